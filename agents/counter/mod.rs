@@ -1,0 +1,3 @@
+//! `counter`: each game's strategy notes, with a switch for every one.
+
+pub(super) mod pishti;

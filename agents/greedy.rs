@@ -1,0 +1,184 @@
+//! `greedy`: a fixed baseline.
+
+use multiversion::multiversion;
+
+use super::Strategy;
+use crate::{
+    cards::{Card, CardSet},
+    game::View,
+    games::{
+        pishti::{JACKS, Pishti},
+        pits::{Family, Meld, Move, Pits, Step, WIDEST_RUN, Wilds, readings, run_families},
+    },
+    player::Player,
+    registry::{About, Definition},
+    rng::Rng,
+};
+
+pub(super) fn definition<G: Strategy>() -> Definition<G> {
+    let summary = "takes or sheds what it can at once, with no thought for later";
+    Definition {
+        about: About { name: "greedy", revision: 1, summary, parameters: Vec::new() },
+        build: |_, _| Player::Policy(G::GREEDY),
+    }
+}
+
+#[inline(always)]
+pub(super) fn pishti(view: View<'_, Pishti>, rng: &mut Rng) -> Card {
+    takers(view).or(view.hand - JACKS).or(view.hand).any_of_four(rng)
+}
+
+/// The cards of the top rank; else the jacks, if there is a pile.
+#[inline(always)]
+pub(super) fn takers(view: View<'_, Pishti>) -> CardSet {
+    let jacks = std::hint::select_unpredictable(view.table.pile.cards() > 0, JACKS, CardSet::EMPTY);
+    (view.hand & view.table.matching()).or(view.hand & jacks)
+}
+
+#[inline(always)]
+pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
+    let hand = view.hand;
+    let meld = match view.table.beat {
+        None => match view.table.exchange.step() {
+            None => Some(lead(hand, rng)),
+            Some(step) => return exchange(step, view.table.exchange.choices(hand), rng),
+        },
+        Some(beat) if beat.cards.len() == 1 => {
+            let higher = hand - CardSet::below_rank(beat.top + 1);
+            (!higher.is_empty()).then(|| Meld::set(CardSet::of(lowest_rank(higher).any_of_four(rng))))
+        }
+        Some(beat) if hand.len() < beat.cards.len() => None,
+        Some(beat) => reply(hand, beat, rng),
+    };
+    meld.map_or(Move::Pass, Move::Play)
+}
+
+#[inline(always)]
+fn lowest_rank(cards: CardSet) -> CardSet {
+    cards & CardSet::of_rank(cards.lowest().rank())
+}
+
+fn exchange(step: Step, choices: CardSet, rng: &mut Rng) -> Move {
+    let card = if step == Step::GiveAny { choices.lowest() } else { choices.highest() };
+    step.with((choices & CardSet::of_rank(card.rank())).any_of_four(rng))
+}
+
+/// The greatest reading of the whole hand that is legal, uniformly among equals.
+#[inline(always)]
+fn going_out(hand: CardSet, beat: Option<Meld>, rng: &mut Rng) -> Option<Meld> {
+    let mut best: Option<Meld> = None;
+    let mut ties = 0;
+    readings(
+        hand,
+        #[inline(always)]
+        |meld| {
+            if beat.is_none_or(|beat| meld.beats(beat)) && best.is_none_or(|best| meld.strength() >= best.strength()) {
+                ties = if best.is_some_and(|best| meld.strength() == best.strength()) { ties + 1 } else { 1 };
+                if ties == 1 || rng.below(ties) == 0 {
+                    best = Some(meld);
+                }
+            }
+        },
+    );
+    best
+}
+
+/// The natural melds that tie for first choice: a family for each suit or shape at most.
+struct Ties {
+    families: [Option<Family>; 4],
+    len: usize,
+}
+
+impl Ties {
+    const NONE: Self = Self { families: [None; 4], len: 0 };
+
+    #[inline(always)]
+    fn push(&mut self, family: Family) {
+        self.families[self.len] = Some(family);
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    fn any(&self, rng: &mut Rng) -> Option<Meld> {
+        let mut families = self.families[..self.len].iter().flatten();
+        let family = if self.len > 1 {
+            let mut index = rng.below(families.clone().map(Family::count).sum());
+            families.find(|family| index.checked_sub(family.count()).map(|rest| index = rest).is_none())?
+        } else {
+            families.next()?
+        };
+        let mut cards = CardSet::EMPTY;
+        for rank in family.ranks() {
+            cards |= any_few(family.naturals & CardSet::of_rank(rank), family.width, rng);
+        }
+        Some(if family.length == 1 {
+            Meld::set(cards)
+        } else {
+            Meld::run(cards, family.width, family.length, family.top)
+        })
+    }
+}
+
+/// `count` of the cards of one rank, uniformly.
+#[inline(always)]
+fn any_few(mut cards: CardSet, count: u8, rng: &mut Rng) -> CardSet {
+    if count == 1 {
+        return CardSet::of(cards.any_of_four(rng));
+    }
+    while cards.len() > count.into() {
+        cards = cards.without(cards.any_of_four(rng));
+    }
+    cards
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn lead(hand: CardSet, rng: &mut Rng) -> Meld {
+    if let Some(meld) = going_out(hand, None, rng) {
+        return meld;
+    }
+    let set = lowest_rank(hand);
+    let bottom = set.lowest().rank();
+    let next_two = CardSet(0xff0 << (4 * bottom));
+    if hand.ranks_with(1) & next_two != next_two {
+        return Meld::set(set);
+    }
+    let mut most = set.len() as u8;
+    let mut ties = Ties::NONE;
+    ties.push(Family { naturals: set, wilds: CardSet::EMPTY, width: most, length: 1, top: bottom });
+    for width in 1..=WIDEST_RUN.min(set.len() as u8) {
+        let from_bottom = run_families(hand, width, Wilds::Unused).filter(|family| family.ranks().start == bottom);
+        if let Some(longest) = from_bottom.last() {
+            let size = width * longest.length;
+            if size > most {
+                (most, ties) = (size, Ties::NONE);
+            }
+            if size == most {
+                ties.push(longest);
+            }
+        }
+    }
+    ties.any(rng).unwrap_or(Meld::set(set))
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Meld> {
+    if hand.len() == beat.cards.len() {
+        return going_out(hand, Some(beat), rng);
+    }
+    if beat.length == 1 {
+        let higher = (hand & hand.ranks_with(beat.width.min(5))) - CardSet::below_rank(beat.least_top_to_beat());
+        return (!higher.is_empty()).then(|| Meld::set(any_few(lowest_rank(higher), beat.width, rng)));
+    }
+    let mut ties = Ties::NONE;
+    beat.for_each_reply(
+        hand,
+        Wilds::Unused,
+        #[inline(always)]
+        |family| {
+            if ties.families[0].is_none_or(|lowest| lowest.top == family.top) {
+                ties.push(family);
+            }
+        },
+    );
+    ties.any(rng)
+}

@@ -1,0 +1,39 @@
+//! The built-in agents, and the one list of them.
+
+mod cheat;
+mod counter;
+mod greedy;
+mod inference;
+mod ismcts;
+mod mc;
+mod pimc;
+mod random;
+mod safest;
+mod search;
+mod strategy;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use strategy::Strategy;
+
+use crate::{
+    games::{pishti::Pishti, pits::Pits},
+    registry::{Definition, Registry},
+};
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.define::<Pishti>([
+        random::definition(),
+        greedy::definition(),
+        safest::definition(),
+        counter::pishti::definition(),
+    ]);
+    registry.define(searchers::<Pishti>());
+
+    registry.define::<Pits>([random::definition(), greedy::definition()]);
+    registry.define(searchers::<Pits>());
+}
+
+fn searchers<G: Strategy>() -> [Definition<G>; 4] {
+    [mc::definition(), ismcts::definition(), pimc::definition(), cheat::definition()]
+}

@@ -1,0 +1,175 @@
+//! Single-observer information-set MCTS (Cowling, Powley and Whitehouse, 2012). In one fixed world
+//! it is plain UCT.
+
+use std::hint::select_unpredictable as select;
+
+use multiversion::multiversion;
+
+use super::{HALT_INTERVAL, Worlds, rollout_policy};
+use crate::{
+    agents::Strategy,
+    game::{Candidate, Goal, ValueSum},
+    halt::Halt,
+    rng::Rng,
+    settings::Settings,
+};
+
+/// A move in the tree, with the rewards of the seat that made it.
+#[derive(Debug, Clone, Copy, Default)]
+struct Node {
+    /// The parent's index and the move's key; 0 in a free slot.
+    id: u64,
+    mean: f32,
+    /// One over the square root of `visits`.
+    uncertainty: f32,
+    visits: u32,
+    /// How often the move was legal when its parent was reached.
+    available: u32,
+}
+
+/// The nodes, in a table hashed on parent and move, so that a child is found without a walk over its
+/// siblings.
+struct Nodes(Vec<Node>);
+
+/// The parent of the first moves, which is no slot's index.
+const ROOT: usize = u32::MAX as usize - 1;
+
+impl Nodes {
+    /// The slot of a child, or the free one where it belongs, and its id.
+    #[inline(always)]
+    fn find(&self, parent: usize, key: u32) -> (usize, u64) {
+        let id = (parent as u64 + 1) << 32 | u64::from(key);
+        let mask = self.0.len() - 1;
+        let mut slot = (id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.0.len().ilog2())) as usize & mask;
+        while self.0[slot].id.min(self.0[slot].id ^ id) != 0 {
+            slot = (slot + 1) & mask;
+        }
+        (slot, id)
+    }
+}
+
+pub(in crate::agents) struct Tree<G: Strategy> {
+    iterations: usize,
+    policy: G::Policy,
+    exploration: f32,
+    /// `exploration × √ln n`, for the small `n` that nearly all nodes have.
+    bonuses: Vec<f32>,
+    halt: Halt,
+    nodes: Nodes,
+    /// The nodes of this iteration, each with the seat that moved.
+    path: Vec<(usize, usize)>,
+    candidates: Vec<Candidate<G::Move>>,
+}
+
+fn bonus(exploration: f32, available: u32) -> f32 {
+    exploration * libm::logf(available.max(1) as f32).sqrt()
+}
+
+impl<G: Strategy> Tree<G> {
+    /// From the parameters `iterations`, `exploration` and `rollout`.
+    pub(in crate::agents) fn new(given: &Settings, halt: &Halt) -> Self {
+        let iterations = given.count("iterations") as usize;
+        let exploration = given.real("exploration") as f32;
+        Self {
+            iterations,
+            policy: rollout_policy::<G>(given),
+            exploration,
+            bonuses: (0..=iterations.min(1 << 14) as u32).map(|available| bonus(exploration, available)).collect(),
+            halt: halt.clone(),
+            nodes: Nodes(Vec::new()),
+            path: Vec::new(),
+            candidates: Vec::new(),
+        }
+    }
+
+    /// Grows a new tree, and returns the rewards that each first move brought.
+    pub(in crate::agents) fn grow(
+        &mut self,
+        worlds: &mut Worlds<G>,
+        first_moves: &[Candidate<G::Move>],
+        goal: &Goal,
+        rng: &mut Rng,
+    ) -> Vec<ValueSum> {
+        // An iteration adds one node at most, so the table stays under half full.
+        self.nodes.0.clear();
+        self.nodes.0.resize((2 * self.iterations).next_power_of_two(), Node::default());
+        iterate(self, worlds, first_moves, goal, rng)
+    }
+
+    /// Picks an untried move at random, or else the one with the highest upper bound. Returns its
+    /// place in `moves`, its node, and whether that is new.
+    #[inline(always)]
+    fn descend(&mut self, parent: usize, moves: &[Candidate<G::Move>], rng: &mut Rng) -> (usize, usize, bool) {
+        // An untried move scores above any bound, by a random amount, which needs no branch.
+        const UNTRIED: f32 = 1.0e6;
+        let mut noise = rng.word();
+        let (mut best_score, mut best) = (f32::MIN, (0, 0, 0));
+        for (place, candidate) in moves.iter().enumerate() {
+            let (slot, id) = self.nodes.find(parent, candidate.key);
+            let node = &mut self.nodes.0[slot];
+            let tried = node.id != 0;
+            node.available += u32::from(tried);
+            let bonus = match self.bonuses.get(node.available as usize) {
+                Some(&bonus) => bonus,
+                None => bonus(self.exploration, node.available),
+            };
+            noise = noise.wrapping_mul(0xd134_2543_de82_ef95);
+            let score =
+                node.mean + bonus * node.uncertainty + select(tried, 0, UNTRIED as i32 + (noise >> 44) as i32) as f32;
+            best = select(score > best_score, (place, slot, id), best);
+            best_score = select(score > best_score, score, best_score);
+        }
+        let (place, slot, id) = best;
+        let node = &mut self.nodes.0[slot];
+        let new = node.id == 0;
+        node.id = id;
+        node.available += u32::from(new);
+        (place, slot, new)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn iterate<G: Strategy>(
+    tree: &mut Tree<G>,
+    worlds: &mut Worlds<G>,
+    first_moves: &[Candidate<G::Move>],
+    goal: &Goal,
+    rng: &mut Rng,
+) -> Vec<ValueSum> {
+    let mut values = vec![ValueSum::default(); first_moves.len()];
+    let mut moves = std::mem::take(&mut tree.candidates);
+    for iteration in 0..tree.iterations {
+        if iteration % HALT_INTERVAL == 0 && tree.halt.is_raised() {
+            break;
+        }
+        let mut state = worlds.draw(rng);
+        let Some(searcher) = G::to_move(&state) else { break };
+        let (first, mut node, mut new) = tree.descend(ROOT, first_moves, rng);
+        tree.path.clear();
+        tree.path.push((node, searcher));
+        G::play(&mut state, first_moves[first].mv);
+        while !new
+            && !G::is_settled(&state, goal)
+            && let Some(seat) = G::to_move(&state)
+        {
+            G::candidates(G::view(&state), &mut moves);
+            let place;
+            (place, node, new) = tree.descend(node, &moves, rng);
+            tree.path.push((node, seat));
+            G::play(&mut state, moves[place].mv);
+        }
+
+        G::roll_out(tree.policy, &mut state, goal, rng);
+        let rewards = goal.rewards::<G>(&state);
+        values[first].add(rewards[searcher]);
+        for &(slot, seat) in &tree.path {
+            let node = &mut tree.nodes.0[slot];
+            node.visits += 1;
+            let share = 1.0 / node.visits as f32;
+            node.mean += (rewards[seat] - node.mean) * share;
+            node.uncertainty = share.sqrt();
+        }
+    }
+    tree.candidates = moves;
+    values
+}

@@ -1,0 +1,107 @@
+//! Tests that hold for every built-in agent.
+
+use super::*;
+use crate::{
+    game::{Goal, MAX_SEATS},
+    games::GameKind,
+    hand::Hand,
+    player::Player,
+    rng::Rng,
+    testing::{player, random_game},
+};
+
+/// Every agent of the game, with budgets cut so that the tests are quick.
+fn quick_agents<G: Strategy>() -> Vec<String> {
+    let spec = |about: &crate::registry::About| {
+        let budgets = about.parameters.iter().filter_map(|parameter| match parameter.name {
+            "rollouts" | "iterations" => Some(format!("{}=40", parameter.name)),
+            "worlds" | "effort" => Some(format!("{}=2", parameter.name)),
+            _ => None,
+        });
+        format!("{}:{}", about.name, budgets.collect::<Vec<_>>().join(","))
+    };
+    let inferring = ["mc:rollouts=20,inference=true".to_owned(), "ismcts:iterations=20,inference=true".to_owned()];
+    Registry::new().agents(GameKind::parse(G::NAME).unwrap()).map(spec).chain(inferring).collect()
+}
+
+fn decide<G: Strategy>(player: &mut Player<G>, hand: &Hand<G>, seed: u64) -> G::Move {
+    player.choose(&hand.position().unwrap(), Some(&hand.state), &mut Rng::new(seed)).unwrap()
+}
+
+fn only_cheat_depends_on_hidden_cards<G: Strategy>(rules: &str) {
+    for agent in quick_agents::<G>() {
+        let (mut first, mut second) = (player::<G>(&agent), player::<G>(&agent));
+        let (mut rng, mut differences) = (Rng::new(7), 0);
+        random_game::<G>(rules, 2, 3, |hand| {
+            let Some(position) = hand.position() else { return };
+            let swapped = Hand { state: G::sample(&mut G::sampler(position.view), &mut rng), ..hand.clone() };
+            // One of the two has other decisions behind it, which must make no difference either.
+            decide(&mut second, hand, rng.word());
+            let seed = rng.word();
+            let mv = decide(&mut first, hand, seed);
+            assert_eq!(G::check(position.view, mv), Ok(()), "{agent}");
+            differences += usize::from(mv != decide(&mut second, &swapped, seed));
+        });
+        assert_eq!(differences > 0, agent.starts_with("cheat"), "{agent}");
+    }
+}
+
+#[test]
+fn hidden_cards_never_change_a_pishti_decision() {
+    for rules in ["face_down=hidden", "face_down=taker", "face_down=open,target=20"] {
+        only_cheat_depends_on_hidden_cards::<Pishti>(rules);
+    }
+}
+
+#[test]
+fn hidden_cards_never_change_a_pits_decision() {
+    only_cheat_depends_on_hidden_cards::<Pits>("");
+}
+
+/// The value to each seat of best play, with every card known.
+fn solve<G: Strategy>(state: &G::State, goal: &Goal) -> [f32; MAX_SEATS] {
+    let Some(seat) = G::to_move(state) else { return goal.rewards::<G>(state) };
+    let mut moves = Vec::new();
+    G::legal_moves(G::view(state), &mut moves);
+    let values = moves.into_iter().map(|mv| solve_after::<G>(state, mv, goal));
+    values.max_by(|a, b| a[seat].total_cmp(&b[seat])).unwrap()
+}
+
+fn solve_after<G: Strategy>(state: &G::State, mv: G::Move, goal: &Goal) -> [f32; MAX_SEATS] {
+    let mut next = *state;
+    G::play(&mut next, mv);
+    solve::<G>(&next, goal)
+}
+
+/// Checks `agent` in the positions that `is_small` picks, in which no card is hidden any more.
+fn finds_the_best_move<G: Strategy>(agent: &str, rules: &str, hands: usize, is_small: impl Fn(&Hand<G>) -> bool) {
+    let (mut player, mut mattered) = (player::<G>(agent), 0);
+    for seed in 0..60 {
+        random_game::<G>(rules, hands, seed, |hand| {
+            let Some(position) = hand.position().filter(|_| is_small(hand)) else { return };
+            let goal = Goal::new::<G>(hand.stakes);
+            let value = |mv| solve_after::<G>(&hand.state, mv, &goal)[position.seat];
+            let values: Vec<f32> = position.legal_moves().into_iter().map(value).collect();
+            let best = values.iter().copied().fold(f32::MIN, f32::max);
+            mattered += usize::from(values.iter().any(|&other| other < best - 0.1));
+            assert!(value(decide(&mut player, hand, seed)) >= best - 0.1, "{agent} in {:?}", hand.state);
+        });
+    }
+    assert!(mattered >= 5, "only {mattered} positions had a wrong move");
+}
+
+#[test]
+fn search_finds_the_best_move_in_solved_pishti_endings() {
+    for agent in ["ismcts:iterations=5000", "pimc:worlds=1,iterations=5000", "cheat:iterations=5000"] {
+        finds_the_best_move::<Pishti>(agent, "face_down=open", 1, |hand| hand.moves.len() == 44);
+    }
+    finds_the_best_move::<Pishti>("mc", "face_down=open", 1, |hand| hand.moves.len() == 45);
+    finds_the_best_move::<Pishti>("mc", "face_down=open,target=12", 2, |hand| hand.moves.len() == 45);
+}
+
+#[test]
+fn search_fights_for_fourth_place_in_a_whole_game_of_pits() {
+    // With two seats left, each knows the other's cards.
+    let is_small = |hand: &Hand<Pits>| hand.state.table.out == 3 && hand.state.table.counts.iter().sum::<u8>() <= 5;
+    finds_the_best_move::<Pits>("ismcts:iterations=2000,exploration=0.3", "target=100", 2, is_small);
+}

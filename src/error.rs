@@ -1,0 +1,77 @@
+//! The one error type, and the exit status that goes with each kind.
+
+use std::{fmt, io, path::Path};
+
+/// Why something could not be done, in words meant for the user.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    kind: Kind,
+    message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    BadInput,
+    Failed,
+    Interrupted,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn bad_input(message: impl Into<String>) -> Self {
+        Self { kind: Kind::BadInput, message: message.into() }
+    }
+
+    pub(crate) fn failed(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Failed, message: message.into() }
+    }
+
+    pub(crate) fn interrupted(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Interrupted, message: message.into() }
+    }
+
+    /// A file that the user named cannot be read.
+    pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        Self::bad_input(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Self {
+        Self::failed(format!("cannot write {}: {cause}", path.display()))
+    }
+
+    /// Says where it happened, as `place: message`.
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// Adds a line of advice.
+    pub(crate) fn hint(self, advice: impl fmt::Display) -> Self {
+        Self { message: format!("{}\n{advice}", self.message), ..self }
+    }
+
+    /// The command line's status: 1 if a check or run failed, 2 for bad input, 130 if interrupted.
+    pub fn exit_status(&self) -> u8 {
+        match self.kind {
+            Kind::Failed => 1,
+            Kind::BadInput => 2,
+            Kind::Interrupted => 130,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns a bad-input error with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::error::Error::bad_input(format!($($message)*)))
+    };
+}
+pub(crate) use refuse;

@@ -1,0 +1,82 @@
+//! One suite of tests that every game must pass.
+
+use std::collections::BTreeSet;
+
+use super::{pishti::Pishti, pits::Pits};
+use crate::{
+    agents::Strategy,
+    cards::CardSet,
+    game::Streams,
+    rng::Rng,
+    testing::{assert_uniform, options, random_game},
+};
+
+/// `cards_in` lists where every card of a state is.
+fn conforms<G: Strategy>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSet>) {
+    let mut rng = Rng::new(0);
+    let conserves_cards = |state: &G::State| {
+        let places = cards_in(state);
+        assert_eq!(places.iter().map(|cards| cards.len()).sum::<usize>(), G::CARDS);
+        assert_eq!(places.into_iter().fold(CardSet::EMPTY, |all, cards| all | cards), CardSet::deck(G::CARDS));
+    };
+    for seed in 0..15 {
+        random_game::<G>(rules, 3, seed, |hand| {
+            assert!(hand.moves.len() < 400, "the hand does not end");
+            conserves_cards(&hand.state);
+            let Some(position) = hand.position() else { return };
+            let (view, legal) = (position.view, position.legal_moves());
+
+            let texts: BTreeSet<String> = legal.iter().map(ToString::to_string).collect();
+            assert!(!legal.is_empty() && texts.len() == legal.len());
+            for &mv in &legal {
+                assert_eq!(G::check(view, mv), Ok(()));
+                assert_eq!(G::parse_move(view.table, &mv.to_string()), Ok(mv));
+                assert_eq!(G::parse_move(view.table, &format!(" {mv}  ").to_uppercase()), Ok(mv));
+            }
+
+            let mut candidates = Vec::new();
+            G::candidates(view, &mut candidates);
+            let keys: BTreeSet<u32> = candidates.iter().map(|candidate| candidate.key).collect();
+            assert!(!candidates.is_empty() && keys.len() == candidates.len(), "{candidates:?}");
+            assert!(candidates.iter().all(|candidate| legal.contains(&candidate.mv)));
+            for &(name, policy) in G::ROLLOUTS {
+                assert!(legal.contains(&G::follow(policy, view, &mut rng)), "{name} in {view:?}");
+            }
+
+            let world = G::sample(&mut G::sampler(view), &mut rng);
+            conserves_cards(&world);
+            assert_eq!((G::to_move(&world), G::view(&world)), (Some(position.seat), view));
+        });
+    }
+}
+
+#[test]
+fn pishti_conforms() {
+    for rules in
+        ["", "face_down=taker,opening_jack=redeal", "face_down=open,jack_on_single=true,last_card_pishti=false"]
+    {
+        conforms::<Pishti>(rules, |state| {
+            vec![state.table.shown, state.face_down, state.hands[0], state.hands[1], state.stock().iter().collect()]
+        });
+    }
+}
+
+#[test]
+fn pits_conforms() {
+    for rules in ["", "pass_locks=true"] {
+        conforms::<Pits>(rules, |state| {
+            assert_eq!(state.hands.map(|hand| hand.len() as u8), state.table.counts);
+            [&state.hands[..], &[state.table.played, state.table.exchange.offered]].concat()
+        });
+    }
+}
+
+#[test]
+fn neighbouring_deals_and_hands_have_unrelated_decks() {
+    let rules = <Pishti as crate::game::Engine>::rules(&options::<Pishti>(""));
+    let top = |deal, hand| Streams::new::<Pishti>(1).deck::<Pishti>(rules, deal, hand).cards()[51].rank();
+    let mut deals = 0..;
+    assert_uniform(13 * 13 * 13, || {
+        deals.next().map(|deal| (top(2 * deal, 0), top(2 * deal + 1, 0), top(2 * deal, 1)))
+    });
+}

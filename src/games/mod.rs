@@ -1,0 +1,85 @@
+//! The games, and the one list of them.
+
+#[cfg(test)]
+mod conformance;
+pub mod pishti;
+pub mod pits;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    error::{Error, Result},
+    game::{Engine, Unit},
+    settings::Settings,
+    text::unknown,
+};
+
+/// A game chosen at run time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+pub(crate) enum GameKind {
+    Pishti,
+    Pits,
+}
+
+/// Evaluates `$body` with `$G` as the type of the game `$kind`.
+macro_rules! with_game {
+    ($kind:expr, $G:ident => $body:expr) => {
+        match $kind {
+            $crate::games::GameKind::Pishti => {
+                type $G = $crate::games::pishti::Pishti;
+                $body
+            }
+            $crate::games::GameKind::Pits => {
+                type $G = $crate::games::pits::Pits;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_game;
+
+impl GameKind {
+    pub(crate) const ALL: [Self; 2] = [Self::Pishti, Self::Pits];
+
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        // A Turkish capital İ and a decomposed ş both leave a combining mark behind.
+        let word = text.trim().to_lowercase().replace(['\u{307}', '\u{327}'], "");
+        let is_named = |kind: &Self| with_game!(kind, G => G::NAME == word || G::ALIASES.contains(&word.as_str()));
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| unknown("game", text, &Self::ALL.map(Self::name)))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        with_game!(self, G => G::NAME)
+    }
+
+    pub(crate) fn seats(self) -> usize {
+        with_game!(self, G => G::SEATS)
+    }
+
+    pub(crate) fn usual_unit(self) -> Unit {
+        with_game!(self, G => G::USUAL_UNIT)
+    }
+
+    /// Checks rule options as typed, and fills in the defaults.
+    pub(crate) fn options<K: AsRef<str>, V: AsRef<str>>(
+        self,
+        given: impl IntoIterator<Item = (K, V)>,
+    ) -> Result<Settings> {
+        Settings::resolve(&format!("{} rule", self.name()), &with_game!(self, G => G::options()), given)
+    }
+}
+
+impl From<GameKind> for &str {
+    fn from(kind: GameKind) -> Self {
+        kind.name()
+    }
+}
+
+impl TryFrom<String> for GameKind {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        Self::parse(&text)
+    }
+}

@@ -1,0 +1,277 @@
+//! Random rollouts, 32 hands at a time, each in one byte lane.
+//!
+//! The code is plain loops over arrays, which the compiler turns into vector instructions. It is
+//! built once for AVX2 and once for any processor, and the choice is made at run time; since both
+//! come from one source of integer arithmetic, they give the same results.
+
+use std::array::from_fn;
+
+use multiversion::multiversion;
+
+use super::{
+    Haul, Pishti, ROUND, TURNS, Table,
+    search::{KINDS, kind},
+    table::NO_TOP,
+};
+use crate::{
+    cards::{Card, CardSet, rank},
+    game::{Candidate, Goal, MAX_SEATS, Scale, ValueSum, View},
+    rng::Rng,
+};
+
+const LANES: usize = 32;
+type Lanes = [u8; LANES];
+
+/// All ones if `condition` holds, else zero.
+#[inline(always)]
+fn mask(condition: bool) -> u8 {
+    0u8.wrapping_sub(condition.into())
+}
+
+/// One card in each lane.
+#[derive(Clone, Copy)]
+struct Cards {
+    ranks: Lanes,
+    points: Lanes,
+}
+
+impl Cards {
+    #[inline(always)]
+    fn all(card: Card) -> Self {
+        Self { ranks: [card.rank(); LANES], points: [Haul::of(card).points() as u8; LANES] }
+    }
+
+    #[inline(always)]
+    fn of_kinds(kinds: &Lanes) -> Self {
+        let mut cards = Self { ranks: [0; LANES], points: [0; LANES] };
+        for (lane, &kind) in kinds.iter().enumerate() {
+            let (two, ten) = (mask(kind == 13), mask(kind == 14));
+            cards.ranks[lane] = (kind & !(two | ten)) | (two & rank::TWO) | (ten & rank::TEN);
+            cards.points[lane] = (mask((kind == rank::ACE) | (kind == rank::JACK)) & 1) | (two & 2) | (ten & 3);
+        }
+        cards
+    }
+}
+
+/// Cards to draw without replacement, as each lane's running totals over the kinds.
+#[derive(Clone)]
+struct Urn {
+    /// The total over all kinds is `left`, the same in every lane, so it is not stored.
+    totals: [[i8; LANES]; KINDS - 1],
+    left: u16,
+}
+
+impl Urn {
+    #[inline(always)]
+    fn new(cards: CardSet) -> Self {
+        let mut counts = [0; KINDS];
+        for card in cards {
+            counts[usize::from(kind(card))] += 1;
+        }
+        let mut total = 0;
+        let totals = from_fn(|kind| {
+            total += counts[kind];
+            [total; LANES]
+        });
+        Self { totals, left: cards.len() as u16 }
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, rng: &mut Rng) -> Cards {
+        let places = if self.left > 1 { draws_below(self.left, rng) } else { [0; LANES] };
+        self.left -= 1;
+        let mut kinds = [KINDS as u8 - 1; LANES];
+        for totals in &mut self.totals {
+            for lane in 0..LANES {
+                let drawn_here_or_earlier = -i8::from(places[lane] < totals[lane]);
+                totals[lane] = totals[lane].wrapping_add(drawn_here_or_earlier);
+                kinds[lane] = kinds[lane].wrapping_add(drawn_here_or_earlier as u8);
+            }
+        }
+        Cards::of_kinds(&kinds)
+    }
+}
+
+/// An exactly uniform draw in each lane from 16 bits. If one lane must reject, all draw again.
+#[inline(always)]
+fn draws_below(bound: u16, rng: &mut Rng) -> [i8; LANES] {
+    let biased = bound.wrapping_neg() % bound;
+    loop {
+        let mut bytes = [0; 2 * LANES];
+        for word in bytes.as_chunks_mut().0 {
+            *word = rng.word().to_le_bytes();
+        }
+        let mut draws = [0; LANES];
+        let mut least = u16::MAX;
+        for (draw, bits) in draws.iter_mut().zip(bytes.as_chunks().0) {
+            let bits = u16::from_le_bytes(*bits);
+            *draw = ((u32::from(bits) * u32::from(bound)) >> 16) as i8;
+            least = least.min(bits.wrapping_mul(bound));
+        }
+        if least >= biased {
+            return draws;
+        }
+    }
+}
+
+/// What one seat takes during the rollout. A hand can pass 255 points, so bonuses count in tens.
+#[derive(Clone, Copy)]
+struct Gains {
+    cards: Lanes,
+    points: Lanes,
+    tens: Lanes,
+}
+
+/// A table in each lane.
+struct Tables {
+    top: Lanes,
+    pile_cards: Lanes,
+    pile_points: Lanes,
+    /// A mask of the lanes where the searching seat took last.
+    we_took_last: Lanes,
+    /// The searching seat's gains, then the other's.
+    gains: [Gains; 2],
+}
+
+impl Tables {
+    /// `face_down` holds the points of the face-down cards in each lane.
+    #[inline(always)]
+    fn new(table: &Table, face_down: &Lanes) -> Self {
+        let hidden = |haul: Haul| from_fn(|lane| face_down[lane] & mask(haul.has_opening()));
+        let gains = |haul: Haul| Gains { cards: [haul.cards() as u8; LANES], points: hidden(haul), tens: [0; LANES] };
+        let hidden_in_pile: Lanes = hidden(table.pile);
+        Self {
+            top: [table.top; LANES],
+            pile_cards: [table.pile.cards() as u8; LANES],
+            pile_points: from_fn(|lane| hidden_in_pile[lane] + table.pile.points() as u8),
+            we_took_last: [mask(table.mover_took_last()); LANES],
+            gains: [gains(table.taken[0]), gains(table.taken[1])],
+        }
+    }
+
+    /// The rule of [`Table::play`], for the searching seat if `SIDE` is 0.
+    #[inline(always)]
+    fn play<const SIDE: usize>(&mut self, cards: &Cards, bonus: bool, jack_on_single: bool) {
+        let gains = &mut self.gains[SIDE];
+        for lane in 0..LANES {
+            let (rank, top) = (cards.ranks[lane], self.top[lane]);
+            let (matches, jack) = (mask(rank == top), mask(rank == rank::JACK));
+            let takes = matches | (jack & mask(top != NO_TOP));
+            let single = mask(self.pile_cards[lane] == 1) & mask(bonus);
+            let pishti = single & (matches | (jack & mask(jack_on_single)));
+            let pile_cards = self.pile_cards[lane].wrapping_add(1);
+            let pile_points = self.pile_points[lane].wrapping_add(cards.points[lane]);
+            // Subtracting a mask adds one.
+            gains.tens[lane] = gains.tens[lane].wrapping_sub(pishti).wrapping_sub(single & matches & jack);
+            gains.cards[lane] = gains.cards[lane].wrapping_add(pile_cards & takes);
+            gains.points[lane] = gains.points[lane].wrapping_add(pile_points & takes);
+            self.pile_cards[lane] = pile_cards & !takes;
+            self.pile_points[lane] = pile_points & !takes;
+            self.top[lane] = rank | (takes & NO_TOP);
+            let before = self.we_took_last[lane];
+            self.we_took_last[lane] = if SIDE == 0 { before | takes } else { before & !takes };
+        }
+    }
+
+    /// The final points of the searching seat, then the other, after both play `sequence` in turn.
+    #[inline(always)]
+    fn finish(mut self, table: &Table, sequence: &[Cards]) -> [[i16; LANES]; 2] {
+        let rules = table.rules;
+        let bonus_turns = sequence.len() - usize::from(!rules.last_card_pishti);
+        let (pairs, odd) = sequence.as_chunks();
+        for (pair, [ours, theirs]) in pairs.iter().enumerate() {
+            self.play::<0>(ours, true, rules.jack_on_single);
+            self.play::<1>(theirs, 2 * pair + 1 < bonus_turns, rules.jack_on_single);
+        }
+        if let [last] = odd {
+            self.play::<0>(last, rules.last_card_pishti, rules.jack_on_single);
+        }
+        let mut scores = [[0; LANES]; 2];
+        for (side, (scores, gains)) in scores.iter_mut().zip(&self.gains).enumerate() {
+            let banked = table.taken[side].points() as i16;
+            for (lane, score) in scores.iter_mut().enumerate() {
+                let sweeps = self.we_took_last[lane] ^ mask(side == 1);
+                let cards = gains.cards[lane] + (self.pile_cards[lane] & sweeps);
+                let points = gains.points[lane] + (self.pile_points[lane] & sweeps) + (mask(cards > 26) & 3);
+                *score = banked + i16::from(points) + 10 * i16::from(gains.tens[lane]);
+            }
+        }
+        scores
+    }
+}
+
+/// Values each candidate by random play, in the same worlds.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn rollouts(
+    view: View<'_, Pishti>,
+    candidates: &[Candidate<Card>],
+    worlds: usize,
+    goal: &Goal,
+    rng: &mut Rng,
+) -> Vec<ValueSum> {
+    portable_rollouts(view, candidates, worlds, goal, rng)
+}
+
+/// Random play from random hands is a random order of the unseen cards, so no hand is ever dealt:
+/// only the searching seat's own cards need an urn of their own.
+#[inline(always)]
+fn portable_rollouts(
+    view: View<'_, Pishti>,
+    candidates: &[Candidate<Card>],
+    worlds: usize,
+    goal: &Goal,
+    rng: &mut Rng,
+) -> Vec<ValueSum> {
+    let table = view.table;
+    let turns = usize::from(TURNS - table.turn);
+    let round_turns = usize::from(ROUND - table.turn % ROUND);
+    let is_ours = |turn: usize| turn < round_turns && turn.is_multiple_of(2);
+    let unseen = Urn::new(view.unseen());
+    let mut sequence = [Cards::all(table.face_up); TURNS as usize];
+    let mut values = vec![ValueSum::default(); candidates.len()];
+
+    for done in (0..worlds).step_by(LANES) {
+        let mut urn = unseen.clone();
+        for (turn, cards) in sequence[..turns].iter_mut().enumerate() {
+            if !is_ours(turn) {
+                *cards = urn.draw(rng);
+            }
+        }
+        let mut face_down = [Haul::points_of(view.peeked) as u8; LANES];
+        while urn.left > 0 {
+            let cards = urn.draw(rng);
+            face_down = from_fn(|lane| face_down[lane] + cards.points[lane]);
+        }
+        for (candidate, value) in candidates.iter().zip(&mut values) {
+            sequence[0] = Cards::all(candidate.mv);
+            let mut own = Urn::new(view.hand - CardSet::of(candidate.mv));
+            for turn in (2..round_turns).step_by(2) {
+                sequence[turn] = own.draw(rng);
+            }
+            let scores = Tables::new(table, &face_down).finish(table, &sequence[..turns]);
+            value.merge(sum_rewards(&scores, LANES.min(worlds - done), table.mover(), goal));
+        }
+    }
+    values
+}
+
+#[inline(always)]
+fn sum_rewards([ours, theirs]: &[[i16; LANES]; 2], lanes: usize, seat: usize, goal: &Goal) -> ValueSum {
+    let scores = ours[..lanes].iter().zip(theirs);
+    if goal.scale() == Scale::Margin {
+        let margins = scores.map(|(ours, theirs)| i32::from(ours - theirs));
+        let (sum, squares) = margins.fold((0, 0), |(sum, squares), margin| (sum + margin, squares + margin * margin));
+        return ValueSum { count: lanes as f64, sum: sum.into(), squares: squares.into() };
+    }
+    let mut value = ValueSum::default();
+    for (&ours, &theirs) in scores {
+        let mut points = [0; MAX_SEATS];
+        (points[seat], points[1 - seat]) = (ours as u32, theirs as u32);
+        value.add(goal.rewards_for::<Pishti>(points, [0.0; MAX_SEATS])[seat]);
+    }
+    value
+}
+
+#[cfg(test)]
+#[path = "kernel_tests.rs"]
+mod tests;

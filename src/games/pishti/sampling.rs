@@ -1,0 +1,40 @@
+//! Drawing the cards that a seat cannot see.
+
+use super::{Pishti, State};
+use crate::{
+    cards::{Card, CardSet},
+    game::View,
+    rng::Rng,
+};
+
+/// Keeps the unseen cards at the end of a deck, as face-down cards, the other hand and the stock, so
+/// that one shuffle in place draws a world.
+#[derive(Clone)]
+pub struct Sampler {
+    world: State,
+    unseen_start: usize,
+    hand_start: usize,
+}
+
+impl Sampler {
+    pub(super) fn new(view: View<'_, Pishti>) -> Self {
+        let unseen = view.unseen();
+        let mut deck = [Card::from_index(0); 52];
+        let unseen_start = deck.len() - unseen.len();
+        for (place, card) in deck[unseen_start..].iter_mut().zip(unseen) {
+            *place = card;
+        }
+        let world = State { table: *view.table, hands: [view.hand, CardSet::EMPTY], face_down: view.peeked, deck };
+        Self { world, unseen_start, hand_start: unseen_start + 3 - view.peeked.len() }
+    }
+
+    #[inline(always)]
+    pub(super) fn sample(&mut self, rng: &mut Rng) -> State {
+        rng.shuffle(&mut self.world.deck[self.unseen_start..]);
+        let deck = &self.world.deck;
+        let mut world = self.world;
+        world.face_down |= deck[self.unseen_start..self.hand_start].iter().collect();
+        world.hands[1] = deck[self.hand_start..world.table.stock_start()].iter().collect();
+        world
+    }
+}

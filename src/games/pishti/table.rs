@@ -1,0 +1,177 @@
+//! The public side of a hand, and the rule of a turn.
+
+use std::{hint::select_unpredictable as select, ops::Add};
+
+use super::Rules;
+use crate::cards::{Card, CardSet, rank};
+
+pub(crate) const TURNS: u8 = 48;
+/// The turns in a round.
+pub(crate) const ROUND: u8 = 8;
+pub(crate) const JACKS: CardSet = CardSet::of_rank(rank::JACK);
+pub(super) const TWO_OF_CLUBS: Card = Card::new(rank::TWO, 0);
+pub(super) const TEN_OF_DIAMONDS: Card = Card::new(rank::TEN, 1);
+/// The rank of the top card of an empty pile, which no card has.
+pub(super) const NO_TOP: u8 = 15;
+
+/// Some cards as scoring sees them, packed so that one addition moves a whole pile.
+///
+/// From the low end: 8 bits count cards, 12 points, 8 pishtis, and one marks the opening pile. The
+/// points leave out the face-down cards, so that a haul gives nothing away.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Haul(u32);
+
+impl Haul {
+    const NONE: Self = Self(0);
+    const POINT: u32 = 1 << 8;
+    const PISHTI: u32 = 1 << 20;
+    const OPENING: u32 = 1 << 28;
+
+    /// One card. The table has room for any six bits, which spares a bounds check.
+    #[inline(always)]
+    pub(crate) fn of(card: Card) -> Self {
+        const HAULS: [Haul; 64] = {
+            let mut hauls = [Haul(1); 64];
+            let mut index = 0;
+            while index < 52 {
+                hauls[index].0 += Haul::points_of(CardSet::of(Card::from_index(index))) * Haul::POINT;
+                index += 1;
+            }
+            hauls
+        };
+        HAULS[card.index() % 64]
+    }
+
+    /// The points that `cards` are worth in themselves.
+    #[inline(always)]
+    pub(crate) const fn points_of(cards: CardSet) -> u32 {
+        (cards.0 & (JACKS.0 | CardSet::of_rank(rank::ACE).0)).count_ones()
+            + 2 * cards.contains(TWO_OF_CLUBS) as u32
+            + 3 * cards.contains(TEN_OF_DIAMONDS) as u32
+    }
+
+    pub(crate) const fn cards(self) -> u32 {
+        self.0 % Self::POINT
+    }
+
+    /// Points for cards and pishtis, without the majority.
+    pub(crate) const fn points(self) -> u32 {
+        self.0 % Self::PISHTI / Self::POINT
+    }
+
+    pub(crate) const fn pishtis(self) -> u32 {
+        self.0 % Self::OPENING / Self::PISHTI
+    }
+
+    /// Whether the three face-down cards are among these.
+    pub(crate) const fn has_opening(self) -> bool {
+        self.0 >= Self::OPENING
+    }
+
+    /// The haul with the points of the face-down cards, if it has them.
+    #[inline(always)]
+    pub(crate) fn revealed(self, face_down: CardSet) -> Self {
+        Self(self.0 + u32::from(self.has_opening()) * Self::points_of(face_down) * Self::POINT)
+    }
+
+    /// The points with the majority, at the end of the hand.
+    pub(crate) const fn score(self) -> u32 {
+        self.points() + 3 * (self.cards() > 26) as u32
+    }
+}
+
+impl Add for Haul {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+/// What both seats know.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Table {
+    /// The face-up card and every card played.
+    pub(crate) shown: CardSet,
+    pub(crate) pile: Haul,
+    /// What the seat to move has taken, then the other. Swapping the two each turn keeps them in
+    /// registers, where indexing by seat would not.
+    pub(crate) taken: [Haul; 2],
+    /// The rank of the top card.
+    pub(crate) top: u8,
+    /// The number of cards played.
+    pub(crate) turn: u8,
+    /// The turn of the last take. It starts odd, since the dealer sweeps if nobody takes.
+    last_take: u8,
+    pub(crate) dealer: u8,
+    pub(crate) face_up: Card,
+    pub(crate) rules: Rules,
+}
+
+impl Table {
+    #[inline(always)]
+    pub(crate) fn new(rules: Rules, dealer: usize, face_up: Card) -> Self {
+        Self {
+            shown: CardSet::of(face_up),
+            pile: Haul(Haul::OPENING + 3) + Haul::of(face_up),
+            taken: [Haul::NONE; 2],
+            top: face_up.rank(),
+            turn: 0,
+            last_take: 1,
+            dealer: dealer as u8,
+            face_up,
+            rules,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mover(&self) -> usize {
+        usize::from((self.dealer + 1 + self.turn) % 2)
+    }
+
+    /// Whether the seat to move would sweep the table if nobody took again.
+    #[inline(always)]
+    pub(crate) fn mover_took_last(&self) -> bool {
+        (self.turn ^ self.last_take).is_multiple_of(2)
+    }
+
+    /// How many cards the seat to move holds, then the other.
+    #[inline(always)]
+    pub(crate) fn hand_sizes(&self) -> [usize; 2] {
+        let left = usize::from(ROUND - self.turn % ROUND);
+        [left.div_ceil(2), left / 2]
+    }
+
+    /// The cards that match the top one; none if the pile is empty.
+    #[inline(always)]
+    pub(crate) fn matching(&self) -> CardSet {
+        CardSet::of_rank(self.top)
+    }
+
+    /// Plays a card, without a branch that depends on it.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, card: Card) {
+        let matches = card.rank() == self.top;
+        let jack = card.rank() == rank::JACK;
+        let takes = matches | (jack & (self.top != NO_TOP));
+        let mut haul = self.pile + Haul::of(card);
+        let may_earn = (self.pile.cards() == 1) & (self.rules.last_card_pishti | (self.turn != TURNS - 1));
+        let pishti = may_earn & (matches | (jack & self.rules.jack_on_single));
+        haul.0 += select(pishti, Haul::PISHTI + select(matches & jack, 20, 10) * Haul::POINT, 0);
+
+        self.taken = [self.taken[1], self.taken[0] + select(takes, haul, Haul::NONE)];
+        self.pile = select(takes, Haul::NONE, haul);
+        self.top = select(takes, NO_TOP, card.rank());
+        self.last_take = select(takes, self.turn, self.last_take);
+        self.shown |= CardSet::of(card);
+        self.turn += 1;
+    }
+
+    /// What each seat has at the end of the hand, by seat, with the table swept.
+    #[inline(always)]
+    pub(crate) fn swept(&self) -> [Haul; 2] {
+        let [mover, other] = self.taken;
+        let [mover, other] = select(self.mover_took_last(), [mover + self.pile, other], [mover, other + self.pile]);
+        if self.mover() == 0 { [mover, other] } else { [other, mover] }
+    }
+}

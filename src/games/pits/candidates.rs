@@ -1,0 +1,158 @@
+//! The short list of moves that search tries, and the rest of what Pits gives to it.
+
+use multiversion::multiversion;
+
+use super::{
+    Family, Meld, Move, Pits, SEATS, State, Wilds,
+    legal::for_each_lead,
+    meld::{JOKERS, TWOS, WILD},
+};
+use crate::{
+    cards::{CardSet, rank},
+    game::{Candidate, Goal, Pace, Searchable, View},
+};
+
+/// What each place is worth in later hands, in points, against the average place.
+const PLACE_CARRY: [f32; SEATS] = [0.35, 0.2, 0.15, -0.28, -0.42];
+
+impl Searchable for Pits {
+    const PACE: Pace = Pace { gain: 1.0, spread: 0.9, reach: 11 };
+
+    #[inline(always)]
+    fn candidates(view: View<'_, Self>, list: &mut Vec<Candidate<Move>>) {
+        short_list(view, list);
+    }
+
+    fn representative(view: View<'_, Self>, mv: Move) -> Option<Move> {
+        let mut list = Vec::new();
+        short_list(view, &mut list);
+        let mut listed = list.iter().map(|candidate| candidate.mv);
+        listed.clone().find(|&other| other == mv).or_else(|| listed.find(|&other| key(other) == key(mv)))
+    }
+
+    /// Only the first two places score, so a single hand need not be played out.
+    #[inline(always)]
+    fn is_settled(state: &State, goal: &Goal) -> bool {
+        state.table.out >= if goal.is_whole_game() { 4 } else { 2 }
+    }
+
+    #[inline(always)]
+    fn carry(state: &State) -> [f32; SEATS] {
+        let mut carry = [0.0; SEATS];
+        for (seat, worth) in state.table.places.into_iter().zip(PLACE_CARRY) {
+            carry[usize::from(seat)] = worth;
+        }
+        carry
+    }
+}
+
+/// Equal for moves that differ only in suits that do not make a run suited.
+#[inline(always)]
+fn key(mv: Move) -> u32 {
+    let fields = match mv {
+        Move::Pass => [0; 4],
+        Move::Give(card) | Move::Take(card) => [card.rank(), 0, 0, 0],
+        Move::Play(meld) => {
+            let wilds = meld.cards.count_of(rank::TWO) << 2 | (meld.cards & JOKERS).len();
+            [meld.strength(), meld.width << 4 | meld.length, wilds as u8, 0]
+        }
+    };
+    u32::from_le_bytes(fields)
+}
+
+/// The cards of `hand` in a suited run of three, or in one that a joker in it would complete.
+#[inline(always)]
+fn in_suited_runs(hand: CardSet) -> CardSet {
+    let plain = (hand - WILD).0;
+    let starts = plain & plain >> 4 & plain >> 8;
+    let near = plain & (plain >> 4 | plain >> 8 | plain << 4 | plain << 8);
+    CardSet(if (hand & JOKERS).is_empty() { starts | starts << 4 | starts << 8 } else { near })
+}
+
+/// `count` of `cards`, or all if there are fewer, sparing `precious` ones where it can.
+#[inline(always)]
+fn cheapest(cards: CardSet, count: usize, precious: CardSet) -> CardSet {
+    let spare = (cards - precious).lowest_few(count);
+    spare | (cards & precious).lowest_few(count - spare.len())
+}
+
+impl Family {
+    /// The member with the fewest wild cards, twos before jokers, that spares `precious` cards.
+    #[inline(always)]
+    fn thriftiest(&self, precious: CardSet) -> Option<Meld> {
+        let mut cards = CardSet::EMPTY;
+        for rank in self.ranks() {
+            cards |= cheapest(self.naturals & CardSet::of_rank(rank), self.width.into(), precious);
+        }
+        let has_natural = !cards.is_empty() || !(self.wilds & TWOS & CardSet::of_rank(self.top)).is_empty();
+        cards |= self.wilds.lowest_few(usize::from(self.width * self.length) - cards.len());
+        has_natural.then(|| match self.length {
+            1 => Meld::set(cards),
+            length => Meld::run(cards, self.width, length, self.top),
+        })
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn short_list(view: View<'_, Pits>, list: &mut Vec<Candidate<Move>>) {
+    list.clear();
+    let (table, hand) = (view.table, view.hand);
+    let precious = in_suited_runs(hand);
+    let candidate = |mv| Candidate { key: key(mv), mv };
+
+    if let Some(step) = table.exchange.step() {
+        let choices = table.exchange.choices(hand);
+        // The suit of a card taken may complete a run, so both cards are always tried.
+        let distinct =
+            if choices == table.exchange.offered { choices } else { one_of_each_rank_sparing(choices, precious) };
+        for card in distinct {
+            push_distinct(list, candidate(step.with(card)));
+        }
+        return;
+    }
+    if let Some(beat) = table.beat.filter(|beat| beat.cards.len() == 1) {
+        list.push(candidate(Move::Pass));
+        for card in one_of_each_rank_sparing(hand - CardSet::below_rank(beat.top + 1), precious) {
+            list.push(candidate(Move::Play(Meld::set(CardSet::of(card)))));
+        }
+        return;
+    }
+
+    if table.beat.is_some() {
+        list.push(candidate(Move::Pass));
+    }
+    let mut add = |family: Family| {
+        if let Some(meld) = family.thriftiest(precious)
+            && table.beat.is_none_or(|beat| meld.beats(beat))
+        {
+            let new = candidate(Move::Play(meld));
+            if meld.is_suited() { push_distinct(list, new) } else { list.push(new) }
+        }
+    };
+    let add_with_suited = |family: Family| {
+        add(family);
+        if family.width == 1 && family.length > 1 {
+            family.for_each_suit(&mut add);
+        }
+    };
+    match table.beat {
+        None => for_each_lead(hand, add_with_suited),
+        Some(beat) => beat.for_each_reply(hand, Wilds::Used, add_with_suited),
+    }
+}
+
+/// One card of each rank in `cards`, a `precious` one only where there is no other.
+#[inline(always)]
+fn one_of_each_rank_sparing(cards: CardSet, precious: CardSet) -> CardSet {
+    let spare = (cards - precious).one_of_each_rank();
+    spare | (cards - spare.ranks_with(1)).one_of_each_rank()
+}
+
+/// Adds a move that may be listed already, or may share its key with one in another suit.
+fn push_distinct(list: &mut Vec<Candidate<Move>>, mut new: Candidate<Move>) {
+    const NEXT_VARIANT: u32 = 1 << 24;
+    if list.iter().all(|old| old.mv != new.mv) {
+        new.key += NEXT_VARIANT * list.iter().filter(|old| old.key % NEXT_VARIANT == new.key).count() as u32;
+        list.push(new);
+    }
+}

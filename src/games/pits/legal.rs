@@ -1,0 +1,199 @@
+//! The legal moves: all of them, one at random, and why a move is not among them.
+
+use multiversion::multiversion;
+
+use super::{Family, Meld, Move, Pits, Step, Wilds, run_families};
+use crate::{
+    cards::{Card, CardSet},
+    error::{Result, refuse},
+    game::View,
+    rng::Rng,
+};
+
+/// Eleven cards make no run wider than this.
+pub(crate) const WIDEST_RUN: u8 = 3;
+
+impl Step {
+    pub(crate) fn with(self, card: Card) -> Move {
+        if self == Self::Take { Move::Take(card) } else { Move::Give(card) }
+    }
+}
+
+/// Visits families that hold every meld of `hand`, each once.
+#[inline(always)]
+pub(super) fn for_each_lead(hand: CardSet, mut visit: impl FnMut(Family)) {
+    for card in hand.one_of_each_rank() {
+        let sets = Family::sets(hand, card.rank(), 1);
+        for width in 1..=(sets.naturals | sets.wilds).len() as u8 {
+            visit(Family { width, ..sets });
+        }
+    }
+    for width in 1..=WIDEST_RUN {
+        run_families(hand, width, Wilds::Used).for_each(&mut visit);
+    }
+}
+
+pub(super) fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
+    moves.clear();
+    let (exchange, beat) = (&view.table.exchange, view.table.beat);
+    if let Some(step) = exchange.step() {
+        moves.extend(exchange.choices(view.hand).into_iter().map(|card| step.with(card)));
+        return;
+    }
+    let add = |family: Family| {
+        let melds = (0..family.count()).filter_map(|index| family.get(index));
+        moves.extend(melds.filter(|meld| beat.is_none_or(|beat| meld.beats(beat))).map(Move::Play));
+    };
+    match beat {
+        None => for_each_lead(view.hand, add),
+        Some(beat) => {
+            beat.for_each_reply(view.hand, Wilds::Used, add);
+            moves.push(Move::Pass);
+        }
+    }
+}
+
+/// A uniform draw from the legal moves, without listing them.
+#[inline(always)]
+pub(crate) fn random_move(view: View<'_, Pits>, rng: &mut Rng) -> Move {
+    let hand = view.hand;
+    match view.table.beat {
+        Some(beat) if beat.cards.len() == 1 => {
+            let higher = hand - CardSet::below_rank(beat.top + 1);
+            let index = rng.below(higher.len() + 1);
+            if index == higher.len() { Move::Pass } else { Move::Play(Meld::set(CardSet::of(higher.nth(index)))) }
+        }
+        Some(beat) if hand.len() < beat.cards.len() => Move::Pass,
+        Some(beat) => random_reply(hand, beat, rng),
+        None => match view.table.exchange.step() {
+            None => Move::Play(random_lead(hand, rng)),
+            Some(step) => {
+                let choices = view.table.exchange.choices(hand);
+                step.with(choices.nth(rng.below(choices.len())))
+            }
+        },
+    }
+}
+
+/// Drawing again whenever a family's member does not beat keeps the draw uniform.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn random_reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
+    let mut total = 0;
+    beat.for_each_reply(
+        hand,
+        Wilds::Used,
+        #[inline(always)]
+        |family| total += family.count(),
+    );
+    if total == 0 {
+        return Move::Pass;
+    }
+    loop {
+        let mut index = rng.below(total + 1);
+        if index == total {
+            return Move::Pass;
+        }
+        let mut found = None;
+        beat.for_each_reply(
+            hand,
+            Wilds::Used,
+            #[inline(always)]
+            |family| {
+                let count = family.count();
+                if index < count {
+                    found = Some((family, index));
+                }
+                // Once past its family, the index wraps to a number too large for any other.
+                index = index.wrapping_sub(count);
+            },
+        );
+        if let Some((family, index)) = found
+            && let Some(meld) = family.get(index)
+            && meld.beats(beat)
+        {
+            return Move::Play(meld);
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn random_lead(hand: CardSet, rng: &mut Rng) -> Meld {
+    // A rank's sets, of all widths, are any of its cards but none, with any wild cards.
+    let sets_of = |card: Card| Family::sets(hand, card.rank(), 1);
+    let count_of = |sets: Family| ((1 << sets.naturals.len()) - 1) << sets.wilds.len();
+    let widest = WIDEST_RUN.min(hand.len() as u8 / 3);
+    let mut total = 0;
+    for card in hand.one_of_each_rank() {
+        total += count_of(sets_of(card));
+    }
+    for width in 1..=widest {
+        for family in run_families(hand, width, Wilds::Used) {
+            total += family.count();
+        }
+    }
+    'draw: loop {
+        let mut index = rng.below(total);
+        for card in hand.one_of_each_rank() {
+            let sets = sets_of(card);
+            if index < count_of(sets) {
+                let naturals = picked(sets.naturals, (index >> sets.wilds.len()) + 1);
+                return Meld::set(naturals | picked(sets.wilds, index));
+            }
+            index -= count_of(sets);
+        }
+        for width in 1..=widest {
+            for family in run_families(hand, width, Wilds::Used) {
+                let count = family.count();
+                if index < count {
+                    let Some(meld) = family.get(index) else { continue 'draw };
+                    return meld;
+                }
+                index -= count;
+            }
+        }
+    }
+}
+
+/// The cards whose bits are set in `bits`, counting from the lowest card.
+#[inline(always)]
+fn picked(cards: CardSet, bits: usize) -> CardSet {
+    let mut chosen = 0;
+    for (place, card) in cards.into_iter().enumerate() {
+        chosen |= ((bits >> place & 1) as u64) << card.index();
+    }
+    CardSet(chosen)
+}
+
+pub(super) fn check(view: View<'_, Pits>, mv: Move) -> Result<()> {
+    let (table, hand) = (view.table, view.hand);
+    let check_held = |cards: CardSet| match cards - hand {
+        CardSet::EMPTY => Ok(()),
+        missing => refuse!("not held: the hand {hand} has no {missing}"),
+    };
+    match (table.exchange.step(), mv) {
+        (Some(Step::Take), Move::Take(card)) if table.exchange.offered.contains(card) => Ok(()),
+        (Some(Step::Take), _) => refuse!("not on offer: the exchange asks to take one of {}", table.exchange.offered),
+        (Some(_), Move::Give(card)) => {
+            check_held(CardSet::of(card))?;
+            let choices = table.exchange.choices(hand);
+            if !choices.contains(card) {
+                refuse!("not the best card: a player in the pit gives their highest rank, here {choices}");
+            }
+            Ok(())
+        }
+        (Some(_), _) => refuse!("the exchange asks to give a card, as in `give {}`", hand.highest()),
+        (None, Move::Give(_) | Move::Take(_)) => refuse!("cards are given and taken only in the exchange"),
+        (None, Move::Pass) if table.beat.is_none() => refuse!("the leader may not pass"),
+        (None, Move::Pass) => Ok(()),
+        (None, Move::Play(meld)) => {
+            check_held(meld.cards)?;
+            match table.beat {
+                Some(beat) if !meld.has_shape_of(beat) => {
+                    refuse!("wrong shape: {meld} is {}, but {beat} is {}", meld.shape_name(), beat.shape_name())
+                }
+                Some(beat) if !meld.beats(beat) => refuse!("{meld} does not beat {beat}"),
+                _ => Ok(()),
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Melds: cards with the ranks that they are declared to stand for.
+
+use crate::cards::{CardSet, rank};
+
+pub(crate) const JOKERS: CardSet = CardSet(0b11 << (4 * rank::JOKER));
+pub(crate) const TWOS: CardSet = CardSet::of_rank(rank::TWO);
+/// The cards that may stand for a lower rank.
+pub(crate) const WILD: CardSet = CardSet(JOKERS.0 | TWOS.0);
+
+/// `length` consecutive ranks, `width` cards of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Meld {
+    pub(crate) cards: CardSet,
+    pub(crate) width: u8,
+    pub(crate) length: u8,
+    pub(crate) top: u8,
+    natural: bool,
+    suited: bool,
+}
+
+impl Meld {
+    /// A single or a set, from cards that make one.
+    #[inline(always)]
+    pub(crate) fn set(cards: CardSet) -> Self {
+        let top = cards.lowest().rank();
+        let natural = (cards - CardSet::of_rank(top)).is_empty();
+        Self { cards, width: cards.len() as u8, length: 1, top, natural, suited: false }
+    }
+
+    /// A run, from cards that fill it.
+    #[inline(always)]
+    pub(crate) fn run(cards: CardSet, width: u8, length: u8, top: u8) -> Self {
+        let twos_needed = if top == rank::TWO { width } else { 0 };
+        let natural = (cards & JOKERS).is_empty() && cards.count_of(rank::TWO) == usize::from(twos_needed);
+        let suited = width == 1 && (cards - JOKERS - CardSet::of_suit(cards.lowest().suit())).is_empty();
+        Self { cards, width, length, top, natural, suited }
+    }
+
+    /// The cards played.
+    pub fn cards(self) -> CardSet {
+        self.cards
+    }
+
+    /// The number of cards of each rank.
+    pub fn width(self) -> usize {
+        self.width.into()
+    }
+
+    /// The number of ranks.
+    pub fn length(self) -> usize {
+        self.length.into()
+    }
+
+    /// Whether every card stands for itself.
+    pub fn is_natural(self) -> bool {
+        self.natural
+    }
+
+    /// Whether it is a run of singles whose cards, jokers aside, share a suit.
+    pub fn is_suited(self) -> bool {
+        self.suited
+    }
+
+    /// Whether it may be played on `other`.
+    #[inline(always)]
+    pub fn beats(self, other: Self) -> bool {
+        self.has_shape_of(other) && self.strength() > other.strength()
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_shape_of(self, other: Self) -> bool {
+        (self.width, self.length) == (other.width, other.length)
+    }
+
+    /// The order within a shape: suited, then the top rank, then natural.
+    #[inline(always)]
+    pub(crate) fn strength(self) -> u8 {
+        u8::from(self.suited) << 5 | self.top << 1 | u8::from(self.natural)
+    }
+
+    /// The lowest top rank at which a natural meld, no more suited than this one, beats it.
+    #[inline(always)]
+    pub(crate) fn least_top_to_beat(self) -> u8 {
+        self.top + u8::from(self.natural)
+    }
+
+    /// The lowest declared rank.
+    #[inline(always)]
+    pub(crate) fn bottom(self) -> u8 {
+        self.top + 1 - self.length
+    }
+}
+
+/// Visits every meld that uses exactly `cards`.
+#[inline(always)]
+pub(crate) fn readings(cards: CardSet, mut visit: impl FnMut(Meld)) {
+    let size = cards.len() as u8;
+    let plain = cards - WILD;
+    if size == 0 {
+        return;
+    }
+    let lowest = cards.lowest().rank();
+    let highest = plain.or(cards).highest().rank();
+    if plain.is_empty() || lowest == highest {
+        visit(Meld::set(cards));
+    }
+    if !plain.is_empty() && highest - lowest >= size {
+        return;
+    }
+    let has_two = !(cards & TWOS).is_empty();
+    for width in 1..=size / 3 {
+        let length = size / width;
+        let crowded = !plain.ranks_with(width.min(4) + 1).is_empty();
+        if length * width != size || crowded || (width == 1 && has_two) {
+            continue;
+        }
+        let ceiling = if width == 1 { rank::ACE } else { rank::TWO };
+        // With only wild cards, a two must stand for itself.
+        let tops = if plain.is_empty() { rank::TWO..=ceiling } else { highest..=ceiling.min(lowest + length - 1) };
+        for top in tops.filter(|top| top + 1 >= length) {
+            visit(Meld::run(cards, width, length, top));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Drawing the other seats' hands.
+
+use super::{Pits, SEATS, State};
+use crate::{
+    cards::{Card, CardSet},
+    game::View,
+    rng::Rng,
+};
+
+/// Deals to the seat with the lowest ceiling first. Whatever it gets would also have fitted under
+/// every later ceiling, so each later seat has as many choices as ever and the draw is uniform, with
+/// no retries.
+#[derive(Clone)]
+pub struct Sampler {
+    /// The state with only the cards whose holders are known.
+    known: State,
+    /// The other cards, in rising order.
+    pool: [Card; 64],
+    shares: [Share; SEATS],
+}
+
+#[derive(Clone, Copy)]
+struct Share {
+    seat: usize,
+    cards: usize,
+    /// How many cards of the pool are under this seat's ceiling.
+    eligible: usize,
+}
+
+impl Sampler {
+    pub(super) fn new(view: View<'_, Pits>) -> Self {
+        let table = view.table;
+        let mut hands = table.exchange.received.map(|received| received - table.played);
+        hands[table.mover()] = view.hand;
+        let unplaced = hands.iter().fold(view.unseen(), |rest, &hand| rest - hand);
+        let mut pool = [Card::from_index(0); 64];
+        for (place, card) in pool.iter_mut().zip(unplaced) {
+            *place = card;
+        }
+        let mut shares: [Share; SEATS] = std::array::from_fn(|seat| Share {
+            seat,
+            cards: usize::from(table.counts[seat]) - hands[seat].len(),
+            eligible: (unplaced & CardSet::below_rank(table.exchange.ceilings[seat] + 1)).len(),
+        });
+        shares.sort_by_key(|share| share.eligible);
+        Self { known: State { table: *table, hands }, pool, shares }
+    }
+
+    #[inline(always)]
+    pub(super) fn sample(&self, rng: &mut Rng) -> State {
+        let (mut state, mut pool) = (self.known, self.pool);
+        let mut dealt = 0;
+        for share in self.shares {
+            let mut hand = state.hands[share.seat];
+            for _ in 0..share.cards {
+                let drawn = (dealt + rng.below(share.eligible - dealt)) % pool.len();
+                hand |= CardSet::of(pool[drawn]);
+                pool[drawn] = pool[dealt % pool.len()];
+                dealt += 1;
+            }
+            state.hands[share.seat] = hand;
+        }
+        state
+    }
+}

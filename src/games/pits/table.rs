@@ -1,0 +1,155 @@
+//! A hand in play: whose turn it is, when a trick ends, and who is out.
+
+use super::{Meld, Move, Rules, SEATS, exchange::Exchange};
+use crate::{
+    cards::{Card, CardSet},
+    game::Start,
+};
+
+/// What every seat knows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Table {
+    pub(crate) played: CardSet,
+    /// The last meld of the trick, or `None` on a lead.
+    pub(crate) beat: Option<Meld>,
+    pub(crate) counts: [u8; SEATS],
+    to_move: u8,
+    /// Who played `beat`.
+    pub(crate) owner: u8,
+    /// A bit for each seat that has cards.
+    pub(crate) holding: u8,
+    /// A bit for each seat that has passed since the last meld or, under `pass_locks`, in this trick.
+    pub(crate) passed: u8,
+    /// The seats in finishing order; the first `out` are known, and all at the end.
+    pub(crate) places: [u8; SEATS],
+    pub(crate) out: u8,
+    pub(crate) dealer: u8,
+    pub(crate) rules: Rules,
+    pub(crate) exchange: Exchange,
+}
+
+/// The first of `seats`, a bit for each, from `seat` on round the table.
+#[inline(always)]
+fn first_from(seats: u8, seat: u8) -> u8 {
+    let twice = u32::from(seats) << SEATS | u32::from(seats);
+    let found = seat + (twice >> seat).trailing_zeros() as u8;
+    found.min(found.wrapping_sub(SEATS as u8))
+}
+
+impl Table {
+    #[inline(always)]
+    pub(crate) fn new(rules: Rules, start: Start) -> Self {
+        let dealer = start.dealer as u8;
+        let exchange = Exchange::new(start.places);
+        let mut counts = [11; SEATS];
+        counts[start.dealer] = 10;
+        Self {
+            played: CardSet::EMPTY,
+            beat: None,
+            counts,
+            to_move: exchange.mover().unwrap_or(dealer),
+            owner: dealer,
+            holding: (1 << SEATS) - 1,
+            passed: 0,
+            places: [0; SEATS],
+            out: 0,
+            dealer,
+            rules,
+            exchange,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn mover(&self) -> usize {
+        self.to_move.into()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_over(&self) -> bool {
+        usize::from(self.out) == SEATS - 1
+    }
+
+    /// Plays a legal move. A `take` returns who gets which card.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, mv: Move) -> Option<[(usize, CardSet); 2]> {
+        match mv {
+            Move::Pass => self.passed |= 1 << self.to_move,
+            Move::Play(meld) => self.lay(meld),
+            Move::Give(_) | Move::Take(_) => return self.exchange(mv),
+        }
+        let waiting = self.holding & !self.passed & !(1 << self.owner);
+        if waiting == 0 {
+            (self.beat, self.passed) = (None, 0);
+            self.to_move = first_from(self.holding, self.owner);
+        } else {
+            self.to_move = first_from(waiting, self.to_move);
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn lay(&mut self, meld: Meld) {
+        let seat = self.to_move;
+        self.played |= meld.cards;
+        (self.beat, self.owner) = (Some(meld), seat);
+        if !self.rules.pass_locks {
+            self.passed = 0;
+        }
+        let count = &mut self.counts[usize::from(seat)];
+        *count -= meld.width * meld.length;
+        if *count == 0 {
+            self.holding &= !(1 << seat);
+            self.places[usize::from(self.out)] = seat;
+            self.out += 1;
+            if self.is_over() {
+                self.places[SEATS - 1] = self.holding.trailing_zeros() as u8;
+            }
+        }
+    }
+
+    #[cold]
+    fn exchange(&mut self, mv: Move) -> Option<[(usize, CardSet); 2]> {
+        let mut shares = None;
+        if let Move::Give(card) = mv {
+            self.counts[self.mover()] -= 1;
+            self.exchange.give(self.mover(), card);
+        } else if let Move::Take(card) = mv {
+            for &mut (seat, _) in shares.insert(self.exchange.take(card)) {
+                self.counts[seat] += 1;
+            }
+        }
+        self.to_move = self.exchange.mover().unwrap_or(self.dealer);
+        shares
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct State {
+    pub(crate) table: Table,
+    pub(crate) hands: [CardSet; SEATS],
+}
+
+impl State {
+    #[inline(always)]
+    pub(super) fn deal(rules: Rules, deck: &[Card], start: Start) -> Self {
+        let mut hands = [CardSet::EMPTY; SEATS];
+        for first in 0..SEATS {
+            hands[(start.dealer + 1 + first) % SEATS] = deck[first..].iter().step_by(SEATS).collect();
+        }
+        Self { table: Table::new(rules, start), hands }
+    }
+
+    #[inline(always)]
+    pub(super) fn play(&mut self, mv: Move) {
+        match mv {
+            Move::Play(meld) => self.hands[self.table.mover()] -= meld.cards,
+            Move::Give(card) => self.hands[self.table.mover()] -= CardSet::of(card),
+            Move::Pass | Move::Take(_) => {}
+        }
+        if let Some(shares) = self.table.play(mv) {
+            for (seat, share) in shares {
+                self.hands[seat] |= share;
+            }
+        }
+    }
+}

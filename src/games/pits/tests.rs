@@ -1,0 +1,298 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::{
+    agents::Strategy,
+    cards::rank,
+    game::Searchable,
+    testing::{assert_uniform, cards, random_game},
+};
+
+fn table(beat: Option<Meld>) -> Table {
+    let mut table = Table::new(Rules { pass_locks: false }, Start::first::<Pits>());
+    table.beat = beat;
+    table
+}
+
+fn view(table: &Table, hand: CardSet) -> View<'_, Pits> {
+    View { table, hand, peeked: CardSet::EMPTY }
+}
+
+fn meld(text: &str) -> Meld {
+    let Ok(Move::Play(meld)) = notation::parse(None, text) else { panic!("{text} is no meld") };
+    meld
+}
+
+fn legal(hand: CardSet, beat: Option<Meld>) -> Vec<Move> {
+    let mut moves = Vec::new();
+    Pits::legal_moves(view(&table(beat), hand), &mut moves);
+    moves
+}
+
+fn melds(hand: CardSet, beat: Option<Meld>) -> Vec<Meld> {
+    legal(hand, beat).into_iter().filter_map(|mv| if let Move::Play(meld) = mv { Some(meld) } else { None }).collect()
+}
+
+fn sorted_texts(melds: impl IntoIterator<Item = Meld>) -> Vec<String> {
+    let mut texts: Vec<String> = melds.into_iter().map(|meld| meld.to_string()).collect();
+    texts.sort();
+    texts
+}
+
+#[test]
+fn the_generator_matches_the_vectors() {
+    let mut longest = 0;
+    for line in include_str!("../../../tests/vectors/pits-melds.jsonl").lines() {
+        #[derive(serde::Deserialize)]
+        struct Case {
+            hand: Vec<String>,
+            beat: Option<String>,
+            melds: BTreeSet<String>,
+        }
+        let case: Case = serde_json::from_str(line).unwrap();
+        let found = sorted_texts(melds(cards(&case.hand.join(" ")), case.beat.as_deref().map(meld)));
+        longest = longest.max(found.len());
+        assert_eq!(found, Vec::from_iter(case.melds), "{:?} on {:?}", case.hand, case.beat);
+    }
+    assert_eq!(longest, 2115);
+}
+
+/// A meld as the rules describe it: shape, order and text.
+type Described = ((u8, u8), (bool, u8, bool), String);
+
+/// Tries every declaration on every subset, straight from the words of the rules.
+fn brute_force(hand: CardSet) -> Vec<Described> {
+    let held: Vec<Card> = hand.into_iter().collect();
+    let mut found = Vec::new();
+    for bits in 1..1u32 << held.len() {
+        let subset: Vec<Card> = (0..held.len()).filter(|i| bits >> i & 1 == 1).map(|i| held[i]).collect();
+        let ranks: Vec<u8> = subset.iter().map(|card| card.rank()).collect();
+        let size = subset.len() as u8;
+        for length in (1..=size).filter(|&length| length != 2 && size.is_multiple_of(length)) {
+            let width = size / length;
+            let singles = length > 1 && width == 1;
+            let highest = if length == 1 {
+                rank::JOKER
+            } else if singles {
+                rank::ACE
+            } else {
+                rank::TWO
+            };
+            for top in length - 1..=highest {
+                let declared: Vec<u8> = (top + 1 - length..=top).flat_map(|rank| vec![rank; width.into()]).collect();
+                let (mut places, mut stand_ins) = (declared.clone(), Vec::new());
+                for rank in &ranks {
+                    match places.iter().position(|place| place == rank) {
+                        Some(place) => drop(places.remove(place)),
+                        None => stand_ins.push(*rank),
+                    }
+                }
+                let least_wild = if singles { rank::JOKER } else { rank::TWO };
+                let fits = stand_ins.iter().zip(&places).all(|(&wild, &place)| wild >= least_wild && wild > place);
+                if fits && stand_ins.len() < ranks.len() {
+                    let suits: BTreeSet<u8> =
+                        subset.iter().filter(|card| card.rank() != rank::JOKER).map(|card| card.suit()).collect();
+                    let mut text = subset.iter().collect::<CardSet>().to_string();
+                    if ranks != declared {
+                        text = format!("{text} as {}", declared.into_iter().map(rank::letter).collect::<String>());
+                    }
+                    found.push(((width, length), (singles && suits.len() == 1, top, stand_ins.is_empty()), text));
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Up to eleven cards from a few neighbouring ranks and the wild cards.
+fn wild_hand(rng: &mut Rng) -> CardSet {
+    let span = 2 + rng.below(7) as u8;
+    let low = rng.below(usize::from(13 - span)) as u8;
+    let suits = [CardSet::deck(52), CardSet::of_suit(0) | CardSet::of_suit(2)][rng.below(2)];
+    let mut pool: Vec<Card> =
+        (((CardSet::below_rank(low + span) - CardSet::below_rank(low)) & suits) | WILD).into_iter().collect();
+    rng.shuffle(&mut pool);
+    pool.iter().take(3 + rng.below(9)).collect()
+}
+
+/// Seeded hands, each on a lead and against melds of another such hand.
+fn for_each_wild_case(hands: u64, mut visit: impl FnMut(CardSet, &[Option<Meld>])) {
+    for seed in 0..hands {
+        let mut rng = Rng::new(seed);
+        let hand = wild_hand(&mut rng);
+        let others = melds(wild_hand(&mut rng), None);
+        let own = melds(hand, None);
+        let beats: Vec<_> =
+            [&others, &own].repeat(6).iter().map(|melds| Some(melds[rng.below(melds.len())])).chain([None]).collect();
+        visit(hand, &beats);
+    }
+}
+
+#[test]
+fn the_generator_and_the_parser_match_brute_force() {
+    for_each_wild_case(150, |hand, beats| {
+        let all = brute_force(hand);
+        for &beat in beats {
+            let beats_it = |(shape, order, _): &&Described| {
+                beat.is_none_or(|beat| {
+                    *shape == (beat.width, beat.length) && *order > (beat.is_suited(), beat.top, beat.is_natural())
+                })
+            };
+            let expected: BTreeSet<String> = all.iter().filter(beats_it).map(|(.., text)| text.clone()).collect();
+            assert_eq!(sorted_texts(melds(hand, beat)), Vec::from_iter(expected), "{hand} on {beat:?}");
+        }
+        for (shape, order, text) in &all {
+            let read = meld(text);
+            assert_eq!(
+                ((read.width, read.length), (read.is_suited(), read.top, read.is_natural())),
+                (*shape, *order),
+                "{text}"
+            );
+        }
+        let mut whole = Vec::new();
+        readings(hand, |meld| whole.push(meld));
+        assert_eq!(
+            whole.len(),
+            all.iter().filter(|((width, length), ..)| usize::from(width * length) == hand.len()).count()
+        );
+    });
+}
+
+#[test]
+fn random_draws_every_legal_move_equally_often() {
+    let mut rng = Rng::new(1);
+    for_each_wild_case(12, |hand, beats| {
+        for &beat in &beats[8..] {
+            let (table, moves) = (table(beat), legal(hand, beat));
+            let places: std::collections::HashMap<Move, usize> = moves.iter().copied().zip(0..).collect();
+            assert_uniform(moves.len(), || places[&random_move(view(&table, hand), &mut rng)]);
+        }
+    });
+}
+
+#[test]
+fn greedy_draws_equally_from_the_moves_that_its_rule_allows() {
+    let mut rng = Rng::new(1);
+    let mut cases = 0;
+    for_each_wild_case(400, |hand, beats| {
+        for &beat in beats {
+            let merit = |meld: &Meld| match meld.cards == hand {
+                true => Some((1, i32::from(meld.strength()), 0)),
+                false => meld.is_natural().then(|| (0, -i32::from(meld.bottom()), meld.cards.len())),
+            };
+            let all = melds(hand, beat);
+            let best = all.iter().filter_map(merit).max();
+            let mut allowed: Vec<Move> =
+                all.into_iter().filter(|meld| best.is_some() && merit(meld) == best).map(Move::Play).collect();
+            allowed.extend(best.is_none().then_some(Move::Pass));
+            let table = table(beat);
+            let mut draw = || {
+                let mv = Pits::follow(Pits::GREEDY, view(&table, hand), &mut rng);
+                allowed.iter().position(|&other| other == mv).unwrap_or_else(|| panic!("{mv} from {hand} on {beat:?}"))
+            };
+            draw();
+            cases += usize::from(allowed.len() > 1);
+            if allowed.len() > 1 && cases % 10 == 0 {
+                assert_uniform(allowed.len(), draw);
+            }
+        }
+    });
+}
+
+#[test]
+fn the_short_list_keeps_every_shape_and_strength_that_costs_no_more_wild_cards() {
+    for_each_wild_case(200, |hand, beats| {
+        for &beat in beats {
+            let mut list = Vec::new();
+            Pits::candidates(view(&table(beat), hand), &mut list);
+            for meld in melds(hand, beat) {
+                let serves = |other: Meld| {
+                    let spent = |meld: Meld| ((meld.cards & WILD).len(), (meld.cards & JOKERS).len());
+                    other.has_shape_of(meld)
+                        && other.top == meld.top
+                        && other.is_suited() >= meld.is_suited()
+                        && spent(other) <= spent(meld)
+                };
+                assert!(
+                    list.iter().any(|listed| matches!(listed.mv, Move::Play(other) if serves(other))),
+                    "{meld} from {hand}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn the_short_list_spares_a_suited_run_and_a_joker() {
+    let mut list = Vec::new();
+    Pits::candidates(view(&table(Some(meld("4c 4d"))), cards("5c 5d 5h 6c 7c Kd 2s Xb")), &mut list);
+    let texts: Vec<String> = list.iter().map(|candidate| candidate.mv.to_string()).collect();
+    assert_eq!(texts, ["pass", "5d 5h", "6c 2s as 66", "7c 2s as 77", "Kd 2s as KK", "2s Xb as 22"]);
+}
+
+#[test]
+fn moves_are_read_as_people_type_them() {
+    for (beat, typed, expected) in [
+        (None, "8D  8c as 88", "8c 8d"),
+        (None, "ks as qs", "Qs Ks As"),
+        (None, "as ah", "Ah As"),
+        (None, "AS 2c as aa", "As 2c as AA"),
+        (None, "2c as", "As 2c as AA"),
+        (None, "xb 10♦ 9♣ as 10 9 8", "9c Td Xb as 89T"),
+        (Some("5c 5d 5h"), "7h xb xr", "7h Xb Xr as 777"),
+        (None, " Give 10h", "give Th"),
+    ] {
+        assert_eq!(notation::parse(beat.map(meld), typed).unwrap().to_string(), expected);
+    }
+    let several = notation::parse(None, "7h Xb Xr").unwrap_err().to_string();
+    assert!(["777", "567", "678", "789"].iter().all(|reading| several.contains(reading)), "{several}");
+}
+
+#[test]
+fn an_illegal_move_is_told_why() {
+    let hand = cards("4c 4d 9h Ks 2c");
+    let reason = |table: &Table, text| {
+        Pits::parse_move(table, text).and_then(|mv| Pits::check(view(table, hand), mv)).unwrap_err().to_string()
+    };
+    let following = table(Some(meld("9c")));
+    for (text, expected) in
+        [("Ah", "not held"), ("4c 9h", "no meld"), ("4c 4d", "wrong shape"), ("9h", "does not beat")]
+    {
+        assert!(reason(&following, text).contains(expected), "{text}");
+    }
+    assert!(reason(&table(None), "pass").contains("may not pass"));
+    let exchange = Table::new(Rules { pass_locks: false }, Start { dealer: 2, places: Some([0, 1, 2, 3, 4]) });
+    assert!(reason(&exchange, "give Ks").contains("not the best card"));
+}
+
+#[test]
+fn sampled_worlds_respect_the_exchange() {
+    let mut rng = Rng::new(1);
+    for seed in 0..20 {
+        random_game::<Pits>("", 3, seed, |hand| {
+            let (Some(position), Some(places)) = (hand.position(), hand.start.places) else { return };
+            let world = Pits::sample(&mut Pits::sampler(position.view), &mut rng);
+            let exchanged: CardSet =
+                hand.moves.iter().filter_map(|&mv| if let Move::Give(card) = mv { Some(card) } else { None }).collect();
+            assert_eq!(world.hands.map(|cards| cards & exchanged), hand.state.hands.map(|cards| cards & exchanged));
+            for (seat, mv) in places[3..].iter().zip(&hand.moves) {
+                let Move::Give(best) = mv else { panic!("{mv} starts the exchange") };
+                assert!(
+                    (world.hands[usize::from(*seat)] - exchanged).into_iter().all(|card| card.rank() <= best.rank())
+                );
+            }
+        });
+    }
+}
+
+#[test]
+fn sampled_worlds_are_uniform_under_two_ceilings() {
+    let (hand, unseen) = (cards("Ac"), cards("3c 4c 5c 6c 7c"));
+    let mut table = table(None);
+    table.played = CardSet::deck(54) - hand - unseen;
+    table.counts = [1, 1, 2, 1, 1];
+    (table.exchange.ceilings[2], table.exchange.ceilings[4]) = (3, 1);
+    let (mut sampler, mut rng) = (Pits::sampler(view(&table, hand)), Rng::new(1));
+    // Seat 4 has a 3 or a 4, seat 2 two of the three others up to the 6, and two seats share the rest.
+    assert_uniform(2 * 3 * 2, || Pits::sample(&mut sampler, &mut rng).hands.map(|cards| cards.0));
+}

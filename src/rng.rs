@@ -1,0 +1,135 @@
+//! Seeded random streams.
+//!
+//! Only raw words come from `rand_pcg`. The bounded draw and the shuffle are ours, since `rand` may
+//! change its own between releases, and a seed's decks must never change.
+
+use rand::Rng as _;
+use rand_pcg::Pcg64Mcg;
+
+/// A random stream that gives the same draws on every processor and in every release.
+#[derive(Debug, Clone)]
+pub struct Rng(Pcg64Mcg);
+
+/// The SplitMix64 step: a bijection that spreads every bit over the whole word.
+#[inline(always)]
+const fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+/// The name of a stream: a hash of a path such as seed, deal, seat.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Key(u64);
+
+impl Key {
+    pub(crate) fn new(purpose: &str, seed: u64) -> Self {
+        purpose.bytes().fold(Self(0), |key, byte| key.with(byte.into())).with(seed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn with(self, part: u64) -> Self {
+        Self(mix(self.0 ^ part))
+    }
+
+    #[inline(always)]
+    pub(crate) fn stream(self) -> Rng {
+        Rng(Pcg64Mcg::new(u128::from(self.0) << 64 | u128::from(mix(self.0))))
+    }
+}
+
+impl Rng {
+    /// The stream for `seed`.
+    pub fn new(seed: u64) -> Self {
+        Key(0).with(seed).stream()
+    }
+
+    /// 64 random bits.
+    #[inline(always)]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A uniform draw from `0..bound`, or 0 if `bound` is 0.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.dice([bound])[0]
+    }
+
+    /// A uniform draw from 0 up to, but not including, 1.
+    #[inline(always)]
+    pub fn fraction(&mut self) -> f64 {
+        (self.word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// Several exactly uniform draws from one word, by repeated multiplication with rare rejection.
+    /// The product of the bounds must fit a word.
+    #[inline(always)]
+    pub(crate) fn dice<const N: usize>(&mut self, bounds: [usize; N]) -> [usize; N] {
+        let outcomes: u64 = bounds.iter().map(|&bound| bound as u64).product();
+        loop {
+            let mut rest = self.word();
+            let mut draws = [0; N];
+            for (draw, bound) in draws.iter_mut().zip(bounds) {
+                let wide = u128::from(rest) * bound as u128;
+                (*draw, rest) = ((wide >> 64) as usize, wide as u64);
+            }
+            if rest >= outcomes || rest >= outcomes.wrapping_neg() % outcomes {
+                return draws;
+            }
+        }
+    }
+
+    /// A Fisher–Yates shuffle of a deck or less, six swaps to a word.
+    #[inline(always)]
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        debug_assert!(items.len() <= 256);
+        let mut left = items.len();
+        while left >= 6 {
+            let draws = self.dice([left, left - 1, left - 2, left - 3, left - 4, left - 5]);
+            for (step, draw) in draws.into_iter().enumerate() {
+                items.swap(left - 1 - step, draw);
+            }
+            left -= 6;
+        }
+        while left > 1 {
+            items.swap(left - 1, self.below(left));
+            left -= 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_uniform;
+
+    #[test]
+    fn every_order_of_seven_items_is_equally_likely() {
+        let mut rng = Rng::new(1);
+        assert_uniform(5040, || {
+            let mut items = [0, 1, 2, 3, 4, 5, 6];
+            rng.shuffle(&mut items);
+            items
+        });
+    }
+
+    #[test]
+    fn a_card_is_equally_likely_at_each_place_of_a_deck() {
+        let mut rng = Rng::new(2);
+        assert_uniform(54 * 54, || {
+            let mut deck: [usize; 54] = std::array::from_fn(|card| card);
+            rng.shuffle(&mut deck);
+            let place = rng.below(54);
+            (place, deck[place])
+        });
+    }
+
+    #[test]
+    fn a_huge_bound_is_unbiased() {
+        // Without rejection, a multiple of three would come up half the time.
+        let mut rng = Rng::new(3);
+        assert_uniform(3, || rng.below(3 << (usize::BITS - 2)) % 3);
+    }
+}

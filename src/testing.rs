@@ -1,0 +1,71 @@
+//! Helpers for the unit tests.
+
+use std::{collections::BTreeMap, fmt::Debug};
+
+use crate::{
+    agents::Strategy,
+    cards::{CardSet, parse_cards},
+    game::{Deck, Game, Stakes, Start, Unit},
+    games::GameKind,
+    halt::Halt,
+    hand::Hand,
+    player::Player,
+    registry::Registry,
+    rng::Rng,
+    settings::{Settings, split_pair},
+};
+
+pub(crate) fn cards(text: &str) -> CardSet {
+    CardSet::distinct(&parse_cards(text).unwrap()).unwrap()
+}
+
+fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split(',').filter(|pair| !pair.is_empty()).map(|pair| split_pair(pair).unwrap())
+}
+
+/// Rule options from `key=value,key=value`.
+pub(crate) fn options<G: Game>(text: &str) -> Settings {
+    Settings::resolve("rule", &G::options(), pairs(text)).unwrap()
+}
+
+/// A built-in agent from `name:key=value,key=value`.
+pub(crate) fn player<G: Strategy>(text: &str) -> Player<G> {
+    let (name, given) = text.split_once(':').unwrap_or((text, ""));
+    let registry = Registry::new();
+    let about = registry.find(GameKind::parse(G::NAME).unwrap(), name).unwrap();
+    registry.build(name, &Settings::resolve("parameter", &about.parameters, pairs(given)).unwrap(), &Halt::default())
+}
+
+/// Shows `visit` a game of `hands` hands of random play before every move, and at the end of each hand.
+pub(crate) fn random_game<G: Strategy>(rule_text: &str, hands: usize, seed: u64, mut visit: impl FnMut(&Hand<G>)) {
+    let options = options::<G>(rule_text);
+    let (rules, mut rng) = (G::rules(&options), Rng::new(seed));
+    let mut stakes = Stakes::new(if hands > 1 { Unit::Game } else { Unit::Hand }, &options);
+    let mut start = Start::first::<G>();
+    for _ in 0..hands {
+        let mut hand = Hand::<G>::deal(rules, Deck::shuffled::<G>(rules, &mut rng).cards(), start, stakes);
+        visit(&hand);
+        while let Some(position) = hand.position() {
+            hand.play(G::follow(G::RANDOM, position.view, &mut rng));
+            visit(&hand);
+        }
+        stakes.add(hand.points());
+        start = G::next_start(&hand.state);
+    }
+}
+
+/// A chi-squared test that `draw` gives exactly `outcomes` values, equally often.
+pub(crate) fn assert_uniform<T: Ord + Debug>(outcomes: usize, mut draw: impl FnMut() -> T) {
+    let expected = (20_000 / outcomes).max(40);
+    let mut counts = BTreeMap::new();
+    for _ in 0..expected * outcomes {
+        *counts.entry(draw()).or_insert(0.0) += 1.0;
+    }
+    assert_eq!(counts.len(), outcomes, "the number of different outcomes");
+    let chi_squared: f64 = counts.values().map(|count| (count - expected as f64).powi(2) / expected as f64).sum();
+    let freedom = (outcomes - 1) as f64;
+    assert!(
+        chi_squared <= freedom + 5.0 * (2.0 * freedom).sqrt() + 8.0,
+        "chi-squared {chi_squared} for {outcomes} outcomes"
+    );
+}
