@@ -2,6 +2,7 @@
 
 mod cheat;
 mod counter;
+pub(crate) mod expert;
 mod greedy;
 mod inference;
 mod ismcts;
@@ -29,9 +30,11 @@ pub(crate) fn register(registry: &mut Registry) {
         counter::pishti::definition(),
     ]);
     registry.define(searchers::<Pishti>());
+    registry.define([expert::pishti::definition()]);
 
-    registry.define::<Pits>([random::definition(), greedy::definition()]);
+    registry.define::<Pits>([random::definition(), greedy::definition(), counter::pits::definition()]);
     registry.define(searchers::<Pits>());
+    registry.define([expert::pits::definition()]);
 }
 
 fn searchers<G: Strategy>() -> [Definition<G>; 4] {
