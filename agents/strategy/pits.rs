@@ -2,7 +2,7 @@
 
 use super::Strategy;
 use crate::{
-    agents::greedy,
+    agents::{counter, greedy},
     game::View,
     games::pits::{self, Pits},
     rng::Rng,
@@ -12,14 +12,18 @@ use crate::{
 pub(crate) enum PitsPolicy {
     Random,
     Greedy,
+    Counter(counter::pits::Ideas),
 }
 
 impl Strategy for Pits {
     type Policy = PitsPolicy;
     const RANDOM: PitsPolicy = PitsPolicy::Random;
     const GREEDY: PitsPolicy = PitsPolicy::Greedy;
-    const ROLLOUTS: &'static [(&'static str, PitsPolicy)] =
-        &[("greedy", PitsPolicy::Greedy), ("random", PitsPolicy::Random)];
+    const ROLLOUTS: &'static [(&'static str, PitsPolicy)] = &[
+        ("greedy", PitsPolicy::Greedy),
+        ("random", PitsPolicy::Random),
+        ("counter", PitsPolicy::Counter(counter::pits::Ideas::ALL)),
+    ];
     const EXPLORATION: f64 = 1.5;
 
     #[inline(always)]
@@ -27,6 +31,7 @@ impl Strategy for Pits {
         match policy {
             PitsPolicy::Random => pits::random_move(view, rng),
             PitsPolicy::Greedy => greedy::pits(view, rng),
+            PitsPolicy::Counter(ideas) => counter::pits::choose(ideas, view),
         }
     }
 }

@@ -1,9 +1,177 @@
-//! `counter` for Pits.
+//! `counter` for Pits. Each move costs the burden of the hand that it leaves, less what its five ideas
+//! see in it, and the cheapest is played.
 
-use crate::{games::pits::Pits, registry::Definition};
+mod split;
+#[cfg(test)]
+mod tests;
+mod threats;
+
+use multiversion::multiversion;
+pub(in crate::agents) use split::Split;
+pub(in crate::agents) use threats::threats;
+
+use crate::{
+    agents::strategy::PitsPolicy,
+    cards::CardSet,
+    game::{Engine, View},
+    games::pits::{JOKERS, Meld, Move, Pits, SEATS, TWOS, Table},
+    player::Player,
+    registry::{About, Definition},
+    settings::Setting,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Ideas {
+    split: bool,
+    count: bool,
+    save_wilds: bool,
+    block: bool,
+    exchange: bool,
+}
+
+impl Ideas {
+    pub(crate) const ALL: Self = Self { split: true, count: true, save_wilds: true, block: true, exchange: true };
+}
 
 pub(in crate::agents) fn definition() -> Definition<Pits> {
-    let mut definition = crate::agents::greedy::definition();
-    definition.about.name = "counter";
-    definition
+    let parameters = vec![
+        Setting::switch("split", true, "split the hand into the fewest melds, and keep its runs whole"),
+        Setting::switch("count", true, "count the unseen cards, to know which melds cannot be beaten"),
+        Setting::switch("save_wilds", true, "keep twos and jokers for when they win the lead"),
+        Setting::switch("block", true, "stand in the way of a player who is about to go out"),
+        Setting::switch("exchange", true, "give and take the cards that leave the best hand"),
+    ];
+    Definition {
+        about: About {
+            name: "counter",
+            revision: 1,
+            summary: "counts cards and plays by five strategy notes",
+            parameters,
+        },
+        build: |given, _| {
+            Player::Policy(PitsPolicy::Counter(Ideas {
+                split: given.switch("split"),
+                count: given.switch("count"),
+                save_wilds: given.switch("save_wilds"),
+                block: given.switch("block"),
+                exchange: given.switch("exchange"),
+            }))
+        },
+    }
+}
+
+// Costs are in hundredths of the burden of a middling single.
+const RUN: i32 = 200;
+/// A single, a pair and a wider set of threes.
+const SET: [i32; 3] = [175, 210, 230];
+/// What each of them sheds with the square of its rank, in sixteenths.
+const HEIGHT: [i32; 3] = [12, 20, 16];
+const TWO_KEPT: i32 = 170;
+const JOKER_KEPT: i32 = 235;
+/// Winning the lead, by the plain melds left to play: none, one, and so on.
+const LEAD_WON: [i32; 5] = [480, 480, 250, 130, 60];
+/// Keeping the lead, which is worth a sure meld only just before the last one.
+const LEAD_KEPT: [i32; 5] = [650, 650, 25, 0, 0];
+/// Being left with nothing but wild cards, or with one meld beside them.
+const NEARLY_OUT: [i32; 5] = [160, 70, 0, 0, 0];
+/// Each way to beat a meld of just the size that another seat has left.
+const OPEN_DOOR: i32 = 8;
+const MOST_DOORS: usize = 8;
+/// Raising a trick on which another seat could go out.
+const RAISE_EXIT: i32 = 120;
+/// Beating a seat that has a card or two left.
+const DENY_LEAD: i32 = 75;
+
+#[inline(always)]
+pub(in crate::agents) fn choose(ideas: Ideas, view: View<'_, Pits>) -> Move {
+    match view.table.beat {
+        Some(beat) if view.hand.len() < beat.cards.len() => Move::Pass,
+        Some(beat) if beat.length == 1 && view.hand.highest().rank() < beat.top => Move::Pass,
+        _ => cheapest(ideas, view),
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
+    let mut best = (i32::MAX, Move::Pass);
+    view.for_each_candidate(
+        #[inline(always)]
+        |mv| {
+            let cost = ideas.cost(view, mv);
+            if cost < best.0 {
+                best = (cost, mv);
+            }
+        },
+    );
+    best.1
+}
+
+impl Ideas {
+    #[inline(always)]
+    fn cost(self, view: View<'_, Pits>, mv: Move) -> i32 {
+        let after = match mv {
+            Move::Play(meld) => return self.cost_of_play(view, meld),
+            Move::Give(card) if !self.exchange => return card.rank().into(),
+            Move::Take(card) if !self.exchange => return -i32::from(card.rank()),
+            Move::Give(card) => view.hand.without(card),
+            Move::Take(card) => view.hand | CardSet::of(card),
+            Move::Pass => view.hand,
+        };
+        self.burden(after, self.split(after))
+    }
+
+    #[inline(always)]
+    fn cost_of_play(self, view: View<'_, Pits>, meld: Meld) -> i32 {
+        let (table, rest) = (view.table, view.hand - meld.cards);
+        if rest.is_empty() {
+            return i32::MIN + i32::from(u8::MAX - meld.strength());
+        }
+        let split = self.split(rest);
+        let melds = split.melds().min(LEAD_WON.len() - 1);
+        let unseen = if self.count { view.unseen() } else { CardSet::deck(Pits::CARDS) - view.hand };
+        let threats = threats(meld, unseen);
+
+        let mut cost = self.burden(rest, split) - NEARLY_OUT[melds];
+        if threats == 0 {
+            cost -= if table.beat.is_some() { LEAD_WON[melds] } else { LEAD_KEPT[melds] };
+        }
+        if self.block {
+            cost += cost_of_exits(table, meld, threats);
+        }
+        cost
+    }
+
+    #[inline(always)]
+    fn split(self, hand: CardSet) -> Split {
+        if self.split { Split::fewest(hand) } else { Split::without_runs(hand) }
+    }
+
+    /// How hard a hand is to be rid of.
+    #[inline(always)]
+    fn burden(self, hand: CardSet, split: Split) -> i32 {
+        let mut burden = RUN * split.runs() as i32;
+        for (rank, width) in split.sets() {
+            let kind = width.min(SET.len()) - 1;
+            burden += SET[kind] - HEIGHT[kind] * i32::from(rank).pow(2) / 16;
+        }
+        if self.save_wilds {
+            burden -= TWO_KEPT * (hand & TWOS).len() as i32 + JOKER_KEPT * (hand & JOKERS).len() as i32;
+        }
+        burden
+    }
+}
+
+/// What `meld` does for the seats that are about to go out.
+#[inline(always)]
+fn cost_of_exits(table: &Table, meld: Meld, threats: usize) -> i32 {
+    let is_reply = table.beat.is_some();
+    let could_go_out = |seat: usize| seat != table.mover() && table.counts[seat] == meld.width * meld.length;
+    let mut cost = 0;
+    if (0..SEATS).any(could_go_out) {
+        cost += OPEN_DOOR * threats.min(MOST_DOORS) as i32 - if is_reply { RAISE_EXIT } else { 0 };
+    }
+    if is_reply && (1..=2).contains(&table.counts[usize::from(table.owner)]) {
+        cost -= DENY_LEAD;
+    }
+    cost
 }

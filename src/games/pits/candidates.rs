@@ -12,11 +12,13 @@ use crate::{
     game::{Candidate, Goal, Pace, Searchable, View},
 };
 
-/// What each place is worth in later hands, in points, against the average place.
-const PLACE_CARRY: [f32; SEATS] = [0.35, 0.2, 0.15, -0.28, -0.42];
+/// What each place is worth in later hands, in points, against the average place: what it adds to
+/// the next three hands among five `counter`s, which is most of what it ever adds.
+const PLACE_CARRY: [f32; SEATS] = [0.98, 0.55, -0.04, -0.68, -0.81];
 
 impl Searchable for Pits {
-    const PACE: Pace = Pace { gain: 1.0, spread: 0.9, reach: 11 };
+    /// Fitted to the winners of games among five `counter`s.
+    const PACE: Pace = Pace { gain: 1.2, spread: 1.45, reach: 11 };
 
     #[inline(always)]
     fn candidates(view: View<'_, Self>, list: &mut Vec<Candidate<Move>>) {
@@ -91,54 +93,84 @@ impl Family {
             length => Meld::run(cards, self.width, length, self.top),
         })
     }
+
+    /// Visits the thriftiest member, and that of each suit, if they beat `beat`.
+    #[inline(always)]
+    fn for_each_thrifty(self, precious: CardSet, beat: Option<Meld>, visit: &mut impl FnMut(Move)) {
+        let (mut parts, mut count) = ([self.naturals; 5], 1);
+        if self.width == 1 && self.length > 1 {
+            self.for_each_suit(|suited| {
+                parts[count] = suited.naturals;
+                count += 1;
+            });
+        }
+        for &naturals in &parts[..count] {
+            if let Some(meld) = (Self { naturals, ..self }).thriftiest(precious)
+                && beat.is_none_or(|beat| meld.beats(beat))
+            {
+                visit(Move::Play(meld));
+            }
+        }
+    }
+}
+
+impl View<'_, Pits> {
+    /// Visits the moves of the short list. A suited run may come up twice.
+    #[inline(always)]
+    pub(crate) fn for_each_candidate(self, mut visit: impl FnMut(Move)) {
+        let (table, hand) = (self.table, self.hand);
+        let precious = in_suited_runs(hand);
+
+        if let Some(step) = table.exchange.step() {
+            let choices = table.exchange.choices(hand);
+            // The suit of a card taken may complete a run, so both cards are always tried.
+            let distinct =
+                if choices == table.exchange.offered { choices } else { one_of_each_rank_sparing(choices, precious) };
+            for card in distinct {
+                visit(step.with(card));
+            }
+            return;
+        }
+        if table.beat.is_some() {
+            visit(Move::Pass);
+        }
+        if let Some(beat) = table.beat.filter(|beat| beat.cards.len() == 1) {
+            for card in one_of_each_rank_sparing(hand - CardSet::below_rank(beat.top + 1), precious) {
+                visit(Move::Play(Meld::set(CardSet::of(card))));
+            }
+            return;
+        }
+
+        match table.beat {
+            None => for_each_lead(
+                hand,
+                #[inline(always)]
+                |family| family.for_each_thrifty(precious, None, &mut visit),
+            ),
+            Some(beat) => beat.for_each_reply(
+                hand,
+                Wilds::Used,
+                #[inline(always)]
+                |family| family.for_each_thrifty(precious, Some(beat), &mut visit),
+            ),
+        }
+    }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn short_list(view: View<'_, Pits>, list: &mut Vec<Candidate<Move>>) {
     list.clear();
-    let (table, hand) = (view.table, view.hand);
-    let precious = in_suited_runs(hand);
-    let candidate = |mv| Candidate { key: key(mv), mv };
-
-    if let Some(step) = table.exchange.step() {
-        let choices = table.exchange.choices(hand);
-        // The suit of a card taken may complete a run, so both cards are always tried.
-        let distinct =
-            if choices == table.exchange.offered { choices } else { one_of_each_rank_sparing(choices, precious) };
-        for card in distinct {
-            push_distinct(list, candidate(step.with(card)));
-        }
-        return;
-    }
-    if let Some(beat) = table.beat.filter(|beat| beat.cards.len() == 1) {
-        list.push(candidate(Move::Pass));
-        for card in one_of_each_rank_sparing(hand - CardSet::below_rank(beat.top + 1), precious) {
-            list.push(candidate(Move::Play(Meld::set(CardSet::of(card)))));
-        }
-        return;
-    }
-
-    if table.beat.is_some() {
-        list.push(candidate(Move::Pass));
-    }
-    let mut add = |family: Family| {
-        if let Some(meld) = family.thriftiest(precious)
-            && table.beat.is_none_or(|beat| meld.beats(beat))
-        {
-            let new = candidate(Move::Play(meld));
-            if meld.is_suited() { push_distinct(list, new) } else { list.push(new) }
-        }
-    };
-    let add_with_suited = |family: Family| {
-        add(family);
-        if family.width == 1 && family.length > 1 {
-            family.for_each_suit(&mut add);
-        }
-    };
-    match table.beat {
-        None => for_each_lead(hand, add_with_suited),
-        Some(beat) => beat.for_each_reply(hand, Wilds::Used, add_with_suited),
-    }
+    view.for_each_candidate(
+        #[inline(always)]
+        |mv| {
+            let new = Candidate { key: key(mv), mv };
+            match mv {
+                Move::Take(_) => push_distinct(list, new),
+                Move::Play(meld) if meld.is_suited() => push_distinct(list, new),
+                _ => list.push(new),
+            }
+        },
+    );
 }
 
 /// One card of each rank in `cards`, a `precious` one only where there is no other.
