@@ -1,0 +1,111 @@
+//! Every hand that the opponent may hold, now and later in the round.
+//!
+//! Hands with the same kinds of card count as one holding, which leaves at most 2,500 of four cards.
+
+use super::{kind_of, one_of_each_kind};
+use crate::cards::CardSet;
+
+const HAND: usize = 4;
+/// A slot stands for a kind of card in a hand with a given number of cards of its rank.
+pub(super) const SLOTS: usize = 64;
+
+#[inline(always)]
+pub(super) fn slot(kind: usize, held: usize) -> usize {
+    kind * HAND + held - 1
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Holding {
+    /// The lowest unseen cards of its kinds.
+    pub(super) cards: CardSet,
+    /// How many hands it stands for.
+    pub(super) ways: f32,
+    /// The slot of each card.
+    pub(super) slots: [u8; HAND],
+    /// Its last kind, and the index of the holding that is left without one card of that.
+    last_kind: usize,
+    rest: usize,
+}
+
+/// The holding that leaves a given smaller one when a given kind is played.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Source {
+    pub(super) holding: u16,
+    pub(super) slot: u8,
+    /// Its cards of that kind: none if there is no such holding.
+    pub(super) copies: f32,
+}
+
+/// The holdings of one size.
+#[derive(Debug)]
+pub(super) struct Level {
+    pub(super) holdings: Vec<Holding>,
+    /// By kind, then by holding of the level below.
+    sources: Vec<Source>,
+}
+
+#[derive(Debug)]
+pub(super) struct Holdings {
+    /// The unseen cards of each kind that has any.
+    pub(super) kinds: Vec<CardSet>,
+    /// By number of cards, from none.
+    pub(super) levels: Vec<Level>,
+}
+
+impl Holdings {
+    #[inline(always)]
+    pub(super) fn new(unseen: CardSet, size: usize) -> Self {
+        let kinds = one_of_each_kind(unseen).into_iter().map(|card| kind_of(card) & unseen).collect();
+        let empty = Holding { cards: CardSet::EMPTY, ways: 1.0, slots: [0; HAND], last_kind: 0, rest: 0 };
+        let mut all = Self { kinds, levels: vec![Level { holdings: vec![empty], sources: Vec::new() }] };
+        for _ in 0..size {
+            all.levels.push(all.next_level());
+        }
+        all
+    }
+
+    /// For each holding of `size - 1` cards, where it comes from when a card of `kind` is played.
+    #[inline(always)]
+    pub(super) fn sources(&self, size: usize, kind: usize) -> &[Source] {
+        let count = self.levels[size - 1].holdings.len();
+        &self.levels[size].sources[kind * count..][..count]
+    }
+
+    #[inline(always)]
+    fn next_level(&self) -> Level {
+        let size = self.levels.len() - 1;
+        let smaller = &self.levels[size].holdings;
+        let mut holdings = Vec::with_capacity(smaller.len() * HAND);
+        let mut sources = vec![Source::default(); self.kinds.len() * smaller.len()];
+        // A holding is made when its last kind is added, so going down the kinds finds it made
+        // whenever an earlier kind leads to it.
+        for (kind, &of_kind) in self.kinds.iter().enumerate().rev() {
+            for (index, rest) in smaller.iter().enumerate() {
+                let spare = of_kind - rest.cards;
+                if spare.is_empty() {
+                    continue;
+                }
+                let card = spare.lowest();
+                let cards = rest.cards | CardSet::of(card);
+                let copies = (cards & of_kind).len() as f32;
+                let slot = slot(kind, cards.count_of(card.rank())) as u8;
+                let holding = if kind >= rest.last_kind {
+                    let ways = rest.ways * spare.len() as f32 / copies;
+                    let mut slots = rest.slots;
+                    for earlier in &mut slots[..size] {
+                        let same_rank = self.kinds[usize::from(*earlier) / HAND].lowest().rank() == card.rank();
+                        *earlier += u8::from(same_rank);
+                    }
+                    slots[size] = slot;
+                    holdings.push(Holding { cards, ways, slots, last_kind: kind, rest: index });
+                    (holdings.len() - 1) as u16
+                } else {
+                    let without_last = self.sources(size, kind)[rest.rest].holding;
+                    sources[rest.last_kind * smaller.len() + usize::from(without_last)].holding
+                };
+                sources[kind * smaller.len() + index] = Source { holding, slot, copies };
+            }
+        }
+        Level { holdings, sources }
+    }
+}

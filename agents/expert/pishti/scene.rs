@@ -1,0 +1,63 @@
+//! The table, with what each seat has given away in this round.
+
+use crate::{
+    cards::Card,
+    games::pishti::{ROUND, Table},
+};
+
+/// What a seat's play in this round says about its hand. Each field has a bit for each rank.
+#[derive(Debug, Clone, Copy, Default)]
+struct Tells {
+    left_unmatched: u16,
+    played: u16,
+}
+
+/// What the other seat has done with a rank in this round.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Tell {
+    Nothing,
+    LeftUnmatched,
+    Played,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Scene {
+    pub(super) table: Table,
+    /// Of the seat to move, then the other.
+    tells: [Tells; 2],
+}
+
+impl Scene {
+    /// The start of the hand that has come to `table`.
+    pub(super) fn opening(table: &Table) -> Self {
+        Self { table: Table::new(table.rules, table.dealer.into(), table.face_up), tells: Default::default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn after(mut self, card: Card) -> Self {
+        let [mut mover, other] = self.tells;
+        mover.played |= 1 << card.rank();
+        mover.left_unmatched |= u16::from(card.rank() != self.table.top) << self.table.top;
+        self.table.play(card);
+        self.tells = if self.is_between_rounds() { Default::default() } else { [other, mover] };
+        self
+    }
+
+    #[inline(always)]
+    pub(super) fn is_between_rounds(&self) -> bool {
+        self.table.turn.is_multiple_of(ROUND)
+    }
+
+    /// What the seat to move has seen the other do with `rank`.
+    #[inline(always)]
+    pub(super) fn tell(&self, rank: u8) -> Tell {
+        let other = self.tells[1];
+        if other.left_unmatched >> rank & 1 == 1 {
+            Tell::LeftUnmatched
+        } else if other.played >> rank & 1 == 1 {
+            Tell::Played
+        } else {
+            Tell::Nothing
+        }
+    }
+}

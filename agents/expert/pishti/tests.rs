@@ -1,0 +1,181 @@
+use std::collections::BTreeMap;
+
+use super::{
+    holdings::Holdings,
+    per_style::PerStyle,
+    scene::Scene,
+    style::{PRIOR, Styles},
+    training::fit_weights,
+    weights::Weights,
+    *,
+};
+use crate::{
+    game::{Deck, Engine, Scale, Stakes, Start, Unit},
+    games::pishti::{ROUND, State},
+    hand::Hand,
+    testing::{cards, options, player, random_game},
+};
+
+fn expert(effort: u64, ingredients: Ingredients) -> Expert {
+    Expert { model: Model::built_in(), effort, ingredients }
+}
+
+fn subsets(cards: CardSet, size: usize) -> Vec<CardSet> {
+    if size == 0 || cards.is_empty() {
+        return if size == 0 { vec![CardSet::EMPTY] } else { Vec::new() };
+    }
+    let with_lowest = subsets(cards.without_lowest(), size - 1).into_iter().map(|set| set | cards.lowest_few(1));
+    with_lowest.chain(subsets(cards.without_lowest(), size)).collect()
+}
+
+#[test]
+fn holdings_stand_for_every_hand_once() {
+    let unseen = cards("2c 2d 2h Tc Td Jc Jd Jh Js 5h 9c 9d");
+    let holdings = Holdings::new(unseen, 4);
+    for size in 1..=4 {
+        let level = &holdings.levels[size].holdings;
+        assert_eq!(level.iter().map(|holding| holding.ways).sum::<f32>(), subsets(unseen, size).len() as f32);
+        for (kind, &of_kind) in holdings.kinds.iter().enumerate() {
+            for (source, rest) in holdings.sources(size, kind).iter().zip(&holdings.levels[size - 1].holdings) {
+                let expected = (of_kind - rest.cards).into_iter().next().map(|card| rest.cards | CardSet::of(card));
+                assert_eq!((source.copies > 0.0).then(|| level[usize::from(source.holding)].cards), expected);
+            }
+        }
+    }
+}
+
+/// Plays out every deal of the last round, card by card, in the engine.
+struct BruteForce<'a> {
+    styles: &'a Styles,
+    goal: Goal,
+    seat: usize,
+}
+
+/// Deals that the searching seat cannot tell apart, each with its chance.
+type Worlds = Vec<(State, PerStyle)>;
+
+impl BruteForce<'_> {
+    /// The worlds of a position and its scene, with each style at its prior chance before the round.
+    fn worlds(&self, hand: &Hand<Pishti>) -> (Worlds, Scene) {
+        let position = hand.position().unwrap();
+        let mut scenes = vec![Scene::opening(position.view.table)];
+        if scenes[0].table.mover_sees_face_down() {
+            scenes[0].table.shown |= hand.state.face_down;
+        }
+        for &card in &hand.moves {
+            scenes.push(scenes.last().unwrap().after(card));
+        }
+        let round_start = hand.moves.len() - hand.moves.len() % usize::from(ROUND);
+        let world = |held: CardSet| {
+            let mut state = hand.state;
+            (state.hands[1], state.face_down) = (held, (position.unseen() - held) | position.view.peeked);
+            let mut chance = PerStyle(PRIOR.map(|(_, chance)| chance));
+            for turn in (round_start..hand.moves.len()).filter(|&turn| scenes[turn].table.mover() != self.seat) {
+                let then = held | hand.moves[turn..].iter().step_by(2).collect();
+                chance *= self.styles.chance(&scenes[turn], then, hand.moves[turn]);
+            }
+            (state, chance)
+        };
+        let worlds = subsets(position.unseen(), hand.state.hands[1].len()).into_iter().map(world).collect();
+        (worlds, *scenes.last().unwrap())
+    }
+
+    fn after(&self, worlds: &Worlds, scene: Scene, card: Card) -> f32 {
+        let mut worlds = worlds.clone();
+        worlds.iter_mut().for_each(|(state, _)| Pishti::play(state, card));
+        self.value(&worlds, scene.after(card))
+    }
+
+    fn value(&self, worlds: &Worlds, scene: Scene) -> f32 {
+        match Pishti::to_move(&worlds[0].0) {
+            None => worlds.iter().map(|(end, chance)| chance.sum() * self.goal.rewards::<Pishti>(end)[self.seat]).sum(),
+            Some(seat) if seat == self.seat => {
+                worlds[0].0.hands[0].into_iter().map(|card| self.after(worlds, scene, card)).fold(f32::MIN, f32::max)
+            }
+            Some(_) => {
+                let mut by_reply: BTreeMap<Card, Worlds> = BTreeMap::new();
+                for &(state, chance) in worlds {
+                    for card in state.hands[0] {
+                        let chance = chance * self.styles.chance(&scene, state.hands[0], card);
+                        by_reply.entry(card).or_default().push((state, chance));
+                    }
+                }
+                by_reply.iter().map(|(&card, worlds)| self.after(worlds, scene, card)).sum()
+            }
+        }
+    }
+}
+
+#[test]
+fn the_last_round_agrees_with_brute_force_at_any_effort() {
+    let mut expert = expert(1, Ingredients { adapt: false, ..Ingredients::ALL });
+    let model = Model::built_in();
+    let cases = [("", 1), ("face_down=open,jack_on_single=true", 1), ("face_down=taker,last_card_pishti=false", 1)];
+    for (rules, hands) in cases.into_iter().chain([("target=25", 2)]) {
+        for seed in 0..6 {
+            random_game::<Pishti>(rules, hands, seed, |hand| {
+                let Some(position) = hand.position().filter(|_| hand.moves.len() >= 40) else { return };
+                let goal = Goal::new::<Pishti>(hand.stakes);
+                let brute_force = BruteForce { styles: &model.styles, goal, seat: position.seat };
+                let (worlds, scene) = brute_force.worlds(hand);
+                let total: f32 = worlds.iter().map(|(_, chance)| chance.sum()).sum();
+                for rated in expert.assess(&position, &mut Rng::new(0)).moves {
+                    let expected = goal.on_scale((brute_force.after(&worlds, scene, rated.mv) / total).into());
+                    assert!((rated.value.unwrap() - expected).abs() < 1e-3, "{rated:?}, not {expected}, in {hand:?}");
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn the_chance_of_the_game_rises_with_the_lead() {
+    let mut expert = expert(10, Ingredients::ALL);
+    random_game::<Pishti>("", 1, 5, |hand| {
+        if ![0, 9, 18].contains(&hand.moves.len()) {
+            return;
+        }
+        let chances = [[30, 95], [80, 80], [95, 30]].map(|[own, other]| {
+            let mut hand = hand.clone();
+            let seat = hand.state.table.mover();
+            hand.stakes.unit = Unit::Game;
+            (hand.stakes.scores[seat], hand.stakes.scores[1 - seat]) = (own, other);
+            let assessment = expert.assess(&hand.position().unwrap(), &mut Rng::new(0));
+            assert_eq!(assessment.scale, Scale::Win);
+            assessment.moves[0].value.unwrap()
+        });
+        assert!(chances[0] < 0.05 && chances[2] > 0.95 && chances.is_sorted(), "{chances:?}");
+    });
+}
+
+#[test]
+fn it_beats_safest_under_every_rule() {
+    for text in ["", "face_down=open,opening_jack=redeal,last_card_pishti=false", "face_down=taker,jack_on_single=true"]
+    {
+        let options = options::<Pishti>(text);
+        let (rules, mut rng) = (Pishti::rules(&options), Rng::new(1));
+        let mut players = [player::<Pishti>("expert:effort=20"), player("safest")];
+        let mut totals = [0; 2];
+        for _ in 0..40 {
+            let deck = Deck::shuffled::<Pishti>(rules, &mut rng);
+            for dealer in 0..2 {
+                let start = Start { dealer, places: None };
+                let mut hand = Hand::<Pishti>::deal(rules, deck.cards(), start, Stakes::new(Unit::Hand, &options));
+                while let Some(position) = hand.position() {
+                    hand.play(players[position.seat].choose(&position, None, &mut rng).unwrap());
+                }
+                totals = [0, 1].map(|seat| totals[seat] + hand.points()[seat]);
+            }
+        }
+        assert!(totals[0] > totals[1] + 80, "{totals:?} with {text}");
+    }
+}
+
+#[test]
+fn training_repeats_for_a_seed_and_can_be_read_back() {
+    let [first, again, other] = [1, 1, 2].map(|seed| fit_weights(seed, 0.0001, &mut |_| ()).to_string());
+    assert_eq!(first, again);
+    assert_ne!(first, other);
+    assert_eq!(Weights::parse(&first).unwrap().to_string(), first);
+    assert_eq!(Weights::parse(&format!("{first}0")), None);
+}
