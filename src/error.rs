@@ -14,6 +14,8 @@ enum Kind {
     BadInput,
     Failed,
     Interrupted,
+    /// Whoever was reading the output has left, which is no failure.
+    PipeClosed,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +42,16 @@ impl Error {
         Self::failed(format!("cannot write {}: {cause}", path.display()))
     }
 
+    pub(crate) fn on_output(cause: &io::Error) -> Self {
+        let kind = if cause.kind() == io::ErrorKind::BrokenPipe { Kind::PipeClosed } else { Kind::Failed };
+        Self { kind, message: format!("cannot write to standard output: {cause}") }
+    }
+
+    /// The same message, as a check or run that failed.
+    pub(crate) fn into_failure(self) -> Self {
+        Self { kind: Kind::Failed, ..self }
+    }
+
     /// Says where it happened, as `place: message`.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
@@ -53,6 +65,7 @@ impl Error {
     /// The command line's status: 1 if a check or run failed, 2 for bad input, 130 if interrupted.
     pub fn exit_status(&self) -> u8 {
         match self.kind {
+            Kind::PipeClosed => 0,
             Kind::Failed => 1,
             Kind::BadInput => 2,
             Kind::Interrupted => 130,

@@ -31,6 +31,17 @@ impl<G: Game> Hand<G> {
         self.moves.push(mv);
     }
 
+    pub(crate) fn is_over(&self) -> bool {
+        G::to_move(&self.state).is_none()
+    }
+
+    /// The stakes with the points of the finished hand.
+    pub(crate) fn stakes_after(&self) -> Stakes {
+        let mut stakes = self.stakes;
+        stakes.add(self.points());
+        stakes
+    }
+
     /// The points of the finished hand.
     pub(crate) fn points(&self) -> Points {
         G::points(&self.state)

@@ -1,29 +1,68 @@
-//! Fast, reproducible tournaments between agents for Pishti and Pits.
+//! Fast, reproducible tournaments between agents for two card games with hidden information:
+//! [`Pishti`] and [`Pits`].
+//!
+//! Most work needs only the `cardlab` command. The library is for writing an [`Agent`] in Rust, and
+//! for running a [`Tournament`] from code:
+//!
+//! ```
+//! use cardlab::{Agent, Card, Pishti, Position, Registry, Rng, Tournament};
+//!
+//! /// Matches the top card when it can.
+//! struct Matcher;
+//!
+//! impl Agent<Pishti> for Matcher {
+//!     fn choose(&mut self, position: &Position<Pishti>, rng: &mut Rng) -> Card {
+//!         let top = position.pile().last().map(|card| card.rank_letter());
+//!         let cards = position.legal_moves();
+//!         let matching = cards.iter().find(|card| Some(card.rank_letter()) == top);
+//!         matching.copied().unwrap_or_else(|| cards[rng.below(cards.len())])
+//!     }
+//! }
+//!
+//! let registry = Registry::new().add("matcher", 1, "matches when it can", || Matcher)?;
+//! let results = Tournament::new("pishti", ["matcher", "random"]).hands(2000).run(&registry)?;
+//! println!("{results}");
+//! assert!(results.figure("matcher", "random", "margin_low") > Some(0.0));
+//! # Ok::<(), cardlab::Error>(())
+//! ```
+//!
+//! Pass the registry to [`main`] instead, and your program has the whole command line.
 
 mod agent;
 #[path = "../agents/mod.rs"]
 mod agents;
+mod arena;
 mod cards;
+mod cli;
 mod error;
+mod experiment;
 mod game;
 mod games;
 mod halt;
 mod hand;
+mod output;
 mod player;
+mod protocol;
 mod registry;
 mod rng;
+mod run;
 mod settings;
+mod stats;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tournament;
 
 pub use agent::{Agent, Position, World};
 pub use cards::{Card, CardSet, Cards};
+pub use cli::main;
 pub use error::Error;
 pub use game::Game;
 pub use games::{
     pishti::Pishti,
     pits::{Meld, Move as PitsMove, Pits},
 };
+pub use output::Results;
 pub use registry::Registry;
 pub use rng::Rng;
+pub use tournament::Tournament;

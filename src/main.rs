@@ -1,1 +1,5 @@
-fn main() {}
+//! The `cardlab` command.
+
+fn main() -> std::process::ExitCode {
+    cardlab::main(&cardlab::Registry::new())
+}

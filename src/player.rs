@@ -6,7 +6,11 @@ use crate::{
     agent::{Agent, Cheater, Position, Thinker},
     agents::Strategy,
     error::{Error, Result},
+    experiment::AgentSpec,
     game::MAX_SEATS,
+    halt::Halt,
+    protocol::{Bot, BotSetup},
+    registry::Registry,
     rng::Rng,
 };
 
@@ -17,6 +21,8 @@ pub(crate) enum Player<G: Strategy> {
     Policy(G::Policy),
     Thinker(Box<dyn Thinker<G>>),
     Cheater(Box<dyn Cheater<G>>),
+    /// An outside program.
+    Bot(Box<Bot>),
     /// A user's Rust agent, with an instance for each seat that it fills in the present game.
     Custom {
         make: Factory<G>,
@@ -25,6 +31,13 @@ pub(crate) enum Player<G: Strategy> {
 }
 
 impl<G: Strategy> Player<G> {
+    pub(crate) fn new(agent: &AgentSpec, registry: &Registry, setup: &BotSetup, halt: &Halt) -> Self {
+        match &agent.command {
+            Some(command) => Self::Bot(Box::new(Bot::new(command, setup, halt))),
+            None => registry.build(&agent.name, &agent.parameters, halt),
+        }
+    }
+
     pub(crate) fn thinker(thinker: impl Thinker<G> + 'static) -> Self {
         Self::Thinker(Box::new(thinker))
     }
@@ -51,6 +64,7 @@ impl<G: Strategy> Player<G> {
                 Some(truth) => Ok(cheater.choose(truth, position.stakes, rng)),
                 None => Err(Error::bad_input("an agent that cheats needs the hidden cards, which a position lacks")),
             },
+            Self::Bot(bot) => bot.choose(position, rng),
             Self::Custom { make, seated } => {
                 let mv = seated[position.seat].get_or_insert_with(|| make()).choose(position, rng);
                 G::check(position.view, mv).map_err(|why| Error::failed(format!("it played {mv}: {why}")))?;

@@ -104,6 +104,10 @@ pub(crate) fn split_pair(text: &str) -> Result<(&str, &str)> {
 pub struct Settings(BTreeMap<String, Value>);
 
 impl Settings {
+    pub(crate) fn defaults(known: &[Setting]) -> Self {
+        Self(known.iter().map(|setting| (setting.name.to_owned(), setting.default.clone())).collect())
+    }
+
     /// Checks `given` against `known` and fills in the defaults. `what` names a key in messages.
     pub(crate) fn resolve<K: AsRef<str>, V: AsRef<str>>(
         what: &str,
@@ -118,10 +122,9 @@ impl Settings {
                 refuse!("{what} `{}` is given twice", setting.name);
             }
         }
-        for setting in known {
-            values.entry(setting.name.to_owned()).or_insert_with(|| setting.default.clone());
-        }
-        Ok(Self(values))
+        let mut all = Self::defaults(known);
+        all.0.extend(values);
+        Ok(all)
     }
 
     /// Each name with its value as it would be typed. Stored settings go through

@@ -69,3 +69,8 @@ pub(crate) fn assert_uniform<T: Ord + Debug>(outcomes: usize, mut draw: impl FnM
         "chi-squared {chi_squared} for {outcomes} outcomes"
     );
 }
+
+/// How many runs a test of error rates makes: few by default, and more for the figures in the docs.
+pub(crate) fn calibration_runs(default: u64) -> u64 {
+    std::env::var("CALIBRATION_RUNS").map_or(default, |runs| runs.parse().unwrap())
+}

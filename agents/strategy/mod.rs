@@ -8,11 +8,11 @@ pub(super) use pits::PitsPolicy;
 
 use super::inference::Inference;
 use crate::{
-    game::{Goal, Searchable, View},
+    game::{Goal, MAX_SEATS, Presented, Searchable, View},
     rng::Rng,
 };
 
-pub(crate) trait Strategy: Searchable + Inference {
+pub(crate) trait Strategy: Searchable + Presented + Inference {
     /// A way to move that needs only the view. It is an enum, so that hot loops can inline it.
     type Policy: Copy + PartialEq + Send + Sync;
     const RANDOM: Self::Policy;
@@ -23,6 +23,22 @@ pub(crate) trait Strategy: Searchable + Inference {
     const EXPLORATION: f64;
 
     fn follow(policy: Self::Policy, view: View<'_, Self>, rng: &mut Rng) -> Self::Move;
+
+    /// Plays a whole hand, each seat by its own policy and stream. Returns the number of moves.
+    #[inline(always)]
+    fn play_by_policies(
+        state: &mut Self::State,
+        policies: &[Self::Policy; MAX_SEATS],
+        rngs: &mut [Rng; MAX_SEATS],
+    ) -> u64 {
+        let mut moves = 0;
+        while let Some(seat) = Self::to_move(state) {
+            let mv = Self::follow(policies[seat], Self::view(state), &mut rngs[seat]);
+            Self::play(state, mv);
+            moves += 1;
+        }
+        moves
+    }
 
     /// Plays on, with every seat following `policy`, until the rewards are known.
     #[inline(always)]

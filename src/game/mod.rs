@@ -1,6 +1,7 @@
 //! What the harness needs from a game.
 
 mod goal;
+mod presented;
 mod search;
 
 use std::fmt::{Debug, Display};
@@ -8,6 +9,7 @@ use std::fmt::{Debug, Display};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use goal::{Goal, Pace, Scale};
+pub(crate) use presented::{Claim, Observed, Presented};
 pub(crate) use search::{Candidate, Searchable, ValueSum};
 
 use crate::{
@@ -149,6 +151,12 @@ impl Stakes {
         for (score, gained) in self.scores.iter_mut().zip(points) {
             *score += gained;
         }
+    }
+
+    /// Whether, after a hand, no other follows.
+    #[inline(always)]
+    pub(crate) fn is_decided(&self) -> bool {
+        self.unit == Unit::Hand || self.winner().is_some()
     }
 
     /// The seat that is alone in the lead with at least the target, which ends a game.

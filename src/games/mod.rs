@@ -61,6 +61,10 @@ impl GameKind {
         with_game!(self, G => G::USUAL_UNIT)
     }
 
+    pub(crate) fn default_options(self) -> Settings {
+        Settings::defaults(&with_game!(self, G => G::options()))
+    }
+
     /// Checks rule options as typed, and fills in the defaults.
     pub(crate) fn options<K: AsRef<str>, V: AsRef<str>>(
         self,

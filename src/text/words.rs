@@ -52,3 +52,40 @@ pub(crate) fn unknown(what: &str, typed: &str, allowed: &[&str]) -> Error {
     let choices = if allowed.is_empty() { "none".to_owned() } else { allowed.join(", ") };
     Error::bad_input(format!("unknown {what} {}.{nearest} Allowed: {choices}", quoted(typed)))
 }
+
+/// Words as a command that a POSIX shell would split back into the same words.
+pub(crate) fn shell_line<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let quote = |word: T| {
+        let word = word.as_ref();
+        // `shlex` also quotes `=` and `,`, which are harmless in an argument and common in ours.
+        let is_plain = !word.is_empty()
+            && !word.starts_with('=')
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+=:,./".contains(&byte));
+        if is_plain { word.to_owned() } else { quoter.quote(word).unwrap_or_default().into_owned() }
+    };
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+/// Text from a file or a bot, with its control characters made harmless to a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter }).collect()
+}
+
+/// Text as one field of a CSV row, in quotes if it needs them.
+pub(crate) fn csv_field(text: &str) -> String {
+    let mut writer = csv::WriterBuilder::new().from_writer(Vec::new());
+    writer.write_record([text]).expect("writing to memory cannot fail");
+    let row = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&row).trim_end_matches('\n').to_owned()
+}
+
+pub(crate) fn spaced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+/// `1 card`, `2 cards`.
+pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", super::grouped(count), if count == 1 { "" } else { "s" })
+}

@@ -1,6 +1,7 @@
 //! Pishti: two players fish for the pile. A move is a [`Card`].
 
 mod kernel;
+mod presented;
 mod rules;
 mod sampling;
 mod search;

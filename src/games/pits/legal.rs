@@ -181,7 +181,7 @@ pub(super) fn check(view: View<'_, Pits>, mv: Move) -> Result<()> {
             }
             Ok(())
         }
-        (Some(_), _) => refuse!("the exchange asks to give a card, as in `give {}`", hand.highest()),
+        (Some(_), _) => refuse!("the exchange asks to give a card, written `give CARD`"),
         (None, Move::Give(_) | Move::Take(_)) => refuse!("cards are given and taken only in the exchange"),
         (None, Move::Pass) if table.beat.is_none() => refuse!("the leader may not pass"),
         (None, Move::Pass) => Ok(()),

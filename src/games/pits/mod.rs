@@ -7,6 +7,8 @@ mod legal;
 mod measures;
 mod meld;
 mod notation;
+mod observe;
+mod presented;
 mod sampling;
 mod table;
 #[cfg(test)]

@@ -1,0 +1,180 @@
+//! Sharing games among threads, and taking in their results in order.
+
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc},
+    time::{Duration, Instant},
+};
+
+use super::{
+    Plan, Progress, Text,
+    worker::{Batch, Results, Worker},
+};
+use crate::{
+    agents::Strategy,
+    error::{Error, Result},
+    games::with_game,
+    halt::Halt,
+};
+
+/// About how long a batch takes, and how much text it makes at most.
+const BATCH_SECONDS: f64 = 0.02;
+const BATCH_BYTES: f64 = 1e6;
+/// Threads wait while this much is played but not yet taken in, which keeps memory flat.
+const BACKLOG_BYTES: usize = 12 << 20;
+/// How often the caller hears from a run in which no batch ends.
+const TICK: Duration = Duration::from_millis(50);
+
+/// Plays the games that `progress` lacks, until it is complete, something fails or `interrupt` is
+/// raised. `observe` gets each step's text in order, and is also called while nothing happens.
+pub(crate) fn play(
+    plan: &Plan,
+    progress: &mut Progress,
+    interrupt: &Halt,
+    observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
+) -> Result<()> {
+    let threads = plan.threads.min(usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX)).max(1);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}")))?;
+    let queue = Queue::new(plan, progress.games);
+    let (sender, receiver) = mpsc::channel();
+    pool.in_place_scope(|scope| {
+        for _ in 0..threads {
+            let (queue, sender) = (&queue, sender.clone());
+            scope.spawn(move |_| with_game!(plan.experiment.game, G => work::<G>(plan, queue, &sender)));
+        }
+        let result = collect(plan, progress, interrupt, &queue, &receiver, observe);
+        queue.halt.raise();
+        queue.close();
+        result
+    })
+}
+
+/// A batch, or why it failed, with the number of its first game and its weight in the backlog.
+type Delivery = (u64, usize, Result<Batch>);
+
+fn work<G: Strategy>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
+    let mut worker = Worker::<G>::new(plan, &queue.halt);
+    while let Some(games) = queue.claim() {
+        let began = Instant::now();
+        // A user's agent may panic, and the games before that one are still worth keeping.
+        let batch = catch_unwind(AssertUnwindSafe(|| worker.play(games.clone())))
+            .unwrap_or_else(|_| Err(Error::failed("an agent panicked; its message is above")));
+        let weight = match &batch {
+            Ok(batch) => queue.finish(batch, began.elapsed()),
+            Err(_) => {
+                queue.close();
+                0
+            }
+        };
+        if sender.send((games.start, weight, batch)).is_err() {
+            return;
+        }
+    }
+}
+
+fn collect(
+    plan: &Plan,
+    progress: &mut Progress,
+    interrupt: &Halt,
+    queue: &Queue,
+    receiver: &mpsc::Receiver<Delivery>,
+    observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
+) -> Result<()> {
+    let (began, seconds_before) = (Instant::now(), progress.timing.seconds);
+    let mut waiting: BTreeMap<u64, (usize, Result<Batch>)> = BTreeMap::new();
+    while !progress.is_complete(plan) && !interrupt.is_raised() {
+        let mut text = Text::default();
+        if let Some((weight, batch)) = waiting.remove(&progress.games) {
+            text = progress.absorb(plan, batch?);
+            queue.release(weight);
+        } else if let Ok((first, weight, batch)) = receiver.recv_timeout(TICK) {
+            waiting.insert(first, (weight, batch));
+        }
+        progress.timing.seconds = seconds_before + began.elapsed().as_secs_f64();
+        observe(progress, &text)?;
+    }
+    Ok(())
+}
+
+/// Hands out consecutive games: many whole deals at a time where games are quick, and single games
+/// where they are slow, so that every thread has work even at a small table.
+struct Queue {
+    state: Mutex<QueueState>,
+    has_room: Condvar,
+    halt: Halt,
+    games_per_deal: u64,
+    threads: u64,
+}
+
+struct QueueState {
+    unclaimed: Range<u64>,
+    backlog: usize,
+    /// What has been played, the time that it took and the text that it made.
+    games: u64,
+    seconds: f64,
+    bytes: f64,
+}
+
+impl Queue {
+    fn new(plan: &Plan, first: u64) -> Self {
+        let state = QueueState { unclaimed: first..plan.games(), backlog: 0, games: 0, seconds: 0.0, bytes: 0.0 };
+        Self {
+            state: Mutex::new(state),
+            has_room: Condvar::new(),
+            halt: Halt::default(),
+            games_per_deal: plan.schedule.games_per_deal(),
+            threads: plan.threads as u64,
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, QueueState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn claim(&self) -> Option<Range<u64>> {
+        let is_full = |state: &mut QueueState| state.backlog > BACKLOG_BYTES && !state.unclaimed.is_empty();
+        let mut state = self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
+        let Range { start, end } = Some(state.unclaimed.clone()).filter(|games| !games.is_empty())?;
+        let deals_played = state.games / self.games_per_deal;
+        let fitting = deals_played as f64 * (BATCH_SECONDS / state.seconds).min(BATCH_BYTES / state.bytes);
+        let fair_share = (end - start) / self.games_per_deal / self.threads;
+        let deals = (fitting as u64).min(deals_played).min(fair_share);
+        let count = if start.is_multiple_of(self.games_per_deal) { (deals * self.games_per_deal).max(1) } else { 1 };
+        state.unclaimed.start += count;
+        Some(start..start + count)
+    }
+
+    /// Notes a batch as played, and returns its weight.
+    fn finish(&self, batch: &Batch, time: Duration) -> usize {
+        const LOOSE_GAME_BYTES: usize = 256;
+        let text: usize = batch.text.lengths().iter().sum();
+        let (loose, tallied) = match &batch.results {
+            Results::Tallied(tally) => (0, tally.bytes()),
+            Results::Loose(outcomes) => (outcomes.len() * LOOSE_GAME_BYTES, 0),
+        };
+        let weight = text + loose + tallied + size_of_val(&batch.timing.clocks[..]);
+        let mut state = self.lock();
+        state.games += batch.games;
+        state.seconds += time.as_secs_f64();
+        state.bytes += (text + loose) as f64;
+        state.backlog += weight;
+        weight
+    }
+
+    fn release(&self, weight: usize) {
+        self.lock().backlog -= weight;
+        self.has_room.notify_all();
+    }
+
+    /// Hands out no more.
+    fn close(&self) {
+        let mut state = self.lock();
+        state.unclaimed.start = state.unclaimed.end;
+        self.has_room.notify_all();
+    }
+}

@@ -1,0 +1,97 @@
+//! Everything that the games played so far have added up to.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Plan, Schedule, Tally, Text, Timing,
+    tally::Outcome,
+    worker::{Batch, Results},
+};
+use crate::{experiment::Experiment, stats::PairCounts};
+
+/// The state of a run after its first `games` games, which is all that going on needs.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    pub(crate) games: u64,
+    /// The rotations played so far of a deal that one table has not finished.
+    pending: Vec<Outcome>,
+    pub(crate) tally: Tally,
+    /// The first agent's deals, in a sequential test.
+    pub(crate) pairs: PairCounts,
+    decided: bool,
+    pub(crate) timing: Timing,
+}
+
+impl Progress {
+    pub(crate) fn new(experiment: &Experiment, schedule: &Schedule) -> Self {
+        Self {
+            games: 0,
+            pending: Vec::new(),
+            tally: Tally::new(schedule),
+            pairs: PairCounts::default(),
+            decided: false,
+            timing: Timing::new(experiment.everyone().count()),
+        }
+    }
+
+    /// Whether progress that was read from a file has the shape that this experiment needs.
+    pub(crate) fn fits(&self, experiment: &Experiment, schedule: &Schedule) -> bool {
+        self.tally.fits(schedule)
+            && self.timing.clocks.len() == experiment.everyone().count()
+            && self.pending.len() as u64 == self.games % schedule.seats as u64
+            && self.pending.iter().all(|outcome| outcome.counters.len() == schedule.counters * schedule.seats)
+    }
+
+    pub(crate) fn is_complete(&self, plan: &Plan) -> bool {
+        self.decided || self.games >= plan.games()
+    }
+
+    /// Adds another shard, which is complete.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.tally.merge(&other.tally);
+        self.timing.merge(&other.timing);
+    }
+
+    /// Takes in the next games, and returns their text. A sequential test may stop short of their end.
+    pub(super) fn absorb(&mut self, plan: &Plan, batch: Batch) -> Text {
+        let Batch { games, results, mut text, timing } = batch;
+        self.timing.merge(&timing);
+        match results {
+            Results::Tallied(tally) => {
+                self.tally.merge(&tally);
+                self.games += games;
+            }
+            Results::Loose(outcomes) => {
+                for (outcome, [rows, log]) in outcomes {
+                    self.absorb_game(plan, outcome);
+                    if self.decided {
+                        text.rows.truncate(rows);
+                        text.log.truncate(log);
+                        break;
+                    }
+                }
+            }
+        }
+        text
+    }
+
+    fn absorb_game(&mut self, plan: &Plan, outcome: Outcome) {
+        let schedule = &plan.schedule;
+        let (index, table, _) = schedule.locate(self.games);
+        self.games += 1;
+        self.pending.push(outcome);
+        if self.pending.len() < schedule.seats {
+            return;
+        }
+        self.tally.record(schedule, &schedule.tables[table], plan.deals.get(index), &self.pending);
+        if let Some(bounds) = plan.experiment.sprt {
+            // The first agent's seat is the number of the rotation.
+            let half_wins =
+                self.pending.iter().enumerate().map(|(seat, outcome)| outcome.half_wins(schedule.seats)[seat]);
+            self.pairs.0[half_wins.sum::<u32>() as usize] += 1;
+            self.decided = self.pairs.decision(bounds).is_some();
+        }
+        self.pending.clear();
+    }
+}

@@ -1,0 +1,175 @@
+//! Who sits where, on which deals.
+
+use std::ops::Range;
+
+use crate::{
+    experiment::Experiment,
+    game::{Engine, MAX_SEATS, Measure},
+    games::with_game,
+};
+
+/// Tallies are also kept for each value of the deal's number modulo this.
+pub(crate) const BLOCKS: usize = 256;
+
+/// For each seat in rotation 0, an index into [`Table::entrants`].
+type Lineup = [u8; MAX_SEATS];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Table {
+    /// The agents here.
+    pub(crate) entrants: Vec<usize>,
+    /// How many of them, from the first, get a row of results.
+    pub(crate) reported: usize,
+    /// Where they stand among the entrants of all tables.
+    pub(crate) first_entrant: usize,
+    /// Deals take these in turn.
+    lineups: Vec<Lineup>,
+}
+
+impl Table {
+    /// The entrant in each seat. Each rotation moves everyone one seat on.
+    #[inline(always)]
+    pub(crate) fn seating(&self, deal: u64, rotation: usize, seats: usize) -> Lineup {
+        let lineup = if let [only] = &self.lineups[..] {
+            only
+        } else {
+            &self.lineups[(deal % self.lineups.len() as u64) as usize]
+        };
+        std::array::from_fn(|seat| lineup[(seat + seats - rotation) % seats])
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Schedule {
+    pub(crate) seats: usize,
+    pub(crate) tables: Vec<Table>,
+    /// How many deals every table plays.
+    pub(crate) deals: u64,
+    /// How many counters the game keeps for a seat, and what it makes of them.
+    pub(crate) counters: usize,
+    pub(crate) measures: Vec<Measure>,
+}
+
+impl Schedule {
+    pub(crate) fn new(experiment: &Experiment) -> Self {
+        let (seats, unit) = (experiment.game.seats(), experiment.size.unit());
+        let mut first_entrant = 0;
+        let table = |entrants: Vec<usize>| {
+            let (reported, lineups) = match entrants.len() {
+                1 => (1, vec![[0; MAX_SEATS]]),
+                agents if experiment.mixed => (agents, mixed_lineups(agents, seats)),
+                _ => (if seats == 2 { 2 } else { 1 }, vec![std::array::from_fn(|seat| u8::from(seat > 0))]),
+            };
+            first_entrant += entrants.len();
+            Table { first_entrant: first_entrant - entrants.len(), entrants, reported, lineups }
+        };
+        Self {
+            seats,
+            tables: groups(experiment).into_iter().map(table).collect(),
+            deals: experiment.size.count() / seats as u64,
+            counters: with_game!(experiment.game, G => G::counters(unit)),
+            measures: with_game!(experiment.game, G => G::measures(unit)),
+        }
+    }
+
+    pub(crate) fn table_count(experiment: &Experiment) -> usize {
+        groups(experiment).len()
+    }
+
+    pub(crate) fn games_per_deal(&self) -> u64 {
+        (self.tables.len() * self.seats) as u64
+    }
+
+    /// The number of entrants over all tables.
+    pub(crate) fn entrants(&self) -> usize {
+        self.tables.last().map_or(0, |table| table.first_entrant + table.entrants.len())
+    }
+
+    /// A game's place among the deals played, its table and its rotation.
+    pub(crate) fn locate(&self, game: u64) -> (u64, usize, usize) {
+        let within = (game % self.games_per_deal()) as usize;
+        (game / self.games_per_deal(), within / self.seats, within % self.seats)
+    }
+}
+
+/// The agents at each table. Of two, the first plays alone against the second in all other seats.
+fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
+    let (agents, everyone) = (experiment.agents.len(), experiment.everyone().count());
+    if experiment.mixed {
+        return vec![(0..agents).collect()];
+    }
+    if experiment.self_play {
+        return (0..agents).map(|agent| vec![agent]).collect();
+    }
+    let opponents = if everyone > agents { agents..everyone } else { 0..agents };
+    let is_symmetric = experiment.game.seats() == 2;
+    let pairs = (0..agents).flat_map(|agent| opponents.clone().map(move |opponent| vec![agent, opponent]));
+    pairs.filter(|pair| pair[0] < pair[1] || (pair[0] > pair[1] && !is_symmetric)).collect()
+}
+
+/// A cycle of lineups in which the spare seats go to each agent in turn, and each agent sits equally
+/// often after each other. Every lineup is the one that best evens out those before it.
+fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
+    const LONGEST_CYCLE: usize = 120;
+    let all: Vec<Lineup> = (0..agents.pow(seats as u32))
+        .map(|code| {
+            std::array::from_fn(|seat| (code / agents.pow((seats - 1).saturating_sub(seat) as u32) % agents) as u8)
+        })
+        .collect();
+    let with = |mut follows: [[u32; MAX_SEATS]; MAX_SEATS], lineup: &Lineup| {
+        for seat in 0..seats {
+            follows[usize::from(lineup[seat])][usize::from(lineup[(seat + 1) % seats])] += 1;
+        }
+        follows
+    };
+    let unevenness = |follows: [[u32; MAX_SEATS]; MAX_SEATS]| {
+        let counts = || (0..agents).flat_map(|a| (0..agents).filter(move |&b| b != a).map(move |b| follows[a][b]));
+        counts().count() as u32 * counts().map(|count| count * count).sum::<u32>() - counts().sum::<u32>().pow(2)
+    };
+    let mut follows = [[0; MAX_SEATS]; MAX_SEATS];
+    let mut cycle = Vec::new();
+    loop {
+        let due = |agent: usize| (0..seats).filter(|place| (cycle.len() + place) % agents == agent).count();
+        let has =
+            |lineup: &Lineup, agent: usize| lineup[..seats].iter().filter(|&&at| usize::from(at) == agent).count();
+        let fair = all.iter().filter(|lineup| (0..agents).all(|agent| has(lineup, agent) == due(agent)));
+        let best = *fair.min_by_key(|lineup| unevenness(with(follows, lineup))).expect("some order seats them all");
+        follows = with(follows, &best);
+        cycle.push(best);
+        let seats_even = (cycle.len() * seats).is_multiple_of(agents);
+        if seats_even && (unevenness(follows) == 0 || cycle.len() >= LONGEST_CYCLE) {
+            return cycle;
+        }
+    }
+}
+
+/// Which deals a plan plays.
+#[derive(Debug, Clone)]
+pub(crate) enum Deals {
+    Range(Range<u64>),
+    /// Those below `end` that fall in some blocks, which are in rising order.
+    Blocks {
+        blocks: Vec<u64>,
+        end: u64,
+    },
+}
+
+impl Deals {
+    pub(crate) fn len(&self) -> u64 {
+        match self {
+            Self::Range(range) => range.end - range.start,
+            Self::Blocks { blocks, end } => blocks.iter().map(|block| (end - block).div_ceil(BLOCKS as u64)).sum(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, index: u64) -> u64 {
+        match self {
+            Self::Range(range) => range.start + index,
+            Self::Blocks { blocks, .. } => {
+                let count = blocks.len() as u64;
+                index / count * BLOCKS as u64 + blocks[(index % count) as usize]
+            }
+        }
+    }
+}

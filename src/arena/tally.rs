@@ -1,0 +1,262 @@
+//! Results as exact integer sums, which merge in any order to the same digits.
+
+use serde::{Deserialize, Serialize};
+
+use super::{BLOCKS, Schedule, Table};
+use crate::{
+    game::{MAX_SEATS, Points},
+    stats::Ratio,
+};
+
+/// How one game, or single hand, ended.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub(super) points: Points,
+    pub(super) faults: [u32; MAX_SEATS],
+    /// The game's own counters, seat after seat.
+    pub(super) counters: Vec<u32>,
+}
+
+impl Outcome {
+    /// For each seat: 2 for the most points alone, 1 for sharing them, else 0.
+    #[inline(always)]
+    pub(super) fn half_wins(&self, seats: usize) -> [u32; MAX_SEATS] {
+        let points = &self.points[..seats];
+        let best = points.iter().copied().max().unwrap_or(0);
+        let alone = points.iter().filter(|&&points| points == best).count() == 1;
+        self.points.map(|points| u32::from(points == best) << u32::from(alone))
+    }
+}
+
+/// One entrant's totals over some deals.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(u64, i64, i64, i64)", into = "(u64, i64, i64, i64)")]
+pub(crate) struct Block {
+    pub(crate) played: u64,
+    pub(crate) half_wins: i64,
+    pub(crate) points: i64,
+    /// The margin times the number of other seats, which makes it whole.
+    pub(crate) lead: i64,
+}
+
+impl Block {
+    #[inline(always)]
+    fn merge(&mut self, other: &Self) {
+        self.played += other.played;
+        self.half_wins += other.half_wins;
+        self.points += other.points;
+        self.lead += other.lead;
+    }
+}
+
+impl From<(u64, i64, i64, i64)> for Block {
+    fn from((played, half_wins, points, lead): (u64, i64, i64, i64)) -> Self {
+        Self { played, half_wins, points, lead }
+    }
+}
+
+impl From<Block> for (u64, i64, i64, i64) {
+    fn from(block: Block) -> Self {
+        (block.played, block.half_wins, block.points, block.lead)
+    }
+}
+
+/// The figures that get intervals, as in [`Block`].
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Means {
+    pub(crate) half_wins: Ratio,
+    pub(crate) points: Ratio,
+    pub(crate) lead: Ratio,
+}
+
+impl Means {
+    #[inline(always)]
+    fn add(&mut self, deal: &Block) {
+        self.half_wins.add(deal.half_wins, deal.played);
+        self.points.add(deal.points, deal.played);
+        self.lead.add(deal.lead, deal.played);
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.half_wins.merge(&other.half_wins);
+        self.points.merge(&other.points);
+        self.lead.merge(&other.lead);
+    }
+}
+
+/// One entrant's results in one seat, or in all.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    pub(crate) means: Means,
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) faults: u64,
+    pub(crate) counters: Vec<u64>,
+}
+
+impl Cell {
+    fn merge(&mut self, other: &Self) {
+        self.means.merge(&other.means);
+        self.wins += other.wins;
+        self.draws += other.draws;
+        self.faults += other.faults;
+        merge_lists(&mut self.counters, &other.counters, |sum, count| *sum += count);
+    }
+}
+
+fn merge_lists<T: Default + Clone>(sums: &mut Vec<T>, others: &[T], merge: impl Fn(&mut T, &T)) {
+    sums.resize(sums.len().max(others.len()), T::default());
+    sums.iter_mut().zip(others).for_each(|(sum, other)| merge(sum, other));
+}
+
+/// One agent at one table.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Entrant {
+    pub(crate) seats: Vec<Cell>,
+    /// Not the sum over the seats, since a deal is one sample in all of them together.
+    means: Means,
+    /// How often each lead came up, in the order 0, −1, 1, −2, 2…
+    leads: Vec<u64>,
+    /// One for each of the game's measures that is a detail.
+    pub(crate) details: Vec<Ratio>,
+}
+
+impl Entrant {
+    pub(crate) fn overall(&self) -> Cell {
+        let mut all = Cell::default();
+        self.seats.iter().for_each(|cell| all.merge(cell));
+        Cell { means: self.means, ..all }
+    }
+
+    /// Each lead that came up, in rising order, with how often.
+    pub(crate) fn leads(&self) -> Vec<(i64, u64)> {
+        let lead = |index: i64| (index >> 1) ^ -(index & 1);
+        let mut leads: Vec<_> =
+            (0..).map(lead).zip(self.leads.iter().copied()).filter(|&(_, count)| count > 0).collect();
+        leads.sort_unstable();
+        leads
+    }
+
+    #[inline(always)]
+    fn count_lead(&mut self, lead: i64) {
+        let index = ((lead << 1) ^ (lead >> 63)) as usize;
+        if index >= self.leads.len() {
+            self.leads.resize(index + 1, 0);
+        }
+        self.leads[index] += 1;
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    /// Of all tables, in order.
+    pub(crate) entrants: Vec<Entrant>,
+    /// For each block, a total for each entrant, or nothing until one of its deals is played.
+    pub(crate) blocks: Vec<Vec<Block>>,
+}
+
+impl Tally {
+    pub(crate) fn new(schedule: &Schedule) -> Self {
+        let cell = Cell { counters: vec![0; schedule.counters], ..Cell::default() };
+        let details = vec![Ratio::default(); schedule.measures.iter().filter(|measure| measure.detail).count()];
+        let entrant = Entrant { seats: vec![cell; schedule.seats], details, ..Entrant::default() };
+        Self { entrants: vec![entrant; schedule.entrants()], blocks: vec![Vec::new(); BLOCKS] }
+    }
+
+    /// Whether a tally that was read from a file has the shape that this schedule needs.
+    pub(crate) fn fits(&self, schedule: &Schedule) -> bool {
+        let shape = |entrant: &Entrant| {
+            (entrant.details.len(), entrant.seats.iter().map(|cell| cell.counters.len()).collect::<Vec<_>>())
+        };
+        self.entrants.iter().map(shape).eq(Self::new(schedule).entrants.iter().map(shape))
+            && self.blocks.len() == BLOCKS
+            && self.blocks.iter().all(|row| row.is_empty() || row.len() == self.entrants.len())
+    }
+
+    /// Adds one deal at one table: an outcome for each rotation, and so for each seat.
+    #[inline(always)]
+    pub(super) fn record(&mut self, schedule: &Schedule, table: &Table, deal: u64, outcomes: &[Outcome]) {
+        let seats = outcomes.len();
+        let row = &mut self.blocks[deal as usize % BLOCKS];
+        if row.is_empty() {
+            row.resize(self.entrants.len(), Block::default());
+        }
+        let mut by_seat = [[Block::default(); MAX_SEATS]; MAX_SEATS];
+        for (rotation, outcome) in outcomes.iter().enumerate() {
+            let seating = table.seating(deal, rotation, seats);
+            let half_wins = outcome.half_wins(seats);
+            let total: u32 = outcome.points[..seats].iter().sum();
+            for seat in 0..seats {
+                let at = usize::from(seating[seat]);
+                let points = i64::from(outcome.points[seat]);
+                let lead = points * seats as i64 - i64::from(total);
+                by_seat[at][seat].merge(&Block { played: 1, half_wins: half_wins[seat].into(), points, lead });
+
+                let entrant = &mut self.entrants[table.first_entrant + at];
+                entrant.count_lead(lead);
+                let cell = &mut entrant.seats[seat];
+                cell.wins += u64::from(half_wins[seat] / 2);
+                cell.draws += u64::from(half_wins[seat] % 2);
+                cell.faults += u64::from(outcome.faults[seat]);
+                for (sum, &count) in cell.counters.iter_mut().zip(&outcome.counters[seat * schedule.counters..]) {
+                    *sum += u64::from(count);
+                }
+            }
+        }
+        for (at, by_seat) in by_seat[..table.entrants.len()].iter().enumerate() {
+            let entrant = &mut self.entrants[table.first_entrant + at];
+            let mut whole = Block::default();
+            for (cell, sample) in entrant.seats.iter_mut().zip(&by_seat[..seats]) {
+                cell.means.add(sample);
+                whole.merge(sample);
+            }
+            entrant.means.add(&whole);
+            row[table.first_entrant + at].merge(&whole);
+            if !entrant.details.is_empty() {
+                record_details(&mut entrant.details, schedule, table, deal, at, outcomes);
+            }
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for (entrant, other) in self.entrants.iter_mut().zip(&other.entrants) {
+            merge_lists(&mut entrant.seats, &other.seats, Cell::merge);
+            entrant.means.merge(&other.means);
+            merge_lists(&mut entrant.leads, &other.leads, |sum, count| *sum += count);
+            merge_lists(&mut entrant.details, &other.details, Ratio::merge);
+        }
+        for (row, other) in self.blocks.iter_mut().zip(&other.blocks) {
+            merge_lists(row, other, Block::merge);
+        }
+    }
+
+    /// Roughly the memory that it takes.
+    pub(super) fn bytes(&self) -> usize {
+        let entrant = |entrant: &Entrant| size_of_val(&entrant.leads[..]) + 2 * size_of_val(&entrant.seats[..]);
+        self.entrants.iter().map(entrant).chain(self.blocks.iter().map(|row| size_of_val(&row[..]))).sum()
+    }
+}
+
+fn record_details(
+    details: &mut [Ratio],
+    schedule: &Schedule,
+    table: &Table,
+    deal: u64,
+    at: usize,
+    outcomes: &[Outcome],
+) {
+    let mut sums = vec![0; schedule.counters];
+    let mut played = 0;
+    for (rotation, outcome) in outcomes.iter().enumerate() {
+        let seating = table.seating(deal, rotation, schedule.seats);
+        for (counters, _) in
+            outcome.counters.chunks(schedule.counters).zip(seating).filter(|&(_, seated)| usize::from(seated) == at)
+        {
+            sums.iter_mut().zip(counters).for_each(|(sum, &count)| *sum += u64::from(count));
+            played += 1;
+        }
+    }
+    for (ratio, measure) in details.iter_mut().zip(schedule.measures.iter().filter(|measure| measure.detail)) {
+        ratio.add(sums[measure.counter] as i64, measure.per.map_or(played, |per| sums[per]));
+    }
+}

@@ -1,0 +1,61 @@
+//! What a run measures of itself, which differs from one run to the next.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+/// The timed decisions of one agent.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Clock {
+    pub(crate) decisions: u64,
+    pub(crate) seconds: f64,
+    /// The decisions that had a choice, and the time that they took.
+    pub(crate) choices: u64,
+    pub(crate) choice_seconds: f64,
+}
+
+impl Clock {
+    pub(super) fn add(&mut self, time: Duration, had_choice: bool) {
+        self.decisions += 1;
+        self.seconds += time.as_secs_f64();
+        if had_choice {
+            self.choices += 1;
+            self.choice_seconds += time.as_secs_f64();
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub(crate) clocks: Vec<Clock>,
+    pub(crate) hands: u64,
+    pub(crate) moves: u64,
+    /// Wall time spent playing, over all sittings and shards.
+    pub(crate) seconds: f64,
+    /// The first fault that a random move made up for.
+    pub(crate) first_fault: Option<String>,
+}
+
+impl Timing {
+    pub(super) fn new(agents: usize) -> Self {
+        Self { clocks: vec![Clock::default(); agents], ..Self::default() }
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for (clock, other) in self.clocks.iter_mut().zip(&other.clocks) {
+            clock.decisions += other.decisions;
+            clock.seconds += other.seconds;
+            clock.choices += other.choices;
+            clock.choice_seconds += other.choice_seconds;
+        }
+        self.hands += other.hands;
+        self.moves += other.moves;
+        self.seconds += other.seconds;
+        self.first_fault = self.first_fault.take().or_else(|| other.first_fault.clone());
+    }
+}
+
+/// What reading the clock costs, which is as much as a quick agent's decision.
+pub(super) fn clock_overhead() -> Duration {
+    (0..100).map(|_| Instant::now().elapsed()).min().unwrap_or_default()
+}

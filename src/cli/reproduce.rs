@@ -1,0 +1,35 @@
+//! `cardlab reproduce`.
+
+use std::path::PathBuf;
+
+use super::{console::say, run::EffortFlags};
+use crate::{arena::BLOCKS, error::Result, registry::Registry, run::reproduce, text::parse_count};
+
+const EXAMPLES: &str = "\
+Examples:
+  cardlab reproduce results/pishti-notes
+  cardlab reproduce results/pishti-ladder --sample 4";
+
+/// Play a finished run again from its manifest, and compare
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// The run's folder, which is left as it is
+    dir: PathBuf,
+    /// Play only K of the 256 blocks of deals, and check them against the manifest's hashes
+    #[arg(long, value_name = "K")]
+    sample: Option<String>,
+    /// Let the manifest run the programs of its exec: agents
+    #[arg(long)]
+    allow_exec: bool,
+    #[command(flatten)]
+    effort: EffortFlags,
+}
+
+impl Args {
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+        let sample = self.sample.map(|text| parse_count("--sample", &text, 1..=BLOCKS as u64)).transpose()?;
+        let finding = reproduce(&self.dir, sample, self.allow_exec, &self.effort.means(registry)?)?;
+        say(format_args!("{} is {finding}.", self.dir.display()))
+    }
+}

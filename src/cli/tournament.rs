@@ -1,0 +1,88 @@
+//! `cardlab tournament`.
+
+use std::path::Path;
+
+use super::run::RunFlags;
+use crate::{
+    error::Result,
+    experiment::{Draft, Typed},
+    registry::Registry,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  cardlab tournament pishti random greedy counter --games 1M
+  cardlab tournament pishti 'ismcts:iterations={100,1000}' --against safest --hands 2000
+  cardlab tournament pits random greedy counter --mixed --games 100k
+  cardlab tournament pishti 'mine=exec:python3 examples/bot.py' greedy --hands 1000
+  cardlab tournament pishti counter safest --sprt 0,5 --games 1M";
+
+/// Play agents against each other, and say who is stronger
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// pishti or pits
+    game: String,
+    /// Each is [LABEL=]NAME[:KEY=VALUE,...] or '[LABEL=]exec:COMMAND'; braces make a sweep
+    #[arg(value_name = "AGENT", required = true, verbatim_doc_comment)]
+    #[allow(rustdoc::broken_intra_doc_links)]
+    agents: Vec<String>,
+    /// Meet only these opponents
+    #[arg(long, value_name = "AGENT", num_args = 1..)]
+    against: Vec<String>,
+    /// Whole games at each table, such as 5000, 1e6 or 1M (Pishti's default: 1000)
+    #[arg(long, value_name = "N")]
+    games: Option<String>,
+    /// Single hands at each table (Pits' default: 1000)
+    #[arg(long, value_name = "N")]
+    hands: Option<String>,
+    /// Seat two to five agents at one table of Pits
+    #[arg(long)]
+    mixed: bool,
+    /// Have each agent fill every seat of its own table, to measure the seats
+    #[arg(long)]
+    self_play: bool,
+    /// Set a rule option, such as target=151
+    #[arg(long = "rule", value_name = "KEY=VALUE")]
+    rules: Vec<String>,
+    /// The seed of the decks and of the agents' choices (default: 1)
+    #[arg(long, value_name = "S")]
+    seed: Option<String>,
+    /// Stop once the first of two agents is shown to be ELO0 or ELO1 ahead, in normalized Elo
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<String>,
+    /// How long an outside bot has for a move (default: 10)
+    #[arg(long, value_name = "SECONDS")]
+    move_timeout: Option<String>,
+    /// When an outside bot fails: stop (the default), or play a random move and restart it
+    #[arg(long, value_name = "stop|random")]
+    on_fault: Option<String>,
+    /// What the run is for, to head its report
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+    #[command(flatten)]
+    flags: RunFlags,
+}
+
+impl Args {
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+        let list = |texts: &[String]| texts.iter().map(Typed::from).collect();
+        let optional = |text: &Option<String>| text.as_ref().map(Typed::from);
+        let draft = Draft {
+            description: self.description.clone().unwrap_or_default(),
+            game: Typed::from(&self.game),
+            agents: list(&self.agents),
+            against: list(&self.against),
+            rules: list(&self.rules),
+            games: optional(&self.games),
+            hands: optional(&self.hands),
+            seed: optional(&self.seed),
+            mixed: Some(Typed::from(&self.mixed)),
+            self_play: Some(Typed::from(&self.self_play)),
+            sprt: optional(&self.sprt),
+            move_timeout: optional(&self.move_timeout),
+            on_fault: optional(&self.on_fault),
+        };
+        self.flags.execute(draft.resolve(registry)?, None, Path::new("."), registry)
+    }
+}

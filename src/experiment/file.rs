@@ -1,0 +1,151 @@
+//! Experiment files.
+
+use std::{ops::Range, path::Path};
+
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use super::{Draft, Typed};
+use crate::{
+    error::{Error, Result, refuse},
+    games::GameKind,
+    text::{choose, parse_count, quoted, read_text},
+};
+
+const FORMAT: u64 = 1;
+const FILE_LIMIT: u64 = 1 << 20;
+const KEYS: [&str; 14] = [
+    "format",
+    "description",
+    "game",
+    "agents",
+    "against",
+    "games",
+    "hands",
+    "seed",
+    "mixed",
+    "self_play",
+    "sprt",
+    "move_timeout",
+    "on_fault",
+    "rules",
+];
+
+pub(crate) fn read_experiment(path: &Path) -> Result<Draft> {
+    parse(&read_text(path, FILE_LIMIT)?).map_err(|error| error.at(path.display()))
+}
+
+pub(super) fn parse(text: &str) -> Result<Draft> {
+    let source = Source { line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
+    let table = DeTable::parse(text).map_err(|error| {
+        let line = error.span().map_or(1, |span| source.line(&span));
+        let content = text.lines().nth(line - 1).unwrap_or_default();
+        Error::bad_input(format!("line {line}: {} in {}", error.message(), quoted(content))).hint(
+            if content.contains(['“', '”', '‘', '’']) {
+                "Use straight quotes, not curly ones."
+            } else {
+                "The file must be TOML, with text in quotes."
+            },
+        )
+    })?;
+    let mut entries: Vec<_> = table.get_ref().iter().collect();
+    // The format comes first, since a newer one explains any unknown key.
+    entries.sort_by_key(|(key, _)| (key.get_ref() != "format", key.span().start));
+
+    let mut draft = Draft::default();
+    let mut seen = Vec::new();
+    for (key, value) in entries {
+        let typed_key = source.typed(key.get_ref(), &key.span());
+        let name = KEYS[typed_key.read(|key| choose("key", key, &KEYS))?];
+        if seen.contains(&name) {
+            return typed_key.read(|_| refuse!("`{name}` is given twice"));
+        }
+        seen.push(name);
+        let single = || source.single(name, value);
+        match name {
+            "format" => single()?.read(check_format)?,
+            "description" => draft.description = single()?.text,
+            "game" => draft.game = single()?,
+            "agents" => draft.agents = source.list(name, value)?,
+            "against" => draft.against = source.list(name, value)?,
+            "games" => draft.games = Some(single()?),
+            "hands" => draft.hands = Some(single()?),
+            "seed" => draft.seed = Some(single()?),
+            "mixed" => draft.mixed = Some(single()?),
+            "self_play" => draft.self_play = Some(single()?),
+            "move_timeout" => draft.move_timeout = Some(single()?),
+            "on_fault" => draft.on_fault = Some(single()?),
+            "sprt" => {
+                let bounds: Vec<String> = source.list(name, value)?.into_iter().map(|bound| bound.text).collect();
+                draft.sprt = Some(source.typed(&bounds.join(","), &value.span()));
+            }
+            _ => draft.rules = source.rules(value)?,
+        }
+    }
+    if !seen.contains(&"game") {
+        refuse!("`game` is missing; add a line such as game = \"{}\"", GameKind::ALL[0].name());
+    }
+    Ok(draft)
+}
+
+fn check_format(text: &str) -> Result<()> {
+    match parse_count("`format`", text, 1..=u64::MAX)? {
+        FORMAT => Ok(()),
+        newer => refuse!("format {newer} needs a newer cardlab; this one reads format {FORMAT}"),
+    }
+}
+
+struct Source {
+    line_ends: Vec<usize>,
+}
+
+impl Source {
+    fn line(&self, span: &Range<usize>) -> usize {
+        1 + self.line_ends.partition_point(|&end| end < span.start)
+    }
+
+    fn typed(&self, text: &str, span: &Range<usize>) -> Typed {
+        Typed { text: text.to_owned(), line: Some(self.line(span)) }
+    }
+
+    fn single(&self, key: &str, value: &Spanned<DeValue>) -> Result<Typed> {
+        let text = match value.get_ref() {
+            DeValue::String(text) => text.to_string(),
+            DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix()) {
+                Ok(number) => number.to_string(),
+                Err(_) => number.to_string(),
+            },
+            DeValue::Float(number) => number.as_str().to_owned(),
+            DeValue::Boolean(on) => on.to_string(),
+            other => refuse!(
+                "line {}: {} takes a single value, not this {}",
+                self.line(&value.span()),
+                quoted(key),
+                other.type_str()
+            ),
+        };
+        Ok(self.typed(&text, &value.span()))
+    }
+
+    /// A lone value is a list of one.
+    fn list(&self, key: &str, value: &Spanned<DeValue>) -> Result<Vec<Typed>> {
+        match value.get_ref() {
+            DeValue::Array(items) => items.iter().map(|item| self.single(key, item)).collect(),
+            _ => Ok(vec![self.single(key, value)?]),
+        }
+    }
+
+    fn rules(&self, value: &Spanned<DeValue>) -> Result<Vec<Typed>> {
+        let DeValue::Table(rules) = value.get_ref() else { return self.list("rules", value) };
+        let rule = |(key, value): (&Spanned<std::borrow::Cow<str>>, _)| {
+            let name = key.get_ref().as_ref();
+            if KEYS.contains(&name) {
+                refuse!("line {}: `{name}` is not a rule; move it above [rules]", self.line(&key.span()));
+            }
+            Ok(self.typed(&format!("{name}={}", self.single(name, value)?.text), &key.span()))
+        };
+        rules.iter().map(rule).collect()
+    }
+}

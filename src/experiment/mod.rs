@@ -1,0 +1,233 @@
+//! The one description of a run, whether it came from flags, a file or a manifest.
+
+mod draft;
+mod file;
+mod spec;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use draft::{Draft, Typed};
+pub(crate) use file::read_experiment;
+pub(crate) use spec::{AgentSpec, check_exec_allowed};
+
+use crate::{
+    arena::Schedule,
+    error::{Result, refuse},
+    game::Unit,
+    games::GameKind,
+    registry::Registry,
+    settings::Settings,
+    text::{grouped, quoted},
+};
+
+pub(crate) const AGENT_LIMIT: usize = 256;
+pub(crate) const TABLE_LIMIT: usize = 1024;
+pub(crate) const SIZE_LIMIT: u64 = 1_000_000_000_000;
+const SPRT_LIMIT: f64 = 200.0;
+pub(crate) const TIMEOUT_RANGE: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;
+pub(crate) const DEFAULT_TIMEOUT: f64 = 10.0;
+
+/// Everything that affects the results of a run, with every default filled in.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Experiment {
+    pub(crate) description: String,
+    pub(crate) game: GameKind,
+    pub(crate) rules: Settings,
+    pub(crate) agents: Vec<AgentSpec>,
+    pub(crate) against: Vec<AgentSpec>,
+    #[serde(flatten)]
+    pub(crate) size: Size,
+    pub(crate) seed: u64,
+    pub(crate) mixed: bool,
+    pub(crate) self_play: bool,
+    pub(crate) sprt: Option<[f64; 2]>,
+    pub(crate) move_timeout: f64,
+    pub(crate) on_fault: OnFault,
+}
+
+/// How much one table plays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Size {
+    Games(u64),
+    Hands(u64),
+}
+
+/// What happens when an outside agent fails to give a legal move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum OnFault {
+    Stop,
+    Random,
+}
+
+impl Size {
+    fn new(unit: Unit, count: u64) -> Self {
+        match unit {
+            Unit::Game => Self::Games(count),
+            Unit::Hand => Self::Hands(count),
+        }
+    }
+
+    pub(crate) fn unit(self) -> Unit {
+        match self {
+            Self::Games(_) => Unit::Game,
+            Self::Hands(_) => Unit::Hand,
+        }
+    }
+
+    pub(crate) fn count(self) -> u64 {
+        let (Self::Games(count) | Self::Hands(count)) = self;
+        count
+    }
+}
+
+impl Experiment {
+    /// The agents, then their opponents. Elsewhere an agent is an index into this.
+    pub(crate) fn everyone(&self) -> impl Iterator<Item = &AgentSpec> {
+        self.agents.iter().chain(&self.against)
+    }
+
+    pub(crate) fn agent(&self, index: usize) -> &AgentSpec {
+        self.agents.get(index).unwrap_or_else(|| &self.against[index - self.agents.len()])
+    }
+
+    /// The size must be a multiple of this, for every agent to sit equally often in each seat.
+    fn size_step(&self) -> u64 {
+        let (seats, agents) = (self.game.seats(), self.agents.len());
+        (if self.mixed && agents < seats { seats * agents } else { seats }) as u64
+    }
+
+    /// Checks that the parts fit together.
+    fn check(&self) -> Result<()> {
+        let (game, seats, agents) = (self.game.name(), self.game.seats(), self.agents.len());
+        let has_opponents = !self.against.is_empty();
+        if self.everyone().count() > AGENT_LIMIT {
+            refuse!("a run has at most {AGENT_LIMIT} agents");
+        }
+        if usize::from(self.mixed) + usize::from(self.self_play) + usize::from(has_opponents) > 1 {
+            refuse!("`against`, `mixed` and `self_play` each say who plays whom: use only one");
+        }
+        if agents < if self.self_play || has_opponents { 1 } else { 2 } {
+            refuse!("a run needs two agents, or one with `against` or `self_play`; `cardlab agents` lists them");
+        }
+        if self.mixed && seats == 2 {
+            refuse!("`mixed` needs a game of more than two seats, and {game} has two");
+        }
+        if self.mixed && agents > seats {
+            refuse!("a mixed table of {game} has 2 to {seats} agents, not {agents}");
+        }
+        let tables = Schedule::table_count(self);
+        if tables > TABLE_LIMIT {
+            refuse!("these agents make {tables} tables, and the limit is {TABLE_LIMIT}; `against` makes fewer");
+        }
+        let (count, step) = (self.size.count(), self.size_step());
+        if count == 0 || count >= SIZE_LIMIT + step || !count.is_multiple_of(step) {
+            refuse!("the size must be a multiple of {step} up to {}, not {count}", grouped(SIZE_LIMIT));
+        }
+        if !TIMEOUT_RANGE.contains(&self.move_timeout) {
+            refuse!("`move_timeout` cannot be {}", self.move_timeout);
+        }
+        if let Some([elo0, elo1]) = self.sprt {
+            if !(-SPRT_LIMIT <= elo0 && elo0 < elo1 && elo1 <= SPRT_LIMIT) {
+                refuse!("`sprt` needs ELO0 below ELO1, both within ±{SPRT_LIMIT}, not {elo0},{elo1}");
+            }
+            if seats != 2 || tables != 1 || self.self_play {
+                refuse!("`sprt` needs exactly two agents, in a game of two seats");
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks an experiment that was read from a stored file, which may have been edited.
+    pub(crate) fn check_stored(&self) -> Result<()> {
+        self.check()?;
+        let mut labels = std::collections::BTreeSet::new();
+        for agent in self.everyone() {
+            spec::check_label(&agent.label)?;
+            if !labels.insert(&agent.label) {
+                refuse!("the label {} stands twice", quoted(&agent.label));
+            }
+        }
+        Ok(())
+    }
+
+    /// A stored experiment as this build would play it, with today's revisions and new defaults.
+    pub(crate) fn renewed(&self, registry: &Registry) -> Result<Self> {
+        let renew = |agents: &[AgentSpec]| agents.iter().map(|agent| agent.renewed(self.game, registry)).collect();
+        let (agents, against): (Result<_>, Result<_>) = (renew(&self.agents), renew(&self.against));
+        Ok(Self { rules: self.game.options(self.rules.pairs())?, agents: agents?, against: against?, ..self.clone() })
+    }
+
+    /// Each agent whose revision differs in `stored`, in words.
+    pub(crate) fn revision_changes(&self, stored: &Self) -> Vec<String> {
+        let changed = self
+            .everyone()
+            .zip(stored.everyone())
+            .filter(|(new, old)| new.name == old.name && new.revision != old.revision);
+        let describe = |(new, old): (&AgentSpec, &AgentSpec)| {
+            let (here, there) = (new.revision.unwrap_or(0), old.revision.unwrap_or(0));
+            format!("the agent {} is at revision {there} there and {here} here", quoted(&new.label))
+        };
+        changed.map(describe).collect()
+    }
+
+    /// The first thing that makes `stored` another experiment. A description makes none.
+    pub(crate) fn difference(&self, stored: &Self) -> Option<String> {
+        let there = stored.outline();
+        let differing = self.outline().into_iter().zip(there).find(|(here, there)| here != there);
+        differing
+            .map(|((key, here), (_, there))| format!("`{key}` is {there} there and {here} here"))
+            .or_else(|| self.revision_changes(stored).into_iter().next())
+    }
+
+    fn outline(&self) -> Vec<(&'static str, String)> {
+        let agents =
+            |list: &[AgentSpec]| format!("[{}]", list.iter().map(AgentSpec::in_full).collect::<Vec<_>>().join(" "));
+        vec![
+            ("game", self.game.name().to_owned()),
+            ("rules", self.rules.to_string()),
+            ("agents", agents(&self.agents)),
+            ("against", agents(&self.against)),
+            ("size", format!("{} {}s", self.size.count(), self.size.unit().name())),
+            ("seed", self.seed.to_string()),
+            ("mixed", self.mixed.to_string()),
+            ("self_play", self.self_play.to_string()),
+            ("sprt", self.sprt.map_or("off".to_owned(), |[elo0, elo1]| format!("{elo0},{elo1}"))),
+            ("move_timeout", self.move_timeout.to_string()),
+            ("on_fault", format!("{:?}", self.on_fault).to_lowercase()),
+        ]
+    }
+
+    /// Equal for two experiments that differ at most in description and revisions.
+    pub(crate) fn identity(&self) -> String {
+        self.outline().into_iter().map(|(key, value)| format!("{key}: {value}\n")).collect()
+    }
+
+    /// Each rule that is not at its default, as `key=value`.
+    pub(crate) fn changed_rules(&self) -> impl Iterator<Item = String> {
+        let defaults = self.game.default_options();
+        let changed = self.rules.pairs().filter(move |pair| !defaults.pairs().any(|default| default == *pair));
+        changed.map(|(key, value)| crate::text::printable(&format!("{key}={value}")))
+    }
+
+    /// The command that plays this experiment.
+    pub(crate) fn command(&self) -> String {
+        let mut words: Vec<String> = ["cardlab", "tournament", self.game.name()].map(String::from).into();
+        words.extend(self.agents.iter().map(AgentSpec::as_typed));
+        words.extend((!self.against.is_empty()).then(|| "--against".to_owned()));
+        words.extend(self.against.iter().map(AgentSpec::as_typed));
+        words.extend([format!("--{}s", self.size.unit().name()), self.size.count().to_string()]);
+        words.extend(["--seed".to_owned(), self.seed.to_string()]);
+        words.extend(self.changed_rules().flat_map(|rule| ["--rule".to_owned(), rule]));
+        words.extend(self.mixed.then(|| "--mixed".to_owned()));
+        words.extend(self.self_play.then(|| "--self-play".to_owned()));
+        words.extend(self.sprt.map(|[elo0, elo1]| format!("--sprt={elo0},{elo1}")));
+        words.extend((self.move_timeout != DEFAULT_TIMEOUT).then(|| format!("--move-timeout={}", self.move_timeout)));
+        words.extend((self.on_fault == OnFault::Random).then(|| "--on-fault=random".to_owned()));
+        crate::text::shell_line(words)
+    }
+}

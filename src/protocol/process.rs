@@ -1,0 +1,214 @@
+//! A child process that cannot block us, fill our memory or outlive us.
+
+use std::{
+    io::{self, ErrorKind, Read, Write},
+    os::{fd::AsFd, unix::process::CommandExt},
+    path::Path,
+    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
+    time::{Duration, Instant},
+};
+
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    io::ioctl_fionbio,
+    process::{Pid, Signal, kill_process_group},
+};
+
+use super::POSITION_LIMIT;
+use crate::{
+    error::{Error, Result},
+    halt::Halt,
+    text::{grouped, quoted},
+};
+
+/// How much of the end of its standard error is kept.
+const LAST_WORDS: usize = 2000;
+const CHUNK: usize = 1 << 16;
+/// The longest wait between two looks at the clock and the halt flag.
+const SLICE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+/// How long a process has to end by itself once its input is closed.
+const GRACE: Duration = Duration::from_millis(300);
+
+/// Leads a process group, and kills it when its input ends. That happens even if we are killed
+/// outright, and the group includes whatever the bot itself has started.
+struct Watchdog(Child);
+
+impl Watchdog {
+    fn start() -> io::Result<Self> {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]).process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        let _ = self.0.wait();
+    }
+}
+
+pub(super) struct Process {
+    child: Child,
+    input: Option<ChildStdin>,
+    output: ChildStdout,
+    errors: Option<ChildStderr>,
+    last_words: Vec<u8>,
+    buffer: Vec<u8>,
+    _watchdog: Watchdog,
+}
+
+fn would_block(cause: &io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+impl Process {
+    pub(super) fn start(words: &[String], folder: &Path) -> Result<Self> {
+        Self::spawn(words, folder)
+            .map_err(|cause| Error::failed(format!("cannot start {}: {cause}", quoted(&words.join(" ")))))
+    }
+
+    fn spawn(words: &[String], folder: &Path) -> io::Result<Self> {
+        let (program, arguments) = words.split_first().ok_or(ErrorKind::InvalidInput)?;
+        // Platforms differ on which folder a relative program is found from.
+        let program = if program.contains('/') { std::path::absolute(folder.join(program))? } else { program.into() };
+        let watchdog = Watchdog::start()?;
+        let mut child = Command::new(program)
+            .args(arguments)
+            .current_dir(folder)
+            .process_group(watchdog.0.id() as i32)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            return Err(ErrorKind::BrokenPipe.into());
+        };
+        for pipe in [input.as_fd(), output.as_fd(), errors.as_fd()] {
+            ioctl_fionbio(pipe, true)?;
+        }
+        let (input, errors) = (Some(input), Some(errors));
+        Ok(Self { child, input, output, errors, last_words: Vec::new(), buffer: vec![0; CHUNK], _watchdog: watchdog })
+    }
+
+    /// Sends a line, and returns the next line that is not blank.
+    pub(super) fn ask(&mut self, mut question: &[u8], timeout: Duration, halt: &Halt) -> Result<String> {
+        let deadline = Instant::now() + timeout;
+        let mut answer = Vec::new();
+        loop {
+            question = self.send(question)?;
+            let [has_output, has_errors] = self.wait(!question.is_empty());
+            if has_errors {
+                self.read_errors();
+            }
+            if has_output {
+                self.read_output(&mut answer)?;
+            }
+            if let Some(end) = answer.iter().position(|&byte| byte == b'\n') {
+                let text = String::from_utf8_lossy(&answer);
+                if !answer[end..].trim_ascii().is_empty() {
+                    return Err(Error::failed(format!(
+                        "it wrote more than one line, {}; debug on standard error",
+                        quoted(&text)
+                    )));
+                }
+                if question.is_empty() {
+                    return Ok(text.into_owned());
+                }
+            }
+            if halt.is_raised() {
+                return Err(Error::interrupted("halted"));
+            }
+            if Instant::now() >= deadline {
+                let problem = if question.is_empty() { "gave no answer" } else { "did not read its input" };
+                return Err(Error::failed(format!("timeout: it {problem} within {timeout:?}")).hint(
+                    "A bot must end each answer with a line break and flush it; --move-timeout gives it longer.",
+                ));
+            }
+        }
+    }
+
+    /// Writes what the pipe has room for, and returns the rest.
+    fn send<'a>(&mut self, bytes: &'a [u8]) -> Result<&'a [u8]> {
+        let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) else { return Ok(bytes) };
+        match input.write(bytes) {
+            Ok(written) => Ok(&bytes[written..]),
+            Err(cause) if would_block(&cause) => Ok(bytes),
+            Err(_) => Err(self.ended("stopped reading its input")),
+        }
+    }
+
+    /// Waits a while for any pipe to be ready, and says which of output and errors are.
+    fn wait(&self, has_more_to_send: bool) -> [bool; 2] {
+        let mut pipes = vec![PollFd::new(&self.output, PollFlags::IN)];
+        pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
+        pipes.extend(self.input.as_ref().filter(|_| has_more_to_send).map(|input| PollFd::new(input, PollFlags::OUT)));
+        // A signal may cut the wait short, and the caller then just waits again.
+        let _ = poll(&mut pipes, Some(&SLICE));
+        [!pipes[0].revents().is_empty(), self.errors.is_some() && !pipes[1].revents().is_empty()]
+    }
+
+    fn read_output(&mut self, answer: &mut Vec<u8>) -> Result<()> {
+        match self.output.read(&mut self.buffer) {
+            Ok(read @ 1..) if answer.is_empty() => answer.extend(self.buffer[..read].trim_ascii_start()),
+            Ok(read @ 1..) => answer.extend(&self.buffer[..read]),
+            Err(cause) if would_block(&cause) => {}
+            _ => return Err(self.ended("closed its output")),
+        }
+        if answer.len() as u64 > POSITION_LIMIT {
+            return Err(Error::failed(format!(
+                "its answer is longer than the limit of {} bytes",
+                grouped(POSITION_LIMIT)
+            )));
+        }
+        Ok(())
+    }
+
+    fn read_errors(&mut self) {
+        match self.errors.as_mut().map(|errors| errors.read(&mut self.buffer)) {
+            Some(Ok(read @ 1..)) => {
+                self.last_words.extend(&self.buffer[read.saturating_sub(LAST_WORDS)..read]);
+                self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS));
+            }
+            Some(Err(cause)) if would_block(&cause) => {}
+            _ => self.errors = None,
+        }
+    }
+
+    fn ended(&mut self, otherwise: &str) -> Error {
+        Error::failed(match self.wait_for_exit() {
+            Some(status) => format!("it ended without an answer ({status})"),
+            None => format!("it {otherwise}"),
+        })
+    }
+
+    fn wait_for_exit(&mut self) -> Option<ExitStatus> {
+        let deadline = Instant::now() + GRACE;
+        loop {
+            self.read_errors();
+            match self.child.try_wait() {
+                Ok(None) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(1)),
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+
+    /// Kills the process at once, and returns the end of its standard error.
+    pub(super) fn last_words(mut self) -> String {
+        let _ = self.child.kill();
+        self.wait_for_exit();
+        self.read_errors();
+        String::from_utf8_lossy(&self.last_words).into_owned()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.input = None;
+        if self.wait_for_exit().is_none() {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The difference between two means that were measured on the same deals.
+
+use super::{Estimate, student};
+
+/// What one block of deals adds to a mean.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Share {
+    pub(crate) amount: f64,
+    pub(crate) chances: f64,
+}
+
+/// The mean, and how much each block pulls on it.
+fn influences(blocks: &[Share]) -> Option<(f64, impl Iterator<Item = f64>)> {
+    let chances: f64 = blocks.iter().map(|block| block.chances).sum();
+    let mean = blocks.iter().map(|block| block.amount).sum::<f64>() / chances;
+    (chances > 0.0).then(|| (mean, blocks.iter().map(move |block| (block.amount - mean * block.chances) / chances)))
+}
+
+/// The first mean less the second, and the p-value of no difference, by a jackknife over the blocks.
+pub(crate) fn paired_difference(first: &[Share], second: &[Share]) -> Option<(Estimate, Option<f64>)> {
+    let ((first_mean, first_pulls), (second_mean, second_pulls)) = (influences(first)?, influences(second)?);
+    let (difference, blocks) = (first_mean - second_mean, first.len() as u64);
+    let squares: f64 = first_pulls.zip(second_pulls).map(|(first, second)| (first - second) * (first - second)).sum();
+    let error = (squares * blocks as f64 / (blocks.max(2) - 1) as f64).sqrt();
+    let p = (blocks > 1).then(|| {
+        if error > 1e-12 {
+            student::two_sided_p(difference / error, blocks - 1)
+        } else if difference.abs() > 1e-12 {
+            // Every block gave the same difference, so only its sign can be tested.
+            libm::exp2(1.0 - blocks as f64)
+        } else {
+            1.0
+        }
+    });
+    Some((Estimate::new(difference, error, blocks), p))
+}
+
+/// Holm's correction of p-values for the number of comparisons.
+pub(crate) fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
+    let mut order: Vec<(f64, usize)> = p_values.iter().zip(0..).filter_map(|(p, index)| Some(((*p)?, index))).collect();
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut corrected = vec![None; p_values.len()];
+    let mut floor = 0.0;
+    for (rank, &(p, index)) in order.iter().enumerate() {
+        floor = (p * (order.len() - rank) as f64).clamp(floor, 1.0);
+        corrected[index] = Some(floor);
+    }
+    corrected
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_luck_cancels() {
+        let shares = |amounts: [f64; 3]| amounts.map(|amount| Share { amount, chances: 1.0 });
+        let (estimate, p) = paired_difference(&shares([101.0, -48.0, 6.0]), &shares([100.0, -50.0, 0.0])).unwrap();
+        assert!((estimate.interval.unwrap()[1] - 9.572_411).abs() < 1e-5 && (p.unwrap() - 0.188_497).abs() < 1e-5);
+    }
+
+    #[test]
+    fn holm_steps_down_and_never_reorders() {
+        let p_values = [Some(0.25), None, Some(0.0625), Some(0.3125), Some(0.875)];
+        assert_eq!(holm(&p_values), [Some(0.75), None, Some(0.25), Some(0.75), Some(0.875)]);
+    }
+}

@@ -1,0 +1,47 @@
+//! Lists of cards and moves in JSON.
+
+use std::fmt::Display;
+
+use serde::{Serialize, Serializer, de::DeserializeOwned};
+
+use crate::error::{Error, Result};
+
+/// Serialises a list as the strings that its items print as, without making them first.
+pub(crate) struct Texts<L>(pub(crate) L);
+
+struct Printed<T>(T);
+
+impl<T: Display> Serialize for Printed<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<L: std::ops::Deref<Target = [T]>, T: Display> Serialize for Texts<L> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(Printed))
+    }
+}
+
+/// Reads one JSON object. An error names the field, and is short even where the text is not.
+pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    if !text.trim_start().starts_with('{') {
+        return Err(Error::bad_input(format!("expected a JSON object, not {}", super::quoted(text))));
+    }
+    let describe = |field: String, cause: &serde_json::Error| {
+        let message: String =
+            super::printable(&cause.to_string()).replace(" at line 1 column", " at column").chars().take(300).collect();
+        Error::bad_input(if cause.is_data() && field != "." { format!("`{field}`: {message}") } else { message })
+    };
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut reader)
+        .map_err(|cause| describe(cause.path().to_string(), cause.inner()))?;
+    reader.end().map_err(|cause| describe(String::new(), &cause))?;
+    Ok(value)
+}
+
+/// Appends a value and a line break.
+pub(crate) fn write_json_line(value: &impl Serialize, out: &mut Vec<u8>) {
+    serde_json::to_writer(&mut *out, value).expect("our records have only text keys, and memory does not fail");
+    out.push(b'\n');
+}
