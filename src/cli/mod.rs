@@ -1,8 +1,13 @@
 //! The command line, with one file for each command.
 
+mod advise;
+mod adviser;
 mod agents;
+mod bot;
 mod console;
 mod merge;
+mod play;
+mod replay;
 mod reproduce;
 mod run;
 mod tournament;
@@ -37,6 +42,10 @@ enum Command {
         /// The run's folder
         dir: PathBuf,
     },
+    Replay(replay::Args),
+    Play(play::Args),
+    Advise(Box<advise::Args>),
+    Bot(bot::Args),
     /// List every agent, with its games, parameters and defaults
     Agents,
     /// Print a script that completes cardlab's commands in a shell
@@ -65,6 +74,10 @@ fn execute(command: Command, registry: &Registry) -> Result<()> {
         Command::Reproduce(args) => args.execute(registry),
         Command::Merge(args) => args.execute(),
         Command::Report { dir } => say(format_args!("Wrote {}", crate::run::rewrite_report(&dir)?.display())),
+        Command::Replay(args) => args.execute(),
+        Command::Play(args) => args.execute(registry),
+        Command::Advise(args) => args.execute(registry),
+        Command::Bot(args) => args.execute(registry),
         Command::Agents => say(agents::listing(registry)),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -6,14 +6,16 @@ use super::{Game, Start, View};
 use crate::{
     agent::Position,
     cards::{Card, CardSet},
-    error::Result,
+    error::{Result, refuse},
+    text::counted,
 };
 
 /// What a position says of the hand so far. Seats are in range and the hand's cards differ; the rest
 /// is unchecked.
 #[derive(Debug, Clone)]
 pub(crate) struct Claim {
-    pub(crate) seat: usize,
+    /// `None` for whichever seat is to move.
+    pub(crate) seat: Option<usize>,
     pub(crate) dealer: usize,
     pub(crate) hand: CardSet,
     pub(crate) moves: Vec<String>,
@@ -21,9 +23,23 @@ pub(crate) struct Claim {
     pub(crate) places: Option<Vec<usize>>,
 }
 
+impl Claim {
+    /// Checks that the claimed seat is the one that the moves lead to.
+    pub(crate) fn check_turn(&self, mover: usize) -> Result<usize> {
+        match self.seat {
+            Some(seat) if seat != mover => {
+                let after = counted(self.moves.len(), "move");
+                refuse!("after {after} with seat {} dealing, seat {mover} is to move, not seat {seat}", self.dealer)
+            }
+            _ => Ok(mover),
+        }
+    }
+}
+
 /// A claim that some deal could have led to.
 #[derive(Debug, Clone)]
 pub(crate) struct Observed<G: Game> {
+    pub(crate) seat: usize,
     pub(crate) table: G::Table,
     pub(crate) peeked: CardSet,
     pub(crate) start: Start,
@@ -33,6 +49,9 @@ pub(crate) struct Observed<G: Game> {
 pub(crate) trait Presented: Game {
     /// The rules in brief, for a player at the terminal.
     const RULES: &'static str;
+
+    /// Whether every move is one card, so that a list of moves needs no commas.
+    const MOVES_ARE_CARDS: bool;
 
     /// The fields that the game adds to a position.
     fn facts(position: &Position<'_, Self>) -> impl Serialize;
@@ -52,6 +71,11 @@ pub(crate) trait Presented: Game {
     fn situation(position: &Position<'_, Self>, names: &[String]) -> Vec<String>;
     /// What a move led to, from public facts alone; empty if nothing much.
     fn consequence(before: &Self::Table, mv: Self::Move, names: &[String]) -> String;
+    /// What a replay adds after a move, from the position that follows it.
+    fn aftermath(_position: &Position<'_, Self>) -> String {
+        String::new()
+    }
+
     /// How one seat fared in a finished hand.
     fn result(state: &Self::State, seat: usize) -> String;
     /// The heading that a move stands under in a list.

@@ -63,7 +63,7 @@ pub(crate) fn position_line<G: Presented>(position: &Position<'_, G>, options: &
 pub(crate) struct PositionLine {
     protocol: Option<u64>,
     pub(crate) game: GameKind,
-    seat: usize,
+    seat: Option<usize>,
     dealer: usize,
     hand: CardList,
     moves: Option<Vec<String>>,
@@ -79,21 +79,29 @@ pub(crate) struct PositionLine {
 /// A possible position, which owns what a [`Position`] borrows.
 pub(crate) struct CheckedPosition<G: Game> {
     observed: Observed<G>,
-    seat: usize,
     hand: CardSet,
     stakes: Stakes,
 }
 
 impl<G: Game> CheckedPosition<G> {
     pub(crate) fn position(&self) -> Position<'_, G> {
-        let Observed { table, peeked, start, moves } = &self.observed;
+        let Observed { seat, table, peeked, start, moves } = &self.observed;
         let view = View { table, hand: self.hand, peeked: *peeked };
-        Position { view, seat: self.seat, start: *start, stakes: self.stakes, moves }
+        Position { view, seat: *seat, start: *start, stakes: self.stakes, moves }
     }
 }
 
 impl PositionLine {
     pub(crate) fn parse(text: &str) -> Result<Self> {
+        let line = Self::parse_for_mover(text)?;
+        if line.seat.is_none() {
+            refuse!("missing field `seat`");
+        }
+        Ok(line)
+    }
+
+    /// Reads a position that may leave the seat to follow from the moves.
+    pub(crate) fn parse_for_mover(text: &str) -> Result<Self> {
         let line: Self = parse_json(text)?;
         check_version("protocol", line.protocol, PROTOCOL).and(Ok(line))
     }
@@ -105,7 +113,7 @@ impl PositionLine {
     pub(crate) fn check<G: Presented>(&self) -> Result<CheckedPosition<G>> {
         let options = read_rules(self.game, self.rules.as_ref())?;
         let claim = Claim {
-            seat: check_seat("seat", self.seat, G::SEATS)?,
+            seat: self.seat.map(|seat| check_seat("seat", seat, G::SEATS)).transpose()?,
             dealer: check_seat("dealer", self.dealer, G::SEATS)?,
             hand: self.hand.cards().and_then(|cards| CardSet::distinct(&cards)).map_err(|why| why.at("`hand`"))?,
             moves: self.moves.clone().unwrap_or_default(),
@@ -120,7 +128,7 @@ impl PositionLine {
                 &given[..given.len().min(9)]
             );
         }
-        Ok(CheckedPosition { observed, seat: claim.seat, hand: claim.hand, stakes: self.stakes(&options, G::SEATS)? })
+        Ok(CheckedPosition { observed, hand: claim.hand, stakes: self.stakes(&options, G::SEATS)? })
     }
 
     fn stakes(&self, options: &Settings, seats: usize) -> Result<Stakes> {

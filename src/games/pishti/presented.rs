@@ -26,6 +26,8 @@ times; whoever took last gets what is left.
 Each ace and jack scores 1, the 2c 2, the Td 3, and having most cards 3.
 The game goes to whoever leads alone with at least the target.";
 
+    const MOVES_ARE_CARDS: bool = true;
+
     fn facts(position: &Position<'_, Self>) -> impl Serialize {
         let opening = position.view.peeked.into_iter().chain([position.view.table.face_up]);
         Facts { table: Texts(opening.collect()), pile: Texts(position.pile()) }
@@ -60,14 +62,7 @@ The game goes to whoever leads alone with at least the target.";
         let mut table = Table::new(rules, claim.dealer, face_up);
         moves.iter().for_each(|&card| table.play(card));
         let after = counted(moves.len(), "move");
-        if table.mover() != claim.seat {
-            refuse!(
-                "after {after} with seat {} dealing, seat {} is to move, not seat {}",
-                claim.dealer,
-                table.mover(),
-                claim.seat
-            );
-        }
+        let seat = claim.check_turn(table.mover())?;
         if held.len() != table.hand_sizes()[0] {
             refuse!("after {after} the seat holds {}, not {}", counted(table.hand_sizes()[0], "card"), held.len());
         }
@@ -79,6 +74,7 @@ The game goes to whoever leads alone with at least the target.";
             );
         }
         Ok(Observed {
+            seat,
             table,
             peeked: face_down.iter().collect(),
             start: Start { dealer: claim.dealer, places: None },
@@ -131,10 +127,17 @@ The game goes to whoever leads alone with at least the target.";
         let (old, new) = (before.taken[0], after.taken[1]);
         let points = counted(new.points() - old.points(), "point");
         match (new.cards() - old.cards(), new.pishtis() > old.pishtis()) {
-            (0, _) => format!("{} in the pile", counted(after.pile.cards(), "card")),
+            (0, _) => String::new(),
             (_, true) => format!("PISHTI! {points}"),
             (cards, false) => format!("takes {cards} cards, {points}"),
         }
+    }
+
+    fn aftermath(position: &Position<'_, Self>) -> String {
+        // The cards that one seat has peeked at are not on show.
+        let shown: Vec<Card> =
+            position.pile().into_iter().filter(|&card| !position.view.peeked.contains(card)).collect();
+        if shown.is_empty() { String::new() } else { format!("pile {}", spaced(shown)) }
     }
 
     fn result(state: &State, seat: usize) -> String {

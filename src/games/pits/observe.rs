@@ -25,11 +25,9 @@ pub(super) fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Pits>> {
         }
         check_room(&table)?;
     }
-    if table.mover() != claim.seat {
-        refuse!("after {}, seat {} is to move, not seat {}", counted(moves.len(), "move"), table.mover(), claim.seat);
-    }
+    let seat = claim.check_turn(table.mover())?;
     check_hand(&table, claim.hand)?;
-    Ok(Observed { table, peeked: CardSet::EMPTY, start, moves })
+    Ok(Observed { seat, table, peeked: CardSet::EMPTY, start, moves })
 }
 
 fn check_places(places: &[usize], dealer: usize) -> Result<[u8; SEATS]> {

@@ -28,6 +28,8 @@ jokers and ends at A. When all pass, the last to play leads.
 The last two out are in the pit: next hand they give up their best cards, and
 get whatever the first two can spare.";
 
+    const MOVES_ARE_CARDS: bool = false;
+
     fn facts(position: &Position<'_, Self>) -> impl Serialize {
         Facts { places: position.start.places, beat: position.beat().map(|meld| meld.to_string()) }
     }

@@ -1,0 +1,185 @@
+//! `cardlab advise`.
+
+use std::{io::IsTerminal, path::PathBuf};
+
+use serde_json::{Value, json};
+
+use super::{
+    adviser::{Adviser, DEFAULT_AGENT, advice_table, check_agent},
+    console::{paint, say},
+};
+use crate::{
+    agents::Strategy,
+    cards::parse_cards,
+    error::{Error, Result, refuse},
+    game::{Engine, Presented},
+    games::{GameKind, with_game},
+    protocol::{POSITION_LIMIT, PositionLine},
+    registry::Registry,
+    run::note,
+    settings::split_pair,
+    text::{Lines, counted, parse_count, spaced},
+};
+
+/// How many moves the table shows without `--all`.
+const SHOWN: usize = 20;
+const EXAMPLES: &str = "\
+Examples:
+  cardlab advise --game pishti --table 7d --hand '7h Js 2c Kd'
+  cardlab advise --game pishti --table 7d --moves '9c 4h' --hand '4s Js 2c' --scores 88,95
+  cardlab advise --game pits --moves '5c 5d, pass' --hand '3c 4d 7h 7s 9c Td Jd Qd Ah 2s Xb'
+  cardlab replay log.jsonl --position 12 | cardlab advise --json";
+
+/// Rank the legal moves of a position, best first
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// Positions in JSON, one a line (default: standard input)
+    #[arg(value_name = "POSITION FILE", conflicts_with = "game")]
+    file: Option<PathBuf>,
+    /// Who advises
+    #[arg(long, default_value = DEFAULT_AGENT)]
+    agent: String,
+    /// Answer each position with a line of JSON
+    #[arg(long)]
+    json: bool,
+    /// List every legal move, not just the best 20
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    flags: PositionFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "A position as flags")]
+struct PositionFlags {
+    /// pishti or pits
+    #[arg(long, requires = "hand")]
+    game: Option<String>,
+    /// The cards that you hold now
+    #[arg(long, value_name = "CARDS", requires = "game", num_args = 1..)]
+    hand: Vec<String>,
+    /// Every move of this hand so far, by all seats, with commas between (spaces do in Pishti)
+    #[arg(long, requires = "game", num_args = 1..)]
+    moves: Vec<String>,
+    /// Pishti: the opening cards that you have seen, the face-up one last
+    #[arg(long, value_name = "CARDS", requires = "game", num_args = 1..)]
+    table: Vec<String>,
+    /// Your seat, from 0 (default: the one whose turn it is)
+    #[arg(long, requires = "game")]
+    seat: Option<String>,
+    /// The seat that dealt (default: 1 in Pishti; in Pits 0, or the third of --places)
+    #[arg(long, value_name = "SEAT", requires = "game")]
+    dealer: Option<String>,
+    /// Pits: the seats in the order that they finished the last hand, as in 2,0,1,4,3
+    #[arg(long, value_name = "SEATS", requires = "game")]
+    places: Option<String>,
+    /// Each seat's points before this hand, as in 88,95; this makes it a whole game
+    #[arg(long, value_name = "POINTS", requires = "game")]
+    scores: Option<String>,
+    /// Set a rule option, such as target=151
+    #[arg(long = "rule", value_name = "KEY=VALUE", requires = "game")]
+    rules: Vec<String>,
+    /// The seed of the agent's choices (default: 0)
+    #[arg(long, value_name = "S", requires = "game")]
+    seed: Option<String>,
+}
+
+impl PositionFlags {
+    /// The flags as the line that a file would hold.
+    fn line(&self, game: GameKind) -> Result<PositionLine> {
+        let number = |what, text: &str| parse_count(what, text, 0..=u64::from(u32::MAX));
+        let numbers = |what, text: &Option<String>| -> Result<Option<Vec<u64>>> {
+            let split = |text: &String| {
+                text.split([',', ' ']).filter(|part| !part.is_empty()).map(|part| number(what, part)).collect()
+            };
+            text.as_ref().map(split).transpose()
+        };
+        let places = numbers("--places", &self.places)?;
+        let usual_dealer = with_game!(game, G => G::FIRST_DEALER) as u64;
+        let dealer = self.dealer.as_deref().map(|text| number("--dealer", text)).transpose()?;
+        let dealer = dealer.or_else(|| places.as_ref()?.get(2).copied()).unwrap_or(usual_dealer);
+        let rules = self.rules.iter().map(|rule| split_pair(rule)).collect::<Result<Vec<_>>>()?;
+        let line = json!({
+            "game": game,
+            "rules": game.options(rules)?,
+            "unit": if self.scores.is_some() { "game" } else { "hand" },
+            "scores": numbers("--scores", &self.scores)?,
+            "seat": self.seat.as_deref().map(|text| number("--seat", text)).transpose()?,
+            "dealer": dealer,
+            "places": places,
+            "hand": self.hand.join(" "),
+            "table": self.table.join(" "),
+            "moves": self.moves(game)?,
+            "seed": self.seed.as_deref().map(|text| parse_count("--seed", text, 0..=u64::MAX)).transpose()?,
+        });
+        PositionLine::parse_for_mover(&line.to_string())
+    }
+
+    fn moves(&self, game: GameKind) -> Result<Vec<String>> {
+        let text = self.moves.join(",");
+        if with_game!(game, G => G::MOVES_ARE_CARDS) {
+            return Ok(parse_cards(&text.replace(';', ","))?.iter().map(ToString::to_string).collect());
+        }
+        Ok(text.split([',', ';']).map(str::trim).filter(|mv| !mv.is_empty()).map(String::from).collect())
+    }
+}
+
+impl Args {
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+        check_agent(&self.agent, registry)?;
+        let answer = |line: PositionLine| with_game!(line.game, G => self.advise::<G>(&line, registry));
+        if let Some(game) = &self.flags.game {
+            return say(answer(self.flags.line(GameKind::parse(game)?)?)?);
+        }
+        if self.file.is_none() && std::io::stdin().is_terminal() {
+            note("Reading positions from standard input. `cardlab advise --help` shows how to give one as flags.");
+        }
+        let mut lines = Lines::open(self.file.as_deref().unwrap_or("-".as_ref()), POSITION_LIMIT)?;
+        let mut answered = 0;
+        while let Some(text) = next_object(&mut lines)? {
+            let advice = PositionLine::parse(&text).and_then(answer).map_err(|why| why.at(lines.place()))?;
+            say(format_args!("{}{advice}", if answered > 0 && !self.json { "\n" } else { "" }))?;
+            answered += 1;
+        }
+        if answered == 0 { Err(Error::bad_input("there is no position in the input")) } else { Ok(()) }
+    }
+
+    fn advise<G: Strategy>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
+        let checked = line.check::<G>()?;
+        let position = checked.position();
+        let advice = Adviser::<G>::new(&self.agent, registry)?.rank(&position, line.seed())?;
+        if self.json {
+            let moves = advice
+                .moves
+                .iter()
+                .map(|rated| json!({ "move": rated.mv.to_string(), "value": rated.value, "error": rated.error }));
+            return Ok(json!({ "scale": advice.scale, "moves": moves.collect::<Value>() }).to_string());
+        }
+        let names: Vec<String> = (0..G::SEATS).map(|seat| format!("seat {seat}")).collect();
+        let shown = if self.all { usize::MAX } else { SHOWN };
+        let mut lines = G::situation(&position, &names);
+        lines.push(format!("Seat {} holds {}\n", position.seat, spaced(G::sorted(position.hand()))));
+        lines.push(advice_table(&advice, shown));
+        lines.extend(
+            (advice.moves.len() > shown)
+                .then(|| format!("--all lists the other {}", counted(advice.moves.len() - shown, "move"))),
+        );
+        Ok(paint(&lines.join("\n")))
+    }
+}
+
+/// A position that was written by hand may run over several lines.
+fn next_object(lines: &mut Lines) -> Result<Option<String>> {
+    const MOST_LINES: usize = 5000;
+    let Some(mut text) = lines.next_line()? else { return Ok(None) };
+    for _ in 0..MOST_LINES {
+        let is_cut_short = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err_and(|error| error.is_eof());
+        let Some(more) = (if is_cut_short { lines.next_line()? } else { None }) else { break };
+        text.extend(["\n", &more]);
+        if text.len() as u64 > POSITION_LIMIT {
+            refuse!("{}: the position is longer than the limit of {POSITION_LIMIT} bytes", lines.place());
+        }
+    }
+    Ok(Some(text))
+}

@@ -1,0 +1,219 @@
+//! `cardlab play`.
+
+mod person;
+
+use std::{
+    fs::File,
+    io::Write,
+    path::{Path, PathBuf},
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+use self::person::Person;
+use super::{
+    adviser::{Adviser, DEFAULT_AGENT},
+    console::{paint, say, wrap},
+};
+use crate::{
+    agents::Strategy,
+    error::{Error, Result, refuse},
+    experiment::{AgentSpec, DEFAULT_TIMEOUT},
+    game::{Stakes, Start, Streams, Unit},
+    games::{GameKind, with_game},
+    halt::Halt,
+    hand::Hand,
+    output::columns,
+    player::Player,
+    protocol::{BotSetup, LogWriter, Origin},
+    registry::Registry,
+    rng::Rng,
+    settings::{Settings, split_pair},
+    text::{counted, parse_count},
+};
+
+const PERSON: &str = "you";
+const EXAMPLES: &str = "\
+Examples:
+  cardlab play pishti
+  cardlab play pits counter --rule target=5 --log my-games.jsonl";
+
+/// Play a game yourself, against agents
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// pishti or pits
+    game: String,
+    /// Your opponents, who fill the other seats in turn (default: expert)
+    #[arg(value_name = "AGENT")]
+    agents: Vec<String>,
+    /// Set a rule option, such as target=51
+    #[arg(long = "rule", value_name = "KEY=VALUE")]
+    rules: Vec<String>,
+    /// Your seat, from 0
+    #[arg(long, default_value = "0")]
+    seat: String,
+    /// The seed of the decks (default: a new one each time)
+    #[arg(long, value_name = "S")]
+    seed: Option<String>,
+    /// Add the game to this file when it ends or you quit, for `replay`
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+impl Args {
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+        let game = GameKind::parse(&self.game)?;
+        let options = game.options(self.rules.iter().map(|rule| split_pair(rule)).collect::<Result<Vec<_>>>()?)?;
+        let seat = parse_count("--seat", &self.seat, 0..=game.seats() as u64 - 1)? as usize;
+        let seed = match &self.seed {
+            Some(text) => parse_count("--seed", text, 0..=u64::MAX)?,
+            None => {
+                SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |now| now.as_micros() as u64 % 1_000_000_000)
+            }
+        };
+        let mut seats: Vec<Option<AgentSpec>> = self.opponents(game, registry)?.into_iter().map(Some).collect();
+        seats.insert(seat, None);
+        let open = |path: &PathBuf| {
+            let file = File::options().create(true).append(true).open(path);
+            file.map_err(|cause| Error::bad_input(format!("cannot write {}: {cause}", path.display())))
+        };
+        let file = self.log.as_ref().map(open).transpose()?;
+
+        let mut line = Vec::new();
+        let played = with_game!(game, G => Session::<G>::new(&options, &seats, seed, registry)?.play(&mut line));
+        if let (Some(mut file), Some(path)) = (file, &self.log) {
+            file.write_all(&line).map_err(|cause| Error::unwritable(path, &cause))?;
+            say(format_args!("The game is saved in {}", path.display()))?;
+        }
+        played
+    }
+
+    fn opponents(&self, game: GameKind, registry: &Registry) -> Result<Vec<AgentSpec>> {
+        let (room, default) = (game.seats() - 1, [DEFAULT_AGENT.to_owned()]);
+        let mut agents = Vec::new();
+        for text in if self.agents.is_empty() { &default[..] } else { &self.agents } {
+            AgentSpec::extend(&mut agents, text, game, registry)?;
+        }
+        if agents.len() > room {
+            refuse!("{} has room for {}, not {}", game.name(), counted(room, "opponent"), agents.len());
+        }
+        Ok(agents.iter().cycle().take(room).cloned().collect())
+    }
+}
+
+struct Session<'a, G: Strategy> {
+    options: &'a Settings,
+    seed: u64,
+    labels: Vec<&'a str>,
+    names: Vec<String>,
+    /// The person's seat has none.
+    players: Vec<Option<(Player<G>, Rng)>>,
+    person: Person<G>,
+}
+
+impl<'a, G: Strategy> Session<'a, G> {
+    fn new(options: &'a Settings, seats: &'a [Option<AgentSpec>], seed: u64, registry: &Registry) -> Result<Self> {
+        let (halt, streams) = (Halt::on_signals(), Streams::new::<G>(seed));
+        let setup = BotSetup { options, folder: Path::new("."), timeout: DEFAULT_TIMEOUT };
+        let labels: Vec<&str> = seats.iter().map(|agent| agent.as_ref().map_or(PERSON, |agent| &agent.label)).collect();
+        let name = |(seat, agent): (usize, &Option<AgentSpec>)| match agent {
+            None => PERSON.to_owned(),
+            Some(agent) if labels.iter().filter(|&&label| label == agent.label).count() > 1 => {
+                format!("{}-{seat}", agent.shown())
+            }
+            Some(agent) => agent.shown(),
+        };
+        let player = |(seat, agent): (usize, &Option<AgentSpec>)| {
+            Some((Player::new(agent.as_ref()?, registry, &setup, &halt), streams.agent(0, 0, seat)))
+        };
+        Ok(Self {
+            options,
+            seed,
+            names: seats.iter().enumerate().map(name).collect(),
+            players: seats.iter().enumerate().map(player).collect(),
+            person: Person::new(Adviser::new(DEFAULT_AGENT, registry)?, &halt),
+            labels,
+        })
+    }
+
+    /// Plays until the game ends or the person leaves, and writes its line of the log either way.
+    fn play(mut self, line: &mut Vec<u8>) -> Result<()> {
+        let mut log = LogWriter::default();
+        let played = self.play_game(&mut log);
+        log.write(self.options, Unit::Game, Origin::default(), &self.labels, line);
+        played
+    }
+
+    fn play_game(&mut self, log: &mut LogWriter<G>) -> Result<()> {
+        let (rules, streams) = (G::rules(self.options), Streams::new::<G>(self.seed));
+        let (mut stakes, mut start) = (Stakes::new(Unit::Game, self.options), Start::first::<G>());
+        for number in 0.. {
+            let deck = streams.deck::<G>(rules, 0, number);
+            let mut hand = Hand::deal(rules, deck.cards(), start, stakes);
+            let played = self.play_hand(&mut hand, number);
+            log.push(deck, hand.clone());
+            played?;
+            if !hand.is_over() {
+                return say("You left the game.");
+            }
+            (stakes, start) = (hand.stakes_after(), G::next_start(&hand.state));
+            let row = |(seat, name): (usize, &String)| {
+                vec![
+                    name.clone(),
+                    G::result(&hand.state, seat),
+                    format!("+{}", hand.points()[seat]),
+                    stakes.scores[seat].to_string(),
+                ]
+            };
+            show(&format!(
+                "\n{}",
+                columns(&["", "this hand", "points", "total"], 2, self.names.iter().enumerate().map(row))
+            ))?;
+            if let Some(winner) = stakes.winner() {
+                let is_person = self.players[winner].is_none();
+                return show(&if is_person {
+                    "\nYou win the game!".to_owned()
+                } else {
+                    format!("\n{} wins the game.", self.names[winner])
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves the hand unfinished if the person quits.
+    fn play_hand(&mut self, hand: &mut Hand<G>, number: usize) -> Result<()> {
+        if number == 0 {
+            show(&format!(
+                "A game of {} to {} points, with seed {}.\n{}",
+                G::NAME,
+                hand.stakes.target,
+                self.seed,
+                person::HELP
+            ))?;
+        }
+        show(&format!("\n=== Hand {}, dealt by {} ===", number + 1, self.names[hand.start.dealer]))?;
+        let width = self.names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+        while let Some(position) = hand.position() {
+            let name = &self.names[position.seat];
+            let chosen = match &mut self.players[position.seat] {
+                Some((player, rng)) => {
+                    Some(player.choose(&position, Some(&hand.state), rng).map_err(|fault| fault.at(name))?)
+                }
+                None => self.person.choose(&position, &self.names)?,
+            };
+            let Some(mv) = chosen else { break };
+            let consequence = G::consequence(position.view.table, mv, &self.names);
+            show(&format!(
+                "  {name:>width$}: {mv}{}",
+                if consequence.is_empty() { consequence } else { format!("  ({consequence})") }
+            ))?;
+            hand.play(mv);
+        }
+        Ok(())
+    }
+}
+
+fn show(text: &str) -> Result<()> {
+    say(paint(&wrap(text)))
+}
