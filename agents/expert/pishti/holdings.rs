@@ -1,17 +1,24 @@
 //! Every hand that the opponent may hold, now and later in the round.
 //!
-//! Hands with the same kinds of card count as one holding, which leaves at most 2,500 of four cards.
+//! Hands with the same kinds of card count as one holding, which leaves about 2,000 of four cards.
 
-use super::{kind_of, one_of_each_kind};
-use crate::cards::CardSet;
+use super::{kind_of, one_of_each_kind, style::Company};
+use crate::{
+    cards::{Card, CardSet, rank},
+    games::pishti::Haul,
+};
 
 const HAND: usize = 4;
-/// A slot stands for a kind of card in a hand with a given number of cards of its rank.
-pub(super) const SLOTS: usize = 64;
+/// A slot stands for a kind of card in a given company, which is all that its odds depend on.
+pub(super) const SLOTS: usize = 128;
 
 #[inline(always)]
-pub(super) fn slot(kind: usize, held: usize) -> usize {
-    kind * HAND + held - 1
+pub(super) fn slot(card: Card, company: Company) -> u8 {
+    let kind = match Haul::of(card).points() as u8 {
+        points @ 2.. => rank::JOKER + points - 2,
+        _ => card.rank(),
+    };
+    (kind * 2 + u8::from(company.has_jack)) * HAND as u8 + company.held as u8 - 1
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -88,21 +95,19 @@ impl Holdings {
                 let card = spare.lowest();
                 let cards = rest.cards | CardSet::of(card);
                 let copies = (cards & of_kind).len() as f32;
-                let slot = slot(kind, cards.count_of(card.rank())) as u8;
                 let holding = if kind >= rest.last_kind {
                     let ways = rest.ways * spare.len() as f32 / copies;
-                    let mut slots = rest.slots;
-                    for earlier in &mut slots[..size] {
-                        let same_rank = self.kinds[usize::from(*earlier) / HAND].lowest().rank() == card.rank();
-                        *earlier += u8::from(same_rank);
+                    let mut slots = [0; HAND];
+                    for (place, card) in slots.iter_mut().zip(cards) {
+                        *place = slot(card, Company::of(card, cards));
                     }
-                    slots[size] = slot;
                     holdings.push(Holding { cards, ways, slots, last_kind: kind, rest: index });
                     (holdings.len() - 1) as u16
                 } else {
                     let without_last = self.sources(size, kind)[rest.rest].holding;
                     sources[rest.last_kind * smaller.len() + usize::from(without_last)].holding
                 };
+                let slot = slot(card, Company::of(card, cards));
                 sources[kind * smaller.len() + index] = Source { holding, slot, copies };
             }
         }

@@ -33,9 +33,16 @@ use crate::{
     settings::Setting,
 };
 
+const DEFAULT_EFFORT: u64 = 1000;
+
 pub(in crate::agents) fn definition() -> Definition<Pishti> {
     let parameters = vec![
-        Setting::count("effort", 300, 1_000_000, "follow up each line of play with a chance of one in this many"),
+        Setting::count(
+            "effort",
+            DEFAULT_EFFORT,
+            1_000_000,
+            "follow up lines of play down to a chance of one in this many",
+        ),
         Setting::switch("inference", true, "read the opponent's hand from their play in this round"),
         Setting::switch("adapt", true, "learn the opponent's style from the earlier rounds of the hand"),
         Setting::switch("outlook", true, "value the pile and the majority at the end of a round"),

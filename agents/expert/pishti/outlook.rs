@@ -11,7 +11,7 @@ pub(super) const TERMS: usize = 16;
 
 pub(super) type Terms = [f32; TERMS];
 /// The weights of the terms for each later round. Their sum is the margin still to come for the seat
-/// to move, with the majority and without the face-down points.
+/// to move, majority included.
 pub(super) type Outlook = [Terms; LATER_ROUNDS];
 
 /// The variance of the lead in cards that each card still to be taken adds.

@@ -25,13 +25,12 @@ impl Payoff {
     pub(super) fn new(position: &Position<'_, Pishti>, goal: Goal, outlook: Option<&Outlook>) -> Self {
         let (view, seat) = (position.view, position.seat);
         let round = usize::from(view.table.turn / ROUND);
-        let suspects = view.peeked.or(view.unseen());
         let rounds_left = LATER_ROUNDS - round;
         Self {
             seat,
             goal,
             peeked: view.peeked,
-            face_down_points: 3.0 * Haul::points_of(suspects) as f32 / suspects.len() as f32,
+            face_down_points: face_down_points(view.peeked.or(view.unseen())),
             outlook: outlook.and_then(|outlook| outlook.get(round)).copied().unwrap_or([0.0; TERMS]),
             prospects: (goal.scale() == Scale::Win && rounds_left > 0)
                 .then(|| Prospects::new(&goal, seat, view.table.taken.map(Haul::pishtis), rounds_left)),
@@ -45,10 +44,9 @@ impl Payoff {
             let face_down = self.peeked.or(CardSet::deck(52) - table.shown);
             return reward(&self.goal, self.seat, table.swept().map(|haul| haul.revealed(face_down).score()));
         }
-        let banked =
-            |haul: Haul| haul.points() as f32 + f32::from(u8::from(haul.has_opening())) * self.face_down_points;
+        let to_come = outlook::weigh(&self.outlook, &outlook::terms(table, copies));
+        let margin = margin_so_far(table, self.face_down_points) + to_come;
         let [mover, other] = table.taken;
-        let margin = banked(mover) - banked(other) + outlook::weigh(&self.outlook, &outlook::terms(table, copies));
         let (margin, hauls) =
             if table.mover() == self.seat { (margin, [mover, other]) } else { (-margin, [other, mover]) };
         match &self.prospects {
@@ -56,6 +54,18 @@ impl Payoff {
             None => margin,
         }
     }
+}
+
+/// The points to expect of the three face-down cards, if they are among `suspects`.
+pub(super) fn face_down_points(suspects: CardSet) -> f32 {
+    3.0 * Haul::points_of(suspects) as f32 / suspects.len() as f32
+}
+
+/// The lead in points of the seat to move.
+#[inline(always)]
+pub(super) fn margin_so_far(table: &Table, face_down_points: f32) -> f32 {
+    let points = |haul: Haul| haul.points() as f32 + f32::from(u8::from(haul.has_opening())) * face_down_points;
+    points(table.taken[0]) - points(table.taken[1])
 }
 
 #[inline(always)]

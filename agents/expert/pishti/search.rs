@@ -14,7 +14,7 @@ use super::{
     payoff::Payoff,
     per_style::PerStyle,
     scene::Scene,
-    style::{Situation, Styles},
+    style::{Company, Situation, Styles},
 };
 use crate::{
     cards::{Card, CardSet, rank},
@@ -25,7 +25,7 @@ use crate::{
 /// replies differ only in what they give away, so the unlikely ones are searched together.
 const BLANK: Card = Card::new(rank::JOKER, 0);
 /// How much likelier a line must be to be told from the other blanks than to be followed at all.
-const POOLING: f32 = 30.0;
+const POOLING: f32 = 300.0;
 
 pub(super) struct Search<'a> {
     styles: &'a Styles,
@@ -161,10 +161,15 @@ fn replies(search: &Search<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f3
     // Slots that no holding can fill any more keep odds of one, which spares a division by zero.
     let mut odds = [PerStyle::ONE; SLOTS];
     let situation = Situation::new(scene);
-    for (kind, of_kind) in holdings.kinds.iter().enumerate() {
+    for of_kind in &holdings.kinds {
         let card = of_kind.lowest();
         for held in 1..=size.min(4 - scene.table.shown.count_of(card.rank())) {
-            odds[slot(kind, held)] = search.styles.odds(&situation, card, held);
+            for has_jack in [false, true] {
+                let company = Company { held, has_jack };
+                if company.is_possible(card, size) {
+                    odds[usize::from(slot(card, company))] = search.styles.odds(&situation, card, company);
+                }
+            }
         }
     }
     for ((per_odds, &chance), holding) in per_odds.iter_mut().zip(line.chances).zip(&holdings.levels[size].holdings) {

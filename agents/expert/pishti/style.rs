@@ -9,19 +9,19 @@ use super::{
 };
 use crate::{
     cards::{Card, CardSet, rank},
-    games::pishti::{Haul, ROUND, TURNS, Table},
+    games::pishti::{Haul, JACKS, ROUND, TURNS, Table},
 };
 
 /// Each style's name, and its chance before the opponent has played a card.
 pub(super) const PRIOR: [(&str, f32); STYLES] = [
-    ("random", 0.06),
-    ("greedy", 0.12),
-    ("safest", 0.18),
-    ("counter", 0.12),
-    ("search", 0.14),
-    ("informed", 0.10),
-    ("blend", 0.12),
-    ("expert", 0.16),
+    ("random", 0.05),
+    ("greedy", 0.08),
+    ("safest", 0.12),
+    ("counter", 0.08),
+    ("search", 0.22),
+    ("informed", 0.13),
+    ("blend", 0.10),
+    ("expert", 0.22),
 ];
 
 const PILES: usize = 9;
@@ -34,13 +34,16 @@ const CHOICES: usize = ROUND as usize - 2;
 const ROUNDS: usize = (TURNS / ROUND) as usize;
 
 /// The name and size of each table of traits, in the order of [`Situation::traits`].
-pub(super) const TABLES: [(&str, usize); 6] = [
+pub(super) const TABLES: [(&str, usize); 9] = [
     ("pile_action_points", PILES * ACTIONS * 4),
     ("pile_risk", PILES * RISKS),
-    ("last_turn_risk", 2 * CHOICES * RISKS),
     ("round_lead_risk", ROUNDS * 2 * RISKS),
-    ("lead_action_held_tell", 2 * ACTIONS * 3 * 3),
+    ("lead_risk_held_tell", 2 * RISKS * 3 * 3),
+    ("turn_lead_action_tell", CHOICES * 2 * ACTIONS * 3),
     ("rank", 13),
+    ("jack_last_turn_risk", 2 * 2 * CHOICES * RISKS),
+    ("jack_turn_action_points", 2 * CHOICES * ACTIONS * 4),
+    ("jack_lead_jacks_risk", 2 * 2 * 4 * RISKS),
 ];
 
 /// Where each table starts among all the traits, and where the last ends.
@@ -57,41 +60,65 @@ pub(super) const TRAITS: usize = STARTS[TABLES.len()];
 
 pub(super) type Traits = [u16; TABLES.len()];
 
+/// All that a style looks at in the hand that a card comes from.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Company {
+    /// The cards of its rank, itself included.
+    pub(super) held: usize,
+    pub(super) has_jack: bool,
+}
+
+impl Company {
+    #[inline(always)]
+    pub(super) fn of(card: Card, hand: CardSet) -> Self {
+        Self { held: hand.count_of(card.rank()), has_jack: !(hand & JACKS).is_empty() }
+    }
+
+    /// Whether a hand of `size` cards can give `card` this company.
+    #[inline(always)]
+    pub(super) fn is_possible(self, card: Card, size: usize) -> bool {
+        if JACKS.contains(card) { self.has_jack } else { self.held + usize::from(self.has_jack) <= size }
+    }
+}
+
 /// What the traits of all cards share, at a turn with a choice.
 pub(super) struct Situation<'a> {
     scene: &'a Scene,
     pile: usize,
+    /// Within the round.
     turn: usize,
     round: usize,
+    jacks_left: usize,
 }
 
 impl<'a> Situation<'a> {
     #[inline(always)]
     pub(super) fn new(scene: &'a Scene) -> Self {
-        let (turn, round) = (usize::from(scene.table.turn % ROUND), usize::from(scene.table.turn / ROUND));
-        Self {
-            scene,
-            pile: pile_class(scene.table.pile),
-            turn: usize::from(round == ROUNDS - 1) * CHOICES + turn,
-            round,
-        }
+        let table = &scene.table;
+        let (turn, round) = (usize::from(table.turn % ROUND), usize::from(table.turn / ROUND));
+        Self { scene, pile: pile_class(table.pile), turn, round, jacks_left: (JACKS - table.shown).len() }
     }
 
-    /// The traits of `card`, for a player who has `held` cards of its rank.
     #[inline(always)]
-    pub(super) fn traits(&self, card: Card, held: usize) -> Traits {
-        let table = &self.scene.table;
-        let action = action(table, card);
-        let risk = action * 4 + 4usize.saturating_sub(table.shown.count_of(card.rank()) + held);
-        let lead = usize::from(self.pile == 0);
-        let tell = self.scene.tell(card.rank()) as usize;
+    pub(super) fn traits(&self, card: Card, company: Company) -> Traits {
+        let &Self { scene, pile, turn, round, jacks_left } = self;
+        let (held, jack) = (company.held, usize::from(company.has_jack));
+        let (lead, last) = (usize::from(pile == 0), usize::from(round == ROUNDS - 1));
+        let action = action(&scene.table, card);
+        let risk = action * 4 + 4usize.saturating_sub(scene.table.shown.count_of(card.rank()) + held);
+        let points = Haul::of(card).points() as usize;
+        let tell = scene.tell(card.rank()) as usize;
+        let other_jacks = jacks_left.saturating_sub(jack).min(3);
         [
-            index(0, (self.pile * ACTIONS + action) * 4 + Haul::of(card).points() as usize),
-            index(1, self.pile * RISKS + risk),
-            index(2, self.turn * RISKS + risk),
-            index(3, (self.round * 2 + lead) * RISKS + risk),
-            index(4, ((lead * ACTIONS + action) * 3 + held.min(3) - 1) * 3 + tell),
+            index(0, (pile * ACTIONS + action) * 4 + points),
+            index(1, pile * RISKS + risk),
+            index(2, (round * 2 + lead) * RISKS + risk),
+            index(3, ((lead * RISKS + risk) * 3 + held.min(3) - 1) * 3 + tell),
+            index(4, ((turn * 2 + lead) * ACTIONS + action) * 3 + tell),
             index(5, card.rank().into()),
+            index(6, ((jack * 2 + last) * CHOICES + turn) * RISKS + risk),
+            index(7, ((jack * CHOICES + turn) * ACTIONS + action) * 4 + points),
+            index(8, ((jack * 2 + lead) * 4 + other_jacks) * RISKS + risk),
         ]
     }
 }
@@ -135,9 +162,9 @@ impl Styles {
     }
 
     #[inline(always)]
-    pub(super) fn odds(&self, situation: &Situation<'_>, card: Card, held: usize) -> PerStyle {
+    pub(super) fn odds(&self, situation: &Situation<'_>, card: Card, company: Company) -> PerStyle {
         let mut odds = PerStyle::ONE;
-        for index in situation.traits(card, held) {
+        for index in situation.traits(card, company) {
             odds *= self.factors[usize::from(index)];
         }
         odds
@@ -152,8 +179,8 @@ impl Styles {
         let situation = Situation::new(scene);
         let mut total = PerStyle::ZERO;
         for other in hand {
-            total += self.odds(&situation, other, hand.count_of(other.rank()));
+            total += self.odds(&situation, other, Company::of(other, hand));
         }
-        self.odds(&situation, card, hand.count_of(card.rank())) / total
+        self.odds(&situation, card, Company::of(card, hand)) / total
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     agents::expert::pishti::{
         scene::Scene,
-        style::{Situation, TRAITS, Traits},
+        style::{Company, Situation, TRAITS, Traits},
     },
     cards::{Card, CardSet},
     rng::Rng,
@@ -12,9 +12,9 @@ use crate::{
 /// Steps for each choice to learn from.
 const PASSES: usize = 6;
 /// The size of the first step. It falls evenly to nothing.
-const FIRST_STEP: f32 = 0.05;
+const FIRST_STEP: f32 = 0.04;
 /// Keeps a product of odds well within the range of `f32`, however rigid the teacher.
-const WEIGHT_LIMIT: f32 = 7.0;
+const WEIGHT_LIMIT: f32 = 6.0;
 
 /// The traits of each card of a hand, those of the card that was played first.
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +30,7 @@ impl Choice {
             let situation = Situation::new(scene);
             let mut cards = [Traits::default(); 4];
             for (traits, card) in cards.iter_mut().zip([played].into_iter().chain(hand.without(played))) {
-                *traits = situation.traits(card, hand.count_of(card.rank()));
+                *traits = situation.traits(card, Company::of(card, hand));
             }
             Self { cards, len: hand.len() }
         })

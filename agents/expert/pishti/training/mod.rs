@@ -8,13 +8,14 @@ mod regression;
 
 use self::{imitation::Choice, regression::Record};
 use super::{
-    Expert, Ingredients,
+    DEFAULT_EFFORT, Expert, Ingredients,
     scene::Scene,
     style::PRIOR,
     weights::{Model, Weights},
 };
 use crate::{
-    cards::{Card, CardSet},
+    agent::{Position, Thinker},
+    cards::Card,
     game::{Deck, Engine, Stakes, Start, Unit},
     games::{GameKind, pishti::Pishti},
     halt::Halt,
@@ -49,8 +50,7 @@ const TEACHERS: [Teacher; 5] = [
 /// The choices of each teacher, and of each generation, that the style `blend` learns from.
 const BLEND_CHOICES: usize = 40_000;
 /// The hands of self-play in each generation.
-const GENERATIONS: [usize; 3] = [2_000, 5_000, 20_000];
-const EFFORT: u64 = 100;
+const GENERATIONS: [usize; 4] = [2_000, 3_000, 4_000, 6_000];
 
 /// The text of the weights file. `percent` scales the amount of play.
 pub(crate) fn train(seed: u64, percent: u64, progress: &mut dyn FnMut(&str)) -> String {
@@ -67,10 +67,12 @@ pub(super) fn fit_weights(seed: u64, share: f64, progress: &mut dyn FnMut(&str))
         let mut players = [built_in(agent, parameters), built_in("counter", &[])];
         let mut choices = Vec::new();
         for index in 0..scaled(hands) {
-            play_hand(&mut players, index % 2, rng, |scene, hand, card| {
-                if scene.table.mover() == 0 {
-                    choices.extend(Choice::new(scene, hand, card));
+            play_hand(index % 2, rng, |position, scene, rng| {
+                let card = players[position.seat].choose(position, None, rng).expect("built-in agents never fail");
+                if position.seat == 0 {
+                    choices.extend(Choice::new(scene, position.hand(), card));
                 }
+                card
             });
         }
         blend.extend(choices.iter().take(scaled(BLEND_CHOICES)));
@@ -80,12 +82,16 @@ pub(super) fn fit_weights(seed: u64, share: f64, progress: &mut dyn FnMut(&str))
     imitate(&mut weights, "blend", &blend, rng);
     imitate(&mut weights, "expert", &blend, rng);
 
+    // Imitating all generations, and not just the last, keeps best replies from going round in circles.
+    let (mut all_choices, mut all_records) = (Vec::new(), Vec::new());
     for (generation, hands) in (1..).zip(GENERATIONS.map(scaled)) {
         let (choices, records) = self_play(&weights, hands, rng);
-        weights.outlook = regression::fit(&records);
         blend.extend(choices.iter().take(scaled(BLEND_CHOICES)));
+        all_choices.extend(choices);
+        all_records.extend(records);
+        weights.outlook = regression::fit(&all_records);
         imitate(&mut weights, "blend", &blend, rng);
-        let loss = imitate(&mut weights, "expert", &choices, rng);
+        let loss = imitate(&mut weights, "expert", &all_choices, rng);
         progress(&format!("generation {generation}: {hands} hands of self-play, log loss {loss:.3}"));
     }
     weights
@@ -102,28 +108,23 @@ fn imitate(weights: &mut Weights, style: &str, choices: &[Choice], rng: &mut Rng
 }
 
 fn self_play(weights: &Weights, hands: usize, rng: &mut Rng) -> (Vec<Choice>, Vec<Record>) {
-    let model = Model::new(weights);
-    let expert = |model| Player::thinker(Expert { model, effort: EFFORT, ingredients: Ingredients::ALL });
-    let mut players = [model.clone(), model].map(expert);
+    let mut expert = Expert { model: Model::new(weights), effort: DEFAULT_EFFORT, ingredients: Ingredients::ALL };
     let (mut choices, mut records) = (Vec::new(), Vec::new());
     for _ in 0..hands {
-        let mut round_starts = Vec::new();
-        let end = play_hand(&mut players, 1, rng, |scene, hand, card| {
-            choices.extend(Choice::new(scene, hand, card));
-            round_starts.extend(scene.is_between_rounds().then_some(scene.table));
+        let mut turns = Vec::new();
+        play_hand(1, rng, |position, scene, rng| {
+            let best = expert.assess(position, rng).moves[0];
+            choices.extend(Choice::new(scene, position.hand(), best.mv));
+            turns.push((scene.table, best.value.expect("expert values every move") as f32));
+            best.mv
         });
-        records.push(Record::new(&round_starts, &end.table));
+        records.push(Record::new(&turns, &weights.outlook));
     }
     (choices, records)
 }
 
-/// Plays a hand by the default rules, shows `watch` each move with the mover's cards, and returns the end.
-fn play_hand(
-    players: &mut [Player<Pishti>; 2],
-    dealer: usize,
-    rng: &mut Rng,
-    mut watch: impl FnMut(&Scene, CardSet, Card),
-) -> Scene {
+/// Plays a hand by the default rules, with `choose` in both seats.
+fn play_hand(dealer: usize, rng: &mut Rng, mut choose: impl FnMut(&Position<'_, Pishti>, &Scene, &mut Rng) -> Card) {
     let options = Settings::resolve::<&str, &str>("rule", &Pishti::options(), []).expect("the defaults are valid");
     let rules = Pishti::rules(&options);
     let deck = Deck::shuffled::<Pishti>(rules, rng);
@@ -131,12 +132,10 @@ fn play_hand(
         Hand::<Pishti>::deal(rules, deck.cards(), Start { dealer, places: None }, Stakes::new(Unit::Hand, &options));
     let mut scene = Scene::opening(&hand.state.table);
     while let Some(position) = hand.position() {
-        let card = players[position.seat].choose(&position, None, rng).expect("honest built-in agents never fail");
-        watch(&scene, position.hand(), card);
+        let card = choose(&position, &scene, rng);
         scene = scene.after(card);
         hand.play(card);
     }
-    scene
 }
 
 fn built_in(name: &str, given: &[(&str, &str)]) -> Player<Pishti> {

@@ -1,48 +1,48 @@
 //! Fits the outlook by least squares, from the last round back.
 //!
-//! The target of a round is the margin made in it plus the outlook just fitted for the next, which
-//! is far less noisy than the margin of the rest of the hand.
+//! A round's target is what the two seats' searches expected as it began, which is far less noisy than
+//! how it turned out. The outlook for the next round that they relied on is swapped for the one just
+//! fitted, so the hands of every generation stay of use.
 
 use std::array;
 
 use crate::{
-    agents::expert::pishti::outlook::{LATER_ROUNDS, Outlook, TERMS, Terms, copies_of_top, terms, weigh},
-    games::pishti::Table,
+    agents::expert::pishti::{
+        outlook::{LATER_ROUNDS, Outlook, TERMS, Terms, copies_of_top, terms, weigh},
+        payoff::{face_down_points, margin_so_far},
+    },
+    cards::CardSet,
+    games::pishti::{ROUND, Table},
 };
 
 /// Pulls towards zero the weights that the hands say little about.
-const RIDGE: f64 = 20.0;
+const RIDGE: f64 = 10.0;
 
-/// A hand, as the seat that did not deal saw it.
-pub(super) struct Record {
-    /// The terms, and the margin so far, at the start of each later round.
-    rounds: [(Terms, f32); LATER_ROUNDS],
-    /// The margin at the end, without the face-down points.
-    margin: f32,
-}
+/// The terms at the start of each later round of a hand, and the margin expected of that round alone.
+pub(super) struct Record([(Terms, f32); LATER_ROUNDS]);
 
 impl Record {
-    pub(super) fn new(round_starts: &[Table], end: &Table) -> Self {
-        let rounds = array::from_fn(|round| {
-            let table = &round_starts[round + 1];
-            let [own, other] = table.taken.map(|haul| haul.points() as f32);
-            (terms(table, copies_of_top(table)), own - other)
+    /// `turns` has the table before each move, and the margin that the mover expected with `outlook`.
+    pub(super) fn new(turns: &[(Table, f32)], outlook: &Outlook) -> Self {
+        let mut rounds: [(Terms, f32); LATER_ROUNDS] = array::from_fn(|round| {
+            let start = (round + 1) * usize::from(ROUND);
+            let ((table, first), (_, second)) = (&turns[start], turns[start + 1]);
+            let so_far = margin_so_far(table, face_down_points(CardSet::deck(52) - table.shown));
+            (terms(table, copies_of_top(table)), (first - second) / 2.0 - so_far)
         });
-        let scores = end.swept().map(|haul| haul.score() as f32);
-        Self { rounds, margin: scores[end.mover()] - scores[1 - end.mover()] }
+        for next in 1..LATER_ROUNDS {
+            rounds[next - 1].1 -= weigh(&outlook[next], &rounds[next].0);
+        }
+        Self(rounds)
     }
 }
 
 pub(super) fn fit(records: &[Record]) -> Outlook {
     let mut outlook = [[0.0; TERMS]; LATER_ROUNDS];
     for round in (0..LATER_ROUNDS).rev() {
-        outlook[round] = least_squares(records.iter().map(|record| {
-            let expected = match record.rounds.get(round + 1) {
-                Some((terms, margin)) => margin + weigh(&outlook[round + 1], terms),
-                None => record.margin,
-            };
-            let (terms, margin) = record.rounds[round];
-            (terms, expected - margin)
+        outlook[round] = least_squares(records.iter().map(|Record(rounds)| {
+            let (terms, margin) = rounds[round];
+            (terms, margin + rounds.get(round + 1).map_or(0.0, |(next, _)| weigh(&outlook[round + 1], next)))
         }));
     }
     outlook
