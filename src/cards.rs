@@ -31,22 +31,27 @@ pub(crate) mod rank {
 pub struct Card(u8);
 
 impl Card {
+    #[inline(always)]
     pub(crate) const fn new(rank: u8, suit: u8) -> Self {
         Self(rank * 4 + suit)
     }
 
+    #[inline(always)]
     pub(crate) const fn from_index(index: usize) -> Self {
         Self(index as u8)
     }
 
+    #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 
+    #[inline(always)]
     pub(crate) const fn rank(self) -> u8 {
         self.0 / 4
     }
 
+    #[inline(always)]
     pub(crate) const fn suit(self) -> u8 {
         self.0 % 4
     }
@@ -126,24 +131,29 @@ impl CardSet {
     pub(crate) const EMPTY: Self = Self(0);
 
     /// The `count` lowest cards: 52 is a deck without jokers.
+    #[inline(always)]
     pub(crate) const fn deck(count: usize) -> Self {
         Self((1 << count) - 1)
     }
 
+    #[inline(always)]
     pub(crate) const fn of(card: Card) -> Self {
         Self(1 << card.0)
     }
 
+    #[inline(always)]
     pub(crate) const fn of_rank(rank: u8) -> Self {
         Self(0xf << (4 * rank))
     }
 
     /// Every card of a rank below `rank`.
+    #[inline(always)]
     pub(crate) const fn below_rank(rank: u8) -> Self {
         Self((1 << (4 * rank)) - 1)
     }
 
     /// The thirteen cards of a suit.
+    #[inline(always)]
     pub(crate) const fn of_suit(suit: u8) -> Self {
         Self(EACH_RANK >> 4 << suit)
     }
@@ -161,55 +171,66 @@ impl CardSet {
     }
 
     /// The number of cards.
+    #[inline(always)]
     pub const fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
     /// Whether there are no cards.
+    #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// Whether `card` is among them.
+    #[inline(always)]
     pub const fn contains(self, card: Card) -> bool {
         self.0 >> card.0 & 1 == 1
     }
 
+    #[inline(always)]
     pub(crate) const fn count_of(self, rank: u8) -> usize {
         (self.0 >> (4 * rank) & 0xf).count_ones() as usize
     }
 
     /// The number of cards of each rank, in that rank's four bits.
+    #[inline(always)]
     pub(crate) const fn rank_counts(self) -> u64 {
         let pairs = self.0 - (self.0 >> 1 & (5 * EACH_RANK));
         (pairs & (3 * EACH_RANK)) + (pairs >> 2 & (3 * EACH_RANK))
     }
 
     /// All four places of each rank of which there are `count` cards or more, for a `count` up to 8.
+    #[inline(always)]
     pub(crate) const fn ranks_with(self, count: u8) -> Self {
         Self(((self.rank_counts() + (8 - count as u64) * EACH_RANK) >> 3 & EACH_RANK) * 0xf)
     }
 
     /// The lowest card of each rank.
+    #[inline(always)]
     pub(crate) const fn one_of_each_rank(self) -> Self {
         let set = self.0;
         Self(set & !(set << 1 & (0xe * EACH_RANK) | set << 2 & (0xc * EACH_RANK) | set << 3 & (8 * EACH_RANK)))
     }
 
     /// The lowest card of a set that is not empty.
+    #[inline(always)]
     pub(crate) const fn lowest(self) -> Card {
         Card(self.0.trailing_zeros() as u8)
     }
 
     /// The highest card of a set that is not empty.
+    #[inline(always)]
     pub(crate) const fn highest(self) -> Card {
         Card(63 - self.0.leading_zeros() as u8)
     }
 
+    #[inline(always)]
     pub(crate) const fn without(self, card: Card) -> Self {
         Self(self.0 & !(1 << card.0))
     }
 
+    #[inline(always)]
     pub(crate) const fn without_lowest(self) -> Self {
         Self(self.0 & self.0.wrapping_sub(1))
     }
@@ -262,6 +283,7 @@ impl IntoIterator for CardSet {
     type Item = Card;
     type IntoIter = Cards;
 
+    #[inline(always)]
     fn into_iter(self) -> Cards {
         Cards(self)
     }
@@ -284,6 +306,7 @@ impl<'a> FromIterator<&'a Card> for CardSet {
 impl ops::BitOr for CardSet {
     type Output = Self;
 
+    #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -292,6 +315,7 @@ impl ops::BitOr for CardSet {
 impl ops::BitAnd for CardSet {
     type Output = Self;
 
+    #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -300,18 +324,21 @@ impl ops::BitAnd for CardSet {
 impl ops::Sub for CardSet {
     type Output = Self;
 
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 }
 
 impl ops::BitOrAssign for CardSet {
+    #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
 }
 
 impl ops::SubAssign for CardSet {
+    #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }

@@ -1,6 +1,8 @@
 //! The five strategy notes of Pishti. Each adds a term to the cost of a card, and the cheapest is
 //! played. With all off, it takes when it can and otherwise keeps its jacks and points.
 
+use std::hint::select_unpredictable;
+
 use crate::{
     agents::{safest::least, strategy::PishtiPolicy},
     cards::{Card, CardSet, rank},
@@ -52,15 +54,27 @@ pub(in crate::agents) fn definition() -> Definition<Pishti> {
     }
 }
 
-// Costs are in hundredths of a point.
+// Costs are in hundredths of a point. They were tuned in play against `safest` and `greedy`.
 const POINT: i32 = 100;
-const PISHTI: i32 = 10 * POINT;
 /// One card's share of the majority.
-const CARD: i32 = 20;
+const CARD: i32 = 11;
+/// What a match by the opponent costs beyond the pile, since it leaves us to lead.
+const MATCHED: i32 = 1000;
+/// What it costs on top of that as a pishti.
+const PISHTI: i32 = 730;
+/// A card's points, as a multiple, when the opponent holds a jack to take them with.
+const JACK_BAIT: i32 = 250;
+/// Each unseen copy is a chance to match later with a card that is kept.
+const COPY: i32 = 67;
+/// The same in the last round, when a match may also sweep the table.
+const LAST_ROUND_COPY: i32 = 170;
+/// Playing one of a pair leaves the other to take back with.
+const TWIN: i32 = 70;
 /// A jack kept for a later turn of the round.
-const JACK_KEPT: i32 = 60;
-/// A jack or a likely match kept for the sweep.
-const SWEEP: i32 = 100;
+const JACK_KEPT: i32 = 350;
+/// A jack that will have no later turn to take in.
+const JACK_SPARE: i32 = -200;
+const JACK_LED: i32 = 670;
 /// Keeps every cost above zero.
 const BASE: i32 = 100 * POINT;
 
@@ -75,32 +89,26 @@ pub(in crate::agents) fn choose(notes: Notes, view: View<'_, Pishti>) -> Card {
     let [own_cards, other_cards] = table.hand_sizes().map(|size| size as i32);
     // The chance, in 256ths, that the opponent holds one given unseen card.
     let held = 256 * other_cards / unseen.len() as i32;
+    let jack_held = held * (unseen & JACKS).len() as i32;
     let lead = table.pile.cards() == 0;
-    let pile = worth(table.pile);
-    let guarded = if lead { notes.safe_lead } else { notes.guard_pile };
-    let sweep = if notes.last_take && table.turn >= TURNS - ROUND { SWEEP } else { 0 };
-    let jack_pishti = if table.rules.jack_on_single { PISHTI } else { 0 };
+    let pile = POINT * table.pile.points() as i32 + CARD * table.pile.cards() as i32;
+    let sweep_ahead = notes.last_take && table.turn >= TURNS - ROUND;
 
+    let jack_cost = if lead {
+        JACK_LED + 20 * POINT * jack_held / 256
+    } else {
+        let can_wait = own_cards > (hand & JACKS).len() as i32 && (notes.save_jacks || sweep_ahead);
+        let bonus = if table.rules.jack_on_single && table.pile.cards() == 1 { 10 * POINT } else { 0 };
+        (if can_wait { JACK_KEPT } else { JACK_SPARE }) - pile - bonus
+    };
+    let guard = i32::from(if lead { notes.safe_lead } else { notes.guard_pile });
+    let at_stake = pile + MATCHED + if lead { PISHTI } else { 0 };
     least(hand, |card| {
-        let own = worth(Haul::of(card));
+        let points = Haul::of(card).points() as i32;
         let copies = unseen.count_of(card.rank()) as i32;
-        let cost = if card.rank() != rank::JACK {
-            let at_stake = pile + own + if lead { PISHTI } else { 0 };
-            let risk = if guarded { at_stake * copies * held / 256 } else { 0 };
-            let twins = hand.count_of(card.rank()) as i32 - 1;
-            risk + own / 4 - CARD + sweep * copies / 8 - twins * 5
-        } else if lead {
-            2 * PISHTI
-        } else {
-            let spare_turns = own_cards - (hand & JACKS).len() as i32;
-            let kept = if notes.save_jacks { JACK_KEPT * spare_turns.min(2) } else { 0 };
-            kept + sweep - pile - if table.pile.cards() == 1 { jack_pishti } else { 0 }
-        };
-        (BASE + cost) as u32
+        let risk = ((at_stake + POINT * points) * copies * held + JACK_BAIT * points * jack_held) / 256 + COPY * copies;
+        let twins = hand.count_of(card.rank()) as i32 - 1;
+        let plain_cost = guard * (risk - TWIN * twins) + i32::from(sweep_ahead) * LAST_ROUND_COPY * copies + points;
+        (BASE + select_unpredictable(card.rank() == rank::JACK, jack_cost, plain_cost)) as u32
     })
-}
-
-#[inline(always)]
-fn worth(haul: Haul) -> i32 {
-    POINT * haul.points() as i32 + CARD * haul.cards() as i32
 }

@@ -1,11 +1,13 @@
 //! The quick policies of Pishti.
 
+use multiversion::multiversion;
+
 use super::{Strategy, move_by_move};
 use crate::{
     agents::{counter, greedy, random, safest},
-    cards::Card,
-    game::{Goal, View},
-    games::pishti::{Pishti, State},
+    cards::{Card, CardSet},
+    game::{Goal, MAX_SEATS, View},
+    games::pishti::{Pishti, State, TURNS},
     rng::Rng,
 };
 
@@ -15,6 +17,56 @@ pub(crate) enum PishtiPolicy {
     Greedy,
     Safest,
     Counter(counter::pishti::Notes),
+}
+
+/// Evaluates `$body` with `$choose` as a closure of the policy's own type.
+macro_rules! with_policy {
+    ($policy:expr, $choose:ident => $body:expr) => {
+        match $policy {
+            PishtiPolicy::Random => with_policy!(@ $choose = |view, rng| view.hand.any_of_four(rng), $body),
+            PishtiPolicy::Greedy => with_policy!(@ $choose = |view, rng| greedy::pishti(view, rng), $body),
+            PishtiPolicy::Safest => with_policy!(@ $choose = |view, _rng| safest::choose(view), $body),
+            PishtiPolicy::Counter(notes) => {
+                with_policy!(@ $choose = |view, _rng| counter::pishti::choose(notes, view), $body)
+            }
+        }
+    };
+    (@ $choose:ident = |$view:ident, $rng:ident| $card:expr, $body:expr) => {{
+        let $choose = chooser(#[inline(always)] |$view, $rng| $card);
+        $body
+    }};
+}
+
+/// Picks one of two or more cards.
+trait Chooser: Fn(View<'_, Pishti>, &mut Rng) -> Card {}
+
+impl<F: Fn(View<'_, Pishti>, &mut Rng) -> Card> Chooser for F {}
+
+#[inline(always)]
+fn chooser(choose: impl Fn(View<'_, Pishti>, &mut Rng) -> Card) -> impl Chooser {
+    choose
+}
+
+/// Plays a hand that was just dealt.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn play_rounds<L: Chooser, D: Chooser>(state: &mut State, leader: L, dealer: D, streams: &mut [Rng; 2]) {
+    // A local table, unlike one behind a reference, can live in registers.
+    let mut table = state.table;
+    let [mut leader_rng, mut dealer_rng] = streams.clone();
+    for round in state.rounds() {
+        let mut hands: [CardSet; 2] = [round[..4].iter().collect(), round[4..].iter().collect()];
+        for _ in 0..3 {
+            let card = leader(table.view(hands[0], state.face_down), &mut leader_rng);
+            hands[0] = hands[0].without(card);
+            table.play(card);
+            let card = dealer(table.view(hands[1], state.face_down), &mut dealer_rng);
+            hands[1] = hands[1].without(card);
+            table.play(card);
+        }
+        table.play(hands[0].lowest());
+        table.play(hands[1].lowest());
+    }
+    (state.table, *streams) = (table, [leader_rng, dealer_rng]);
 }
 
 impl Strategy for Pishti {
@@ -34,12 +86,19 @@ impl Strategy for Pishti {
         if view.hand.without_lowest().is_empty() {
             return view.hand.lowest();
         }
-        match policy {
-            PishtiPolicy::Random => view.hand.any_of_four(rng),
-            PishtiPolicy::Greedy => greedy::pishti(view, rng),
-            PishtiPolicy::Safest => safest::choose(view),
-            PishtiPolicy::Counter(notes) => counter::pishti::choose(notes, view),
-        }
+        with_policy!(policy, choose => choose(view, rng))
+    }
+
+    /// Settling the policies before the hand gives each pair a tight loop of its own.
+    #[inline(always)]
+    fn play_by_policies(state: &mut State, policies: &[PishtiPolicy; MAX_SEATS], rngs: &mut [Rng; MAX_SEATS]) -> u64 {
+        let first = state.table.mover();
+        let mut streams = [rngs[first].clone(), rngs[1 - first].clone()];
+        with_policy!(policies[first], leader => with_policy!(policies[1 - first], dealer => {
+            play_rounds(state, leader, dealer, &mut streams)
+        }));
+        [rngs[first], rngs[1 - first]] = streams;
+        TURNS.into()
     }
 
     #[inline(always)]

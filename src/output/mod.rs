@@ -65,6 +65,10 @@ impl Results {
         self.rows(sheets::SUMMARY).find(|row| row.text("agent") == agent && row.text("opponent") == opponent)
     }
 
+    fn is_opponent(&self, label: &str) -> bool {
+        self.experiment.against.iter().any(|opponent| opponent.label == label)
+    }
+
     /// A label as people should see it.
     fn shown(&self, label: &str) -> String {
         let agent = self.experiment.everyone().find(|agent| agent.label == label);

@@ -64,7 +64,7 @@ impl Results {
         let rank = |row: &Row, column| ranked.iter().position(|&label| label == row.text(column));
         let is_mirror = |row: &Row| match &self.experiment.against[..] {
             [] => self.experiment.game.seats() == 2 && rank(row, "agent") > rank(row, "opponent"),
-            opponents => opponents.iter().any(|opponent| opponent.label == row.text("agent")),
+            _ => self.is_opponent(row.text("agent")),
         };
         let mut rows: Vec<Row> = self.rows(SUMMARY).filter(|row| !is_mirror(row)).collect();
         rows.sort_by_cached_key(|row| (rank(row, "agent"), rank(row, "opponent")));
@@ -87,6 +87,12 @@ impl Results {
         (vec!["best", "over", "against", "paired lead", "p (Holm)"], 3, leads.collect())
     }
 
+    pub(super) fn fault_warning(&self) -> Option<String> {
+        let faults = self.rows(SUMMARY).filter_map(|row| row.number("faults")).sum::<f64>() as u64;
+        (faults > 0)
+            .then(|| format!("Random moves made up for {}; see `faults` in the summary.", counted(faults, "fault")))
+    }
+
     /// The heading and tables, with no verdict.
     pub(crate) fn standings(&self) -> String {
         let listings = match self.experiment.self_play {
@@ -97,10 +103,7 @@ impl Results {
             .into_iter()
             .filter(|(.., rows)| !rows.is_empty())
             .map(|(header, text, rows)| columns(&header, text, rows));
-        let faults = self.rows(SUMMARY).filter_map(|row| row.number("faults")).sum::<f64>() as u64;
-        let warning = (faults > 0)
-            .then(|| format!("Random moves made up for {}; see `faults` in the summary.", counted(faults, "fault")));
-        [self.heading()].into_iter().chain(tables).chain(warning).collect::<Vec<_>>().join("\n\n")
+        [self.heading()].into_iter().chain(tables).chain(self.fault_warning()).collect::<Vec<_>>().join("\n\n")
     }
 }
 

@@ -55,8 +55,13 @@ impl State {
 
     #[inline(always)]
     pub(super) fn view(&self) -> View<'_, Pishti> {
-        let peeked = if self.table.mover_sees_face_down() { self.face_down } else { CardSet::EMPTY };
-        View { table: &self.table, hand: self.hands[0], peeked }
+        self.table.view(self.hands[0], self.face_down)
+    }
+
+    /// The six rounds of a hand that was just dealt: four cards for the first to move, then the dealer's.
+    #[inline(always)]
+    pub(crate) fn rounds(&self) -> &[[Card; 8]] {
+        self.deck[FIRST_ROUND..].as_chunks().0
     }
 
     /// What each seat has at the end of the hand, face-down points included.
@@ -74,6 +79,12 @@ impl State {
 }
 
 impl Table {
+    /// What the seat to move knows, if it holds `hand`.
+    #[inline(always)]
+    pub(crate) fn view(&self, hand: CardSet, face_down: CardSet) -> View<'_, Pishti> {
+        View { table: self, hand, peeked: if self.mover_sees_face_down() { face_down } else { CardSet::EMPTY } }
+    }
+
     #[inline(always)]
     pub(crate) fn mover_sees_face_down(&self) -> bool {
         match self.rules.face_down {

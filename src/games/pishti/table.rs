@@ -50,20 +50,24 @@ impl Haul {
             + 3 * cards.contains(TEN_OF_DIAMONDS) as u32
     }
 
+    #[inline(always)]
     pub(crate) const fn cards(self) -> u32 {
         self.0 % Self::POINT
     }
 
     /// Points for cards and pishtis, without the majority.
+    #[inline(always)]
     pub(crate) const fn points(self) -> u32 {
         self.0 % Self::PISHTI / Self::POINT
     }
 
+    #[inline(always)]
     pub(crate) const fn pishtis(self) -> u32 {
         self.0 % Self::OPENING / Self::PISHTI
     }
 
     /// Whether the three face-down cards are among these.
+    #[inline(always)]
     pub(crate) const fn has_opening(self) -> bool {
         self.0 >= Self::OPENING
     }
@@ -75,6 +79,7 @@ impl Haul {
     }
 
     /// The points with the majority, at the end of the hand.
+    #[inline(always)]
     pub(crate) const fn score(self) -> u32 {
         self.points() + 3 * (self.cards() > 26) as u32
     }
@@ -83,10 +88,29 @@ impl Haul {
 impl Add for Haul {
     type Output = Self;
 
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }
 }
+
+const TAKES: u16 = 1;
+
+/// What a card does, by `jack_on_single`, top rank and card. The lowest bit says whether it takes; the
+/// rest is what it adds to a haul from the points up, if the pile is one card.
+static EFFECTS: [[[u16; 64]; 16]; 2] = {
+    let mut effects = [[[0; 64]; 16]; 2];
+    let mut index = 0;
+    while index < 2 * 13 * 52 {
+        let (jack_on_single, top, card) = (index / (13 * 52), index / 52 % 13, Card::from_index(index % 52));
+        let (matches, jack) = (card.rank() == top as u8, card.rank() == rank::JACK);
+        let pishti = matches || (jack && jack_on_single == 1);
+        let bonus = if pishti { Haul::PISHTI / Haul::POINT + if matches && jack { 20 } else { 10 } } else { 0 };
+        effects[jack_on_single][top][card.index()] = (bonus as u16) << 1 | (matches || jack) as u16;
+        index += 1;
+    }
+    effects
+};
 
 /// What both seats know.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -151,13 +175,11 @@ impl Table {
     /// Plays a card, without a branch that depends on it.
     #[inline(always)]
     pub(crate) fn play(&mut self, card: Card) {
-        let matches = card.rank() == self.top;
-        let jack = card.rank() == rank::JACK;
-        let takes = matches | (jack & (self.top != NO_TOP));
-        let mut haul = self.pile + Haul::of(card);
-        let may_earn = (self.pile.cards() == 1) & (self.rules.last_card_pishti | (self.turn != TURNS - 1));
-        let pishti = may_earn & (matches | (jack & self.rules.jack_on_single));
-        haul.0 += select(pishti, Haul::PISHTI + select(matches & jack, 20, 10) * Haul::POINT, 0);
+        let effect = EFFECTS[usize::from(self.rules.jack_on_single)][usize::from(self.top) % 16][card.index() % 64];
+        let takes = effect & TAKES != 0;
+        let may_earn = self.turn < TURNS - 1 + u8::from(self.rules.last_card_pishti);
+        let bonus = select(self.pile.cards() == 1, select(may_earn, u32::from(effect >> 1) * Haul::POINT, 0), 0);
+        let haul = self.pile + Haul::of(card) + Haul(bonus);
 
         self.taken = [self.taken[1], self.taken[0] + select(takes, haul, Haul::NONE)];
         self.pile = select(takes, Haul::NONE, haul);

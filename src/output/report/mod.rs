@@ -1,8 +1,122 @@
-use super::Results;
+//! `report.html`: one file, with its plots inside it and beside it.
+
+mod figures;
+mod heat_map;
+mod intervals;
+mod lines;
+mod svg;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use self::figures::{Figure, figures};
+use super::{Results, sheets::TIMING, terminal::Listing, verdict::confirmation};
+use crate::experiment::Experiment;
+
 pub(crate) const REPORT: &str = "report.html";
-pub(crate) fn report_file_names(_: &crate::experiment::Experiment) -> Vec<String> {
-    vec![]
+/// A longer table starts folded.
+const OPEN_ROWS: usize = 30;
+
+fn plot_file(name: &str) -> String {
+    format!("plots/{name}.svg")
 }
-pub(crate) fn report_files(_: &Results) -> Vec<(String, String)> {
-    vec![]
+
+/// Every file that [`report_files`] may make for this experiment.
+pub(crate) fn report_file_names(experiment: &Experiment) -> Vec<String> {
+    figures::names(experiment).iter().map(|name| plot_file(name)).chain([REPORT.to_owned()]).collect()
+}
+
+/// Each file's name and text.
+pub(crate) fn report_files(results: &Results) -> Vec<(String, String)> {
+    let figures = figures(results);
+    let page = page(results, &figures).into_string();
+    figures
+        .into_iter()
+        .map(|figure| (plot_file(&figure.name), figure.svg.into_string()))
+        .chain([(REPORT.to_owned(), page)])
+        .collect()
+}
+
+fn page(results: &Results, figures: &[Figure]) -> Markup {
+    let experiment = &results.experiment;
+    let title = if experiment.description.is_empty() { results.heading() } else { experiment.description.clone() };
+    let runs_programs = experiment.everyone().any(|agent| agent.command.is_some());
+    let tables = match experiment.self_play {
+        true => vec![("By seat", results.seat_listing())],
+        false => vec![
+            ("Ratings", results.rating_listing()),
+            ("Table by table", results.meeting_listing()),
+            ("Paired differences", results.lead_listing()),
+        ],
+    };
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body {
+                h1 { (results.verdict()) }
+                @if !experiment.description.is_empty() { p { (experiment.description) } }
+                p.note { (results.heading()) ". Intervals are 95%, and treat a deal with all its rotations as one sample." }
+                @if let Some(warning) = results.fault_warning() { p { strong { (warning) } } }
+                @for figure in figures {
+                    section {
+                        h2 { (figure.title) }
+                        p.note { (figure.caption) }
+                        .scroll { (figure.svg) }
+                    }
+                }
+                h2 { "The numbers" }
+                @for (name, listing) in &tables { (table(name, listing)) }
+                (table("Agents", &agent_listing(results)))
+                h2 { "Reproduce it" }
+                p { "In this folder, to play the run again and compare:" }
+                pre { "cardlab reproduce ." @if runs_programs { " --allow-exec" } }
+                p { "Anywhere, to play the same experiment:" }
+                pre { (experiment.command()) }
+                @if let Some(command) = confirmation(results) {
+                    p { "To confirm the best candidate on a fresh seed:" }
+                    pre { (command) }
+                }
+            }
+        }
+    }
+}
+
+fn agent_listing(results: &Results) -> Listing {
+    let row = |agent: &crate::experiment::AgentSpec| {
+        let timing = results.rows(TIMING).find(|row| row.text("agent") == agent.label);
+        let time = timing
+            .and_then(|row| row.number("microseconds_per_decision"))
+            .map_or("-".to_owned(), |time| format!("{time:.2}"));
+        let revision = agent.revision.map_or("-".to_owned(), |revision| revision.to_string());
+        vec![agent.shown(), agent.name.clone(), agent.arguments().replace(',', ", "), revision, time]
+    };
+    (
+        vec!["agent", "name", "parameters", "revision", "µs a decision"],
+        3,
+        results.experiment.everyone().map(row).collect(),
+    )
+}
+
+fn table(name: &str, (header, text_columns, rows): &Listing) -> Markup {
+    html! {
+        @if !rows.is_empty() {
+            details open[rows.len() <= OPEN_ROWS] {
+                summary { (name) }
+                .scroll {
+                    table {
+                        thead { tr { @for (column, cell) in header.iter().enumerate() { th.number[column >= *text_columns] { (cell) } } } }
+                        @for row in rows {
+                            tr { @for (column, cell) in row.iter().enumerate() { td.number[column >= *text_columns] { (cell) } } }
+                        }
+                    }
+                }
+            }
+        }
+    }
 }
