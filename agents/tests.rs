@@ -105,3 +105,51 @@ fn search_fights_for_fourth_place_in_a_whole_game_of_pits() {
     let is_small = |hand: &Hand<Pits>| hand.state.table.out == 3 && hand.state.table.counts.iter().sum::<u8>() <= 5;
     finds_the_best_move::<Pits>("ismcts:iterations=2000,exploration=0.3", "target=100", 2, is_small);
 }
+
+/// A hash of an agent's decisions in seeded games, with and without its optional parts.
+fn fingerprint<G: Strategy>(name: &str, rule_sets: &[&str]) -> String {
+    let mut agents: Vec<String> =
+        quick_agents::<G>().into_iter().filter(|agent| agent.split(':').next() == Some(name)).collect();
+    if agents[0].contains("iterations") || agents[0].contains("rollouts") {
+        agents.extend(
+            G::ROLLOUTS.iter().map(|(policy, _)| format!("{},rollout={policy}", agents[0])).collect::<Vec<_>>(),
+        );
+    }
+    let mut decisions = String::new();
+    for (agent, (rules, seed)) in
+        agents.iter().flat_map(|agent| rule_sets.iter().zip(0..).map(move |case| (agent, case)))
+    {
+        let mut player = player::<G>(agent);
+        let hands = if matches!(player, Player::Policy(_)) { 40 } else { 2 };
+        random_game::<G>(rules, hands, seed, |hand| {
+            if !hand.is_over() {
+                decisions += &decide(&mut player, hand, decisions.len() as u64).to_string();
+            }
+        });
+    }
+    crate::testing::short_hash(&decisions)
+}
+
+#[test]
+fn play_never_changes_within_a_revision() {
+    let recorded = include_str!("revisions.txt");
+    let mut problems = Vec::new();
+    for game in GameKind::ALL {
+        for about in Registry::new().agents(game) {
+            let hash = match game {
+                GameKind::Pishti => fingerprint::<Pishti>(
+                    about.name,
+                    &["target=45", "face_down=taker,jack_on_single=true,last_card_pishti=false"],
+                ),
+                GameKind::Pits => fingerprint::<Pits>(about.name, &["target=4", "pass_locks=true,target=99"]),
+            };
+            let key = format!("{} {} {} ", game.name(), about.name, about.revision);
+            match recorded.lines().find_map(|line| line.strip_prefix(&key)) {
+                Some(known) if known == hash => {}
+                Some(_) => problems.push(format!("{key}plays differently: raise its revision")),
+                None => problems.push(format!("add to agents/revisions.txt: {key}{hash}")),
+            }
+        }
+    }
+    assert!(problems.is_empty(), "\n{}", problems.join("\n"));
+}

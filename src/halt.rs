@@ -27,6 +27,9 @@ impl Halt {
             // Without a handler the signal ends the process, which a run also survives.
             let _ = signal_hook::flag::register(signal, Arc::clone(&halt.0));
         }
+        // With any handler, passing a limit on the size of files is a failed write, like a full disk.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         halt
     }
 }

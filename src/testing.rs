@@ -74,3 +74,53 @@ pub(crate) fn assert_uniform<T: Ord + Debug>(outcomes: usize, mut draw: impl FnM
 pub(crate) fn calibration_runs(default: u64) -> u64 {
     std::env::var("CALIBRATION_RUNS").map_or(default, |runs| runs.parse().unwrap())
 }
+
+/// Shows `visit` seeded copies of `text` with pieces cut, repeated, swapped or replaced by awkward ones.
+pub(crate) fn for_each_corruption(text: &str, count: u64, mut visit: impl FnMut(&str)) {
+    const AWKWARD: [&str; 24] = [
+        "",
+        " ",
+        "\n",
+        "\0",
+        "{",
+        "}",
+        "[",
+        "]",
+        "\"",
+        ",",
+        ":",
+        "=",
+        "..",
+        "-1",
+        "0",
+        "4",
+        "1e999",
+        "99999999999999999999",
+        "İ",
+        "\u{feff}",
+        " as ",
+        "Xb",
+        "2s",
+        "null",
+    ];
+    let letters: Vec<char> = text.chars().collect();
+    for seed in 0..count {
+        let mut rng = Rng::new(seed);
+        let mut broken = letters.clone();
+        for _ in 0..=rng.below(2) {
+            let start = rng.below(broken.len());
+            let end = broken.len().min(start + rng.below(6));
+            let patch: Vec<char> = match rng.below(2) {
+                0 => AWKWARD[rng.below(AWKWARD.len())].chars().collect(),
+                _ => letters.iter().copied().skip(rng.below(letters.len())).take(end - start).collect(),
+            };
+            broken.splice(start..end, patch);
+        }
+        visit(&String::from_iter(broken));
+    }
+}
+
+pub(crate) fn short_hash(text: &str) -> String {
+    use sha2::Digest;
+    sha2::Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}

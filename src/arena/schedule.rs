@@ -126,6 +126,12 @@ fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
         let counts = || (0..agents).flat_map(|a| (0..agents).filter(move |&b| b != a).map(move |b| follows[a][b]));
         counts().count() as u32 * counts().map(|count| count * count).sum::<u32>() - counts().sum::<u32>().pow(2)
     };
+    // Lineups that step through the agents evenly fit together best, so they win ties.
+    let strides = |lineup: &Lineup| {
+        let stride =
+            |seat: usize| (agents + usize::from(lineup[(seat + 1) % seats]) - usize::from(lineup[seat])) % agents;
+        (0..seats).fold(0u32, |seen, seat| seen | 1 << stride(seat)).count_ones()
+    };
     let mut follows = [[0; MAX_SEATS]; MAX_SEATS];
     let mut cycle = Vec::new();
     loop {
@@ -133,7 +139,9 @@ fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
         let has =
             |lineup: &Lineup, agent: usize| lineup[..seats].iter().filter(|&&at| usize::from(at) == agent).count();
         let fair = all.iter().filter(|lineup| (0..agents).all(|agent| has(lineup, agent) == due(agent)));
-        let best = *fair.min_by_key(|lineup| unevenness(with(follows, lineup))).expect("some order seats them all");
+        let best = *fair
+            .min_by_key(|lineup| (unevenness(with(follows, lineup)), strides(lineup)))
+            .expect("some order seats them all");
         follows = with(follows, &best);
         cycle.push(best);
         let seats_even = (cycle.len() * seats).is_multiple_of(agents);

@@ -80,3 +80,21 @@ fn neighbouring_deals_and_hands_have_unrelated_decks() {
         deals.next().map(|deal| (top(2 * deal, 0), top(2 * deal + 1, 0), top(2 * deal, 1)))
     });
 }
+
+#[test]
+fn the_decks_and_streams_of_a_seed_never_change() {
+    fn hash<G: Strategy>(rules: &str) -> String {
+        let mut text = String::new();
+        for (seed, deal) in
+            [1, 2, u64::MAX].into_iter().flat_map(|seed| (0..40).map(move |deal| (seed, deal * deal * 1001)))
+        {
+            let streams = Streams::new::<G>(seed);
+            let decks =
+                [0, 7].map(|hand| streams.deck::<G>(G::rules(&options::<G>(rules)), deal, hand).cards().to_vec());
+            text += &format!("{decks:?}{}", streams.agent(deal, 1, 0).word());
+        }
+        crate::testing::short_hash(&text)
+    }
+    let hashes = [hash::<Pishti>(""), hash::<Pishti>("opening_jack=redeal"), hash::<Pits>("")];
+    assert_eq!(hashes, ["b2faa7ba1b2c190f", "d24f4ed85c660d2b", "9c64ba43d48113d9"]);
+}

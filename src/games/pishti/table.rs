@@ -94,19 +94,29 @@ impl Add for Haul {
     }
 }
 
-const TAKES: u16 = 1;
+/// What one rank does when it is played after another.
+#[derive(Clone, Copy)]
+struct Effect {
+    /// It takes a pile that is greater than this: any but the empty one, or none.
+    takes_above: u32,
+    /// What it earns on a lone card.
+    bonus: Haul,
+}
 
-/// What a card does, by `jack_on_single`, top rank and card. The lowest bit says whether it takes; the
-/// rest is what it adds to a haul from the points up, if the pile is one card.
-static EFFECTS: [[[u16; 64]; 16]; 2] = {
-    let mut effects = [[[0; 64]; 16]; 2];
+/// By `jack_on_single`, the rank before and the rank played.
+static EFFECTS: [[[Effect; 16]; 16]; 2] = {
+    let mut effects = [[[Effect { takes_above: u32::MAX, bonus: Haul::NONE }; 16]; 16]; 2];
     let mut index = 0;
-    while index < 2 * 13 * 52 {
-        let (jack_on_single, top, card) = (index / (13 * 52), index / 52 % 13, Card::from_index(index % 52));
-        let (matches, jack) = (card.rank() == top as u8, card.rank() == rank::JACK);
-        let pishti = matches || (jack && jack_on_single == 1);
-        let bonus = if pishti { Haul::PISHTI / Haul::POINT + if matches && jack { 20 } else { 10 } } else { 0 };
-        effects[jack_on_single][top][card.index()] = (bonus as u16) << 1 | (matches || jack) as u16;
+    while index < 2 * 16 * 16 {
+        let (jack_on_single, before, played) = (index / 256, index / 16 % 16, index % 16);
+        let (matches, jack) = (played == before, played == rank::JACK as usize);
+        let effect = &mut effects[jack_on_single][before][played];
+        if matches || jack {
+            effect.takes_above = 0;
+        }
+        if matches || (jack && jack_on_single == 1) {
+            effect.bonus = Haul(Haul::PISHTI + if matches && jack { 20 } else { 10 } * Haul::POINT);
+        }
         index += 1;
     }
     effects
@@ -123,6 +133,9 @@ pub struct Table {
     pub(crate) taken: [Haul; 2],
     /// The rank of the top card.
     pub(crate) top: u8,
+    /// The rank of the last card shown, taken or not. Unlike `top` it does not wait on the last turn's
+    /// outcome, so the processor can work on several turns at once.
+    last_rank: u8,
     /// The number of cards played.
     pub(crate) turn: u8,
     /// The turn of the last take. It starts odd, since the dealer sweeps if nobody takes.
@@ -140,6 +153,7 @@ impl Table {
             pile: Haul(Haul::OPENING + 3) + Haul::of(face_up),
             taken: [Haul::NONE; 2],
             top: face_up.rank(),
+            last_rank: face_up.rank(),
             turn: 0,
             last_take: 1,
             dealer: dealer as u8,
@@ -175,13 +189,17 @@ impl Table {
     /// Plays a card, without a branch that depends on it.
     #[inline(always)]
     pub(crate) fn play(&mut self, card: Card) {
-        let effect = EFFECTS[usize::from(self.rules.jack_on_single)][usize::from(self.top) % 16][card.index() % 64];
-        let takes = effect & TAKES != 0;
-        let may_earn = self.turn < TURNS - 1 + u8::from(self.rules.last_card_pishti);
-        let bonus = select(self.pile.cards() == 1, select(may_earn, u32::from(effect >> 1) * Haul::POINT, 0), 0);
-        let haul = self.pile + Haul::of(card) + Haul(bonus);
+        let effects = &EFFECTS[usize::from(self.rules.jack_on_single)];
+        let effect = effects[usize::from(self.last_rank) % 16][usize::from(card.rank()) % 16];
+        let takes = self.pile.0 > effect.takes_above;
+        let haul = self.pile + Haul::of(card);
+        let mut bonus = select(self.pile.cards() == 1, effect.bonus, Haul::NONE);
+        if self.turn == TURNS - 1 && !self.rules.last_card_pishti {
+            bonus = Haul::NONE;
+        }
 
-        self.taken = [self.taken[1], self.taken[0] + select(takes, haul, Haul::NONE)];
+        self.taken = [self.taken[1], self.taken[0] + bonus + select(takes, haul, Haul::NONE)];
+        self.last_rank = card.rank();
         self.pile = select(takes, Haul::NONE, haul);
         self.top = select(takes, NO_TOP, card.rank());
         self.last_take = select(takes, self.turn, self.last_take);

@@ -21,7 +21,7 @@ pub(super) fn plot(title: &str, rows: &[String], columns: &[String], cells: &[Ce
     let reach = |labels: &[String]| {
         LETTER * labels.iter().map(|label| label.chars().count().min(LONGEST_LABEL)).max().unwrap_or(0) as f64
     };
-    let (left, top, right) = (12.0 + reach(rows), 20.0 + 0.87 * reach(columns), 0.5 * reach(columns));
+    let (left, top, right) = (20.0 + reach(rows), 26.0 + 0.87 * reach(columns), 0.5 * reach(columns));
     let narrowest = 4.0 + LETTER * cells.iter().map(|cell| cell.text.chars().count()).max().unwrap_or(0) as f64;
     let cell_width = ((WIDTH - left - right) / columns.len() as f64).min(70.0).max(narrowest).max(20.0);
     let middle =

@@ -19,7 +19,7 @@ pub(super) struct Bar {
 /// `par` is marked with a line.
 pub(super) fn plot(title: &str, axis_name: &str, par: f64, bars: &[Bar]) -> Markup {
     let labels: Vec<String> = bars.iter().map(|bar| shortened(&bar.label, LONGEST_LABEL)).collect();
-    let left = 12.0 + LETTER * labels.iter().map(|label| label.chars().count()).max().unwrap_or(0) as f64;
+    let left = 20.0 + LETTER * labels.iter().map(|label| label.chars().count()).max().unwrap_or(0) as f64;
     let ends = |bar: &Bar| bar.estimate.interval.unwrap_or([bar.estimate.value; 2]);
     let axis = Axis::covering(bars.iter().flat_map(ends).chain([par]), [left, WIDTH - 14.0], false);
     let bottom = TOP + ROW * bars.len() as f64;

@@ -7,7 +7,7 @@ pub(super) const WIDTH: f64 = 440.0;
 pub(super) const INK: &str = "#1a1a1a";
 pub(super) const GRID: &str = "#e2e2e2";
 /// About the width of a letter.
-pub(super) const LETTER: f64 = 6.8;
+pub(super) const LETTER: f64 = 7.2;
 /// The palette of Okabe and Ito, less the yellow, which is faint on white.
 const PALETTE: [&str; 7] = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"];
 const DASHES: [&str; 3] = ["none", "6 3", "2 3"];

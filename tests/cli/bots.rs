@@ -1,0 +1,132 @@
+//! Outside bots, as shell scripts.
+
+use crate::{
+    harness::{CARDLAB, Lab, Ran, number},
+    interruption::{signal, wait_until},
+};
+
+/// Plays the first legal move, after running `$1` if there is one.
+const FIRST_MOVE: &str = r#"while read -r line; do
+  eval "$1"
+  rest=${line#*\"legal\":[\"}
+  echo "{\"move\": \"${rest%%\"*}\"}"
+done"#;
+
+fn is_running(lab: &Lab, pid: &str) -> bool {
+    // A zombie is dead, and waits only for an init process that some containers lack.
+    let state = Ran::of(lab.start("ps", &format!("-o stat= -p {pid}"))).out;
+    !state.trim().is_empty() && !state.trim().starts_with('Z')
+}
+
+fn assert_all_ended(lab: &Lab) {
+    lab.read("pids").lines().for_each(|pid| wait_until("a child to end", || !is_running(lab, pid)));
+}
+
+#[test]
+fn a_bot_plays_both_games_with_one_process_for_each_thread() {
+    for game in ["pishti", "pits"] {
+        let lab = Lab::new();
+        lab.write("my bot.sh", format!("echo $$ >> pids\n{FIRST_MOVE}"));
+        lab.run(&format!("tournament {game} 'mine=exec:sh \"my bot.sh\"' --against random --games 10 --rule target=3 --threads 2 --log --out run")).ok();
+        assert!(lab.read("pids").lines().count() <= 2);
+        assert_all_ended(&lab);
+        lab.run("replay run/log.jsonl --check").ok();
+    }
+}
+
+#[test]
+fn a_served_agent_plays_as_it_does_inside() {
+    let lab = Lab::new();
+    for (out, agent) in [("inside", "counter".to_owned()), ("served", format!("exec:\"{CARDLAB}\" bot counter"))] {
+        lab.run(&format!("tournament pishti 'it={agent}' greedy --games 6 --rule face_down=taker --log --out {out}"))
+            .ok();
+    }
+    assert_eq!(lab.read("inside/log.jsonl"), lab.read("served/log.jsonl"));
+    lab.run(&format!("tournament pits 'exec:\"{CARDLAB}\" bot mc:rollouts=9' random --games 5 --rule target=3")).ok();
+}
+
+#[test]
+fn each_misbehaviour_stops_the_run_with_its_reason() {
+    for (script, reason) in [
+        ("read line; echo oh no >&2; exit 3", "exit status: 3"),
+        ("echo oh no >&2; sleep 600 & echo $! >> pids; wait", "timeout"),
+        ("echo oh no >&2; read line; exec >&-; sleep 600", "closed its output"),
+        (
+            "echo oh no >&2; read line; exec <&-; rest=${line#*legal????}; echo \"{\\\"move\\\": \\\"${rest%%,*}}\"; sleep 600",
+            "stopped reading",
+        ),
+        ("echo oh no >&2; tr '\\0' x < /dev/zero", "longer than the limit"),
+        ("echo oh no >&2; yes", "more than one line"),
+        ("echo oh no >&2; yes ''", "timeout"),
+        ("yes oh no >&2", "timeout"),
+        ("echo oh no >&2; read line; printf '\\377junk\\n'; read line", "junk"),
+        ("echo oh no >&2; read line; echo '{\"move\": \"Xb\"}'; read line", "illegal move: not held"),
+    ] {
+        let lab = Lab::new();
+        lab.write("bot.sh", format!("echo $$ >> pids\n{script}"));
+        let ran =
+            lab.run("tournament pishti 'bad=exec:sh bot.sh' random --hands 2 --move-timeout 0.6 --threads 1 --out run");
+        ran.fails(1, &["`bad`", reason, "position: {\"protocol\":1", "answer: ", "oh no"]);
+        assert!(!lab.path("run/summary.csv").exists());
+        assert_all_ended(&lab);
+    }
+    Lab::new().run("tournament pishti exec:./absent random").fails(1, &["cannot start `./absent`"]);
+}
+
+#[test]
+fn a_bot_may_say_much_on_standard_error() {
+    let lab = Lab::new();
+    lab.write("bot.sh", FIRST_MOVE);
+    lab.run("tournament pishti 'exec:sh bot.sh \"head -c 200000 /dev/zero >&2\"' random --hands 2").ok();
+}
+
+#[test]
+fn a_mended_bot_goes_on_and_the_manifest_records_it() {
+    let lab = Lab::new();
+    let command = "tournament pishti 'exec:sh bot.sh' greedy --hands 20 --log --threads 1 --out";
+    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 130 ] || exit 1'\n{FIRST_MOVE}"));
+    lab.run(&format!("{command} run")).fails(1, &["mended"]);
+    lab.write("bot.sh", FIRST_MOVE);
+    assert!(lab.run(&format!("{command} run")).err.contains("going on from the checkpoint"));
+    lab.run(&format!("{command} whole")).ok();
+    lab.assert_same("whole", "run");
+    assert!(lab.read("run/manifest.json").contains("ended without an answer"));
+}
+
+#[test]
+fn random_moves_can_make_up_for_faults() {
+    let lab = Lab::new();
+    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 4 ] || exit 1'\n{FIRST_MOVE}"));
+    lab.run("tournament pishti 'exec:sh bot.sh' greedy --hands 4 --on-fault random --threads 1 --log --out run").ok();
+    let faults: Vec<f64> = lab.rows("run/summary.csv").iter().map(|row| number(row, "faults")).collect();
+    assert_eq!(faults, [4.0 * 24.0 / 4.0, 0.0]);
+    lab.run("replay run/log.jsonl --check").ok();
+}
+
+#[test]
+fn no_child_outlives_a_run_that_is_killed() {
+    for name in ["INT", "KILL"] {
+        let lab = Lab::new();
+        lab.write("bot.sh", "trap '' INT TERM HUP; sleep 600 & printf '%s\\n%s\\n' $$ $! > new; mv new pids; wait");
+        let child = lab.start(CARDLAB, "tournament pishti 'exec:sh bot.sh' random --threads 1 --move-timeout 600");
+        wait_until("the bot to start", || lab.path("pids").exists());
+        assert!(lab.read("pids").lines().all(|pid| is_running(&lab, pid)));
+        signal(&lab, child, name);
+        assert_all_ended(&lab);
+    }
+}
+
+#[test]
+fn a_file_runs_a_program_only_when_allowed_and_from_its_own_folder() {
+    let lab = Lab::new();
+    lab.write("study/bot.sh", format!("touch ran\n{FIRST_MOVE}"));
+    lab.write("study/mine.toml", "game = 'pishti'\nagents = ['exec:sh bot.sh', 'random']\nhands = 2");
+    lab.run("run study/mine.toml").fails(2, &["sh bot.sh", "--allow-exec"]);
+    assert!(!lab.path("study/ran").exists());
+    lab.run("run study/mine.toml --allow-exec").ok();
+    std::fs::remove_file(lab.path("study/ran")).unwrap();
+    lab.run("reproduce results/local/mine").fails(2, &["sh bot.sh", "--allow-exec"]);
+    lab.run("report results/local/mine").ok();
+    assert!(!lab.path("study/ran").exists());
+    lab.run("reproduce results/local/mine --allow-exec").ok();
+}

@@ -1,0 +1,12 @@
+//! The `cardlab` command, run as a user would.
+
+#[cfg(unix)]
+mod bots;
+mod harness;
+mod inspect;
+#[cfg(unix)]
+mod interruption;
+mod reproduce;
+mod shards;
+mod stored;
+mod tournament;

@@ -1,0 +1,32 @@
+//! Files that version 0.1.0 wrote must keep opening. The fixtures are never written again.
+
+use crate::harness::Lab;
+
+const COMMAND: &str = "run experiment.toml --per-game --log";
+
+fn with_fixtures(names: &[&str]) -> Lab {
+    let lab = Lab::new();
+    lab.import("tests/stored/0.1.0", ".");
+    names.iter().for_each(|name| lab.import(&format!("tests/stored/0.1.0/{name}"), name));
+    lab
+}
+
+#[test]
+fn a_finished_run_reproduces_reports_and_replays() {
+    let lab = with_fixtures(&["finished"]);
+    for command in
+        ["reproduce finished", "reproduce finished --sample 2", "report finished", "replay finished/log.jsonl --check"]
+    {
+        lab.run(command).ok();
+    }
+}
+
+#[test]
+fn a_checkpoint_goes_on_and_a_shard_merges() {
+    let lab = with_fixtures(&["finished", "stopped", "parts/shard-0-of-2"]);
+    assert!(lab.run(&format!("{COMMAND} --out stopped")).err.contains("going on from the checkpoint"));
+    lab.run(&format!("{COMMAND} --out parts --shard 1/2")).ok();
+    lab.run("merge parts").ok();
+    lab.assert_same("stopped", "parts");
+    assert_eq!(lab.read("stopped/games.csv"), lab.read("finished/games.csv"));
+}
