@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Result, refuse},
-    text::{choose, grouped, listed, parse_count, parse_real, quoted},
+    text::{choose, grouped, listed, parse_count, parse_real, printable, quoted},
 };
 
 /// The description of one option or parameter.
@@ -131,6 +131,12 @@ impl Settings {
     /// [`Self::resolve`] again in this form, since a file may have been edited.
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, String)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.to_string()))
+    }
+
+    /// Each setting that `defaults` has otherwise, as `key=value`.
+    pub(crate) fn changed_from(&self, defaults: &Self) -> Vec<String> {
+        let changed = self.0.iter().filter(|&(name, value)| defaults.0.get(name) != Some(value));
+        changed.map(|(name, value)| printable(&format!("{name}={value}"))).collect()
     }
 
     pub(crate) fn switch(&self, name: &str) -> bool {

@@ -124,6 +124,7 @@ fn position_at<G: Presented>(line: &LogLine, moment: (usize, usize)) -> Result<S
 fn narrate<G: Presented>(line: &LogLine, game: u64, text: &mut String) -> Result<()> {
     let names = line.names();
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let move_width = if G::MOVES_ARE_CARDS { 2 } else { 20 };
     let mut add = |line: String| text.extend([line.trim_end(), "\n"]);
     line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
         let number = hand.moves.len();
@@ -136,7 +137,11 @@ fn narrate<G: Presented>(line: &LogLine, game: u64, text: &mut String) -> Result
             let mut after = hand.clone();
             after.play(mv);
             let seen = after.position().map_or(String::new(), |position| G::aftermath(&position));
-            add(format!("  {number:>3}  {:width$}  {:5} {consequence}{seen}", names[position.seat], mv.to_string()));
+            add(format!(
+                "  {number:>3}  {:width$}  {:move_width$}  {consequence}{seen}",
+                names[position.seat],
+                mv.to_string()
+            ));
         } else if hand.is_over() {
             let (points, after) = (hand.points(), hand.stakes_after());
             for (seat, name) in names.iter().enumerate() {

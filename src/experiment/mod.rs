@@ -209,17 +209,17 @@ impl Experiment {
 
     /// Each rule that is not at its default, as `key=value`.
     pub(crate) fn changed_rules(&self) -> impl Iterator<Item = String> {
-        let defaults = self.game.default_options();
-        let changed = self.rules.pairs().filter(move |pair| !defaults.pairs().any(|default| default == *pair));
-        changed.map(|(key, value)| crate::text::printable(&format!("{key}={value}")))
+        self.rules.changed_from(&self.game.default_options()).into_iter()
     }
 
     /// The command that plays this experiment.
     pub(crate) fn command(&self) -> String {
         let mut words: Vec<String> = ["cardlab", "tournament", self.game.name()].map(String::from).into();
-        words.extend(self.agents.iter().map(AgentSpec::as_typed));
+        let built_in = Registry::new();
+        let as_typed = |agent: &AgentSpec| agent.as_typed(self.game, &built_in);
+        words.extend(self.agents.iter().map(as_typed));
         words.extend((!self.against.is_empty()).then(|| "--against".to_owned()));
-        words.extend(self.against.iter().map(AgentSpec::as_typed));
+        words.extend(self.against.iter().map(as_typed));
         words.extend([format!("--{}s", self.size.unit().name()), self.size.count().to_string()]);
         words.extend(["--seed".to_owned(), self.seed.to_string()]);
         words.extend(self.changed_rules().flat_map(|rule| ["--rule".to_owned(), rule]));

@@ -161,17 +161,16 @@ impl AgentSpec {
         }
     }
 
-    /// Text that gives this agent again.
-    pub(super) fn as_typed(&self) -> String {
-        let unnumbered = self.label.rsplit_once('#').map_or(self.label.as_str(), |(label, _)| label);
-        if self.label.contains(':') {
-            // Only a label that was not given has a colon, and it is the text as typed.
-            if self.command.is_some() { self.definition() } else { unnumbered.to_owned() }
-        } else if self.label == self.name && self.parameters.pairs().next().is_none() {
-            self.name.clone()
-        } else {
-            self.in_full()
-        }
+    /// Short text that gives this agent again, with a label only if it was given one.
+    pub(super) fn as_typed(&self, game: GameKind, registry: &Registry) -> String {
+        let defaults = registry.find(game, &self.name).map(|about| Settings::defaults(&about.parameters));
+        let agent = match defaults.map(|defaults| self.parameters.changed_from(&defaults)) {
+            Ok(changed) if changed.is_empty() => self.name.clone(),
+            Ok(changed) => format!("{}:{}", self.name, changed.join(",")),
+            Err(_) => self.definition(),
+        };
+        // A label that was given has no colon.
+        if self.label.contains(':') || self.label == agent { agent } else { format!("{}={agent}", self.label) }
     }
 }
 

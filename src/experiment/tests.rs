@@ -74,7 +74,9 @@ fn every_setting_survives_json_and_the_printed_command_names_it() {
     let stored: Experiment = serde_json::from_str(&serde_json::to_string(&experiment).unwrap()).unwrap();
     assert_eq!(stored.renewed(&Registry::new()), Ok(experiment.clone()));
     let command = experiment.command();
-    for part in ["ismcts:iterations=1k", "count=false", "--rule target=151", "--sprt=-1.75,0.1", "--on-fault=random"] {
+    for part in
+        ["ismcts:iterations=100 ismcts ", "count=false", "--rule target=151", "--sprt=-1.75,0.1", "--on-fault=random"]
+    {
         assert!(command.contains(part), "{command}");
     }
 }

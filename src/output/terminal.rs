@@ -59,7 +59,7 @@ impl Results {
     }
 
     /// A row for each table, in order of rank. Of two rows that mirror each other, one is enough.
-    pub(super) fn meeting_listing(&self) -> Listing {
+    pub(super) fn distinct_meetings(&self) -> Vec<Row<'_>> {
         let ranked: Vec<&str> = self.ranking().into_iter().map(|row| row.text("agent")).collect();
         let rank = |row: &Row, column| ranked.iter().position(|&label| label == row.text(column));
         let is_mirror = |row: &Row| match &self.experiment.against[..] {
@@ -68,7 +68,11 @@ impl Results {
         };
         let mut rows: Vec<Row> = self.rows(SUMMARY).filter(|row| !is_mirror(row)).collect();
         rows.sort_by_cached_key(|row| (rank(row, "agent"), rank(row, "opponent")));
-        let rows = rows.into_iter().map(|row| self.figures(row, self.shown(row.text("opponent"))));
+        rows
+    }
+
+    pub(super) fn meeting_listing(&self) -> Listing {
+        let rows = self.distinct_meetings().into_iter().map(|row| self.figures(row, self.shown(row.text("opponent"))));
         (vec!["agent", "against", "win rate", "points", "margin"], 2, rows.collect())
     }
 

@@ -14,13 +14,15 @@ use crate::{
     experiment::{AgentSpec, Experiment},
     output::{
         Metric, Results, Row,
-        sheets::{MARGINS, SEATS, SUMMARY, TIMING},
+        sheets::{DETAILS, MARGINS, SEATS, SUMMARY, TIMING},
     },
     stats::Estimate,
 };
 
 /// The most curves in one plot.
 const MOST_CURVES: usize = 7;
+/// A plot of bars that is only an aside is left out if it would have more.
+const MOST_BARS: usize = 90;
 const MOST_BINS: f64 = 40.0;
 
 pub(super) struct Figure {
@@ -39,7 +41,11 @@ const BEFORE_SWEEPS: [(&str, &str, Draw); 4] = [
     ("seats", "Results by seat", seats),
     ("margins", "The spread of margins", margins),
 ];
-const AFTER_SWEEPS: [(&str, &str, Draw); 1] = [("cost", "Strength against CPU time", cost)];
+const AFTER_SWEEPS: [(&str, &str, Draw); 3] = [
+    ("cost", "Strength against CPU time", cost),
+    ("details", "From one hand to the next", details),
+    ("pairing", "What repeated deals save", pairing),
+];
 
 pub(super) fn names(experiment: &Experiment) -> Vec<String> {
     let fixed = BEFORE_SWEEPS.iter().chain(&AFTER_SWEEPS).map(|(name, ..)| name.to_string());
@@ -193,6 +199,35 @@ fn margins(results: &Results, title: &str) -> Option<(String, Markup)> {
     Some((caption, lines::plot(title, &axes, &picked.iter().map(series).collect::<Vec<_>>())))
 }
 
+fn details(results: &Results, title: &str) -> Option<(String, Markup)> {
+    let bar = |row: Row| {
+        let label =
+            format!("{}: {}", shortened(&results.shown(row.text("agent")), 16), row.text("measure").replace('_', " "));
+        Some(Bar { label, estimate: row.estimate_as(["value", "low", "high"])?, group: row.number("table")? as usize })
+    };
+    let bars: Vec<Bar> = results.rows(DETAILS).filter_map(bar).collect();
+    let caption = "The rows of details.csv, with a colour for each table.";
+    (1..=MOST_BARS)
+        .contains(&bars.len())
+        .then(|| (caption.to_owned(), intervals::plot(title, "chance, or points", 0.0, &bars)))
+}
+
+fn pairing(results: &Results, title: &str) -> Option<(String, Markup)> {
+    let bar = |row: Row| {
+        let [agent, opponent] = ["agent", "opponent"].map(|column| shortened(&results.shown(row.text(column)), 16));
+        Some(Bar {
+            label: format!("{agent} v {opponent}"),
+            estimate: Estimate { value: row.number("pairing_gain")?, interval: None },
+            group: 0,
+        })
+    };
+    let bars: Vec<Bar> = results.distinct_meetings().into_iter().filter_map(bar).collect();
+    let caption = "How many times as much play on fresh deals the same precision would take.";
+    (1..=MOST_BARS)
+        .contains(&bars.len())
+        .then(|| (caption.to_owned(), intervals::plot(title, "times as much", 1.0, &bars)))
+}
+
 fn rating_of(results: &Results, agent: &AgentSpec) -> Option<Estimate> {
     results.ranking().into_iter().find(|row| row.text("agent") == agent.label)?.estimate("elo")
 }
@@ -245,9 +280,22 @@ fn sweep_name(parameter: &str) -> String {
     format!("sweep-{parameter}")
 }
 
+/// Joins the points that share a label.
+fn curves(points: impl IntoIterator<Item = (String, (f64, Estimate))>) -> Vec<Series> {
+    let mut series: Vec<Series> = Vec::new();
+    for (label, point) in points {
+        match series.iter_mut().find(|series| series.label == label) {
+            Some(series) => series.points.push(point),
+            None => series.push(Series { label, points: vec![point] }),
+        }
+    }
+    series.iter_mut().for_each(|series| series.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    series
+}
+
 fn sweep(results: &Results, title: &str, parameter: &str) -> Option<(String, Markup)> {
     let experiment = &results.experiment;
-    let mut series: Vec<Series> = Vec::new();
+    let mut points = Vec::new();
     for agent in &experiment.agents {
         let Some(point) = number_of(agent, parameter).zip(strength(results, agent)) else { continue };
         // A curve is named for the settings that set it apart from others of its agent.
@@ -258,12 +306,9 @@ fn sweep(results: &Results, title: &str, parameter: &str) -> Option<(String, Mar
         let settings: String =
             agent.parameters.pairs().filter(varies).map(|(name, value)| format!(" {name}={value}")).collect();
         let label = AgentSpec { label: format!("{}{settings}", agent.name), ..agent.clone() }.shown();
-        match series.iter_mut().find(|series| series.label == label) {
-            Some(series) => series.points.push(point),
-            None => series.push(Series { label, points: vec![point] }),
-        }
+        points.push((label, point));
     }
-    series.iter_mut().for_each(|series| series.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    let series = curves(points);
     let values = || series.iter().flat_map(|series| &series.points).map(|&(value, _)| value);
     let (least, most) = (values().reduce(f64::min)?, values().reduce(f64::max)?);
     let axes = Axes { x: parameter, y: &strength_name(experiment), logarithmic_x: least > 0.0 && most >= 8.0 * least };
@@ -275,12 +320,17 @@ fn cost(results: &Results, title: &str) -> Option<(String, Markup)> {
     /// The clock cannot tell less than this many microseconds.
     const QUICKEST: f64 = 0.001;
     let experiment = &results.experiment;
-    let series = |agent: &AgentSpec| {
-        let time =
-            results.rows(TIMING).find(|row| row.text("agent") == agent.label)?.number("microseconds_per_decision")?;
-        Some(Series { label: agent.shown(), points: vec![(time.max(QUICKEST), strength(results, agent)?)] })
+    let point = |agent: &AgentSpec| {
+        let timing = results.rows(TIMING).find(|row| row.text("agent") == agent.label)?;
+        Some((timing.number("microseconds_per_decision")?.max(QUICKEST), strength(results, agent)?))
     };
-    let series: Vec<Series> = experiment.agents.iter().filter_map(series).collect();
+    // The settings of a swept agent make one curve.
+    let swept = swept_parameters(experiment);
+    let curve = |agent: &AgentSpec| {
+        let is_swept = agent.parameters.pairs().any(|(name, _)| swept.contains(name));
+        if is_swept { AgentSpec { label: agent.name.clone(), ..agent.clone() }.shown() } else { agent.shown() }
+    };
+    let series = curves(experiment.agents.iter().filter_map(|agent| Some((curve(agent), point(agent)?))));
     let axes = Axes { x: "microseconds a decision", y: &strength_name(experiment), logarithmic_x: true };
     let caption =
         "Time on one thread, by the wall clock: CPU time if nothing else was running. It differs from run to run.";

@@ -7,7 +7,7 @@ use crate::stats::Estimate;
 
 const ROW: f64 = 20.0;
 const TOP: f64 = 8.0;
-const LONGEST_LABEL: usize = 30;
+const LONGEST_LABEL: usize = 35;
 
 pub(super) struct Bar {
     pub(super) label: String,

@@ -53,7 +53,8 @@ pub(super) fn shortened(label: &str, most: usize) -> String {
     if letters.len() <= most {
         return label.to_owned();
     }
-    let head = most / 3;
+    // The end must have room for the mark of an agent that cheats.
+    let head = (most / 3).min(most - 1 - "(cheating)".len());
     letters[..head].iter().chain(&['…']).chain(&letters[letters.len() - (most - head - 1)..]).collect()
 }
 
