@@ -25,22 +25,36 @@ pub(super) struct Scene {
     pub(super) table: Table,
     /// Of the seat to move, then the other.
     tells: [Tells; 2],
+    top_is_blank: bool,
 }
 
 impl Scene {
     /// The start of the hand that has come to `table`.
     pub(super) fn opening(table: &Table) -> Self {
-        Self { table: Table::new(table.rules, table.dealer.into(), table.face_up), tells: Default::default() }
+        Self {
+            table: Table::new(table.rules, table.dealer.into(), table.face_up),
+            tells: Default::default(),
+            top_is_blank: false,
+        }
     }
 
     #[inline(always)]
     pub(super) fn after(mut self, card: Card) -> Self {
         let [mut mover, other] = self.tells;
         mover.played |= 1 << card.rank();
-        mover.left_unmatched |= u16::from(card.rank() != self.table.top) << self.table.top;
+        mover.left_unmatched |= u16::from(card.rank() != self.table.top && !self.top_is_blank) << self.table.top;
+        self.top_is_blank = false;
         self.table.play(card);
         self.tells = if self.is_between_rounds() { Default::default() } else { [other, mover] };
         self
+    }
+
+    /// Plays a card that stands in for several, and so is neither counted as shown nor read as a tell.
+    #[inline(always)]
+    pub(super) fn after_blank(self, stand_in: Card) -> Self {
+        let mut next = self.after(stand_in);
+        (next.table.shown, next.top_is_blank) = (self.table.shown, true);
+        next
     }
 
     #[inline(always)]

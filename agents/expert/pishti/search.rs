@@ -17,13 +17,10 @@ use super::{
     style::{Company, Situation, Styles},
 };
 use crate::{
-    cards::{Card, CardSet, rank},
+    cards::{Card, CardSet},
     games::pishti::{Haul, ROUND, TURNS, Table},
 };
 
-/// Stands for any plain card that takes nothing and that the searching seat cannot match. Such
-/// replies differ only in what they give away, so the unlikely ones are searched together.
-const BLANK: Card = Card::new(rank::JOKER, 0);
 /// How much likelier a line must be to be told from the other blanks than to be followed at all.
 const POOLING: f32 = 300.0;
 
@@ -78,7 +75,7 @@ impl<'a> Search<'a> {
     fn last_reply(&self, line: &Line<'_>) -> f32 {
         let table = &line.scene.table;
         let blanks = self.blanks(line);
-        let (mut value, mut blank_chance, mut blank_copies) = (0.0, 0.0, 0.0);
+        let (mut value, mut blank_chance, mut blank_copies, mut stand_in) = (0.0, 0.0, 0.0, None);
         for (kind, &of_kind) in self.holdings.kinds.iter().enumerate() {
             let chance = line.chances[usize::from(self.holdings.sources(1, kind)[0].holding)].sum();
             if chance == 0.0 {
@@ -86,21 +83,23 @@ impl<'a> Search<'a> {
             }
             let card = (of_kind - table.shown).lowest();
             if blanks.contains(card) {
+                stand_in = Some(card);
                 blank_chance += chance;
                 blank_copies += chance * (3 - table.shown.count_of(card.rank())) as f32;
             } else {
                 value += chance * self.stop(&line.finish(card));
             }
         }
-        if blank_chance > 0.0 {
-            let end = line.finish(BLANK);
-            let copies = if end.top == BLANK.rank() { blank_copies / blank_chance } else { copies_of_top(&end) };
+        if let Some(card) = stand_in {
+            let end = line.finish(card);
+            let copies = if line.hand.is_empty() { blank_copies / blank_chance } else { copies_of_top(&end) };
             value += blank_chance * self.payoff.at(&end, copies);
         }
         value
     }
 
-    /// The replies that [`BLANK`] may stand for.
+    /// The replies that have no points, take nothing and cannot be matched by the searching seat. They
+    /// differ only in what they give away, so the unlikely ones are searched as one.
     #[inline(always)]
     fn blanks(&self, line: &Line<'_>) -> CardSet {
         if self.least_chance == 0.0 {
@@ -181,7 +180,7 @@ fn replies(search: &Search<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f3
     }
 
     let blanks = search.blanks(line);
-    let (mut value, mut blank_chance) = (0.0, 0.0);
+    let (mut value, mut blank_chance, mut stand_in) = (0.0, 0.0, None);
     blank_chances.fill(PerStyle::ZERO);
     for (kind, &of_kind) in holdings.kinds.iter().enumerate() {
         let mut total = PerStyle::ZERO;
@@ -196,6 +195,7 @@ fn replies(search: &Search<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f3
         }
         let card = (of_kind - scene.table.shown).lowest();
         if blanks.contains(card) && chance < POOLING * search.least_chance {
+            stand_in = Some(card);
             blank_chance += chance;
             for (pooled, &chance) in blank_chances.iter_mut().zip(&*chances) {
                 *pooled += chance;
@@ -204,8 +204,9 @@ fn replies(search: &Search<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f3
             value += search.own_turn(&Line { scene: scene.after(card), hand: line.hand, chances, chance }, scratch);
         }
     }
-    if blank_chance > 0.0 {
-        let blank = Line { scene: scene.after(BLANK), hand: line.hand, chances: blank_chances, chance: blank_chance };
+    if let Some(card) = stand_in {
+        let blank =
+            Line { scene: scene.after_blank(card), hand: line.hand, chances: blank_chances, chance: blank_chance };
         value += search.own_turn(&blank, scratch);
     }
     value

@@ -129,6 +129,21 @@ fn the_last_round_agrees_with_brute_force_at_any_effort() {
 }
 
 #[test]
+fn the_default_effort_comes_close_to_a_full_search() {
+    let mut experts = [DEFAULT_EFFORT, u64::MAX].map(|effort| expert(effort, Ingredients::ALL));
+    let mut gaps = Vec::new();
+    for seed in 0..8 {
+        random_game::<Pishti>("", 1, seed, |hand| {
+            let Some(position) = hand.position().filter(|position| position.hand().len() == 3) else { return };
+            let [quick, full] = experts.each_mut().map(|expert| expert.assess(&position, &mut Rng::new(0)).moves[0]);
+            gaps.push((quick.value.unwrap() - full.value.unwrap()).abs());
+        });
+    }
+    let mean = gaps.iter().sum::<f64>() / gaps.len() as f64;
+    assert!(mean < 0.05, "the values differ by {mean} on average");
+}
+
+#[test]
 fn the_chance_of_the_game_rises_with_the_lead() {
     let mut expert = expert(10, Ingredients::ALL);
     random_game::<Pishti>("", 1, 5, |hand| {
