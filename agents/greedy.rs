@@ -43,14 +43,17 @@ pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
             None => Some(lead(hand, rng)),
             Some(step) => return exchange(step, view.table.exchange.choices(hand), rng),
         },
-        Some(beat) if beat.cards.len() == 1 => {
-            let higher = hand - CardSet::below_rank(beat.top + 1);
-            (!higher.is_empty()).then(|| Meld::set(CardSet::of(lowest_rank(higher).any_of_four(rng))))
-        }
+        Some(beat) if beat.is_single() => over_single(hand, beat, rng).map(Meld::single),
         Some(beat) if hand.len() < beat.cards.len() => None,
         Some(beat) => reply(hand, beat, rng),
     };
     meld.map_or(Move::Pass, Move::Play)
+}
+
+#[inline(always)]
+pub(super) fn over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Card> {
+    let higher = hand - CardSet::below_rank(beat.top + 1);
+    (!higher.is_empty()).then(|| lowest_rank(higher).any_of_four(rng))
 }
 
 #[inline(always)]

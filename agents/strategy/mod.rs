@@ -24,6 +24,13 @@ pub(crate) trait Strategy: Searchable + Presented + Inference {
 
     fn follow(policy: Self::Policy, view: View<'_, Self>, rng: &mut Rng) -> Self::Move;
 
+    /// Plays the move that [`Self::follow`] gives, with the same draws.
+    #[inline(always)]
+    fn advance(policy: Self::Policy, state: &mut Self::State, rng: &mut Rng) {
+        let mv = Self::follow(policy, Self::view(state), rng);
+        Self::play(state, mv);
+    }
+
     /// Plays a whole hand, each seat by its own policy and stream. Returns the number of moves.
     #[inline(always)]
     fn play_by_policies(
@@ -33,8 +40,7 @@ pub(crate) trait Strategy: Searchable + Presented + Inference {
     ) -> u64 {
         let mut moves = 0;
         while let Some(seat) = Self::to_move(state) {
-            let mv = Self::follow(policies[seat], Self::view(state), &mut rngs[seat]);
-            Self::play(state, mv);
+            Self::advance(policies[seat], state, &mut rngs[seat]);
             moves += 1;
         }
         moves
@@ -50,7 +56,6 @@ pub(crate) trait Strategy: Searchable + Presented + Inference {
 #[inline(always)]
 fn move_by_move<G: Strategy>(policy: G::Policy, state: &mut G::State, goal: &Goal, rng: &mut Rng) {
     while !G::is_settled(state, goal) {
-        let mv = G::follow(policy, G::view(state), rng);
-        G::play(state, mv);
+        G::advance(policy, state, rng);
     }
 }

@@ -49,24 +49,24 @@ fn chooser(choose: impl Fn(View<'_, Pishti>, &mut Rng) -> Card) -> impl Chooser 
 
 /// Plays a hand that was just dealt.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn play_rounds<L: Chooser, D: Chooser>(state: &mut State, leader: L, dealer: D, streams: &mut [Rng; 2]) {
+fn play_rounds<L: Chooser, D: Chooser>(state: &mut State, leader: L, dealer: D, streams: [&mut Rng; 2]) {
     // A local table, unlike one behind a reference, can live in registers.
     let mut table = state.table;
-    let [mut leader_rng, mut dealer_rng] = streams.clone();
+    let [leader_rng, dealer_rng] = streams;
     for round in state.rounds() {
         let mut hands: [CardSet; 2] = [round[..4].iter().collect(), round[4..].iter().collect()];
         for _ in 0..3 {
-            let card = leader(table.view(hands[0], state.face_down), &mut leader_rng);
+            let card = leader(table.view(hands[0], state.face_down), leader_rng);
             hands[0] = hands[0].without(card);
             table.play(card);
-            let card = dealer(table.view(hands[1], state.face_down), &mut dealer_rng);
+            let card = dealer(table.view(hands[1], state.face_down), dealer_rng);
             hands[1] = hands[1].without(card);
             table.play(card);
         }
         table.play(hands[0].lowest());
         table.play(hands[1].lowest());
     }
-    (state.table, *streams) = (table, [leader_rng, dealer_rng]);
+    state.table = table;
 }
 
 impl Strategy for Pishti {
@@ -93,11 +93,11 @@ impl Strategy for Pishti {
     #[inline(always)]
     fn play_by_policies(state: &mut State, policies: &[PishtiPolicy; MAX_SEATS], rngs: &mut [Rng; MAX_SEATS]) -> u64 {
         let first = state.table.mover();
-        let mut streams = [rngs[first].clone(), rngs[1 - first].clone()];
+        let [seat_0, seat_1, ..] = rngs;
+        let streams = if first == 0 { [seat_0, seat_1] } else { [seat_1, seat_0] };
         with_policy!(policies[first], leader => with_policy!(policies[1 - first], dealer => {
-            play_rounds(state, leader, dealer, &mut streams)
+            play_rounds(state, leader, dealer, streams)
         }));
-        [rngs[first], rngs[1 - first]] = streams;
         TURNS.into()
     }
 

@@ -3,7 +3,7 @@
 use super::Strategy;
 use crate::{
     agents::{counter, greedy},
-    game::View,
+    game::{Engine, View},
     games::pits::{self, Pits},
     rng::Rng,
 };
@@ -32,6 +32,24 @@ impl Strategy for Pits {
             PitsPolicy::Random => pits::random_move(view, rng),
             PitsPolicy::Greedy => greedy::pits(view, rng),
             PitsPolicy::Counter(ideas) => counter::pits::choose(ideas, view),
+        }
+    }
+
+    /// Most moves answer a single. Playing those apart from the rest keeps the move out of memory.
+    #[inline(always)]
+    fn advance(policy: PitsPolicy, state: &mut pits::State, rng: &mut Rng) {
+        let view = Self::view(state);
+        let card = match (view.table.beat, policy) {
+            (Some(beat), PitsPolicy::Greedy) if beat.is_single() => greedy::over_single(view.hand, beat, rng),
+            (Some(beat), PitsPolicy::Random) if beat.is_single() => pits::random_over_single(view.hand, beat, rng),
+            _ => {
+                let mv = Self::follow(policy, view, rng);
+                return Self::play(state, mv);
+            }
+        };
+        match card {
+            Some(card) => Self::play(state, pits::Move::Play(pits::Meld::single(card))),
+            None => Self::play(state, pits::Move::Pass),
         }
     }
 }

@@ -58,10 +58,8 @@ pub(super) fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
 pub(crate) fn random_move(view: View<'_, Pits>, rng: &mut Rng) -> Move {
     let hand = view.hand;
     match view.table.beat {
-        Some(beat) if beat.cards.len() == 1 => {
-            let higher = hand - CardSet::below_rank(beat.top + 1);
-            let index = rng.below(higher.len() + 1);
-            if index == higher.len() { Move::Pass } else { Move::Play(Meld::set(CardSet::of(higher.nth(index)))) }
+        Some(beat) if beat.is_single() => {
+            random_over_single(hand, beat, rng).map(Meld::single).map_or(Move::Pass, Move::Play)
         }
         Some(beat) if hand.len() < beat.cards.len() => Move::Pass,
         Some(beat) => random_reply(hand, beat, rng),
@@ -73,6 +71,14 @@ pub(crate) fn random_move(view: View<'_, Pits>, rng: &mut Rng) -> Move {
             }
         },
     }
+}
+
+/// A uniform draw from the higher cards and `None`, which is a pass.
+#[inline(always)]
+pub(crate) fn random_over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Card> {
+    let higher = hand - CardSet::below_rank(beat.top + 1);
+    let index = rng.below(higher.len() + 1);
+    (index < higher.len()).then(|| higher.nth(index))
 }
 
 /// Drawing again whenever a family's member does not beat keeps the draw uniform.

@@ -1,6 +1,6 @@
 //! Melds: cards with the ranks that they are declared to stand for.
 
-use crate::cards::{CardSet, rank};
+use crate::cards::{Card, CardSet, rank};
 
 pub(crate) const JOKERS: CardSet = CardSet(0b11 << (4 * rank::JOKER));
 pub(crate) const TWOS: CardSet = CardSet::of_rank(rank::TWO);
@@ -19,6 +19,16 @@ pub struct Meld {
 }
 
 impl Meld {
+    #[inline(always)]
+    pub(crate) fn single(card: Card) -> Self {
+        Self { cards: CardSet::of(card), width: 1, length: 1, top: card.rank(), natural: true, suited: false }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_single(self) -> bool {
+        self.cards.without_lowest().is_empty()
+    }
+
     /// A single or a set, from cards that make one.
     #[inline(always)]
     pub(crate) fn set(cards: CardSet) -> Self {

@@ -16,7 +16,7 @@ mod tests;
 
 pub(crate) use exchange::Step;
 pub(crate) use family::{Family, Wilds, run_families};
-pub(crate) use legal::{WIDEST_RUN, random_move};
+pub(crate) use legal::{WIDEST_RUN, random_move, random_over_single};
 pub use meld::Meld;
 pub(crate) use meld::{JOKERS, TWOS, WILD, readings};
 pub(crate) use table::{State, Table};
