@@ -1,0 +1,101 @@
+//! Worlds drawn in proportion to how well they explain the others' play, by a Metropolis chain that
+//! swaps cards between two hands.
+
+use multiversion::multiversion;
+
+use super::{
+    Ingredients,
+    styles::{Evidence, Fit, Style, draw_styles, likelihood},
+};
+use crate::{
+    agent::Position,
+    cards::CardSet,
+    game::Engine,
+    games::pits::{Pits, SEATS, State},
+    rng::Rng,
+};
+
+/// The steps before the first world, and between two.
+const FIRST_STEPS: usize = 100;
+const STEPS: usize = 5;
+const MOST_SWAPS: usize = 3;
+
+/// A guess at the hidden cards and at how each seat plays.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct World {
+    pub(super) state: State,
+    pub(super) styles: [Style; SEATS],
+    /// Seeds the rollouts, so that every move meets the same luck.
+    pub(super) luck: u64,
+}
+
+pub(super) struct Beliefs {
+    seat: usize,
+    ingredients: Ingredients,
+    sampler: <Pits as Engine>::Sampler,
+    evidence: Evidence,
+    state: State,
+    fits: [Fit; SEATS],
+    /// The seats that hold cards not known to be theirs.
+    unsure: Vec<usize>,
+}
+
+impl Beliefs {
+    pub(super) fn new(position: &Position<'_, Pits>, ingredients: Ingredients, rng: &mut Rng) -> Self {
+        let mut sampler = Pits::sampler(position.view);
+        let state = Pits::sample(&mut sampler, rng);
+        let mut evidence = Evidence::new(position);
+        let fits = std::array::from_fn(|seat| evidence.fit(seat, state.hands[seat]));
+        let unsure = (0..SEATS).filter(|&seat| seat != position.seat && !guessed(&state, seat).is_empty()).collect();
+        let mut beliefs = Self { seat: position.seat, ingredients, sampler, evidence, state, fits, unsure };
+        wander(&mut beliefs, FIRST_STEPS, rng);
+        beliefs
+    }
+
+    pub(super) fn draw(&mut self, rng: &mut Rng) -> World {
+        wander(self, STEPS, rng);
+        let state = if self.ingredients.inference { self.state } else { Pits::sample(&mut self.sampler, rng) };
+        let mut styles = if self.ingredients.styles { draw_styles(&self.fits, rng) } else { [Style::Fitted; SEATS] };
+        styles[self.seat] = Style::Fitted;
+        World { state, styles, luck: rng.word() }
+    }
+}
+
+/// The cards of a seat that it was not seen to receive.
+#[inline(always)]
+fn guessed(state: &State, seat: usize) -> CardSet {
+    state.hands[seat] - state.table.exchange.received[seat]
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn wander(beliefs: &mut Beliefs, steps: usize, rng: &mut Rng) {
+    let Beliefs { evidence, state, fits, unsure, .. } = beliefs;
+    if unsure.len() < 2 {
+        return;
+    }
+    for _ in 0..steps {
+        let [first, gap, swaps] = rng.dice([unsure.len(), unsure.len() - 1, MOST_SWAPS]);
+        let seats = [unsure[first], unsure[(first + 1 + gap) % unsure.len()]];
+        // A swap within the lower of the two ceilings can be undone as easily as it is made.
+        let ceilings = state.table.exchange.ceilings;
+        let allowed = CardSet::below_rank(ceilings[seats[0]].min(ceilings[seats[1]]) + 1);
+        let mut free = seats.map(|seat| guessed(state, seat) & allowed);
+        if free.iter().any(|cards| cards.is_empty()) {
+            continue;
+        }
+        let mut moved = 0;
+        for _ in 0..=swaps {
+            let [one, other] = free.map(|cards| CardSet::of(cards.nth(rng.below(cards.len()))));
+            free = [(free[0] - one) | other, (free[1] - other) | one];
+            moved ^= (one | other).0;
+        }
+        let (mut hands, mut proposed) = (state.hands, *fits);
+        for seat in seats {
+            hands[seat].0 ^= moved;
+            proposed[seat] = evidence.fit(seat, hands[seat]);
+        }
+        if likelihood(&proposed) >= likelihood(fits) * rng.fraction() {
+            (state.hands, *fits) = (hands, proposed);
+        }
+    }
+}
