@@ -32,4 +32,11 @@ impl Halt {
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         halt
     }
+
+    /// Has a closed terminal raise it too. A run does not, since that would undo `nohup`.
+    pub(crate) fn and_on_hang_up(self) -> Self {
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&self.0));
+        self
+    }
 }

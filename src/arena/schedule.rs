@@ -80,6 +80,12 @@ impl Schedule {
         (self.tables.len() * self.seats) as u64
     }
 
+    /// How many neighbouring blocks make one sample. Where lineups take turns, a single block would
+    /// always get the same ones, and their differences would pass for luck.
+    pub(crate) fn blocks_per_sample(&self) -> usize {
+        self.tables.iter().map(|table| 1 << table.lineups.len().trailing_zeros()).max().unwrap_or(1)
+    }
+
     /// The number of entrants over all tables.
     pub(crate) fn entrants(&self) -> usize {
         self.tables.last().map_or(0, |table| table.first_entrant + table.entrants.len())

@@ -230,6 +230,16 @@ impl Tally {
         }
     }
 
+    /// Independent samples for a jackknife, each with a total for every entrant.
+    pub(crate) fn samples(&self, schedule: &Schedule) -> Vec<Vec<Block>> {
+        let sum = |rows: &[Vec<Block>]| {
+            let mut sums = Vec::new();
+            rows.iter().for_each(|row| merge_lists(&mut sums, row, Block::merge));
+            sums
+        };
+        self.blocks.chunks(schedule.blocks_per_sample()).map(sum).filter(|sums| !sums.is_empty()).collect()
+    }
+
     /// Roughly the memory that it takes.
     pub(super) fn bytes(&self) -> usize {
         let entrant = |entrant: &Entrant| size_of_val(&entrant.leads[..]) + 2 * size_of_val(&entrant.seats[..]);

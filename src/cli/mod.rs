@@ -58,7 +58,14 @@ enum Command {
 
 /// Runs the whole `cardlab` command line on the process's arguments, with the agents of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
-    let Err(error) = execute(Command::parse(), registry) else { return ExitCode::SUCCESS };
+    let command = Command::try_parse().unwrap_or_else(|error| {
+        let has_exec = std::env::args_os().any(|word| word.to_string_lossy().contains("exec:"));
+        if has_exec && error.kind() == clap::error::ErrorKind::UnknownArgument {
+            note("hint: an exec: agent and its arguments go in one pair of quotes: 'exec:python3 -u bot.py'");
+        }
+        error.exit()
+    });
+    let Err(error) = execute(command, registry) else { return ExitCode::SUCCESS };
     match error.exit_status() {
         0 => {}
         130 => note(&error.to_string()),

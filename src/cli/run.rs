@@ -98,7 +98,7 @@ impl RunFlags {
         registry: &Registry,
     ) -> Result<()> {
         let shard = self.shard.as_deref().map(Shard::parse).transpose()?;
-        let job = Job { experiment, shard, per_game: self.per_game, log: self.log };
+        let job = Job::new(experiment, shard, self.per_game, self.log);
         job.check()?;
         let means = self.effort.means(registry)?;
         let default = || Path::new(LOCAL_RESULTS).join(name.map_or_else(|| job.default_name().into(), OsStr::to_owned));

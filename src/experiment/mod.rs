@@ -197,8 +197,12 @@ impl Experiment {
             ("mixed", self.mixed.to_string()),
             ("self_play", self.self_play.to_string()),
             ("sprt", self.sprt.map_or("off".to_owned(), |[elo0, elo1]| format!("{elo0},{elo1}"))),
-            ("move_timeout", self.move_timeout.to_string()),
             ("on_fault", format!("{:?}", self.on_fault).to_lowercase()),
+            // Where a fault stops the run, the timeout changes no result, and may be raised to go on.
+            (
+                "move_timeout",
+                if self.on_fault == OnFault::Stop { String::new() } else { self.move_timeout.to_string() },
+            ),
         ]
     }
 

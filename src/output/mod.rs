@@ -17,6 +17,9 @@ use crate::{
     arena::{Progress, Schedule},
     error::Result,
     experiment::{AgentSpec, Experiment},
+    game::Unit,
+    stats::Estimate,
+    text::printable,
 };
 
 /// What a run found. It prints as the tables and verdict that the command line shows.
@@ -72,7 +75,7 @@ impl Results {
     /// A label as people should see it.
     fn shown(&self, label: &str) -> String {
         let agent = self.experiment.everyone().find(|agent| agent.label == label);
-        agent.map_or_else(|| crate::text::printable(label), AgentSpec::shown)
+        agent.map_or_else(|| printable(label), AgentSpec::shown)
     }
 
     /// The rows of the ratings, best first.
@@ -93,8 +96,8 @@ enum Metric {
 impl Metric {
     fn of(experiment: &Experiment) -> Self {
         match experiment.size.unit() {
-            crate::game::Unit::Game => Self::WinRate,
-            crate::game::Unit::Hand => Self::Margin,
+            Unit::Game => Self::WinRate,
+            Unit::Hand => Self::Margin,
         }
     }
 
@@ -113,20 +116,28 @@ impl Metric {
         }
     }
 
-    fn show(self, value: f64) -> String {
-        match self {
-            Self::WinRate => format!("{:.2}%", 100.0 * value),
-            Self::Margin => format!("{value:+.2}"),
+    /// Writes values with the decimals that the interval of `estimate` needs.
+    fn writer(self, estimate: Estimate) -> impl Fn(f64) -> String {
+        let factor = if self == Self::WinRate { 100.0 } else { 1.0 };
+        let width = estimate.interval.map_or(0.0, |[low, high]| factor * (high - low));
+        let decimals = 2 + [0.05, 0.005].into_iter().filter(|&narrow| 0.0 < width && width < narrow).count();
+        move |value| match self {
+            Self::WinRate => format!("{:.decimals$}%", factor * value),
+            Self::Margin => format!("{value:+.decimals$}"),
         }
+    }
+
+    fn show_estimate(self, estimate: Estimate) -> String {
+        with_interval(estimate, self.writer(estimate))
     }
 
     /// The value in `row`, with its interval in brackets.
     fn show_in(self, row: Row) -> String {
-        row.estimate(self.column()).map_or("-".to_owned(), |estimate| with_interval(estimate, |value| self.show(value)))
+        row.estimate(self.column()).map_or("-".to_owned(), |estimate| self.show_estimate(estimate))
     }
 }
 
-fn with_interval(estimate: crate::stats::Estimate, show: impl Fn(f64) -> String) -> String {
+fn with_interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
     let interval = estimate.interval.map_or(String::new(), |[low, high]| format!(" ({} to {})", show(low), show(high)));
     show(estimate.value) + &interval
 }

@@ -132,9 +132,15 @@ impl<'a> Run<'a> {
             let record = self
                 .figures(self.begin(meeting), &cell)
                 .real("pairing_gain", self.pairing_gain(meeting.entrant, &cell));
-            self.end(record, meeting)
+            self.end(record.cell("opponent_faults", self.faults_at(meeting.table) - cell.faults), meeting)
         };
         self.meetings().map(row).collect()
+    }
+
+    fn faults_at(self, table: usize) -> u64 {
+        let table = &self.schedule.tables[table];
+        let entrants = &self.progress.tally.entrants[table.first_entrant..][..table.entrants.len()];
+        entrants.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum()
     }
 
     /// How many times as many games on fresh deals the same precision would take.
@@ -183,18 +189,14 @@ impl<'a> Run<'a> {
         self.meetings().flat_map(rows).collect()
     }
 
-    fn blocks(self) -> impl Iterator<Item = &'a [Block]> {
-        self.progress.tally.blocks.iter().map(Vec::as_slice).filter(|row| !row.is_empty())
-    }
-
-    fn contest(self, table: &Table) -> Contest {
+    fn contest(table: &Table, samples: &[Vec<Block>]) -> Contest {
         let indices = table.first_entrant..table.first_entrant + table.entrants.len();
-        let played: Vec<u64> = indices.clone().map(|index| self.blocks().map(|row| row[index].played).sum()).collect();
+        let played: Vec<u64> = indices.clone().map(|index| samples.iter().map(|row| row[index].played).sum()).collect();
         let all = played.iter().sum::<u64>() as f64;
         Contest {
             agents: table.entrants.iter().zip(played).map(|(&agent, played)| (agent, played as f64 / all)).collect(),
-            wins: self
-                .blocks()
+            wins: samples
+                .iter()
                 .map(|row| row[indices.clone()].iter().map(|block| block.half_wins as f64 / 2.0).collect())
                 .collect(),
         }
@@ -203,7 +205,8 @@ impl<'a> Run<'a> {
     fn ratings(self) -> Sheet {
         let agents = self.experiment.everyone().count();
         let all_met = !self.experiment.self_play && self.progress.games >= self.schedule.games_per_deal();
-        let contests = || self.schedule.tables.iter().map(|table| self.contest(table)).collect::<Vec<_>>();
+        let samples = self.progress.tally.samples(self.schedule);
+        let contests = || self.schedule.tables.iter().map(|table| Self::contest(table, &samples)).collect::<Vec<_>>();
         let fitted = if all_met { ratings(agents, &contests()) } else { None };
         let row = |agent: usize| {
             let record = Record::default()
@@ -224,10 +227,11 @@ impl<'a> Run<'a> {
             },
             chances: block.played as f64,
         };
+        let samples = self.progress.tally.samples(self.schedule);
         let candidates: Vec<(Meeting, Vec<Share>)> = self
             .meetings()
             .filter(|meeting| meeting.agent < self.experiment.agents.len())
-            .map(|meeting| (meeting, self.blocks().map(|row| share(row[meeting.index])).collect()))
+            .map(|meeting| (meeting, samples.iter().map(|row| share(row[meeting.index])).collect()))
             .collect();
         let mut pairs = Vec::new();
         for (at, (first, first_shares)) in candidates.iter().enumerate() {
@@ -288,7 +292,7 @@ impl<'a> Run<'a> {
                 .cell("elo0", bounds[0])
                 .cell("elo1", bounds[1])
                 .real("elo", pairs.elo().map(|(elo, _)| elo))
-                .real("elo_error", pairs.elo().map(|(_, error)| error));
+                .real("elo_error", pairs.elo().map(|(_, error)| error).filter(|&error| error > 0.0));
             pairs
                 .0
                 .iter()

@@ -1,6 +1,6 @@
 //! Results as terminal text.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
 
@@ -81,7 +81,7 @@ impl Results {
         let metric = Metric::of(&self.experiment);
         let leads = verdict::best_candidate_label(self).into_iter().flat_map(|best| {
             verdict::leads_of(self, best).filter_map(move |(other, sign, row)| {
-                let lead = with_interval(row.estimate_as(DIFFERENCE)?.scaled(sign), |lead| metric.show(lead));
+                let lead = metric.show_estimate(row.estimate_as(DIFFERENCE)?.scaled(sign));
                 let p = row
                     .number("p_holm")
                     .map_or("-".to_owned(), |p| if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") });
@@ -92,9 +92,16 @@ impl Results {
     }
 
     pub(super) fn fault_warning(&self) -> Option<String> {
-        let faults = self.rows(SUMMARY).filter_map(|row| row.number("faults")).sum::<f64>() as u64;
-        (faults > 0)
-            .then(|| format!("Random moves made up for {}; see `faults` in the summary.", counted(faults, "fault")))
+        let at_table =
+            |row: Row<'_>| ["faults", "opponent_faults"].iter().filter_map(|column| row.number(column)).sum();
+        let tables: BTreeMap<&str, f64> = self.rows(SUMMARY).map(|row| (row.text("table"), at_table(row))).collect();
+        let faults = tables.values().sum::<f64>() as u64;
+        (faults > 0).then(|| {
+            format!(
+                "Random moves made up for {}; see `faults` and `opponent_faults` in the summary.",
+                counted(faults, "fault")
+            )
+        })
     }
 
     /// The heading and tables, with no verdict.

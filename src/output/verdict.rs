@@ -57,19 +57,17 @@ fn evidence(results: &Results, row: Row) -> Option<String> {
     let experiment = &results.experiment;
     let metric = Metric::of(experiment);
     let estimate = row.estimate(metric.column())?;
+    let show = metric.writer(estimate);
     let (agent, opponent, value) =
-        (results.shown(row.text("agent")), results.shown(row.text("opponent")), metric.show(estimate.value));
+        (results.shown(row.text("agent")), results.shown(row.text("opponent")), show(estimate.value));
     let against = match (row.text("seat"), experiment.game.seats() - 1) {
         ("", _) if experiment.mixed => "against the field".to_owned(),
         ("", 1) => format!("against {opponent}"),
         ("", others) => format!("against {others} seats of {opponent}"),
         (seat, _) => format!("from seat {seat}"),
     };
-    let mut remarks: Vec<String> = estimate
-        .interval
-        .iter()
-        .map(|&[low, high]| format!("95% interval {} to {}", metric.show(low), metric.show(high)))
-        .collect();
+    let mut remarks: Vec<String> =
+        estimate.interval.iter().map(|&[low, high]| format!("95% interval {} to {}", show(low), show(high))).collect();
     if metric == Metric::WinRate && experiment.game.seats() > 2 {
         remarks.push(format!("par is {:.0}%", 100.0 * metric.par(experiment)));
     }
@@ -104,7 +102,9 @@ fn strongest(results: &Results) -> Option<String> {
         (false, _) if compare(results, best, rival).is_lt() => {
             format!("No agent beats all the others. {best_name} rates highest, but {evidence}.")
         }
-        (false, _) => format!("{CANNOT_TELL} of {}: {evidence}.", names(results, &[&[best], &doubtful[..]].concat())),
+        (false, _) => {
+            format!("{CANNOT_TELL} among {}: {evidence}.", names(results, &[&[best], &doubtful[..]].concat()))
+        }
     })
 }
 
@@ -204,8 +204,8 @@ fn sequential(results: &Results) -> Option<String> {
         row.number("llr")?
     );
     let finding = match row.text("verdict") {
-        "h1" => format!("accepts H1 {after}: {agent} is ahead of {other} by {elo1} normalized Elo rather than {elo0}"),
-        "h0" => format!("accepts H0 {after}: {agent} is ahead of {other} by {elo0} normalized Elo rather than {elo1}"),
+        "h1" => format!("accepts H1 {after}: {agent}'s rating less {other}'s is above {elo0:+} normalized Elo"),
+        "h0" => format!("accepts H0 {after}: {agent}'s rating less {other}'s is below {elo1:+} normalized Elo"),
         _ => format!("is undecided {after}"),
     };
     Some(format!("The sequential test {finding}. Stopping on the result biases the estimates and their intervals."))

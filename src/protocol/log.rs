@@ -10,7 +10,7 @@ use crate::{
     games::GameKind,
     hand::Hand,
     settings::Settings,
-    text::{Texts, counted, parse_json, printable, quoted, write_json_line},
+    text::{Texts, counted, parse_json, printable, quoted, spaced, write_json_line},
 };
 
 const FORMAT: u64 = 1;
@@ -93,7 +93,7 @@ struct LoggedHand {
     dealer: Option<usize>,
     deck: CardList,
     moves: Vec<String>,
-    points: Option<Vec<i64>>,
+    points: Option<Vec<f64>>,
 }
 
 /// A moment of a replay: before a legal move, or with no move at the end of a hand's record.
@@ -186,13 +186,11 @@ impl LoggedHand {
         if !hand.is_over() {
             refuse!("the record stops after {}, before the hand is over", counted(hand.moves.len(), "move"));
         }
-        let points = &hand.points().map(i64::from)[..G::SEATS];
+        let points = &hand.points().map(f64::from)[..G::SEATS];
         match &self.points {
             Some(logged) if logged != points => {
-                refuse!(
-                    "wrong score: the moves give {points:?} points, but the log has {:?}",
-                    &logged[..logged.len().min(9)]
-                )
+                let [given, logged] = [points, logged].map(|points| spaced(points.iter().take(9)));
+                refuse!("wrong score: the moves give the seats {given}, but the log has {logged}")
             }
             _ => Ok(()),
         }

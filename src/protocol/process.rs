@@ -27,7 +27,7 @@ const CHUNK: usize = 1 << 16;
 /// The longest wait between two looks at the clock and the halt flag.
 const SLICE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
 /// How long a process has to end by itself once its input is closed.
-const GRACE: Duration = Duration::from_millis(300);
+const GRACE: Duration = Duration::from_millis(800);
 
 /// Leads a process group, and kills it when its input ends. That happens even if we are killed
 /// outright, and the group includes whatever the bot itself has started.

@@ -27,6 +27,9 @@ pub(super) struct Checkpoint {
     /// How much of each growing file goes with that progress.
     pub(super) streams: Marks,
     pub(super) stops: Vec<Stop>,
+    /// Whether all games are played, so that the final files may have been begun.
+    #[serde(default)]
+    pub(super) complete: bool,
 }
 
 /// The file: a state under a hash of its exact text.
@@ -40,7 +43,7 @@ struct Sealed {
 
 impl Checkpoint {
     pub(super) fn new(job: Job, progress: Progress) -> Self {
-        Self { job, progress, streams: Marks::new(), stops: Vec::new() }
+        Self { job, progress, streams: Marks::new(), stops: Vec::new(), complete: false }
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {

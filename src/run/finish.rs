@@ -16,12 +16,7 @@ use crate::{
 };
 
 /// The checkpoint stays until the manifest is there, so a crash on the way loses nothing.
-pub(super) fn finish(
-    folder: &Folder,
-    state: &Checkpoint,
-    streams: Streams,
-    exec_folder: &Path,
-) -> Result<Option<Results>> {
+pub(super) fn finish(folder: &Folder, state: &Checkpoint, streams: Streams) -> Result<Option<Results>> {
     let Checkpoint { job, progress, stops, .. } = state;
     let mut files = state.streams.clone();
     let mut write = |name: &str, bytes: &[u8]| {
@@ -40,8 +35,7 @@ pub(super) fn finish(
     }
     streams.complete()?;
     let deals = progress.games / Schedule::new(&job.experiment).games_per_deal();
-    let mut manifest = Manifest::new(job, deals, &progress.tally.blocks, files, stops);
-    manifest.set_exec_folder(folder.path(), exec_folder);
+    let manifest = Manifest::new(job, deals, &progress.tally.blocks, files, stops);
     folder.write(MANIFEST, &manifest.to_bytes())?;
     folder.remove(CHECKPOINT)?;
     Ok(results)

@@ -29,6 +29,18 @@ pub(super) enum Found {
     Finished(Box<Manifest>),
 }
 
+impl Found {
+    /// The files that it may have written.
+    fn files(&self) -> Vec<String> {
+        match self {
+            Self::Nothing => Vec::new(),
+            Self::Unfinished(checkpoint) if checkpoint.complete => checkpoint.job.file_names(),
+            Self::Unfinished(checkpoint) => checkpoint.job.partial_names(),
+            Self::Finished(manifest) => manifest.job.file_names(),
+        }
+    }
+}
+
 impl Folder {
     pub(super) fn lock(path: &Path) -> Result<Self> {
         let unusable = |cause: io::Error| {
@@ -85,24 +97,21 @@ impl Folder {
                 return Err(self.not_ours(name));
             }
         }
-        let ours = match self.survey() {
-            Ok(Found::Nothing) => Vec::new(),
-            Ok(found) if !force => return self.check_same(job, found),
-            Ok(Found::Finished(manifest)) => manifest.job.file_names(),
-            Ok(Found::Unfinished(checkpoint)) => checkpoint.job.file_names(),
+        let (ours, found) = match self.survey() {
+            Ok(found) => (found.files(), found),
             Err(damage) if !force => return Err(damage.hint(ADVICE)),
             // The record of what was written is lost, so only what this job writes is replaced.
-            Err(_) => job.file_names(),
+            Err(_) => (job.file_names(), Found::Nothing),
         };
+        let found = if force { Found::Nothing } else { self.check_same(job, found)? };
         let is_in_the_way = |name: &String| !ours.contains(name) && self.path.join(name).symlink_metadata().is_ok();
         if let Some(name) = job.file_names().into_iter().find(is_in_the_way) {
             return Err(self.not_ours(&name));
         }
-        for name in ours.iter().map(String::as_str).chain([CHECKPOINT, MANIFEST]) {
-            self.remove(name)?;
-            self.remove(&format!("{name}{PARTIAL}"))?;
+        if force {
+            ours.iter().map(String::as_str).chain([CHECKPOINT, MANIFEST]).try_for_each(|name| self.remove(name))?;
         }
-        Ok(Found::Nothing)
+        Ok(found)
     }
 
     fn not_ours(&self, name: &str) -> Error {
@@ -135,7 +144,10 @@ impl Folder {
             },
         };
         let other_shard = (stored.shard != job.shard).then(|| "it is another shard".to_owned());
-        if let Some(difference) = job.difference(&stored).or(other_shard) {
+        let homes =
+            stored.exec_folder(&self.path).zip(job.exec_folder(&self.path)).filter(|(there, here)| there != here);
+        let other_programs = homes.map(|(there, _)| format!("its programs are those in {}", there.display()));
+        if let Some(difference) = job.difference(&stored).or(other_shard).or(other_programs) {
             refuse!("{} holds a different run: {difference}\n{ADVICE}", self.path.display());
         }
         if let Found::Finished(_) = found {

@@ -1,10 +1,14 @@
 //! What a folder is to hold: an experiment, or a shard of one, and which records of it.
 
-use std::{fmt, ops::Range};
+use std::{
+    fmt,
+    ops::Range,
+    path::{Component, Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 
-use super::stream::{LOG, ROWS, digest};
+use super::stream::{LOG, PARTIAL, ROWS, digest};
 use crate::{
     error::{Result, refuse},
     experiment::Experiment,
@@ -50,9 +54,35 @@ pub(crate) struct Job {
     pub(crate) shard: Option<Shard>,
     pub(crate) per_game: bool,
     pub(crate) log: bool,
+    /// Where outside programs run, seen from the job's folder, which holds when the two move together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) exec_folder: Option<PathBuf>,
 }
 
 impl Job {
+    pub(crate) fn new(experiment: Experiment, shard: Option<Shard>, per_game: bool, log: bool) -> Self {
+        Self { experiment, shard, per_game, log, exec_folder: None }
+    }
+
+    /// The job as it is recorded in the folder `run`, with its programs in `exec`.
+    pub(super) fn placed(&self, run: &Path, exec: &Path) -> Self {
+        let way = || {
+            let (run, exec) = (run.canonicalize().ok()?, exec.canonicalize().ok()?);
+            let shared = run.components().zip(exec.components()).take_while(|(a, b)| a == b).count();
+            let up = run.components().skip(shared).map(|_| Component::ParentDir);
+            let way: PathBuf =
+                [Component::CurDir].into_iter().chain(up).chain(exec.components().skip(shared)).collect();
+            way.to_str().map(PathBuf::from)
+        };
+        let runs_programs = self.experiment.everyone().any(|agent| agent.command.is_some());
+        Self { exec_folder: if runs_programs { way() } else { None }, ..self.clone() }
+    }
+
+    /// Where the programs of a job in the folder `run` are, if that place is still there.
+    pub(super) fn exec_folder(&self, run: &Path) -> Option<PathBuf> {
+        run.join(self.exec_folder.as_ref()?).canonicalize().ok()
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         match self.shard {
             Some(_) if self.experiment.sprt.is_some() => {
@@ -88,7 +118,12 @@ impl Job {
         [self.per_game.then_some(ROWS), self.log.then_some(LOG)].into_iter().flatten().collect()
     }
 
-    /// Every file of the finished job but its manifest.
+    /// The files that grow while the job is played.
+    pub(super) fn partial_names(&self) -> Vec<String> {
+        self.stream_names().into_iter().map(|name| format!("{name}{PARTIAL}")).collect()
+    }
+
+    /// Every file that the job writes, whole or not, but for its manifest and checkpoint.
     pub(super) fn file_names(&self) -> Vec<String> {
         let mut names: Vec<String> = self.stream_names().into_iter().map(String::from).collect();
         if self.shard.is_some() {
@@ -97,6 +132,6 @@ impl Job {
             names.extend(sheet_names(&self.experiment).into_iter().map(String::from));
             names.extend(report_file_names(&self.experiment));
         }
-        names
+        names.into_iter().flat_map(|name| [format!("{name}{PARTIAL}"), name]).collect()
     }
 }

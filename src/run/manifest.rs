@@ -1,16 +1,14 @@
 //! The record of a finished run. It is written last, so a folder without one is not finished.
 
-use std::{
-    collections::BTreeMap,
-    path::{Component, Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
     Job,
     checkpoint::CHECKPOINT,
-    stream::{Marks, digest},
+    merge::shards_in,
+    stream::{LOG, Marks, ROWS, digest},
 };
 use crate::{
     arena::Block,
@@ -32,9 +30,6 @@ pub(super) struct Manifest {
     pub(super) job: Job,
     /// How many deals were played, which a sequential test may have cut short.
     pub(super) deals: u64,
-    /// Where outside programs ran, seen from the run's folder.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    exec_folder: Option<PathBuf>,
     pub(super) stops: Vec<Stop>,
     /// The files that are the same on every run.
     pub(super) files: Marks,
@@ -77,7 +72,7 @@ pub(super) fn read_stored<T>(path: &Path, known: u64, parse: impl FnOnce(&str) -
 pub(super) fn is_foreign(path: &Path) -> bool {
     let value =
         read_text(path, STORED_LIMIT).ok().and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok());
-    value.is_some_and(|value| value["program"] != "cardlab" && value.get("experiment").or(value.get("state")).is_none())
+    value.is_some_and(|value| value["program"] != "cardlab")
 }
 
 pub(super) fn block_hash(row: &[Block]) -> String {
@@ -94,7 +89,6 @@ impl Manifest {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             job: job.clone(),
             deals,
-            exec_folder: None,
             stops: stops.to_vec(),
             files,
             blocks: played.map(|(number, row)| (format!("{number:03}"), block_hash(row))).collect(),
@@ -110,6 +104,9 @@ impl Manifest {
         if !path.exists() && folder.join(CHECKPOINT).exists() {
             refuse!("{} is unfinished; the command that started it goes on from its checkpoint", folder.display());
         }
+        if !path.exists() && shards_in(folder).is_ok_and(|shards| !shards.is_empty()) {
+            refuse!("{} holds shards; `cardlab merge` joins them into a run", folder.display());
+        }
         read_stored(&path, FORMAT, |text| {
             let manifest: Self = parse_json(text)?;
             manifest.job.check()?;
@@ -123,31 +120,13 @@ impl Manifest {
         })
     }
 
-    /// Checks that the files are still there, by their sizes alone.
-    pub(super) fn check_present(&self, folder: &Path) -> Result<()> {
+    /// Checks that the files which `job` asks for are still there, by their sizes alone.
+    pub(super) fn check_present(&self, folder: &Path, job: &Job) -> Result<()> {
         let is_intact = |name: &str, bytes| folder.join(name).metadata().is_ok_and(|file| file.len() == bytes);
-        match self.files.iter().find(|(name, mark)| !is_intact(name, mark.bytes)) {
+        let is_wanted = |name: &str| ![ROWS, LOG].contains(&name) || job.stream_names().contains(&name);
+        match self.files.iter().find(|(name, mark)| is_wanted(name) && !is_intact(name, mark.bytes)) {
             Some((name, _)) => Err(Error::failed(format!("{} is missing or was changed", folder.join(name).display()))),
             None => Ok(()),
         }
-    }
-
-    /// Records the way from the run to its programs, which holds when the two are moved together.
-    pub(super) fn set_exec_folder(&mut self, run: &Path, exec: &Path) {
-        let runs_programs = self.job.experiment.everyone().any(|agent| agent.command.is_some());
-        let (true, Ok(run), Ok(exec)) = (runs_programs, run.canonicalize(), exec.canonicalize()) else { return };
-        let shared = run.components().zip(exec.components()).take_while(|(a, b)| a == b).count();
-        let up = run.components().skip(shared).map(|_| Component::ParentDir);
-        let way: PathBuf = [Component::CurDir].into_iter().chain(up).chain(exec.components().skip(shared)).collect();
-        self.exec_folder = way.to_str().map(PathBuf::from);
-    }
-
-    /// The recorded folder if it is still there, and otherwise the current one.
-    pub(super) fn exec_folder(&self, run: &Path) -> PathBuf {
-        self.exec_folder
-            .as_ref()
-            .map(|way| run.join(way))
-            .filter(|folder| folder.is_dir())
-            .unwrap_or_else(|| ".".into())
     }
 }

@@ -42,56 +42,69 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, interrup
         refuse!("{} is one of the shards; choose another folder with --out", out.display());
     }
     let job = Job { shard: None, ..parts[0].manifest.job.clone() };
-    let empty = Checkpoint::new(job.clone(), Progress::new(&job.experiment, &Schedule::new(&job.experiment)));
-    let mut whole = Checkpoint::new(job.clone(), empty.progress.clone());
+    let empty = Progress::new(&job.experiment, &Schedule::new(&job.experiment));
+    let (mut progress, mut stops) = (empty.clone(), Vec::new());
     for part in &parts {
-        part.manifest.check_present(&part.path).map_err(|why| Error::bad_input(why.to_string()))?;
+        for name in job.stream_names() {
+            let path = part.path.join(name);
+            if part.manifest.files.get(name) != Some(&scan(&path, u64::MAX, interrupt, |_| Ok(()))?.mark()) {
+                refuse!("{} is damaged: it does not match the hash in its manifest", path.display());
+            }
+        }
         let tally = Checkpoint::read(&part.path.join(TALLY))?;
         if tally.job.shard != part.manifest.job.shard || job.difference(&tally.job).is_some() {
             refuse!("{} is from another shard than its manifest", part.path.join(TALLY).display());
         }
-        whole.progress.merge(&tally.progress);
-        whole.stops.extend(tally.stops);
+        progress.merge(&tally.progress);
+        stops.extend(tally.stops);
     }
 
     let folder = Folder::lock(&out)?;
-    if let Found::Finished(manifest) = folder.prepare(&job, force)? {
-        return Ok((out, already_finished(&folder, &manifest)?));
+    let job = job.placed(&out, &job.exec_folder(&parts[0].path).unwrap_or_else(|| ".".into()));
+    match folder.prepare(&job, force)? {
+        Found::Finished(manifest) => return Ok((out, already_finished(&folder, &manifest, &job)?)),
+        // The shards hold all that an unfinished run of the same job has.
+        Found::Unfinished(_) => drop(folder.prepare(&job, true)?),
+        Found::Nothing => {}
     }
     // This marks the files to come as ours, should the merge be cut short.
-    empty.save(&folder)?;
+    Checkpoint::new(job.clone(), empty).save(&folder)?;
     let mut streams = Streams::open(&folder, &job, &Marks::new(), interrupt)?;
     for stream in &mut streams.0 {
         parts.iter().try_for_each(|part| append(stream, part, interrupt))?;
     }
-    whole.streams = streams.sync()?;
-    let results = finish(&folder, &whole, streams, &parts[0].manifest.exec_folder(&parts[0].path))?;
+    let whole = Checkpoint { job, progress, streams: streams.sync()?, stops, complete: true };
+    whole.save(&folder)?;
+    let results = finish(&folder, &whole, streams)?;
     Ok((out, Ending::Finished { results, was_already: false }))
 }
 
 fn append(stream: &mut Stream, part: &Part, interrupt: &Halt) -> Result<()> {
     let path = part.path.join(stream.name);
     let mut to_skip = header(stream.name).len();
-    let marker = scan(&path, u64::MAX, interrupt, |bytes| {
+    scan(&path, u64::MAX, interrupt, |bytes| {
         let (skipped, rest) = bytes.split_at(to_skip.min(bytes.len()));
         to_skip -= skipped.len();
         stream.append(rest)
     })?;
-    if part.manifest.files.get(stream.name) != Some(&marker.mark()) {
-        refuse!("{} is damaged: it does not match the hash in its manifest", path.display());
-    }
     Ok(())
+}
+
+pub(super) fn shards_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_shard = |entry: &fs::DirEntry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        name.starts_with("shard-") && name.contains("-of-") && entry.path().is_dir()
+    };
+    let entries = fs::read_dir(folder).map_err(|cause| Error::unreadable(folder, &cause))?;
+    let mut shards: Vec<PathBuf> = entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
+    shards.sort();
+    Ok(shards)
 }
 
 fn find_shards(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
-        let entries = fs::read_dir(path).map_err(|cause| Error::unreadable(path, &cause))?;
-        let is_shard = |inner: &PathBuf| {
-            inner.is_dir() && inner.file_name().is_some_and(|name| name.to_string_lossy().starts_with("shard-"))
-        };
-        let mut inside: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_shard).collect();
-        inside.sort();
+        let inside = shards_in(path)?;
         if inside.is_empty() && !path.join(MANIFEST).exists() && !path.join(CHECKPOINT).exists() {
             refuse!("{} is not a shard's folder and holds none", path.display());
         }

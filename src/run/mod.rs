@@ -11,7 +11,7 @@ mod reproduce;
 mod stream;
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -62,7 +62,7 @@ pub(crate) enum Ending {
 }
 
 impl Job {
-    fn plan<'a>(&'a self, exec_folder: &'a std::path::Path, means: &Means<'a>) -> Plan<'a> {
+    fn plan<'a>(&'a self, exec_folder: &'a Path, means: &Means<'a>) -> Plan<'a> {
         let plan = Plan::new(&self.experiment, means.registry, means.threads);
         let deals = self.shard.map_or(plan.deals, |shard| arena::Deals::Range(shard.deals(plan.schedule.deals)));
         Plan { deals, exec_folder, per_game: self.per_game, log: self.log, ..plan }
@@ -70,16 +70,12 @@ impl Job {
 }
 
 /// Plays a job into its folder, going on from a checkpoint if there is one.
-pub(crate) fn execute(
-    job: &Job,
-    exec_folder: &std::path::Path,
-    destination: &Destination,
-    means: &Means,
-) -> Result<Ending> {
+pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, means: &Means) -> Result<Ending> {
     let folder = Folder::lock(&destination.folder)?;
+    let job = &job.placed(folder.path(), exec_folder);
     let plan = job.plan(exec_folder, means);
     let mut checkpoint = match folder.prepare(job, destination.force)? {
-        Found::Finished(manifest) => return already_finished(&folder, &manifest),
+        Found::Finished(manifest) => return already_finished(&folder, &manifest, job),
         Found::Unfinished(checkpoint) => *checkpoint,
         Found::Nothing => {
             let checkpoint = Checkpoint::new(job.clone(), Progress::new(&job.experiment, &plan.schedule));
@@ -119,6 +115,7 @@ pub(crate) fn execute(
         played => played.err(),
     };
     checkpoint.stops.extend(fault.as_ref().map(|fault| Stop::new(progress.games, fault)));
+    checkpoint.complete = progress.is_complete(&plan);
     checkpoint.progress = progress;
     checkpoint.streams = streams.sync().map_err(resumable)?;
     checkpoint.save(&folder).map_err(resumable)?;
@@ -127,16 +124,16 @@ pub(crate) fn execute(
     if let Some(fault) = &progress.timing.first_fault {
         meter::note(&format!("warning: the first fault that a random move made up for: {fault}"));
     }
-    if !progress.is_complete(&plan) {
+    if !checkpoint.complete {
         let share_done = progress.games as f64 / plan.games() as f64;
         return Ok(Ending::Stopped { standings: Results::new(&job.experiment, progress), share_done, fault });
     }
-    let results = finish(&folder, &checkpoint, streams, exec_folder).map_err(resumable)?;
+    let results = finish(&folder, &checkpoint, streams).map_err(resumable)?;
     Ok(Ending::Finished { results, was_already: false })
 }
 
-fn already_finished(folder: &Folder, manifest: &Manifest) -> Result<Ending> {
-    manifest.check_present(folder.path()).map_err(|error| error.hint("--force plays the run again."))?;
+fn already_finished(folder: &Folder, manifest: &Manifest, job: &Job) -> Result<Ending> {
+    manifest.check_present(folder.path(), job).map_err(|error| error.hint("--force plays the run again."))?;
     let results = manifest.job.shard.is_none().then(|| Results::load(&manifest.job.experiment, folder.path()));
     Ok(Ending::Finished { results: results.transpose()?, was_already: true })
 }

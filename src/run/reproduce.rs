@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::{
     Job, Means,
     manifest::{Manifest, block_hash},
-    meter::Meter,
+    meter::{Meter, note},
     stream::{LOG, Mark, Marker, header, part_of, scan},
 };
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
     experiment::check_exec_allowed,
     output::Results,
     rng::Key,
-    text::{counted, listed, quoted},
+    text::{counted, listed, printable, quoted},
 };
 
 /// Says what was found identical. It writes nothing in `folder`.
@@ -35,6 +35,10 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, me
         experiment: stored.renewed(means.registry).map_err(|why| why.at(folder.display()))?,
         ..manifest.job.clone()
     };
+    let absent: Vec<&String> = manifest.files.keys().filter(|name| !folder.join(name).exists()).collect();
+    if !absent.is_empty() {
+        note(&format!("note: only the manifest's hash is there for {}", printable(&listed(absent, "and"))));
+    }
     let changes = job.experiment.revision_changes(stored);
     let check = Check { folder, manifest: &manifest, job: &job, means };
     let found = match sample {
@@ -77,14 +81,10 @@ impl Check<'_> {
         }
     }
 
-    /// The mark of a stored file, or `None` if it is not there. Only large files may be left out.
+    /// The mark of a stored file, or `None` if it was left out and only its hash remains.
     fn stored_mark(&self, name: &str) -> Result<Option<Mark>> {
         let path = self.folder.join(name);
-        match path.exists() {
-            true => Ok(Some(scan(&path, u64::MAX, &self.means.interrupt, |_| Ok(()))?.mark())),
-            false if self.job.stream_names().contains(&name) => Ok(None),
-            false => Err(differs(format!("{name} is missing"))),
-        }
+        path.exists().then(|| Ok(scan(&path, u64::MAX, &self.means.interrupt, |_| Ok(()))?.mark())).transpose()
     }
 
     fn sample(&self, wanted: u64) -> Result<String> {
@@ -100,7 +100,7 @@ impl Check<'_> {
 
         let mut job = Job { per_game: false, log: false, ..self.job.clone() };
         job.experiment.sprt = None;
-        let exec_folder = self.manifest.exec_folder(self.folder);
+        let exec_folder = self.job.exec_folder(self.folder).unwrap_or_else(|| ".".into());
         let plan = Plan { deals: Deals::Blocks { blocks: blocks.clone(), end }, ..job.plan(&exec_folder, self.means) };
         let progress = self.play(&plan, |_| Ok(()))?;
         for &block in &blocks {
@@ -132,7 +132,7 @@ impl Check<'_> {
         for name in self.job.stream_names() {
             streams.push((name, create(name)?.with(header(name))?));
         }
-        let exec_folder = self.manifest.exec_folder(self.folder);
+        let exec_folder = self.job.exec_folder(self.folder).unwrap_or_else(|| ".".into());
         let progress = self.play(&self.job.plan(&exec_folder, self.means), |text| {
             streams.iter_mut().try_for_each(|(name, copy)| copy.append(part_of(name, text)))
         })?;
@@ -154,8 +154,8 @@ impl Check<'_> {
                 compare(&self.folder.join(name), &copy.path)
                     .map_err(|why| differs(format!("{name} differs at {why}")))?;
             }
-            // A later version may have added columns, so the stored file may stand in for the fresh one.
-            if fresh != *recorded && stored.as_ref() != Some(recorded) {
+            // A later version may have added columns, so a stored file stands in for the fresh one.
+            if stored.unwrap_or(fresh) != *recorded {
                 return Err(differs(format!("{name} does not match the hash in the manifest")));
             }
         }

@@ -87,7 +87,7 @@ fn a_mended_bot_goes_on_and_the_manifest_records_it() {
     lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 130 ] || exit 1'\n{FIRST_MOVE}"));
     lab.run(&format!("{command} run")).fails(1, &["mended"]);
     lab.write("bot.sh", FIRST_MOVE);
-    assert!(lab.run(&format!("{command} run")).err.contains("going on from the checkpoint"));
+    assert!(lab.run(&format!("{command} run --move-timeout 20")).err.contains("going on from the checkpoint"));
     lab.run(&format!("{command} whole")).ok();
     lab.assert_same("whole", "run");
     assert!(lab.read("run/manifest.json").contains("ended without an answer"));
@@ -101,6 +101,11 @@ fn random_moves_can_make_up_for_faults() {
     let faults: Vec<f64> = lab.rows("run/summary.csv").iter().map(|row| number(row, "faults")).collect();
     assert_eq!(faults, [4.0 * 24.0 / 4.0, 0.0]);
     lab.run("replay run/log.jsonl --check").ok();
+    // The four opponents of a lone agent have no row of their own.
+    let out = lab.run("tournament pits greedy --against exec:./absent --hands 5 --on-fault random --out pits").ok();
+    assert!(
+        out.contains("Random moves made up for") && number(&lab.rows("pits/summary.csv")[0], "opponent_faults") > 100.0
+    );
 }
 
 #[test]
@@ -124,6 +129,8 @@ fn a_file_runs_a_program_only_when_allowed_and_from_its_own_folder() {
     lab.run("run study/mine.toml").fails(2, &["sh bot.sh", "--allow-exec"]);
     assert!(!lab.path("study/ran").exists());
     lab.run("run study/mine.toml --allow-exec").ok();
+    lab.write("other/mine.toml", lab.read("study/mine.toml"));
+    lab.run("run other/mine.toml --allow-exec").fails(2, &["different run", "study"]);
     std::fs::remove_file(lab.path("study/ran")).unwrap();
     lab.run("reproduce results/local/mine").fails(2, &["sh bot.sh", "--allow-exec"]);
     lab.run("report results/local/mine").ok();

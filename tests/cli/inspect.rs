@@ -58,6 +58,7 @@ fn a_person_can_play_a_whole_game_of_each_kind() {
         assert!(out.contains(" the game") && out.contains("Try again") && out.contains("standard error"), "{out}");
         assert!(out.lines().all(|line| line.chars().count() <= 80) && !out.contains('\x1b'), "{out}");
         assert!(!lab.read("game.jsonl").contains("unfinished"));
+        lab.write("game.jsonl", lab.read("game.jsonl").trim_end());
         for leaving in ["1\nquit\n", "1\n"] {
             assert!(
                 lab.feed(&format!("play {game} greedy --seed 3 --log game.jsonl"), leaving).ok().contains("You left")

@@ -51,6 +51,9 @@ fn an_unfinished_run_is_guarded() {
     let stopped = signal(&lab, child, "INT").fails(130, &[command]);
     assert!(stopped.out.contains("UNFINISHED") && stopped.out.contains("greedy"), "{stopped:?}");
 
+    lab.write("run/shard-0-of-1/tally.json", "mine");
+    lab.run(command).fails(2, &["tally.json is in the way"]);
+    std::fs::remove_file(lab.path("run/shard-0-of-1/tally.json")).unwrap();
     lab.run("merge run").fails(2, &["shard-0-of-1 is unfinished"]);
     lab.run("report run/shard-0-of-1").fails(2, &["unfinished"]);
     lab.run(&command.replace("mc", "mc=mc:rollouts=9")).fails(2, &["different run", "rollouts=9"]);

@@ -54,3 +54,12 @@ fn a_damaged_or_newer_manifest_is_refused() {
         lab.run("reproduce run").fails(2, &[reason]);
     }
 }
+
+#[test]
+fn the_manifest_alone_is_enough_but_a_gutted_file_is_not() {
+    let lab = finished_run();
+    lab.write("bare/manifest.json", lab.read("run/manifest.json"));
+    lab.run("reproduce bare").ok();
+    lab.write("run/log.jsonl", "{}\n".repeat(2400));
+    lab.run("reproduce run").fails(1, &["log.jsonl"]);
+}

@@ -39,7 +39,9 @@ fn missing_repeated_foreign_and_damaged_shards_are_refused_by_name() {
     lab.edit("b/shard-1-of-2/manifest.json", "\"revision\": 1", "\"revision\": 2");
     lab.run("merge a b --out run").fails(2, &["`random` is at revision 2"]);
     lab.edit("b/shard-1-of-2/manifest.json", "\"revision\": 2", "\"revision\": 1");
+    lab.run("merge a b --out good").ok();
     lab.edit("b/shard-1-of-2/log.jsonl", "greedy", "GREEDY");
     lab.run("merge a b --out run").fails(2, &["b/shard-1-of-2/log.jsonl is damaged"]);
-    assert!(!lab.path("run/summary.csv").exists());
+    lab.run("merge a b --out good --force").fails(2, &["damaged"]);
+    assert!(!lab.path("run/summary.csv").exists() && lab.path("good/summary.csv").exists());
 }

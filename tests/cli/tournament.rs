@@ -159,7 +159,7 @@ fn a_run_overwrites_nothing_unasked() {
     assert!(!lab.path("run/log.jsonl").exists());
     assert_eq!([lab.read("run/notes.txt"), lab.read("run/games.csv")], ["mine", "mine"]);
 
-    lab.write("site/manifest.json", r#"{"name": "my app"}"#);
+    lab.write("site/manifest.json", r#"{"experiment": "my thesis"}"#);
     lab.run("tournament pishti random greedy --out site --force").fails(2, &["manifest.json is in the way"]);
 }
 
@@ -226,5 +226,22 @@ fn a_closed_pipe_is_no_failure() {
         let mut child = lab.start(CARDLAB, arguments);
         drop(child.stdout.take());
         assert_eq!(Ran::of(child).fails(0, &[]).err, "");
+    }
+}
+
+#[test]
+fn intervals_at_a_mixed_table_shrink_with_its_size() {
+    let lab = Lab::new();
+    for agents in ["greedy random", "greedy greedy random greedy", "greedy random greedy random greedy"] {
+        let widths = |hands| {
+            lab.run(&format!("tournament pits {agents} --mixed --hands {hands} --out run --force")).ok();
+            let (rating, comparison) = (&lab.rows("run/ratings.csv")[0], &lab.rows("run/comparisons.csv")[0]);
+            [
+                number(rating, "elo_high") - number(rating, "elo_low"),
+                number(comparison, "high") - number(comparison, "low"),
+            ]
+        };
+        let (small, large) = (widths(2560), widths(40_960));
+        assert!((0..2).all(|at| (2.5..6.5).contains(&(small[at] / large[at]))), "{agents}: {small:?} {large:?}");
     }
 }

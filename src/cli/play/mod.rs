@@ -4,7 +4,7 @@ mod person;
 
 use std::{
     fs::File,
-    io::Write,
+    io::{self, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
     time::{SystemTime, UNIX_EPOCH},
 };
@@ -74,7 +74,7 @@ impl Args {
         let mut seats: Vec<Option<AgentSpec>> = self.opponents(game, registry)?.into_iter().map(Some).collect();
         seats.insert(seat, None);
         let open = |path: &PathBuf| {
-            let file = File::options().create(true).append(true).open(path);
+            let file = File::options().read(true).create(true).append(true).open(path);
             file.map_err(|cause| Error::bad_input(format!("cannot write {}: {cause}", path.display())))
         };
         let file = self.log.as_ref().map(open).transpose()?;
@@ -82,7 +82,7 @@ impl Args {
         let mut line = Vec::new();
         let played = with_game!(game, G => Session::<G>::new(&options, &seats, seed, registry)?.play(&mut line));
         if let (Some(mut file), Some(path)) = (file, &self.log) {
-            file.write_all(&line).map_err(|cause| Error::unwritable(path, &cause))?;
+            append_line(&mut file, &line).map_err(|cause| Error::unwritable(path, &cause))?;
             say(format_args!("The game is saved in {}", path.display()))?;
         }
         played
@@ -101,6 +101,15 @@ impl Args {
     }
 }
 
+/// Starts a new line first, if the file's last one is open.
+fn append_line(file: &mut File, line: &[u8]) -> io::Result<()> {
+    let mut last = [b'\n'];
+    if file.seek(SeekFrom::End(-1)).is_ok() {
+        file.read_exact(&mut last)?;
+    }
+    file.write_all(&[if last == [b'\n'] { &b""[..] } else { b"\n" }, line].concat())
+}
+
 struct Session<'a, G: Strategy> {
     options: &'a Settings,
     seed: u64,
@@ -109,11 +118,12 @@ struct Session<'a, G: Strategy> {
     /// The person's seat has none.
     players: Vec<Option<(Player<G>, Rng)>>,
     person: Person<G>,
+    halt: Halt,
 }
 
 impl<'a, G: Strategy> Session<'a, G> {
     fn new(options: &'a Settings, seats: &'a [Option<AgentSpec>], seed: u64, registry: &Registry) -> Result<Self> {
-        let (halt, streams) = (Halt::on_signals(), Streams::new::<G>(seed));
+        let (halt, streams) = (Halt::on_signals().and_on_hang_up(), Streams::new::<G>(seed));
         let setup = BotSetup { options, folder: Path::new("."), timeout: DEFAULT_TIMEOUT };
         let labels: Vec<&str> = seats.iter().map(|agent| agent.as_ref().map_or(PERSON, |agent| &agent.label)).collect();
         let name = |(seat, agent): (usize, &Option<AgentSpec>)| match agent {
@@ -133,6 +143,7 @@ impl<'a, G: Strategy> Session<'a, G> {
             players: seats.iter().enumerate().map(player).collect(),
             person: Person::new(Adviser::new(DEFAULT_AGENT, registry)?, &halt),
             labels,
+            halt,
         })
     }
 
@@ -198,11 +209,14 @@ impl<'a, G: Strategy> Session<'a, G> {
             let name = &self.names[position.seat];
             let chosen = match &mut self.players[position.seat] {
                 Some((player, rng)) => {
-                    Some(player.choose(&position, Some(&hand.state), rng).map_err(|fault| fault.at(name))?)
+                    player.choose(&position, Some(&hand.state), rng).map(Some).map_err(|fault| fault.at(name))
                 }
-                None => self.person.choose(&position, &self.names)?,
+                None => self.person.choose(&position, &self.names),
             };
-            let Some(mv) = chosen else { break };
+            if self.halt.is_raised() {
+                return Err(Error::interrupted("\nInterrupted."));
+            }
+            let Some(mv) = chosen? else { break };
             let consequence = G::consequence(position.view.table, mv, &self.names);
             show(&format!(
                 "  {name:>width$}: {mv}{}",

@@ -14,7 +14,7 @@ use crate::{
         adviser::{Adviser, advice_table},
         console::{fill, print, say},
     },
-    error::{Error, Result},
+    error::Result,
     halt::Halt,
     text::{printable, quoted, spaced},
 };
@@ -54,7 +54,7 @@ impl<G: Strategy> Person<G> {
         Self { lines: read_lines(), adviser, halt: halt.clone() }
     }
 
-    /// `None` if the person quits or the input ends.
+    /// `None` if the person quits, the input ends or a signal comes.
     pub(super) fn choose(&mut self, position: &Position<'_, G>, names: &[String]) -> Result<Option<G::Move>> {
         let legal = position.legal_moves();
         if let [only] = legal[..] {
@@ -100,7 +100,7 @@ impl<G: Strategy> Person<G> {
         print("> ")?;
         loop {
             if self.halt.is_raised() {
-                return Err(Error::interrupted("\nInterrupted."));
+                return Ok(None);
             }
             match self.lines.recv_timeout(Duration::from_millis(50)) {
                 Ok(line) if io::stdin().is_terminal() => return Ok(Some(line)),

@@ -106,7 +106,7 @@ The game goes to whoever leads alone with at least the target.";
         let taken = |side: usize| {
             let haul = table.taken[side];
             format!(
-                "{} {}, {}",
+                "{}: {}, {}",
                 names[position.seat ^ side],
                 counted(haul.cards(), "card"),
                 counted(haul.points(), "point")
@@ -118,7 +118,10 @@ The game goes to whoever leads alone with at least the target.";
             (Some(top), 0) => format!("Pile: {} ({top} on top)", spaced(&pile)),
             (Some(top), hidden) => format!("Pile: {hidden} face down, {} ({top} on top)", spaced(&pile)),
         };
-        vec![format!("Round {} of {}. Taken: {}; {}", table.turn / ROUND + 1, TURNS / ROUND, taken(0), taken(1)), pile]
+        vec![
+            format!("Round {} of {}. Taken by {}; by {}", table.turn / ROUND + 1, TURNS / ROUND, taken(0), taken(1)),
+            pile,
+        ]
     }
 
     fn consequence(before: &Table, card: Card, _names: &[String]) -> String {

@@ -51,7 +51,7 @@ get whatever the first two can spare.";
     fn situation(position: &Position<'_, Self>, names: &[String]) -> Vec<String> {
         let table = position.view.table;
         let others = (1..SEATS).map(|step| (position.seat + step) % SEATS);
-        let counts: Vec<String> = others.map(|seat| format!("{} {}", names[seat], table.counts[seat])).collect();
+        let counts: Vec<String> = others.map(|seat| format!("{} ({})", names[seat], table.counts[seat])).collect();
         let task = match (table.exchange.step(), table.beat) {
             (Some(Step::GiveBest), _) => "Exchange: give a card of your highest rank".to_owned(),
             (Some(Step::GiveAny), _) => "Exchange: give any card to the pit".to_owned(),

@@ -149,7 +149,7 @@ fn seats(results: &Results, title: &str) -> Option<(String, Markup)> {
     let mut bars = Vec::new();
     for (group, label) in ranked_labels(results).into_iter().enumerate() {
         for ((_, seat), estimates) in by_seat.iter().filter(|((agent, _), _)| *agent == label) {
-            let label = format!("{}, seat {seat}", shortened(&results.shown(label), 22));
+            let label = format!("{}, seat {seat}", shortened(&results.shown(label), 27));
             bars.extend(mean(estimates).map(|estimate| Bar { label, estimate, group: group % 2 }));
         }
     }

@@ -47,11 +47,19 @@ pub(super) fn text([x, y]: [f64; 2], anchor: &str, words: &str) -> Markup {
     html! { text x=(px(x)) y=(px(y + 4.0)) text-anchor=(anchor) { (words) } }
 }
 
-/// Cuts a label to `most` letters in the middle, since a sweep's labels differ at the end.
+/// Cuts a label to `most` letters: first its parameters' names, then its middle, since a sweep's
+/// labels differ in their values.
 pub(super) fn shortened(label: &str, most: usize) -> String {
+    let abbreviate = |piece: &str| match piece.split_once('=') {
+        Some((name, value)) if label.chars().count() > most => {
+            format!("{}={value}", String::from_iter(name.chars().take(4)))
+        }
+        _ => piece.to_owned(),
+    };
+    let label: String = label.split_inclusive([':', ',', ' ']).map(abbreviate).collect();
     let letters: Vec<char> = label.chars().collect();
     if letters.len() <= most {
-        return label.to_owned();
+        return label;
     }
     // The end must have room for the mark of an agent that cheats.
     let head = (most / 3).min(most - 1 - "(cheating)".len());
