@@ -77,7 +77,7 @@ fn move_by_move<G: Strategy>(
         for (candidate, value) in candidates.iter().zip(&mut values) {
             let mut state = world;
             G::play(&mut state, candidate.mv);
-            G::roll_out(agent.policy, &mut state, goal, &mut luck.clone());
+            G::roll_out(agent.policy, position.seat, &mut state, goal, &mut luck.clone());
             value.add(goal.rewards::<G>(&state)[position.seat]);
         }
     }

@@ -29,7 +29,7 @@ pub(super) fn exploration_parameter<G: Strategy>() -> Setting {
 
 pub(super) fn rollout_parameter<G: Strategy>() -> Setting {
     let names: Vec<&str> = G::ROLLOUTS.iter().map(|&(name, _)| name).collect();
-    Setting::choice("rollout", &names, "how every seat plays in a rollout")
+    Setting::choice("rollout", &names, "how the seats play in a rollout")
 }
 
 pub(super) fn inference_parameter() -> Setting {

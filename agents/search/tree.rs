@@ -97,9 +97,9 @@ impl<G: Strategy> Tree<G> {
     }
 
     /// Picks an untried move at random, or else the one with the highest upper bound. Returns its
-    /// place in `moves`, its node, and whether that is new.
+    /// place in `moves`, and its node.
     #[inline(always)]
-    fn descend(&mut self, parent: usize, moves: &[Candidate<G::Move>], rng: &mut Rng) -> (usize, usize, bool) {
+    fn descend(&mut self, parent: usize, moves: &[Candidate<G::Move>], rng: &mut Rng) -> (usize, usize) {
         // An untried move scores above any bound, by a random amount, which needs no branch.
         const UNTRIED: f32 = 1.0e6;
         let mut noise = rng.word();
@@ -121,10 +121,9 @@ impl<G: Strategy> Tree<G> {
         }
         let (place, slot, id) = best;
         let node = &mut self.nodes.0[slot];
-        let new = node.id == 0;
+        node.available += u32::from(node.id == 0);
         node.id = id;
-        node.available += u32::from(new);
-        (place, slot, new)
+        (place, slot)
     }
 }
 
@@ -144,22 +143,22 @@ fn iterate<G: Strategy>(
         }
         let mut state = worlds.draw(rng);
         let Some(searcher) = G::to_move(&state) else { break };
-        let (first, mut node, mut new) = tree.descend(ROOT, first_moves, rng);
+        let (first, mut node) = tree.descend(ROOT, first_moves, rng);
         tree.path.clear();
         tree.path.push((node, searcher));
         G::play(&mut state, first_moves[first].mv);
-        while !new
+        while tree.nodes.0[node].visits >= G::VISITS_TO_EXPAND
             && !G::is_settled(&state, goal)
             && let Some(seat) = G::to_move(&state)
         {
             G::candidates(G::view(&state), &mut moves);
             let place;
-            (place, node, new) = tree.descend(node, &moves, rng);
+            (place, node) = tree.descend(node, &moves, rng);
             tree.path.push((node, seat));
             G::play(&mut state, moves[place].mv);
         }
 
-        G::roll_out(tree.policy, &mut state, goal, rng);
+        G::roll_out(tree.policy, searcher, &mut state, goal, rng);
         let rewards = goal.rewards::<G>(&state);
         values[first].add(rewards[searcher]);
         for &(slot, seat) in &tree.path {

@@ -21,6 +21,9 @@ pub(crate) trait Strategy: Searchable + Presented + Inference {
     const ROLLOUTS: &'static [(&'static str, Self::Policy)];
     /// The default exploration constant of tree search, in points.
     const EXPLORATION: f64;
+    /// How often a move is rolled out before the tree grows below it; at least 1. Untried moves are
+    /// picked at random, so where most moves are bad, a young subtree plays worse than a rollout.
+    const VISITS_TO_EXPAND: u32;
 
     fn follow(policy: Self::Policy, view: View<'_, Self>, rng: &mut Rng) -> Self::Move;
 
@@ -46,9 +49,9 @@ pub(crate) trait Strategy: Searchable + Presented + Inference {
         moves
     }
 
-    /// Plays on, with every seat following `policy`, until the rewards are known.
+    /// Plays on by `policy` until the rewards are known, in a search for the seat `_searcher`.
     #[inline(always)]
-    fn roll_out(policy: Self::Policy, state: &mut Self::State, goal: &Goal, rng: &mut Rng) {
+    fn roll_out(policy: Self::Policy, _searcher: usize, state: &mut Self::State, goal: &Goal, rng: &mut Rng) {
         move_by_move::<Self>(policy, state, goal, rng);
     }
 }

@@ -80,6 +80,7 @@ impl Strategy for Pishti {
         ("counter", PishtiPolicy::Counter(counter::pishti::Notes::ALL)),
     ];
     const EXPLORATION: f64 = 20.0;
+    const VISITS_TO_EXPAND: u32 = 1;
 
     #[inline(always)]
     fn follow(policy: PishtiPolicy, view: View<'_, Self>, rng: &mut Rng) -> Card {
@@ -102,7 +103,7 @@ impl Strategy for Pishti {
     }
 
     #[inline(always)]
-    fn roll_out(policy: PishtiPolicy, state: &mut State, goal: &Goal, rng: &mut Rng) {
+    fn roll_out(policy: PishtiPolicy, _searcher: usize, state: &mut State, goal: &Goal, rng: &mut Rng) {
         match policy {
             PishtiPolicy::Random => random::finish_pishti(state, rng),
             _ => move_by_move::<Self>(policy, state, goal, rng),

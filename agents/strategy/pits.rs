@@ -1,9 +1,9 @@
 //! The quick policies of Pits.
 
-use super::Strategy;
+use super::{Strategy, move_by_move};
 use crate::{
     agents::{counter, greedy},
-    game::{Engine, View},
+    game::{Engine, Goal, Searchable, View},
     games::pits::{self, Pits},
     rng::Rng,
 };
@@ -13,6 +13,8 @@ pub(crate) enum PitsPolicy {
     Random,
     Greedy,
     Counter(counter::pits::Ideas),
+    /// In a rollout, `counter` for the searching seat and `greedy` for the others.
+    Mixed,
 }
 
 impl Strategy for Pits {
@@ -20,18 +22,36 @@ impl Strategy for Pits {
     const RANDOM: PitsPolicy = PitsPolicy::Random;
     const GREEDY: PitsPolicy = PitsPolicy::Greedy;
     const ROLLOUTS: &'static [(&'static str, PitsPolicy)] = &[
+        ("mixed", PitsPolicy::Mixed),
         ("greedy", PitsPolicy::Greedy),
         ("random", PitsPolicy::Random),
         ("counter", PitsPolicy::Counter(counter::pits::Ideas::ALL)),
     ];
-    const EXPLORATION: f64 = 1.5;
+    const EXPLORATION: f64 = 1.0;
+    const VISITS_TO_EXPAND: u32 = 32;
 
     #[inline(always)]
     fn follow(policy: PitsPolicy, view: View<'_, Self>, rng: &mut Rng) -> pits::Move {
         match policy {
             PitsPolicy::Random => pits::random_move(view, rng),
-            PitsPolicy::Greedy => greedy::pits(view, rng),
+            PitsPolicy::Greedy | PitsPolicy::Mixed => greedy::pits(view, rng),
             PitsPolicy::Counter(ideas) => counter::pits::choose(ideas, view),
+        }
+    }
+
+    #[inline(always)]
+    fn roll_out(policy: PitsPolicy, searcher: usize, state: &mut pits::State, goal: &Goal, rng: &mut Rng) {
+        if policy != PitsPolicy::Mixed {
+            return move_by_move::<Self>(policy, state, goal, rng);
+        }
+        while !Self::is_settled(state, goal) {
+            let view = Self::view(state);
+            if view.table.mover() == searcher {
+                let mv = counter::pits::choose(counter::pits::Ideas::ALL, view);
+                Self::play(state, mv);
+            } else {
+                Self::advance(PitsPolicy::Greedy, state, rng);
+            }
         }
     }
 

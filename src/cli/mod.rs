@@ -11,6 +11,7 @@ mod replay;
 mod reproduce;
 mod run;
 mod tournament;
+mod train;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -48,6 +49,7 @@ enum Command {
     Bot(bot::Args),
     /// List every agent, with its games, parameters and defaults
     Agents,
+    Train(train::Args),
     /// Print a script that completes cardlab's commands in a shell
     #[command(after_help = "Example:\n  source <(cardlab completions bash)")]
     Completions {
@@ -86,6 +88,7 @@ fn execute(command: Command, registry: &Registry) -> Result<()> {
         Command::Advise(args) => args.execute(registry),
         Command::Bot(args) => args.execute(registry),
         Command::Agents => say(agents::listing(registry)),
+        Command::Train(args) => args.execute(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "cardlab", &mut script);

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 pub(crate) use training::train;
 
-use self::{belief::Belief, payoff::Payoff, search::Search, weights::Model};
+use self::{belief::Belief, payoff::Payoff, per_style::PerStyle, search::Search, weights::Model};
 use crate::{
     agent::{Assessment, Position, Rated, Thinker},
     cards::{Card, CardSet, rank},
@@ -82,22 +82,57 @@ struct Expert {
     ingredients: Ingredients,
 }
 
+impl Expert {
+    /// Each kind of card with its value, in the order of the hand.
+    fn values(&self, position: &Position<'_, Pishti>, belief: &Belief) -> Vec<(Card, f32)> {
+        let goal = Goal::new::<Pishti>(position.stakes);
+        let payoff = Payoff::new(position, goal, self.ingredients.outlook.then_some(&self.model.outlook));
+        Search::new(&self.model.styles, belief, &payoff, self.effort).values(position.hand())
+    }
+
+    fn best(&self, position: &Position<'_, Pishti>) -> (Card, f32) {
+        let values = self.values(position, &Belief::new(position, &self.model.styles, self.ingredients));
+        values.into_iter().min_by(|(_, a), (_, b)| b.total_cmp(a)).expect("a seat to move holds a card")
+    }
+
+    /// The search samples nothing, so what is left uncertain is the opponent's style. This is how far
+    /// each value would move, as a root mean square, if that were known.
+    fn errors(&self, position: &Position<'_, Pishti>, mut belief: Belief, values: &[(Card, f32)]) -> Vec<f32> {
+        let chances = belief.chances.clone();
+        let styles = chances.iter().fold(PerStyle::ZERO, |total, &chance| total + chance);
+        let mut squares = vec![0.0; values.len()];
+        for (style, &weight) in styles.0.iter().enumerate().filter(|&(_, &weight)| weight > 1e-4) {
+            let only = PerStyle(std::array::from_fn(|other| f32::from(other == style) / weight));
+            belief.chances = chances.iter().map(|&chance| chance * only).collect();
+            for ((square, (_, value)), (_, if_known)) in
+                squares.iter_mut().zip(values).zip(self.values(position, &belief))
+            {
+                *square += weight * (if_known - value) * (if_known - value);
+            }
+        }
+        squares.into_iter().map(f32::sqrt).collect()
+    }
+}
+
 impl Thinker<Pishti> for Expert {
     fn assess(&mut self, position: &Position<'_, Pishti>, _: &mut Rng) -> Assessment<Card> {
         let goal = Goal::new::<Pishti>(position.stakes);
         let belief = Belief::new(position, &self.model.styles, self.ingredients);
-        let payoff = Payoff::new(position, goal, self.ingredients.outlook.then_some(&self.model.outlook));
-        let mut values = Search::new(&self.model.styles, &belief, &payoff, self.effort).values(position.hand());
-        values.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        let rate = |(mv, value): (Card, f32)| Rated { mv, value: Some(goal.on_scale(value.into())), error: None };
-        Assessment { scale: goal.scale(), moves: values.into_iter().map(rate).collect() }
+        let values = self.values(position, &belief);
+        let mut moves: Vec<_> = values.iter().zip(self.errors(position, belief, &values)).collect();
+        moves.sort_by(|((_, a), _), ((_, b), _)| b.total_cmp(a));
+        let on_scale = |reward: f32| Some(goal.on_scale(reward.into()));
+        let rate =
+            |(&(mv, value), error): (&(Card, f32), f32)| Rated { mv, value: on_scale(value), error: on_scale(error) };
+        Assessment { scale: goal.scale(), moves: moves.into_iter().map(rate).collect() }
     }
 
-    fn choose(&mut self, position: &Position<'_, Pishti>, rng: &mut Rng) -> Card {
-        match one_of_each_kind(position.hand()) {
-            choices if choices.len() == 1 => choices.lowest(),
-            _ => self.assess(position, rng).moves[0].mv,
+    fn choose(&mut self, position: &Position<'_, Pishti>, _: &mut Rng) -> Card {
+        let choices = one_of_each_kind(position.hand());
+        if choices.len() == 1 {
+            return choices.lowest();
         }
+        self.best(position).0
     }
 }
 

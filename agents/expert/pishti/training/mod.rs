@@ -108,15 +108,15 @@ fn imitate(weights: &mut Weights, style: &str, choices: &[Choice], rng: &mut Rng
 }
 
 fn self_play(weights: &Weights, hands: usize, rng: &mut Rng) -> (Vec<Choice>, Vec<Record>) {
-    let mut expert = Expert { model: Model::new(weights), effort: DEFAULT_EFFORT, ingredients: Ingredients::ALL };
+    let expert = Expert { model: Model::new(weights), effort: DEFAULT_EFFORT, ingredients: Ingredients::ALL };
     let (mut choices, mut records) = (Vec::new(), Vec::new());
     for _ in 0..hands {
         let mut turns = Vec::new();
-        play_hand(1, rng, |position, scene, rng| {
-            let best = expert.assess(position, rng).moves[0];
-            choices.extend(Choice::new(scene, position.hand(), best.mv));
-            turns.push((scene.table, best.value.expect("expert values every move") as f32));
-            best.mv
+        play_hand(1, rng, |position, scene, _| {
+            let (card, value) = expert.best(position);
+            choices.extend(Choice::new(scene, position.hand(), card));
+            turns.push((scene.table, value));
+            card
         });
         records.push(Record::new(&turns, &weights.outlook));
     }
