@@ -70,7 +70,7 @@ fn intervals_hold_the_truth_for_equal_agents() {
     let seeds = calibration_runs(120);
     let equals = |game, count| Tournament::new(game, ["a=greedy", "b=greedy", "c=greedy"].into_iter().take(count));
     for (name, tournament, opponent, par) in [
-        ("Pishti hands, against", equals("pishti", 2).against(["c=greedy"]).hands(600), "c", 0.5),
+        ("Pishti hands", equals("pishti", 2).hands(600), "b", 0.5),
         ("Pishti games, round robin", equals("pishti", 3).games(200), "b", 0.5),
         ("Pits hands, round robin", Tournament::new("pits", ["a=random", "b=random"]).hands(500), "b", 0.2),
         ("Pits hands, two mixed", Tournament::new("pits", ["a=random", "b=random"]).mixed().hands(600), "field", 0.2),

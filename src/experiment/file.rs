@@ -45,6 +45,8 @@ pub(super) fn parse(text: &str) -> Result<Draft> {
         Error::bad_input(format!("line {line}: {} in {}", error.message(), quoted(content))).hint(
             if content.contains(['“', '”', '‘', '’']) {
                 "Use straight quotes, not curly ones."
+            } else if content.contains('\u{a0}') {
+                "The line has a no-break space, as copied text often does; type it again."
             } else {
                 "The file must be TOML, with text in quotes."
             },

@@ -21,7 +21,7 @@ fn a_replayed_position_gets_advice_on_every_legal_move() {
                 advice["moves"].as_array().unwrap().iter().map(|rated| rated["move"].as_str().unwrap()).collect();
             moves.sort_unstable();
             assert_eq!(moves, legal);
-            assert_eq!(advice["moves"][0]["value"].is_number(), has_values);
+            assert_eq!(["value", "error"].map(|field| advice["moves"][0][field].is_number()), [has_values; 2]);
         }
     }
 }

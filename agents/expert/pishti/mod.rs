@@ -24,9 +24,9 @@ pub(crate) use training::train;
 use self::{belief::Belief, payoff::Payoff, per_style::PerStyle, search::Search, weights::Model};
 use crate::{
     agent::{Assessment, Position, Rated, Thinker},
-    cards::{Card, CardSet, rank},
+    cards::{Card, CardSet},
     game::Goal,
-    games::pishti::Pishti,
+    games::pishti::{Pishti, SPECIAL, one_of_each_kind},
     player::Player,
     registry::{About, Definition},
     rng::Rng,
@@ -136,16 +136,8 @@ impl Thinker<Pishti> for Expert {
     }
 }
 
-/// `Td` and `2c`, which are worth more than the rest of their ranks.
-const SPECIAL: CardSet = CardSet(CardSet::of(Card::new(rank::TEN, 1)).0 | CardSet::of(Card::new(rank::TWO, 0)).0);
-
 /// Cards are of one kind if they have the same rank and points, so that play cannot tell them apart.
 #[inline(always)]
 fn kind_of(card: Card) -> CardSet {
     if SPECIAL.contains(card) { CardSet::of(card) } else { CardSet::of_rank(card.rank()) - SPECIAL }
-}
-
-#[inline(always)]
-fn one_of_each_kind(cards: CardSet) -> CardSet {
-    (cards - SPECIAL).one_of_each_rank() | (cards & SPECIAL)
 }

@@ -11,6 +11,7 @@ mod table;
 mod tests;
 
 pub(crate) use rules::Rules;
+pub(crate) use search::{SPECIAL, one_of_each_kind};
 pub(crate) use state::State;
 pub(crate) use table::{Haul, JACKS, ROUND, TURNS, Table};
 

@@ -12,7 +12,7 @@ use crate::{
 
 /// Fifteen kinds of card matter: the ranks, and the two cards worth more than the rest of theirs.
 pub(super) const KINDS: usize = 15;
-const SPECIAL: CardSet = CardSet(CardSet::of(TWO_OF_CLUBS).0 | CardSet::of(TEN_OF_DIAMONDS).0);
+pub(crate) const SPECIAL: CardSet = CardSet(CardSet::of(TWO_OF_CLUBS).0 | CardSet::of(TEN_OF_DIAMONDS).0);
 
 #[inline(always)]
 pub(super) fn kind(card: Card) -> u8 {
@@ -24,7 +24,7 @@ pub(super) fn kind(card: Card) -> u8 {
 }
 
 #[inline(always)]
-fn one_of_each_kind(hand: CardSet) -> CardSet {
+pub(crate) fn one_of_each_kind(hand: CardSet) -> CardSet {
     (hand - SPECIAL).one_of_each_rank() | (hand & SPECIAL)
 }
 

@@ -14,7 +14,7 @@ use super::{
     weights::{Model, Weights},
 };
 use crate::{
-    agent::{Position, Thinker},
+    agent::Position,
     cards::Card,
     game::{Deck, Engine, Stakes, Start, Unit},
     games::{GameKind, pishti::Pishti},
