@@ -48,7 +48,9 @@ fn coverage(tournament: &Tournament, opponent: &str, par: f64, seeds: u64) -> Ve
         let in_first_row = |file, low: usize| {
             let text = results.csv(file)?;
             let cells: Vec<&str> = text.lines().nth(1)?.split(',').collect();
-            Some(([low, low + 1].map(|column| cells[column].parse().unwrap()), 0.0))
+            // Where equal agents only trade places, they play the very same games and tie exactly.
+            let interval = [low, low + 1].map(|column| cells[column].parse().unwrap());
+            (interval != [0.0; 2]).then_some((interval, 0.0))
         };
         let intervals = [
             Some((in_summary("win_rate"), par)),
