@@ -21,7 +21,9 @@ pub(super) fn plot(title: &str, axis_name: &str, par: f64, bars: &[Bar]) -> Mark
     let labels: Vec<String> = bars.iter().map(|bar| shortened(&bar.label, LONGEST_LABEL)).collect();
     let left = 20.0 + LETTER * labels.iter().map(|label| label.chars().count()).max().unwrap_or(0) as f64;
     let ends = |bar: &Bar| bar.estimate.interval.unwrap_or([bar.estimate.value; 2]);
-    let axis = Axis::covering(bars.iter().flat_map(ends).chain([par]), [left, WIDTH - 14.0], false);
+    let values = || bars.iter().flat_map(ends).chain([par]);
+    let logarithmic = values().all(|value| value > 0.0) && values().any(|value| value > 20.0 * par);
+    let axis = Axis::covering(values(), [left, WIDTH - 14.0], logarithmic);
     let bottom = TOP + ROW * bars.len() as f64;
     let content = html! {
         @for (x, label) in axis.ticks() {
