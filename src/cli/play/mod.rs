@@ -22,7 +22,6 @@ use crate::{
     games::{GameKind, with_game},
     halt::Halt,
     hand::Hand,
-    output::columns,
     player::Player,
     protocol::{BotSetup, LogWriter, Origin},
     registry::Registry,
@@ -168,18 +167,11 @@ impl<'a, G: Strategy> Session<'a, G> {
                 return say("You left the game.");
             }
             (stakes, start) = (hand.stakes_after(), G::next_start(&hand.state));
-            let row = |(seat, name): (usize, &String)| {
-                vec![
-                    name.clone(),
-                    G::result(&hand.state, seat),
-                    format!("+{}", hand.points()[seat]),
-                    stakes.scores[seat].to_string(),
-                ]
-            };
-            show(&format!(
-                "\n{}",
-                columns(&["", "this hand", "points", "total"], 2, self.names.iter().enumerate().map(row))
-            ))?;
+            show("\nThe hand is over.")?;
+            for (seat, name) in self.names.iter().enumerate() {
+                let (points, total) = (hand.points()[seat], stakes.scores[seat]);
+                show(&format!("{name}: +{points}, total {total} ({})", G::result(&hand.state, seat)))?;
+            }
             if let Some(winner) = stakes.winner() {
                 let is_person = self.players[winner].is_none();
                 return show(&if is_person {
