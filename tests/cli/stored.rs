@@ -1,4 +1,7 @@
 //! Files that version 0.1.0 wrote must keep opening. The fixtures are never written again.
+//!
+//! The checkpoint in `stopped` is the first shard's tally, which has the same format, relabelled as a
+//! whole run that stopped half way.
 
 use crate::harness::Lab;
 
