@@ -19,7 +19,7 @@ impl Inference for Pits {
         let mut clues = Vec::new();
         for &mv in position.moves {
             if let (Move::Pass, Some(beat)) = (mv, table.beat)
-                && beat.cards.len() == 1
+                && beat.is_single()
                 && table.mover() != position.seat
             {
                 clues.push((table.mover(), position.view.unseen() - WILD - CardSet::below_rank(beat.top + 1)));

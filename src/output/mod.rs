@@ -116,9 +116,14 @@ impl Metric {
         }
     }
 
+    /// What a value is multiplied by for people to read.
+    fn factor(self) -> f64 {
+        if self == Self::WinRate { 100.0 } else { 1.0 }
+    }
+
     /// Writes values with the decimals that the interval of `estimate` needs.
     fn writer(self, estimate: Estimate) -> impl Fn(f64) -> String {
-        let factor = if self == Self::WinRate { 100.0 } else { 1.0 };
+        let factor = self.factor();
         let width = estimate.interval.map_or(0.0, |[low, high]| factor * (high - low));
         let decimals = 2 + [0.05, 0.005].into_iter().filter(|&narrow| 0.0 < width && width < narrow).count();
         move |value| match self {

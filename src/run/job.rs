@@ -78,6 +78,11 @@ impl Job {
         Self { exec_folder: if runs_programs { way() } else { None }, ..self.clone() }
     }
 
+    /// Where to run its programs: the recorded place, or else the current folder.
+    pub(super) fn working_folder(&self, run: &Path) -> PathBuf {
+        self.exec_folder(run).unwrap_or_else(|| ".".into())
+    }
+
     /// Where the programs of a job in the folder `run` are, if that place is still there.
     pub(super) fn exec_folder(&self, run: &Path) -> Option<PathBuf> {
         run.join(self.exec_folder.as_ref()?).canonicalize().ok()

@@ -13,7 +13,7 @@ use super::{
     folder::{Folder, Found},
     job::TALLY,
     manifest::{MANIFEST, Manifest},
-    stream::{Marks, Stream, Streams, header, scan},
+    stream::{Mark, Marks, Stream, Streams, header, scan},
 };
 use crate::{
     arena::{Progress, Schedule},
@@ -47,7 +47,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, interrup
     for part in &parts {
         for name in job.stream_names() {
             let path = part.path.join(name);
-            if part.manifest.files.get(name) != Some(&scan(&path, u64::MAX, interrupt, |_| Ok(()))?.mark()) {
+            if part.manifest.files.get(name) != Some(&Mark::of_file(&path, interrupt)?) {
                 refuse!("{} is damaged: it does not match the hash in its manifest", path.display());
             }
         }
@@ -60,7 +60,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, interrup
     }
 
     let folder = Folder::lock(&out)?;
-    let job = job.placed(&out, &job.exec_folder(&parts[0].path).unwrap_or_else(|| ".".into()));
+    let job = job.placed(&out, &job.working_folder(&parts[0].path));
     match folder.prepare(&job, force)? {
         Found::Finished(manifest) => return Ok((out, already_finished(&folder, &manifest, &job)?)),
         // The shards hold all that an unfinished run of the same job has.

@@ -12,7 +12,7 @@ use super::{
     Job, Means,
     manifest::{Manifest, block_hash},
     meter::{Meter, note},
-    stream::{LOG, Mark, Marker, header, part_of, scan},
+    stream::{LOG, Mark, Marker, header, part_of},
 };
 use crate::{
     arena::{self, BLOCKS, Deals, Plan, Progress, Text},
@@ -84,7 +84,7 @@ impl Check<'_> {
     /// The mark of a stored file, or `None` if it was left out and only its hash remains.
     fn stored_mark(&self, name: &str) -> Result<Option<Mark>> {
         let path = self.folder.join(name);
-        path.exists().then(|| Ok(scan(&path, u64::MAX, &self.means.interrupt, |_| Ok(()))?.mark())).transpose()
+        path.exists().then(|| Mark::of_file(&path, &self.means.interrupt)).transpose()
     }
 
     fn sample(&self, wanted: u64) -> Result<String> {
@@ -100,7 +100,7 @@ impl Check<'_> {
 
         let mut job = Job { per_game: false, log: false, ..self.job.clone() };
         job.experiment.sprt = None;
-        let exec_folder = self.job.exec_folder(self.folder).unwrap_or_else(|| ".".into());
+        let exec_folder = self.job.working_folder(self.folder);
         let plan = Plan { deals: Deals::Blocks { blocks: blocks.clone(), end }, ..job.plan(&exec_folder, self.means) };
         let progress = self.play(&plan, |_| Ok(()))?;
         for &block in &blocks {
@@ -132,7 +132,7 @@ impl Check<'_> {
         for name in self.job.stream_names() {
             streams.push((name, create(name)?.with(header(name))?));
         }
-        let exec_folder = self.job.exec_folder(self.folder).unwrap_or_else(|| ".".into());
+        let exec_folder = self.job.working_folder(self.folder);
         let progress = self.play(&self.job.plan(&exec_folder, self.means), |text| {
             streams.iter_mut().try_for_each(|(name, copy)| copy.append(part_of(name, text)))
         })?;

@@ -59,6 +59,10 @@ impl Marker {
 }
 
 impl Mark {
+    pub(super) fn of_file(path: &Path, interrupt: &Halt) -> Result<Self> {
+        Ok(scan(path, u64::MAX, interrupt, |_| Ok(()))?.mark())
+    }
+
     pub(super) fn of(bytes: &[u8]) -> Self {
         Self { bytes: bytes.len() as u64, sha256: digest(bytes) }
     }

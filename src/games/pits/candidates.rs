@@ -134,7 +134,7 @@ impl View<'_, Pits> {
         if table.beat.is_some() {
             visit(Move::Pass);
         }
-        if let Some(beat) = table.beat.filter(|beat| beat.cards.len() == 1) {
+        if let Some(beat) = table.beat.filter(|beat| beat.is_single()) {
             for card in one_of_each_rank_sparing(hand - CardSet::below_rank(beat.top + 1), precious) {
                 visit(Move::Play(Meld::set(CardSet::of(card))));
             }

@@ -66,17 +66,12 @@ pub(super) fn figures(results: &Results) -> Vec<Figure> {
 }
 
 impl Metric {
-    /// What a value is multiplied by in a plot.
-    fn plot_factor(self) -> f64 {
-        if self == Self::WinRate { 100.0 } else { 1.0 }
-    }
-
     fn axis_name(self) -> &'static str {
         if self == Self::WinRate { "games won, %" } else { "margin, points a hand" }
     }
 
     fn plotted(self, row: Row) -> Option<Estimate> {
-        Some(row.estimate(self.column())?.scaled(self.plot_factor()))
+        Some(row.estimate(self.column())?.scaled(self.factor()))
     }
 }
 
@@ -153,7 +148,7 @@ fn seats(results: &Results, title: &str) -> Option<(String, Markup)> {
             bars.extend(mean(estimates).map(|estimate| Bar { label, estimate, group: group % 2 }));
         }
     }
-    let par = metric.par(&results.experiment) * metric.plot_factor();
+    let par = metric.par(&results.experiment) * metric.factor();
     let caption = "Each agent's mean over its tables, by the seat that it had. Seat 0 moves first in the first hand.";
     (!bars.is_empty()).then(|| (caption.to_owned(), intervals::plot(title, metric.axis_name(), par, &bars)))
 }
