@@ -52,7 +52,7 @@ pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
 
 #[inline(always)]
 pub(super) fn over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Card> {
-    let higher = hand - CardSet::below_rank(beat.top + 1);
+    let higher = hand - CardSet::below_rank(beat.top() + 1);
     (!higher.is_empty()).then(|| lowest_rank(higher).any_of_four(rng))
 }
 
@@ -168,9 +168,9 @@ fn reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Meld> {
     if hand.len() == beat.cards.len() {
         return going_out(hand, Some(beat), rng);
     }
-    if beat.length == 1 {
-        let higher = (hand & hand.ranks_with(beat.width.min(5))) - CardSet::below_rank(beat.least_top_to_beat());
-        return (!higher.is_empty()).then(|| Meld::set(any_few(lowest_rank(higher), beat.width, rng)));
+    if beat.length() == 1 {
+        let higher = (hand & hand.ranks_with(beat.width().min(5))) - CardSet::below_rank(beat.least_top_to_beat());
+        return (!higher.is_empty()).then(|| Meld::set(any_few(lowest_rank(higher), beat.width(), rng)));
     }
     let mut ties = Ties::NONE;
     beat.for_each_reply(

@@ -16,7 +16,7 @@ use crate::{
 };
 
 pub(super) fn definition<G: Strategy>() -> Definition<G> {
-    let iterations = iterations_parameter(1000, "iterations for a decision, each in a new world");
+    let iterations = iterations_parameter(1000, "iterations for a decision, each in a sampled world");
     let parameters = vec![iterations, exploration_parameter::<G>(), rollout_parameter::<G>(), inference_parameter()];
     Definition {
         about: About {

@@ -1,9 +1,12 @@
 //! `random`: a fixed baseline.
 
+use multiversion::multiversion;
+
 use super::Strategy;
 use crate::{
+    cards::{Card, CardSet},
     game::Engine,
-    games::pishti::{Pishti, ROUND, State},
+    games::pishti::{Pishti, ROUND, Sequence, State, TURNS},
     player::Player,
     registry::{About, Definition},
     rng::Rng,
@@ -16,12 +19,12 @@ pub(super) fn definition<G: Strategy>() -> Definition<G> {
     }
 }
 
-/// The 24 orders in which four cards can be played.
+/// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick them.
 const ORDERS: [[u8; 4]; 24] = {
     let mut orders = [[0; 4]; 24];
     let (mut found, mut code) = (0, 0u32);
     while code < 256 {
-        let order = [code as u8 % 4, code as u8 / 4 % 4, code as u8 / 16 % 4, code as u8 / 64];
+        let order = [code as u8 / 64, code as u8 / 16 % 4, code as u8 / 4 % 4, code as u8 % 4];
         if 1 << order[0] | 1 << order[1] | 1 << order[2] | 1 << order[3] == 0b1111 {
             orders[found] = order;
             found += 1;
@@ -31,11 +34,44 @@ const ORDERS: [[u8; 4]; 24] = {
     orders
 };
 
+/// Writes `hand` into every other turn of a round, in a random order.
+#[inline(always)]
+fn lay_out(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
+    for (turn, place) in ORDERS[rng.small_draws(3, ORDERS.len())].into_iter().enumerate() {
+        turns[2 * turn] = hand[usize::from(place % 4)];
+    }
+}
+
+/// A hand of Pishti between two `random`s, with the very moves that they make turn by turn. Neither looks
+/// at the table, so all the cards can be put in order first.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn play_pishti(state: &mut State, mut streams: [&mut Rng; 2]) {
+    let mut cards: Sequence = [state.table.face_up; _];
+    for (turns, round) in cards.as_chunks_mut::<8>().0.iter_mut().zip(state.rounds()) {
+        for (side, rng) in streams.iter_mut().enumerate() {
+            let mut rest: CardSet = round[4 * side..][..4].iter().collect();
+            let mut rising = [round[0]; 4];
+            for card in &mut rising {
+                (*card, rest) = (rest.lowest(), rest.without_lowest());
+            }
+            lay_out(&rising, &mut turns[side..], rng);
+        }
+    }
+    state.play_out(&cards);
+}
+
 /// Random play to the end of a Pishti hand. Later rounds need no hands, only a random order for each.
 #[inline(always)]
 pub(super) fn finish_pishti(state: &mut State, rng: &mut Rng) {
     if Pishti::to_move(state).is_none() {
         return;
+    }
+    // Drawn first and from the end, so that lines of play that share a stream share these orders.
+    let mut cards: Sequence = [state.table.face_up; _];
+    let rounds = cards.as_chunks_mut::<8>().0.iter_mut().zip(state.rounds());
+    for (turns, round) in rounds.rev().take(usize::from((TURNS - 1 - state.table.turn) / ROUND)) {
+        lay_out(&round[..4], turns, rng);
+        lay_out(&round[4..], &mut turns[1..], rng);
     }
     let (mut table, mut hands) = (state.table, state.hands);
     for _ in table.turn % ROUND..ROUND {
@@ -43,12 +79,8 @@ pub(super) fn finish_pishti(state: &mut State, rng: &mut Rng) {
         hands = [hands[1], hands[0].without(card)];
         table.play(card);
     }
-    for round in state.stock().as_chunks::<8>().0 {
-        let [first, second] = rng.dice([ORDERS.len(); 2]).map(|order| ORDERS[order]);
-        for (first, second) in first.into_iter().zip(second) {
-            table.play(round[usize::from(first % 4)]);
-            table.play(round[4 + usize::from(second % 4)]);
-        }
-    }
     state.table = table;
+    if table.turn < TURNS {
+        state.play_out(&cards);
+    }
 }

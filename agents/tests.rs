@@ -59,6 +59,34 @@ fn hidden_cards_never_change_a_pits_decision() {
 }
 
 /// The value to each seat of best play, with every card known.
+/// The quick way through a hand must give the games that a log would show.
+fn whole_hands_match_single_moves<G: Strategy>(rule_sets: &[&str]) {
+    let policies: Vec<_> = G::ROLLOUTS.iter().map(|&(_, policy)| policy).collect();
+    let mut rng = Rng::new(1);
+    for (rules, seed) in rule_sets.iter().cycle().zip(0..200) {
+        random_game::<G>(rules, 2, seed, |hand| {
+            if !hand.moves.is_empty() {
+                return;
+            }
+            let seated = std::array::from_fn(|_| policies[rng.below(policies.len())]);
+            let mut streams = std::array::from_fn(|_| Rng::new(rng.word()));
+            let (mut quick, mut quick_streams, mut slow) = (hand.state, streams.clone(), hand.clone());
+            let moves = G::play_by_policies(&mut quick, &seated, &mut quick_streams);
+            while let Some(seat) = G::to_move(&slow.state) {
+                slow.play(G::follow(seated[seat], G::view(&slow.state), &mut streams[seat]));
+            }
+            assert_eq!((G::view(&quick).table, moves), (G::view(&slow.state).table, slow.moves.len() as u64));
+            assert_eq!(quick_streams.map(|mut rng| rng.word()), streams.map(|mut rng| rng.word()));
+        });
+    }
+}
+
+#[test]
+fn whole_hands_by_policies_match_single_moves() {
+    whole_hands_match_single_moves::<Pishti>(&["", "face_down=taker,jack_on_single=true,last_card_pishti=false"]);
+    whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true"]);
+}
+
 fn solve<G: Strategy>(state: &G::State, goal: &Goal) -> [f32; MAX_SEATS] {
     let Some(seat) = G::to_move(state) else { return goal.rewards::<G>(state) };
     let mut moves = Vec::new();

@@ -252,7 +252,7 @@ impl CardSet {
     pub(crate) fn any_of_four(self, rng: &mut Rng) -> Card {
         use std::hint::select_unpredictable as select;
         debug_assert!((1..=4).contains(&self.len()));
-        let index = rng.below(self.len());
+        let index = rng.small(self.len());
         let half = select(index & 2 == 0, self, self.without_lowest().without_lowest());
         select(index & 1 == 0, half, half.without_lowest()).lowest()
     }

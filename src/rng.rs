@@ -8,7 +8,15 @@ use rand_pcg::Pcg64Mcg;
 
 /// A random stream that gives the same draws on every processor and in every release.
 #[derive(Debug, Clone)]
-pub struct Rng(Pcg64Mcg);
+pub struct Rng {
+    words: Pcg64Mcg,
+    /// What small draws have left of a word, and how many more it serves.
+    spare: u64,
+    spare_draws: u8,
+}
+
+/// Twelve draws use 24 bits of a word at most, so no outcome is off by more than 2⁻⁴⁰ of its chance.
+const SMALL_DRAWS: u8 = 12;
 
 /// The SplitMix64 step: a bijection that spreads every bit over the whole word.
 #[inline(always)]
@@ -35,7 +43,7 @@ impl Key {
 
     #[inline(always)]
     pub(crate) fn stream(self) -> Rng {
-        Rng(Pcg64Mcg::new(u128::from(self.0) << 64 | u128::from(mix(self.0))))
+        Rng { words: Pcg64Mcg::new(u128::from(self.0) << 64 | u128::from(mix(self.0))), spare: 0, spare_draws: 0 }
     }
 }
 
@@ -48,7 +56,7 @@ impl Rng {
     /// 64 random bits.
     #[inline(always)]
     pub fn word(&mut self) -> u64 {
-        self.0.next_u64()
+        self.words.next_u64()
     }
 
     /// A uniform draw from `0..bound`, or 0 if `bound` is 0.
@@ -61,6 +69,25 @@ impl Rng {
     #[inline(always)]
     pub fn fraction(&mut self) -> f64 {
         (self.word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A draw from `0..bound`, for a `bound` up to 4, that takes only a part of a word.
+    #[inline(always)]
+    pub(crate) fn small(&mut self, bound: usize) -> usize {
+        self.small_draws(1, bound)
+    }
+
+    /// The next `draws` small draws as the digits of one number, if `outcomes` is the product of their
+    /// bounds. That holds while a stream is always read in groups of one size.
+    #[inline(always)]
+    pub(crate) fn small_draws(&mut self, draws: u8, outcomes: usize) -> usize {
+        debug_assert!(outcomes <= 1 << (2 * draws) && SMALL_DRAWS.is_multiple_of(draws));
+        if self.spare_draws < draws {
+            (self.spare, self.spare_draws) = (self.word(), SMALL_DRAWS);
+        }
+        let wide = u128::from(self.spare) * outcomes as u128;
+        (self.spare, self.spare_draws) = (wide as u64, self.spare_draws - draws);
+        (wide >> 64) as usize
     }
 
     /// Several exactly uniform draws from one word, by repeated multiplication with rare rejection.
@@ -124,6 +151,12 @@ mod tests {
             let place = rng.below(54);
             (place, deck[place])
         });
+    }
+
+    #[test]
+    fn small_draws_are_independent_within_a_word_and_across_two() {
+        let mut rng = Rng::new(4);
+        assert_uniform(4 * 3 * 2 * 3 * 4, || [4, 3, 2, 3, 4].map(|bound| rng.small(bound)));
     }
 
     #[test]

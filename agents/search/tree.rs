@@ -59,7 +59,13 @@ pub(in crate::agents) struct Tree<G: Strategy> {
     /// The nodes of this iteration, each with the seat that moved.
     path: Vec<(usize, usize)>,
     candidates: Vec<Candidate<G::Move>>,
+    /// The world and the rollout's stream that every first move meets on its first visit, its second
+    /// and so on. First moves then differ by their merit more than by their luck.
+    trials: Vec<(G::State, Rng)>,
 }
+
+/// Later visits draw a trial of their own, which bounds the memory.
+const SHARED_TRIALS: usize = 1 << 13;
 
 fn bonus(exploration: f32, available: u32) -> f32 {
     exploration * libm::logf(available.max(1) as f32).sqrt()
@@ -79,6 +85,7 @@ impl<G: Strategy> Tree<G> {
             nodes: Nodes(Vec::new()),
             path: Vec::new(),
             candidates: Vec::new(),
+            trials: Vec::new(),
         }
     }
 
@@ -93,7 +100,19 @@ impl<G: Strategy> Tree<G> {
         // An iteration adds one node at most, so the table stays under half full.
         self.nodes.0.clear();
         self.nodes.0.resize((2 * self.iterations).next_power_of_two(), Node::default());
+        self.trials.clear();
         iterate(self, worlds, first_moves, goal, rng)
+    }
+
+    /// The trial for a first move that has had `visits` so far.
+    #[inline(always)]
+    fn trial(&mut self, visits: usize, worlds: &mut Worlds<G>, rng: &mut Rng) -> (G::State, Rng) {
+        self.trials.truncate(SHARED_TRIALS);
+        let place = visits.min(SHARED_TRIALS);
+        if place == self.trials.len() {
+            self.trials.push((worlds.draw(rng), Rng::new(rng.word())));
+        }
+        self.trials[place].clone()
     }
 
     /// Picks an untried move at random, or else the one with the highest upper bound. Returns its
@@ -141,9 +160,9 @@ fn iterate<G: Strategy>(
         if iteration % HALT_INTERVAL == 0 && tree.halt.is_raised() {
             break;
         }
-        let mut state = worlds.draw(rng);
-        let Some(searcher) = G::to_move(&state) else { break };
         let (first, mut node) = tree.descend(ROOT, first_moves, rng);
+        let (mut state, mut luck) = tree.trial(tree.nodes.0[node].visits as usize, worlds, rng);
+        let Some(searcher) = G::to_move(&state) else { break };
         tree.path.clear();
         tree.path.push((node, searcher));
         G::play(&mut state, first_moves[first].mv);
@@ -158,7 +177,7 @@ fn iterate<G: Strategy>(
             G::play(&mut state, moves[place].mv);
         }
 
-        G::roll_out(tree.policy, searcher, &mut state, goal, rng);
+        G::roll_out(tree.policy, searcher, &mut state, goal, &mut luck);
         let rewards = goal.rewards::<G>(&state);
         values[first].add(rewards[searcher]);
         for &(slot, seat) in &tree.path {

@@ -96,9 +96,13 @@ impl Strategy for Pishti {
         let first = state.table.mover();
         let [seat_0, seat_1, ..] = rngs;
         let streams = if first == 0 { [seat_0, seat_1] } else { [seat_1, seat_0] };
-        with_policy!(policies[first], leader => with_policy!(policies[1 - first], dealer => {
-            play_rounds(state, leader, dealer, streams)
-        }));
+        if policies[..2] == [PishtiPolicy::Random; 2] {
+            random::play_pishti(state, streams);
+        } else {
+            with_policy!(policies[first], leader => with_policy!(policies[1 - first], dealer => {
+                play_rounds(state, leader, dealer, streams)
+            }));
+        }
         TURNS.into()
     }
 

@@ -50,7 +50,7 @@ pub trait Engine: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     type Move: Copy + Eq + Debug + Display + Send + Sync;
     /// What every seat knows.
     type Table: Copy + PartialEq + Debug;
-    type State: Copy + Debug;
+    type State: Copy + Debug + Send;
     /// A view made ready for drawing many states.
     type Sampler: Clone;
 

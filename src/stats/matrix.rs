@@ -1,10 +1,10 @@
 //! Solving a small symmetric system. A linear algebra crate may pick its order of sums by processor,
-//! and ratings must come out the same on all.
+//! and ratings and weights must come out the same on all.
 
-pub(super) type Matrix = Vec<Vec<f64>>;
+pub(crate) type Matrix = Vec<Vec<f64>>;
 
 /// The lower triangle `L` with `L·Lᵀ` equal to a matrix.
-pub(super) struct Cholesky(Matrix);
+pub(crate) struct Cholesky(Matrix);
 
 fn dot(first: &[f64], second: &[f64]) -> f64 {
     first.iter().zip(second).map(|(a, b)| a * b).sum()
@@ -12,7 +12,7 @@ fn dot(first: &[f64], second: &[f64]) -> f64 {
 
 impl Cholesky {
     /// `None` unless the matrix is positive definite.
-    pub(super) fn new(matrix: &Matrix) -> Option<Self> {
+    pub(crate) fn new(matrix: &Matrix) -> Option<Self> {
         let mut lower: Matrix = Vec::new();
         for (index, entries) in matrix.iter().enumerate() {
             let mut row = forward(&lower, &entries[..index]);
@@ -22,7 +22,7 @@ impl Cholesky {
         Some(Self(lower))
     }
 
-    pub(super) fn solve(&self, right: &[f64]) -> Vec<f64> {
+    pub(crate) fn solve(&self, right: &[f64]) -> Vec<f64> {
         let mut solution = forward(&self.0, right);
         for (index, row) in self.0.iter().enumerate().rev() {
             let value = solution[index] / row[index];

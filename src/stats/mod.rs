@@ -8,6 +8,7 @@ mod ratio;
 mod sprt;
 mod student;
 
+pub(crate) use matrix::Cholesky;
 pub(crate) use paired::{Share, holm, paired_difference};
 pub(crate) use ratings::{Contest, ratings};
 pub(crate) use ratio::Ratio;

@@ -42,12 +42,7 @@ pub(in crate::agents) fn definition() -> Definition<Pits> {
         Setting::switch("exchange", true, "give and take the cards that leave the best hand"),
     ];
     Definition {
-        about: About {
-            name: "counter",
-            revision: 1,
-            summary: "counts cards and plays by five strategy notes",
-            parameters,
-        },
+        about: About { name: "counter", revision: 1, summary: "counts cards and plays by five ideas", parameters },
         build: |given, _| {
             Player::Policy(PitsPolicy::Counter(Ideas {
                 split: given.switch("split"),
@@ -82,13 +77,30 @@ const RAISE_EXIT: i32 = 120;
 /// Beating a seat that has a card or two left.
 const DENY_LEAD: i32 = 75;
 
+const fn set_burden(rank: usize, width: usize) -> i32 {
+    let kind = match width {
+        0 => return 0,
+        1 | 2 => width - 1,
+        _ => 2,
+    };
+    SET[kind] - HEIGHT[kind] * (rank * rank) as i32 / 16
+}
+
+/// For each two plain ranks, the burden of their sets by the byte that holds both widths.
+static SET_BURDENS: [[i16; 256]; 6] = {
+    let mut burdens = [[0; 256]; 6];
+    let mut index = 0;
+    while index < 6 * 256 {
+        let (pair, widths) = (index / 256, index % 256);
+        burdens[pair][widths] = (set_burden(2 * pair, widths % 16) + set_burden(2 * pair + 1, widths / 16)) as i16;
+        index += 1;
+    }
+    burdens
+};
+
 #[inline(always)]
 pub(in crate::agents) fn choose(ideas: Ideas, view: View<'_, Pits>) -> Move {
-    match view.table.beat {
-        Some(beat) if view.hand.len() < beat.cards.len() => Move::Pass,
-        Some(beat) if beat.length == 1 && view.hand.highest().rank() < beat.top => Move::Pass,
-        _ => cheapest(ideas, view),
-    }
+    if view.is_plainly_stuck() { Move::Pass } else { cheapest(ideas, view) }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
@@ -149,11 +161,9 @@ impl Ideas {
     /// How hard a hand is to be rid of.
     #[inline(always)]
     fn burden(self, hand: CardSet, split: Split) -> i32 {
+        let sets = SET_BURDENS.iter().zip(split.set_counts().to_le_bytes());
         let mut burden = RUN * split.runs() as i32;
-        for (rank, width) in split.sets() {
-            let kind = width.min(SET.len()) - 1;
-            burden += SET[kind] - HEIGHT[kind] * i32::from(rank).pow(2) / 16;
-        }
+        burden += sets.map(|(burdens, widths)| i32::from(burdens[usize::from(widths)])).sum::<i32>();
         if self.save_wilds {
             burden -= TWO_KEPT * (hand & TWOS).len() as i32 + JOKER_KEPT * (hand & JOKERS).len() as i32;
         }
@@ -165,7 +175,7 @@ impl Ideas {
 #[inline(always)]
 fn cost_of_exits(table: &Table, meld: Meld, threats: usize) -> i32 {
     let is_reply = table.beat.is_some();
-    let could_go_out = |seat: usize| seat != table.mover() && table.counts[seat] == meld.width * meld.length;
+    let could_go_out = |seat: usize| seat != table.mover() && table.counts[seat] == meld.width() * meld.length();
     let mut cost = 0;
     if (0..SEATS).any(could_go_out) {
         cost += OPEN_DOOR * threats.min(MOST_DOORS) as i32 - if is_reply { RAISE_EXIT } else { 0 };

@@ -9,7 +9,7 @@ use crate::{
 #[inline(always)]
 pub(in crate::agents) fn threats(meld: Meld, unseen: CardSet) -> usize {
     let higher = |cards: CardSet| cards - CardSet::below_rank(meld.least_top_to_beat());
-    match (meld.width, meld.length) {
+    match (meld.width(), meld.length()) {
         (1, 1) => higher(unseen).len(),
         (width, 1) => {
             let wilds = (unseen & WILD).len() as u8;

@@ -90,7 +90,7 @@ fn grade(count: usize) -> usize {
 /// A single, a pair, a wider set, a run of three singles, or a larger run.
 #[inline(always)]
 fn shape(meld: Meld) -> usize {
-    if meld.length == 1 { meld.width().min(3) - 1 } else { 3 + usize::from(meld.width * meld.length > 3) }
+    if meld.length() == 1 { meld.cards.len().min(3) - 1 } else { 3 + usize::from(meld.cards.len() > 3) }
 }
 
 /// The other seats, in the order of their turns.
@@ -163,10 +163,10 @@ pub(super) fn of_move(view: View<'_, Pits>, mv: Move, mut add: impl FnMut(usize)
             view.hand.without(card)
         }
         Move::Play(meld) => {
-            let (size, reply) = (meld.width * meld.length, usize::from(table.beat.is_some()));
+            let (size, reply) = (meld.width() * meld.length(), usize::from(table.beat.is_some()));
             let counts = rivals(table.mover()).map(|seat| table.counts[seat]);
             let threats = if counts.iter().any(|&cards| cards >= size) { grade(threats(meld, unseen)) } else { 0 };
-            add(SHAPE_BY_TOP.at([shape(meld), meld.top.into()]));
+            add(SHAPE_BY_TOP.at([shape(meld), meld.top().into()]));
             add(REPLY_BY_SHAPE_BY_THREATS.at([reply, shape(meld), threats]));
             add(SIZE_BY_NATURAL.at([usize::from(size) - 1, meld.is_natural().into()]));
             if let Some(rival) = counts.iter().position(|&cards| cards == size) {

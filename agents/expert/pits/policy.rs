@@ -31,7 +31,7 @@ impl Menu {
     #[inline(always)]
     pub(super) fn list(&mut self, view: View<'_, Pits>) -> bool {
         self.moves.clear();
-        if is_plainly_stuck(view) {
+        if view.is_plainly_stuck() {
             self.moves.push(Move::Pass);
         } else {
             list(view, &mut self.moves);
@@ -62,14 +62,6 @@ impl Menu {
             self.moves[(1..self.moves.len()).fold(0, higher)]
         })
     }
-}
-
-#[inline(always)]
-fn is_plainly_stuck(view: View<'_, Pits>) -> bool {
-    view.table.beat.is_some_and(|beat| {
-        view.hand.len() < beat.width() * beat.length()
-            || (beat.length == 1 && view.hand.highest().rank() < beat.least_top_to_beat())
-    })
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]

@@ -104,7 +104,7 @@ impl Evidence {
 fn are_alike(one: Move, other: Move) -> bool {
     match (one, other) {
         (Move::Play(one), Move::Play(other)) => {
-            (one.cards.rank_counts(), one.width, one.top) == (other.cards.rank_counts(), other.width, other.top)
+            (one.cards.rank_counts(), one.width(), one.top()) == (other.cards.rank_counts(), other.width(), other.top())
         }
         _ => one == other,
     }

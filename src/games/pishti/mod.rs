@@ -5,6 +5,7 @@ mod presented;
 mod rules;
 mod sampling;
 mod search;
+mod sequence;
 mod state;
 mod table;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 
 pub(crate) use rules::Rules;
 pub(crate) use search::{SPECIAL, one_of_each_kind};
+pub(crate) use sequence::Sequence;
 pub(crate) use state::State;
 pub(crate) use table::{Haul, JACKS, ROUND, TURNS, Table};
 

@@ -72,7 +72,7 @@ impl State {
     }
 
     /// The cards of the rounds still to be dealt.
-    #[inline(always)]
+    #[cfg(test)]
     pub(crate) fn stock(&self) -> &[Card] {
         &self.deck[self.table.stock_start()..]
     }

@@ -27,6 +27,16 @@ impl Haul {
     const PISHTI: u32 = 1 << 20;
     const OPENING: u32 = 1 << 28;
 
+    #[inline(always)]
+    pub(super) const fn new(cards: u32, points: u32, pishtis: u32) -> Self {
+        Self(cards + points * Self::POINT + pishtis * Self::PISHTI)
+    }
+
+    #[inline(always)]
+    pub(super) fn only_if(self, holds: bool) -> Self {
+        select(holds, self, Self::NONE)
+    }
+
     /// One card. The table has room for any six bits, which spares a bounds check.
     #[inline(always)]
     pub(crate) fn of(card: Card) -> Self {
@@ -115,7 +125,7 @@ static EFFECTS: [[[Effect; 16]; 16]; 2] = {
             effect.takes_above = 0;
         }
         if matches || (jack && jack_on_single == 1) {
-            effect.bonus = Haul(Haul::PISHTI + if matches && jack { 20 } else { 10 } * Haul::POINT);
+            effect.bonus = Haul::new(0, if matches && jack { 20 } else { 10 }, 1);
         }
         index += 1;
     }
@@ -135,11 +145,11 @@ pub struct Table {
     pub(crate) top: u8,
     /// The rank of the last card shown, taken or not. Unlike `top` it does not wait on the last turn's
     /// outcome, so the processor can work on several turns at once.
-    last_rank: u8,
+    pub(super) last_rank: u8,
     /// The number of cards played.
     pub(crate) turn: u8,
     /// The turn of the last take. It starts odd, since the dealer sweeps if nobody takes.
-    last_take: u8,
+    pub(super) last_take: u8,
     pub(crate) dealer: u8,
     pub(crate) face_up: Card,
     pub(crate) rules: Rules,
@@ -193,14 +203,14 @@ impl Table {
         let effect = effects[usize::from(self.last_rank) % 16][usize::from(card.rank()) % 16];
         let takes = self.pile.0 > effect.takes_above;
         let haul = self.pile + Haul::of(card);
-        let mut bonus = select(self.pile.cards() == 1, effect.bonus, Haul::NONE);
+        let mut bonus = effect.bonus.only_if(self.pile.cards() == 1);
         if self.turn == TURNS - 1 && !self.rules.last_card_pishti {
             bonus = Haul::NONE;
         }
 
-        self.taken = [self.taken[1], self.taken[0] + bonus + select(takes, haul, Haul::NONE)];
+        self.taken = [self.taken[1], self.taken[0] + bonus + haul.only_if(takes)];
         self.last_rank = card.rank();
-        self.pile = select(takes, Haul::NONE, haul);
+        self.pile = haul.only_if(!takes);
         self.top = select(takes, NO_TOP, card.rank());
         self.last_take = select(takes, self.turn, self.last_take);
         self.shown |= CardSet::of(card);

@@ -56,7 +56,7 @@ fn key(mv: Move) -> u32 {
         Move::Give(card) | Move::Take(card) => [card.rank(), 0, 0, 0],
         Move::Play(meld) => {
             let wilds = meld.cards.count_of(rank::TWO) << 2 | (meld.cards & JOKERS).len();
-            [meld.strength(), meld.width << 4 | meld.length, wilds as u8, 0]
+            [meld.strength(), meld.width() << 4 | meld.length(), wilds as u8, 0]
         }
     };
     u32::from_le_bytes(fields)
@@ -115,6 +115,15 @@ impl Family {
 }
 
 impl View<'_, Pits> {
+    /// A quick test that finds most of the forced passes.
+    #[inline(always)]
+    pub(crate) fn is_plainly_stuck(self) -> bool {
+        self.table.beat.is_some_and(|beat| {
+            self.hand.len() < beat.cards.len()
+                || (beat.length() == 1 && self.hand.highest().rank() < beat.least_top_to_beat())
+        })
+    }
+
     /// Visits the moves of the short list. A suited run may come up twice.
     #[inline(always)]
     pub(crate) fn for_each_candidate(self, mut visit: impl FnMut(Move)) {
@@ -135,7 +144,7 @@ impl View<'_, Pits> {
             visit(Move::Pass);
         }
         if let Some(beat) = table.beat.filter(|beat| beat.is_single()) {
-            for card in one_of_each_rank_sparing(hand - CardSet::below_rank(beat.top + 1), precious) {
+            for card in one_of_each_rank_sparing(hand - CardSet::below_rank(beat.top() + 1), precious) {
                 visit(Move::Play(Meld::set(CardSet::of(card))));
             }
             return;

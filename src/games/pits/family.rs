@@ -271,23 +271,23 @@ impl Meld {
         if hand.len() < self.cards.len() {
             return;
         }
-        if self.length == 1 {
+        if self.length() == 1 {
             for card in (hand - CardSet::below_rank(least_top)).one_of_each_rank() {
-                let mut family = Family::sets(hand, card.rank(), self.width);
+                let mut family = Family::sets(hand, card.rank(), self.width());
                 if wilds == Wilds::Unused {
                     family.wilds = CardSet::EMPTY;
                 }
-                if (family.naturals | family.wilds).len() >= self.width() {
+                if (family.naturals | family.wilds).len() >= self.width().into() {
                     visit(family);
                 }
             }
             return;
         }
-        for family in run_families(hand, self.width, wilds).of_length(self.length, 0) {
+        for family in run_families(hand, self.width(), wilds).of_length(self.length(), 0) {
             let high_enough = family.top >= least_top;
             if high_enough && !self.is_suited() {
                 visit(family);
-            } else if self.width == 1 && (high_enough || !self.is_suited()) {
+            } else if self.width() == 1 && (high_enough || !self.is_suited()) {
                 family.for_each_suit(&mut visit);
             }
         }

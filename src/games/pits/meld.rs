@@ -1,5 +1,7 @@
 //! Melds: cards with the ranks that they are declared to stand for.
 
+use std::num::NonZeroU32;
+
 use crate::cards::{Card, CardSet, rank};
 
 pub(crate) const JOKERS: CardSet = CardSet(0b11 << (4 * rank::JOKER));
@@ -7,21 +9,28 @@ pub(crate) const TWOS: CardSet = CardSet::of_rank(rank::TWO);
 /// The cards that may stand for a lower rank.
 pub(crate) const WILD: CardSet = CardSet(JOKERS.0 | TWOS.0);
 
+/// Leaves zero for `None`.
+const NEVER_ZERO: NonZeroU32 = NonZeroU32::new(1 << 24).unwrap();
+
 /// `length` consecutive ranks, `width` cards of each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Meld {
     pub(crate) cards: CardSet,
-    pub(crate) width: u8,
-    pub(crate) length: u8,
-    pub(crate) top: u8,
-    natural: bool,
-    suited: bool,
+    /// A byte each for the width, the length and the strength. A pair of numbers travels in registers,
+    /// where separate fields would be stored one by one and stall the load that copies them.
+    reading: NonZeroU32,
 }
 
 impl Meld {
     #[inline(always)]
+    fn new(cards: CardSet, width: u8, length: u8, top: u8, natural: bool, suited: bool) -> Self {
+        let strength = u8::from(suited) << 5 | top << 1 | u8::from(natural);
+        Self { cards, reading: NEVER_ZERO | u32::from_le_bytes([width, length, strength, 0]) }
+    }
+
+    #[inline(always)]
     pub(crate) fn single(card: Card) -> Self {
-        Self { cards: CardSet::of(card), width: 1, length: 1, top: card.rank(), natural: true, suited: false }
+        Self::new(CardSet::of(card), 1, 1, card.rank(), true, false)
     }
 
     #[inline(always)]
@@ -34,7 +43,7 @@ impl Meld {
     pub(crate) fn set(cards: CardSet) -> Self {
         let top = cards.lowest().rank();
         let natural = (cards - CardSet::of_rank(top)).is_empty();
-        Self { cards, width: cards.len() as u8, length: 1, top, natural, suited: false }
+        Self::new(cards, cards.len() as u8, 1, top, natural, false)
     }
 
     /// A run, from cards that fill it.
@@ -43,7 +52,7 @@ impl Meld {
         let twos_needed = if top == rank::TWO { width } else { 0 };
         let natural = (cards & JOKERS).is_empty() && cards.count_of(rank::TWO) == usize::from(twos_needed);
         let suited = width == 1 && (cards - JOKERS - CardSet::of_suit(cards.lowest().suit())).is_empty();
-        Self { cards, width, length, top, natural, suited }
+        Self::new(cards, width, length, top, natural, suited)
     }
 
     /// The cards played.
@@ -52,23 +61,33 @@ impl Meld {
     }
 
     /// The number of cards of each rank.
-    pub fn width(self) -> usize {
-        self.width.into()
+    #[inline(always)]
+    pub fn width(self) -> u8 {
+        self.reading.get() as u8
     }
 
     /// The number of ranks.
-    pub fn length(self) -> usize {
-        self.length.into()
+    #[inline(always)]
+    pub fn length(self) -> u8 {
+        (self.reading.get() >> 8) as u8
+    }
+
+    /// The highest declared rank.
+    #[inline(always)]
+    pub(crate) fn top(self) -> u8 {
+        self.strength() >> 1 & 15
     }
 
     /// Whether every card stands for itself.
+    #[inline(always)]
     pub fn is_natural(self) -> bool {
-        self.natural
+        self.strength() & 1 != 0
     }
 
     /// Whether it is a run of singles whose cards, jokers aside, share a suit.
+    #[inline(always)]
     pub fn is_suited(self) -> bool {
-        self.suited
+        self.strength() >> 5 != 0
     }
 
     /// Whether it may be played on `other`.
@@ -79,25 +98,25 @@ impl Meld {
 
     #[inline(always)]
     pub(crate) fn has_shape_of(self, other: Self) -> bool {
-        (self.width, self.length) == (other.width, other.length)
+        (self.width(), self.length()) == (other.width(), other.length())
     }
 
     /// The order within a shape: suited, then the top rank, then natural.
     #[inline(always)]
     pub(crate) fn strength(self) -> u8 {
-        u8::from(self.suited) << 5 | self.top << 1 | u8::from(self.natural)
+        (self.reading.get() >> 16) as u8
     }
 
     /// The lowest top rank at which a natural meld, no more suited than this one, beats it.
     #[inline(always)]
     pub(crate) fn least_top_to_beat(self) -> u8 {
-        self.top + u8::from(self.natural)
+        self.top() + u8::from(self.is_natural())
     }
 
     /// The lowest declared rank.
     #[inline(always)]
     pub(crate) fn bottom(self) -> u8 {
-        self.top + 1 - self.length
+        self.top() + 1 - self.length()
     }
 }
 

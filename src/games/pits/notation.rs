@@ -12,11 +12,13 @@ use crate::{
 impl Meld {
     /// The ranks that the cards stand for, in rising order, as in `8899TT`.
     pub fn declared(self) -> String {
-        (self.bottom()..=self.top).flat_map(|rank| std::iter::repeat_n(rank::letter(rank), self.width())).collect()
+        (self.bottom()..=self.top())
+            .flat_map(|rank| std::iter::repeat_n(rank::letter(rank), self.width().into()))
+            .collect()
     }
 
     pub(crate) fn shape_name(self) -> String {
-        match (self.width, self.length) {
+        match (self.width(), self.length()) {
             (1, 1) => "a single".to_owned(),
             (2, 1) => "a pair".to_owned(),
             (width, 1) => format!("a set of {width}"),

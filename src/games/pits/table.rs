@@ -96,7 +96,7 @@ impl Table {
             self.passed = 0;
         }
         let count = &mut self.counts[usize::from(seat)];
-        *count -= meld.width * meld.length;
+        *count -= meld.width() * meld.length();
         if *count == 0 {
             self.holding &= !(1 << seat);
             self.places[usize::from(self.out)] = seat;

@@ -135,7 +135,8 @@ fn the_generator_and_the_parser_match_brute_force() {
         for &beat in beats {
             let beats_it = |(shape, order, _): &&Described| {
                 beat.is_none_or(|beat| {
-                    *shape == (beat.width, beat.length) && *order > (beat.is_suited(), beat.top, beat.is_natural())
+                    *shape == (beat.width(), beat.length())
+                        && *order > (beat.is_suited(), beat.top(), beat.is_natural())
                 })
             };
             let expected: BTreeSet<String> = all.iter().filter(beats_it).map(|(.., text)| text.clone()).collect();
@@ -144,7 +145,7 @@ fn the_generator_and_the_parser_match_brute_force() {
         for (shape, order, text) in &all {
             let read = meld(text);
             assert_eq!(
-                ((read.width, read.length), (read.is_suited(), read.top, read.is_natural())),
+                ((read.width(), read.length()), (read.is_suited(), read.top(), read.is_natural())),
                 (*shape, *order),
                 "{text}"
             );
@@ -209,7 +210,7 @@ fn the_short_list_keeps_every_shape_and_strength_that_costs_no_more_wild_cards()
                 let serves = |other: Meld| {
                     let spent = |meld: Meld| ((meld.cards & WILD).len(), (meld.cards & JOKERS).len());
                     other.has_shape_of(meld)
-                        && other.top == meld.top
+                        && other.top() == meld.top()
                         && other.is_suited() >= meld.is_suited()
                         && spent(other) <= spent(meld)
                 };

@@ -13,6 +13,7 @@ use crate::{
     },
     cards::CardSet,
     games::pishti::{ROUND, Table},
+    stats::Cholesky,
 };
 
 /// Pulls towards zero the weights that the hands say little about.
@@ -49,23 +50,17 @@ pub(super) fn fit(records: &[Record]) -> Outlook {
 }
 
 fn least_squares(samples: impl Iterator<Item = (Terms, f32)>) -> Terms {
-    // The normal equations, with their right-hand side as the last column.
-    let mut rows = [[0.0; TERMS + 1]; TERMS];
+    let (mut products, mut right) = (vec![vec![0.0; TERMS]; TERMS], [0.0; TERMS]);
     for (terms, target) in samples {
-        for (row, term) in rows.iter_mut().zip(terms) {
-            for (sum, other) in row.iter_mut().zip(terms.into_iter().chain([target])) {
-                *sum += f64::from(term) * f64::from(other);
-            }
+        let terms = terms.map(f64::from);
+        for ((row, right), term) in products.iter_mut().zip(&mut right).zip(terms) {
+            row.iter_mut().zip(terms).for_each(|(sum, other)| *sum += term * other);
+            *right += term * f64::from(target);
         }
     }
-    for (index, row) in rows.iter_mut().enumerate() {
+    for (index, row) in products.iter_mut().enumerate() {
         row[index] += RIDGE;
     }
-    // The ridge makes the matrix positive definite, so elimination needs no pivoting.
-    for index in 0..TERMS {
-        let pivot = rows[index].map(|entry| entry / rows[index][index]);
-        rows = rows.map(|row| array::from_fn(|column| row[column] - row[index] * pivot[column]));
-        rows[index] = pivot;
-    }
-    rows.map(|row| row[TERMS] as f32)
+    let weights = Cholesky::new(&products).expect("the ridge makes it positive definite").solve(&right);
+    array::from_fn(|term| weights[term] as f32)
 }
