@@ -58,7 +58,6 @@ fn hidden_cards_never_change_a_pits_decision() {
     only_cheat_depends_on_hidden_cards::<Pits>("");
 }
 
-/// The value to each seat of best play, with every card known.
 /// The quick way through a hand must give the games that a log would show.
 fn whole_hands_match_single_moves<G: Strategy>(rule_sets: &[&str]) {
     let policies: Vec<_> = G::ROLLOUTS.iter().map(|&(_, policy)| policy).collect();
@@ -87,6 +86,7 @@ fn whole_hands_by_policies_match_single_moves() {
     whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true"]);
 }
 
+/// The value to each seat of best play, with every card known.
 fn solve<G: Strategy>(state: &G::State, goal: &Goal) -> [f32; MAX_SEATS] {
     let Some(seat) = G::to_move(state) else { return goal.rewards::<G>(state) };
     let mut moves = Vec::new();

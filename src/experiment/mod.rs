@@ -234,4 +234,13 @@ impl Experiment {
         words.extend((self.on_fault == OnFault::Random).then(|| "--on-fault=random".to_owned()));
         crate::text::shell_line(words)
     }
+
+    pub(crate) fn runs_programs(&self) -> bool {
+        self.everyone().any(|agent| agent.command.is_some())
+    }
+
+    /// Ends the words that introduce [`Self::command`], which runs bots from the current folder.
+    pub(crate) fn command_place(&self) -> &'static str {
+        if self.runs_programs() { ", in the folder that the bots ran from" } else { "" }
+    }
 }

@@ -47,7 +47,7 @@ pub(crate) struct Observed<G: Game> {
 }
 
 pub(crate) trait Presented: Game {
-    /// The rules in brief, for a player at the terminal.
+    /// The default rules in brief, for a player at the terminal. Long lines are broken when shown.
     const RULES: &'static str;
 
     /// Whether every move is one card, so that a list of moves needs no commas.

@@ -125,7 +125,9 @@ impl fmt::Display for Results {
         }
         write!(f, "{}\n\n{}", self.standings(), self.verdict())?;
         match verdict::confirmation(self) {
-            Some(command) => write!(f, "\nTo confirm that on a fresh seed:\n    {command}"),
+            Some(command) => {
+                write!(f, "\nTo confirm that on a fresh seed{}:\n    {command}", self.experiment.command_place())
+            }
             None => Ok(()),
         }
     }

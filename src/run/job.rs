@@ -74,8 +74,7 @@ impl Job {
                 [Component::CurDir].into_iter().chain(up).chain(exec.components().skip(shared)).collect();
             way.to_str().map(PathBuf::from)
         };
-        let runs_programs = self.experiment.everyone().any(|agent| agent.command.is_some());
-        Self { exec_folder: if runs_programs { way() } else { None }, ..self.clone() }
+        Self { exec_folder: if self.experiment.runs_programs() { way() } else { None }, ..self.clone() }
     }
 
     /// Where to run its programs: the recorded place, or else the current folder.

@@ -134,6 +134,9 @@ pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, 
 
 fn already_finished(folder: &Folder, manifest: &Manifest, job: &Job) -> Result<Ending> {
     manifest.check_present(folder.path(), job).map_err(|error| error.hint("--force plays the run again."))?;
+    if manifest.job.experiment.description != job.experiment.description {
+        note("note: a finished run keeps the description that it was played with");
+    }
     let results = manifest.job.shard.is_none().then(|| Results::load(&manifest.job.experiment, folder.path()));
     Ok(Ending::Finished { results: results.transpose()?, was_already: true })
 }

@@ -39,6 +39,10 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, me
     if !absent.is_empty() {
         note(&format!("note: only the manifest's hash is there for {}", printable(&listed(absent, "and"))));
     }
+    if let Some(way) = job.exec_folder.as_ref().filter(|_| job.exec_folder(folder).is_none()) {
+        let expected = printable(&folder.join(way).display().to_string());
+        note(&format!("note: the bots ran from {expected}, which is not there, so they run from the current folder"));
+    }
     let changes = job.experiment.revision_changes(stored);
     let check = Check { folder, manifest: &manifest, job: &job, means };
     let found = match sample {
@@ -65,6 +69,13 @@ struct Check<'a> {
 fn differs(message: String) -> Error {
     Error::failed(format!("not reproduced: {message}"))
 }
+
+fn mismatch(name: &str) -> Error {
+    differs(format!("{name} does not match the hash in the manifest"))
+}
+
+const SAVED_AGAIN: &str = "Its rows are right, and playing again gives that hash. So the file was saved again, \
+with other line endings, encoding or columns.";
 
 impl Check<'_> {
     fn play(&self, plan: &Plan, mut take: impl FnMut(&Text) -> Result<()>) -> Result<Progress> {
@@ -115,7 +126,7 @@ impl Check<'_> {
         }
         for (name, mark) in &self.manifest.files {
             if self.stored_mark(name)?.is_some_and(|stored| stored != *mark) {
-                return Err(differs(format!("{name} does not match the hash in the manifest")));
+                return Err(mismatch(name).hint("Without --sample, the check says how it differs."));
             }
         }
         Ok(format!(
@@ -155,8 +166,10 @@ impl Check<'_> {
                     .map_err(|why| differs(format!("{name} differs at {why}")))?;
             }
             // A later version may have added columns, so a stored file stands in for the fresh one.
-            if stored.unwrap_or(fresh) != *recorded {
-                return Err(differs(format!("{name} does not match the hash in the manifest")));
+            match stored.as_ref().unwrap_or(&fresh) {
+                mark if mark == recorded => {}
+                _ if fresh == *recorded => return Err(mismatch(name).hint(SAVED_AGAIN)),
+                _ => return Err(mismatch(name)),
             }
         }
         Ok(format!("identical: {}", listed(copies.iter().map(|(name, _)| name), "and")))

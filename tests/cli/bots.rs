@@ -136,4 +136,19 @@ fn a_file_runs_a_program_only_when_allowed_and_from_its_own_folder() {
     lab.run("report results/local/mine").ok();
     assert!(!lab.path("study/ran").exists());
     lab.run("reproduce results/local/mine --allow-exec").ok();
+    std::fs::rename(lab.path("study"), lab.path("moved")).unwrap();
+    lab.run("reproduce results/local/mine --allow-exec").fails(1, &["study, which is not there"]);
+}
+
+#[test]
+fn a_printed_command_says_where_its_bots_must_run() {
+    let lab = Lab::new();
+    lab.write("study/bot.sh", FIRST_MOVE);
+    lab.write(
+        "study/mine.toml",
+        "game = 'pishti'\nagents = ['exec:sh bot.sh', 'greedy']\nagainst = ['random']\nhands = 4",
+    );
+    let words = "on a fresh seed, in the folder that the bots ran from";
+    assert!(lab.run("run study/mine.toml --allow-exec --out run").ok().contains(words));
+    assert!(lab.read("run/report.html").contains(words));
 }

@@ -37,6 +37,8 @@ fn advice_takes_flags_or_a_file_and_sees_a_pishti() {
         lab.run("advise --game pishti --table 7d --hand 7h Js 2c Kd --scores 95,99").ok().contains("chance to win")
     );
     lab.run("advise --game pishti --table 7d --hand 7d Js 2c Kd").fails(2, &["7d appears twice"]);
+    lab.run("advise --game pishti --table 7d --hand 7h Js 2c Kd --places 0,1").fails(2, &["belongs to Pits"]);
+    lab.run("advise --game pits --table 7d --hand 3c 4d 7h 7s 9c Td Jd Qd Ah 2s").fails(2, &["belongs to Pishti"]);
     lab.run("advise --agent cheat position.json").fails(2, &["hidden cards"]);
 }
 
@@ -47,6 +49,14 @@ fn a_check_names_the_line_hand_and_move() {
         .map(|log| log.lines().nth(1).unwrap());
     lab.feed("replay - --check", &format!("{good}\r\n\r\n{bad}\r\n")).fails(1, &["line 3", "hand 1, move 0"]);
     lab.feed("replay - --check", "{\"game\": \"pits\"}").fails(2, &["line 1", "`hands`"]);
+}
+
+#[test]
+fn a_person_is_told_of_rule_options_at_the_start_and_with_the_rules() {
+    for (game, rule) in [("pishti", "jack_on_single=true"), ("pits", "pass_locks=true")] {
+        let out = Lab::new().feed(&format!("play {game} greedy --seed 3 --rule {rule}"), "rules\n").ok();
+        assert_eq!([out.matches(rule).count(), out.matches("In this game").count()], [2, 2], "{out}");
+    }
 }
 
 #[test]

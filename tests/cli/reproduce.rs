@@ -31,6 +31,13 @@ fn the_first_file_and_row_that_differ_are_named() {
 }
 
 #[test]
+fn a_file_that_was_only_saved_again_is_told_apart() {
+    let lab = finished_run();
+    lab.write("run/summary.csv", format!("\u{feff}{}", lab.read("run/summary.csv").replace('\n', "\r\n")));
+    lab.run("reproduce run").fails(1, &["summary.csv", "Its rows are right", "line endings"]);
+}
+
+#[test]
 fn an_agent_of_another_revision_is_named_as_the_cause() {
     let lab = finished_run();
     lab.edit("run/manifest.json", "\"revision\": 1", "\"revision\": 99");

@@ -151,6 +151,8 @@ fn a_run_overwrites_nothing_unasked() {
     lab.write("run/notes.txt", "mine");
     lab.write("run/games.csv", "mine");
     assert_eq!(lab.run("tournament pishti random greedy --games 10 --log --out run").ok(), first);
+    let described = lab.run("tournament pishti random greedy --games 10 --log --out run --description new");
+    assert!(described.err.contains("keeps the description"), "{}", described.err);
     lab.run("tournament pishti random greedy --games 10 --seed 2 --out run")
         .fails(2, &["`seed` is 1 there and 2 here", "--force"]);
     lab.run("tournament pishti random greedy --per-game --out run --force").fails(2, &["games.csv is in the way"]);

@@ -140,7 +140,7 @@ impl<'a, G: Strategy> Session<'a, G> {
             seed,
             names: seats.iter().enumerate().map(name).collect(),
             players: seats.iter().enumerate().map(player).collect(),
-            person: Person::new(Adviser::new(DEFAULT_AGENT, registry)?, &halt),
+            person: Person::new(Adviser::new(DEFAULT_AGENT, registry)?, options, &halt),
             labels,
             halt,
         })
@@ -188,10 +188,11 @@ impl<'a, G: Strategy> Session<'a, G> {
     fn play_hand(&mut self, hand: &mut Hand<G>, number: usize) -> Result<()> {
         if number == 0 {
             show(&format!(
-                "A game of {} to {} points, with seed {}.\n{}",
+                "A game of {} to {} points, with seed {}.{}\n{}",
                 G::NAME,
                 hand.stakes.target,
                 self.seed,
+                self.person.variants,
                 person::HELP
             ))?;
         }

@@ -16,6 +16,7 @@ use crate::{
     },
     error::Result,
     halt::Halt,
+    settings::{Setting, Settings},
     text::{printable, quoted, spaced},
 };
 
@@ -29,6 +30,16 @@ pub(super) struct Person<G: Strategy> {
     lines: Receiver<String>,
     adviser: Adviser<G>,
     halt: Halt,
+    /// A line for each rule option that is not as the rules have it.
+    pub(super) variants: String,
+}
+
+fn variants<G: Strategy>(options: &Settings) -> String {
+    let line = |option: &Setting| {
+        let (name, value) = options.pairs().find(|&(name, _)| name == option.name)?;
+        (value != option.default.to_string()).then(|| format!("\nIn this game {name}={value}: {}.", option.help))
+    };
+    G::options().iter().filter(|option| option.name != "target").filter_map(line).collect()
 }
 
 /// Reads on a thread of its own, so that Ctrl-C at a prompt can still save the log.
@@ -50,8 +61,8 @@ fn read_lines() -> Receiver<String> {
 }
 
 impl<G: Strategy> Person<G> {
-    pub(super) fn new(adviser: Adviser<G>, halt: &Halt) -> Self {
-        Self { lines: read_lines(), adviser, halt: halt.clone() }
+    pub(super) fn new(adviser: Adviser<G>, options: &Settings, halt: &Halt) -> Self {
+        Self { lines: read_lines(), adviser, halt: halt.clone(), variants: variants::<G>(options) }
     }
 
     /// `None` if the person quits, the input ends or a signal comes.
@@ -70,7 +81,7 @@ impl<G: Strategy> Person<G> {
             match line.to_lowercase().as_str() {
                 "quit" | "q" | "exit" => break,
                 "" | "help" | "?" => show(HELP)?,
-                "rules" => show(G::RULES)?,
+                "rules" => show(&format!("{}{}", G::RULES, self.variants))?,
                 "all" => menu = offer::<G>(in_hand_order(position))?,
                 "hint" | "h" => show(&advice_table(&self.adviser.rank(position, 0)?, HINTS))?,
                 word if word.bytes().all(|byte| byte.is_ascii_digit()) => {

@@ -19,10 +19,9 @@ struct Facts {
 
 impl Presented for Pishti {
     const RULES: &'static str = "\
-Put one card on the pile. You take the pile if your card has the rank of the top
-card, or is a jack. Taking a lone card with one of its rank is a pishti: 10
-points, or 20 for a jack on a jack. Each player gets four cards at a time, six
-times; whoever took last gets what is left.
+Put one card on the pile. You take the pile if your card has the rank of the top card, or is a jack.
+Taking a lone card with one of its rank is a pishti: 10 points, or 20 for a jack on a jack.
+Each player gets four cards at a time, six times; whoever took last gets what is left.
 Each ace and jack scores 1, the 2c 2, the Td 3, and having most cards 3.
 The game goes to whoever leads alone with at least the target.";
 
@@ -38,6 +37,9 @@ The game goes to whoever leads alone with at least the target.";
     }
 
     fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Self>> {
+        if claim.places.is_some() {
+            refuse!("`places` belongs to Pits, and not to Pishti");
+        }
         let opening = claim.table.as_deref().unwrap_or_default();
         let (face_down, face_up) = match opening {
             [] => {

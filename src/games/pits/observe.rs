@@ -9,6 +9,9 @@ use crate::{
 };
 
 pub(super) fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Pits>> {
+    if claim.table.as_ref().is_some_and(|cards| !cards.is_empty()) {
+        refuse!("`table` belongs to Pishti; in Pits, the cards that were played go in `moves`");
+    }
     let start = Start {
         dealer: claim.dealer,
         places: claim.places.as_deref().map(|places| check_places(places, claim.dealer)).transpose()?,

@@ -19,14 +19,14 @@ struct Facts {
 
 impl Presented for Pits {
     const RULES: &'static str = "\
-Be first out of cards: that scores 2, and second 1. Ranks rise from 3 to A, then
-2, then the jokers (Xb, Xr). Lead a single, a set, a run of three or more ranks,
-or a run of sets. The others pass or beat it with the same shape: a run in one
-suit beats a mixed one, then the higher rank wins, then no wild cards.
-Twos and jokers may stand for lower ranks, but a run of singles takes only
-jokers and ends at A. When all pass, the last to play leads.
-The last two out are in the pit: next hand they give up their best cards, and
-get whatever the first two can spare.";
+Be first out of cards: that scores 2, and second 1.
+Ranks rise from 3 to A, then 2, then the jokers (Xb, Xr).
+Lead a single, a set, a run of three or more ranks, or a run of sets.
+The others pass or beat it with the same shape: a run in one suit beats a mixed one, then the higher rank wins, \
+then no wild cards.
+Twos and jokers may stand for lower ranks, but a run of singles takes only jokers and ends at A.
+When all pass, the last to play leads.
+The last two out are in the pit: next hand they give up their best cards, and get whatever the first two can spare.";
 
     const MOVES_ARE_CARDS: bool = false;
 

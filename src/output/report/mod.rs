@@ -39,7 +39,6 @@ pub(crate) fn report_files(results: &Results) -> Vec<(String, String)> {
 fn page(results: &Results, figures: &[Figure]) -> Markup {
     let experiment = &results.experiment;
     let title = if experiment.description.is_empty() { results.heading() } else { experiment.description.clone() };
-    let runs_programs = experiment.everyone().any(|agent| agent.command.is_some());
     let tables = match experiment.self_play {
         true => vec![("By seat", results.seat_listing())],
         false => vec![
@@ -75,11 +74,11 @@ fn page(results: &Results, figures: &[Figure]) -> Markup {
                 (table("Agents", &agent_listing(results)))
                 h2 { "Reproduce it" }
                 p { "In this folder, to play the run again and compare:" }
-                pre { "cardlab reproduce ." @if runs_programs { " --allow-exec" } }
-                p { "Anywhere, to play the same experiment:" }
+                pre { "cardlab reproduce ." @if experiment.runs_programs() { " --allow-exec" } }
+                p { "To play the same experiment" (experiment.command_place()) ":" }
                 pre { (experiment.command()) }
                 @if let Some(command) = confirmation(results) {
-                    p { "To confirm the best candidate on a fresh seed:" }
+                    p { "To confirm the best candidate on a fresh seed" (experiment.command_place()) ":" }
                     pre { (command) }
                 }
             }
