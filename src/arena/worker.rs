@@ -100,7 +100,12 @@ pub(super) struct Worker<'a, G: Strategy> {
 impl<'a, G: Strategy> Worker<'a, G> {
     pub(super) fn new(plan: &'a Plan<'a>, halt: &'a Halt) -> Self {
         let experiment = plan.experiment;
-        let setup = BotSetup { options: &experiment.rules, folder: plan.exec_folder, timeout: experiment.move_timeout };
+        let setup = BotSetup {
+            options: &experiment.rules,
+            folder: plan.exec_folder,
+            timeout: experiment.move_timeout,
+            threads: plan.threads,
+        };
         let players: Vec<_> =
             experiment.everyone().map(|agent| Player::new(agent, plan.registry, &setup, halt)).collect();
         let (rules, streams) = (G::rules(&experiment.rules), Streams::new::<G>(experiment.seed));

@@ -27,6 +27,8 @@ pub(crate) struct BotSetup<'a> {
     pub(crate) folder: &'a Path,
     /// In seconds, for one answer.
     pub(crate) timeout: f64,
+    /// How many threads may be waiting for a bot at once.
+    pub(crate) threads: usize,
 }
 
 /// An outside program, started when first asked and again after each fault.
@@ -35,6 +37,7 @@ pub(crate) struct Bot {
     options: Settings,
     folder: PathBuf,
     timeout: Duration,
+    has_own_core: bool,
     halt: Halt,
     process: Option<Process>,
 }
@@ -52,6 +55,7 @@ impl Bot {
             options: setup.options.clone(),
             folder: setup.folder.to_owned(),
             timeout: Duration::from_secs_f64(setup.timeout),
+            has_own_core: std::thread::available_parallelism().is_ok_and(|cores| cores.get() >= 2 * setup.threads),
             halt: halt.clone(),
             process: None,
         }
@@ -82,7 +86,8 @@ impl Bot {
         let (process, timeout) = match &mut self.process {
             Some(process) => (process, self.timeout),
             none => {
-                (none.insert(Process::start(&self.words, &self.folder)?), START_FLOOR.max(self.timeout * START_FACTOR))
+                let process = Process::start(&self.words, &self.folder, self.has_own_core)?;
+                (none.insert(process), START_FLOOR.max(self.timeout * START_FACTOR))
             }
         };
         process.ask(question, timeout, &self.halt)

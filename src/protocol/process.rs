@@ -26,6 +26,9 @@ const LAST_WORDS: usize = 2000;
 const CHUNK: usize = 1 << 16;
 /// The longest wait between two looks at the clock and the halt flag.
 const SLICE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
+/// Waking a sleeping core takes about as long as a quick bot does, so a wait with a core to itself stays
+/// awake this long.
+const AWAKE: Duration = Duration::from_micros(100);
 /// How long a process has to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(800);
 
@@ -55,6 +58,7 @@ pub(super) struct Process {
     errors: Option<ChildStderr>,
     last_words: Vec<u8>,
     buffer: Vec<u8>,
+    has_own_core: bool,
     _watchdog: Watchdog,
 }
 
@@ -63,12 +67,12 @@ fn would_block(cause: &io::Error) -> bool {
 }
 
 impl Process {
-    pub(super) fn start(words: &[String], folder: &Path) -> Result<Self> {
-        Self::spawn(words, folder)
+    pub(super) fn start(words: &[String], folder: &Path, has_own_core: bool) -> Result<Self> {
+        Self::spawn(words, folder, has_own_core)
             .map_err(|cause| Error::failed(format!("cannot start {}: {cause}", quoted(&words.join(" ")))))
     }
 
-    fn spawn(words: &[String], folder: &Path) -> io::Result<Self> {
+    fn spawn(words: &[String], folder: &Path, has_own_core: bool) -> io::Result<Self> {
         let (program, arguments) = words.split_first().ok_or(ErrorKind::InvalidInput)?;
         // Platforms differ on which folder a relative program is found from.
         let program = if program.contains('/') { std::path::absolute(folder.join(program))? } else { program.into() };
@@ -89,7 +93,8 @@ impl Process {
             ioctl_fionbio(pipe, true)?;
         }
         let (input, errors) = (Some(input), Some(errors));
-        Ok(Self { child, input, output, errors, last_words: Vec::new(), buffer: vec![0; CHUNK], _watchdog: watchdog })
+        let (last_words, buffer) = (Vec::new(), vec![0; CHUNK]);
+        Ok(Self { child, input, output, errors, last_words, buffer, has_own_core, _watchdog: watchdog })
     }
 
     /// Sends a line, and returns the next line that is not blank.
@@ -144,8 +149,14 @@ impl Process {
         let mut pipes = vec![PollFd::new(&self.output, PollFlags::IN)];
         pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
         pipes.extend(self.input.as_ref().filter(|_| has_more_to_send).map(|input| PollFd::new(input, PollFlags::OUT)));
-        // A signal may cut the wait short, and the caller then just waits again.
-        let _ = poll(&mut pipes, Some(&SLICE));
+        let began = Instant::now();
+        while self.has_own_core && began.elapsed() < AWAKE && poll(&mut pipes, Some(&Timespec::default())) == Ok(0) {
+            std::thread::yield_now();
+        }
+        if pipes.iter().all(|pipe| pipe.revents().is_empty()) {
+            // A signal may cut the wait short, and the caller then just waits again.
+            let _ = poll(&mut pipes, Some(&SLICE));
+        }
         [!pipes[0].revents().is_empty(), self.errors.is_some() && !pipes[1].revents().is_empty()]
     }
 

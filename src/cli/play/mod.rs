@@ -123,7 +123,7 @@ struct Session<'a, G: Strategy> {
 impl<'a, G: Strategy> Session<'a, G> {
     fn new(options: &'a Settings, seats: &'a [Option<AgentSpec>], seed: u64, registry: &Registry) -> Result<Self> {
         let (halt, streams) = (Halt::on_signals().and_on_hang_up(), Streams::new::<G>(seed));
-        let setup = BotSetup { options, folder: Path::new("."), timeout: DEFAULT_TIMEOUT };
+        let setup = BotSetup { options, folder: Path::new("."), timeout: DEFAULT_TIMEOUT, threads: 1 };
         let labels: Vec<&str> = seats.iter().map(|agent| agent.as_ref().map_or(PERSON, |agent| &agent.label)).collect();
         let name = |(seat, agent): (usize, &Option<AgentSpec>)| match agent {
             None => PERSON.to_owned(),
