@@ -86,10 +86,10 @@ impl Bot {
         let (process, timeout) = match &mut self.process {
             Some(process) => (process, self.timeout),
             none => {
-                let process = Process::start(&self.words, &self.folder, self.has_own_core)?;
+                let process = Process::start(&self.words, &self.folder)?;
                 (none.insert(process), START_FLOOR.max(self.timeout * START_FACTOR))
             }
         };
-        process.ask(question, timeout, &self.halt)
+        process.ask(question, timeout, self.has_own_core, &self.halt)
     }
 }

@@ -14,7 +14,13 @@ impl Process {
         refuse!("`exec:` agents need Linux, macOS or another Unix; on Windows, use WSL")
     }
 
-    pub(super) fn ask(&mut self, _question: &[u8], _timeout: Duration, _halt: &Halt) -> Result<String> {
+    pub(super) fn ask(
+        &mut self,
+        _question: &[u8],
+        _timeout: Duration,
+        _has_own_core: bool,
+        _halt: &Halt,
+    ) -> Result<String> {
         match *self {}
     }
 

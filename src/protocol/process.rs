@@ -58,7 +58,6 @@ pub(super) struct Process {
     errors: Option<ChildStderr>,
     last_words: Vec<u8>,
     buffer: Vec<u8>,
-    has_own_core: bool,
     _watchdog: Watchdog,
 }
 
@@ -67,12 +66,12 @@ fn would_block(cause: &io::Error) -> bool {
 }
 
 impl Process {
-    pub(super) fn start(words: &[String], folder: &Path, has_own_core: bool) -> Result<Self> {
-        Self::spawn(words, folder, has_own_core)
+    pub(super) fn start(words: &[String], folder: &Path) -> Result<Self> {
+        Self::spawn(words, folder)
             .map_err(|cause| Error::failed(format!("cannot start {}: {cause}", quoted(&words.join(" ")))))
     }
 
-    fn spawn(words: &[String], folder: &Path, has_own_core: bool) -> io::Result<Self> {
+    fn spawn(words: &[String], folder: &Path) -> io::Result<Self> {
         let (program, arguments) = words.split_first().ok_or(ErrorKind::InvalidInput)?;
         // Platforms differ on which folder a relative program is found from.
         let program = if program.contains('/') { std::path::absolute(folder.join(program))? } else { program.into() };
@@ -93,17 +92,22 @@ impl Process {
             ioctl_fionbio(pipe, true)?;
         }
         let (input, errors) = (Some(input), Some(errors));
-        let (last_words, buffer) = (Vec::new(), vec![0; CHUNK]);
-        Ok(Self { child, input, output, errors, last_words, buffer, has_own_core, _watchdog: watchdog })
+        Ok(Self { child, input, output, errors, last_words: Vec::new(), buffer: vec![0; CHUNK], _watchdog: watchdog })
     }
 
     /// Sends a line, and returns the next line that is not blank.
-    pub(super) fn ask(&mut self, mut question: &[u8], timeout: Duration, halt: &Halt) -> Result<String> {
+    pub(super) fn ask(
+        &mut self,
+        mut question: &[u8],
+        timeout: Duration,
+        has_own_core: bool,
+        halt: &Halt,
+    ) -> Result<String> {
         let deadline = Instant::now() + timeout;
         let mut answer = Vec::new();
         loop {
             question = self.send(question)?;
-            let [has_output, has_errors] = self.wait(!question.is_empty());
+            let [has_output, has_errors] = self.wait(!question.is_empty(), has_own_core);
             if has_errors {
                 self.read_errors();
             }
@@ -145,12 +149,12 @@ impl Process {
     }
 
     /// Waits a while for any pipe to be ready, and says which of output and errors are.
-    fn wait(&self, has_more_to_send: bool) -> [bool; 2] {
+    fn wait(&self, has_more_to_send: bool, has_own_core: bool) -> [bool; 2] {
         let mut pipes = vec![PollFd::new(&self.output, PollFlags::IN)];
         pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
         pipes.extend(self.input.as_ref().filter(|_| has_more_to_send).map(|input| PollFd::new(input, PollFlags::OUT)));
         let began = Instant::now();
-        while self.has_own_core && began.elapsed() < AWAKE && poll(&mut pipes, Some(&Timespec::default())) == Ok(0) {
+        while has_own_core && began.elapsed() < AWAKE && poll(&mut pipes, Some(&Timespec::default())) == Ok(0) {
             std::thread::yield_now();
         }
         if pipes.iter().all(|pipe| pipe.revents().is_empty()) {
