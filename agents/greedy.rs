@@ -52,7 +52,7 @@ pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
 
 #[inline(always)]
 pub(super) fn over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Card> {
-    let higher = hand - CardSet::below_rank(beat.top() + 1);
+    let higher = beat.outranked_by(hand);
     (!higher.is_empty()).then(|| lowest_rank(higher).any_of_four(rng))
 }
 

@@ -22,7 +22,7 @@ impl Inference for Pits {
                 && beat.is_single()
                 && table.mover() != position.seat
             {
-                clues.push((table.mover(), position.view.unseen() - WILD - CardSet::below_rank(beat.top() + 1)));
+                clues.push((table.mover(), beat.outranked_by(position.view.unseen() - WILD)));
             }
             table.play(mv);
         }

@@ -96,14 +96,15 @@ impl<G: Strategy, S: Search<G>> Thinker<G> for Searcher<G, S> {
     }
 }
 
+pub(super) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
+    let on_scale = |reward| goal.on_scale(reward);
+    Rated { mv, value: rewards.mean().map(on_scale), error: rewards.error().map(on_scale) }
+}
+
 pub(super) fn ranked<M: Copy>(candidates: &[Candidate<M>], findings: &[Finding], goal: &Goal) -> Assessment<M> {
     let mean = |finding: &Finding| finding.value.mean().unwrap_or(f64::MIN);
     let mut order: Vec<_> = candidates.iter().zip(findings).collect();
     order.sort_by(|(_, a), (_, b)| b.support.total_cmp(&a.support).then(mean(b).total_cmp(&mean(a))));
-    let rate = |(candidate, Finding { value, .. }): (&Candidate<M>, &Finding)| Rated {
-        mv: candidate.mv,
-        value: value.mean().map(|mean| goal.on_scale(mean)),
-        error: value.error().map(|error| goal.on_scale(error)),
-    };
+    let rate = |(candidate, finding): (&Candidate<M>, &Finding)| rated(candidate.mv, &finding.value, goal);
     Assessment { scale: goal.scale(), moves: order.into_iter().map(rate).collect() }
 }

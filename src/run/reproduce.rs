@@ -44,7 +44,7 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, me
         note(&format!("note: the bots ran from {expected}, which is not there, so they run from the current folder"));
     }
     let changes = job.experiment.revision_changes(stored);
-    let check = Check { folder, manifest: &manifest, job: &job, means };
+    let check = Check { folder, manifest: &manifest, job: &job, exec_folder: &job.working_folder(folder), means };
     let found = match sample {
         Some(blocks) => check.sample(blocks),
         None => check.whole(),
@@ -63,6 +63,7 @@ struct Check<'a> {
     folder: &'a Path,
     manifest: &'a Manifest,
     job: &'a Job,
+    exec_folder: &'a Path,
     means: &'a Means<'a>,
 }
 
@@ -111,8 +112,8 @@ impl Check<'_> {
 
         let mut job = Job { per_game: false, log: false, ..self.job.clone() };
         job.experiment.sprt = None;
-        let exec_folder = self.job.working_folder(self.folder);
-        let plan = Plan { deals: Deals::Blocks { blocks: blocks.clone(), end }, ..job.plan(&exec_folder, self.means) };
+        let plan =
+            Plan { deals: Deals::Blocks { blocks: blocks.clone(), end }, ..job.plan(self.exec_folder, self.means) };
         let progress = self.play(&plan, |_| Ok(()))?;
         for &block in &blocks {
             if self.manifest.blocks.get(&format!("{block:03}"))
@@ -143,8 +144,7 @@ impl Check<'_> {
         for name in self.job.stream_names() {
             streams.push((name, create(name)?.with(header(name))?));
         }
-        let exec_folder = self.job.working_folder(self.folder);
-        let progress = self.play(&self.job.plan(&exec_folder, self.means), |text| {
+        let progress = self.play(&self.job.plan(self.exec_folder, self.means), |text| {
             streams.iter_mut().try_for_each(|(name, copy)| copy.append(part_of(name, text)))
         })?;
         let mut copies = streams;

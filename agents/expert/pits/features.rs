@@ -80,6 +80,11 @@ pub(super) struct Outlook {
     pub(super) greedy: u8,
 }
 
+/// A bit for each seat of which something holds.
+pub(super) fn seats_where(holds: impl Fn(usize) -> bool) -> u8 {
+    (0..SEATS).map(|seat| u8::from(holds(seat)) << seat).sum()
+}
+
 /// A count of cards, on a scale that is finest near zero.
 #[inline(always)]
 fn grade(count: usize) -> usize {

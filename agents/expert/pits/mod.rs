@@ -22,6 +22,7 @@ use self::{
 };
 use crate::{
     agent::{Assessment, Position, Rated, Thinker},
+    agents::search,
     game::{Goal, ValueSum},
     games::pits::{Move, Pits},
     halt::Halt,
@@ -96,10 +97,8 @@ impl Expert {
         if points_are_gone || !self.ingredients.search {
             let outlook = Outlook { whole_game: goal.is_whole_game(), greedy: 0 };
             Some(self.menu.favourite(&WEIGHTS, view, outlook))
-        } else if self.menu.list(view) {
-            self.menu.way_out(view)
         } else {
-            Some(self.menu.moves[0])
+            self.menu.obvious(view)
         }
     }
 }
@@ -126,6 +125,5 @@ impl Thinker<Pits> for Expert {
 fn rated(runner: &Runner, goal: &Goal) -> Rated<Move> {
     let mut sum = ValueSum::default();
     runner.rewards.iter().for_each(|&reward| sum.add(reward));
-    let on_scale = |reward| goal.on_scale(reward);
-    Rated { mv: runner.mv, value: sum.mean().map(on_scale), error: sum.error().map(on_scale) }
+    search::rated(runner.mv, &sum, goal)
 }

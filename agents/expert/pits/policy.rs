@@ -45,6 +45,12 @@ impl Menu {
         self.moves.iter().rev().copied().find(|mv| matches!(mv, Move::Play(meld) if meld.cards == view.hand))
     }
 
+    /// Lists the moves, and returns the only one or the way out, if there is either.
+    #[inline(always)]
+    pub(super) fn obvious(&mut self, view: View<'_, Pits>) -> Option<Move> {
+        if self.list(view) { self.way_out(view) } else { Some(self.moves[0]) }
+    }
+
     #[inline(always)]
     pub(super) fn rate(&mut self, network: &Network, view: View<'_, Pits>, outlook: Outlook) {
         rate(network, view, outlook, &self.moves, &mut self.scores);
@@ -53,10 +59,7 @@ impl Menu {
     /// The move with the highest score.
     #[inline(always)]
     pub(super) fn favourite(&mut self, network: &Network, view: View<'_, Pits>, outlook: Outlook) -> Move {
-        if !self.list(view) {
-            return self.moves[0];
-        }
-        self.way_out(view).unwrap_or_else(|| {
+        self.obvious(view).unwrap_or_else(|| {
             self.rate(network, view, outlook);
             let higher = |best: usize, next: usize| if self.scores[next] > self.scores[best] { next } else { best };
             self.moves[(1..self.moves.len()).fold(0, higher)]

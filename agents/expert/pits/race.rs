@@ -4,14 +4,14 @@ use multiversion::multiversion;
 
 use super::{
     beliefs::{Beliefs, World},
-    features::Outlook,
+    features::{Outlook, seats_where},
     policy::{Menu, WEIGHTS},
     styles::Style,
 };
 use crate::{
     agents::Strategy,
     game::{Engine, Goal, Searchable, View},
-    games::pits::{Move, Pits, SEATS},
+    games::pits::{Move, Pits},
     halt::Halt,
     rng::Rng,
 };
@@ -107,10 +107,6 @@ impl<'a> Race<'a> {
             }
         }
     }
-}
-
-fn seats_where(holds: impl Fn(usize) -> bool) -> u8 {
-    (0..SEATS).map(|seat| u8::from(holds(seat)) << seat).sum()
 }
 
 /// The mover's reward for `first`, with every seat then playing in its style.

@@ -139,15 +139,13 @@ impl School {
     fn play_hand(&mut self, rng: &mut Rng) -> [f32; SEATS] {
         let (mut state, goal) = any_deal(rng);
         let partners = sparring_partners(rng);
-        let greedy = (0..SEATS).map(|seat| u8::from(partners[seat] == Some(PitsPolicy::Greedy)) << seat).sum();
+        let greedy = features::seats_where(|seat| partners[seat] == Some(PitsPolicy::Greedy));
         let outlook = Outlook { whole_game: goal.is_whole_game(), greedy };
         while !Pits::is_settled(&state, &goal) {
             let view = Pits::view(&state);
             let mv = if let Some(policy) = partners[state.table.mover()] {
                 Pits::follow(policy, view, rng)
-            } else if !self.menu.list(view) {
-                self.menu.moves[0]
-            } else if let Some(mv) = self.menu.way_out(view) {
+            } else if let Some(mv) = self.menu.obvious(view) {
                 mv
             } else {
                 self.decide(&state, outlook, rng)

@@ -144,8 +144,8 @@ impl View<'_, Pits> {
             visit(Move::Pass);
         }
         if let Some(beat) = table.beat.filter(|beat| beat.is_single()) {
-            for card in one_of_each_rank_sparing(hand - CardSet::below_rank(beat.top() + 1), precious) {
-                visit(Move::Play(Meld::set(CardSet::of(card))));
+            for card in one_of_each_rank_sparing(beat.outranked_by(hand), precious) {
+                visit(Move::Play(Meld::single(card)));
             }
             return;
         }

@@ -76,7 +76,7 @@ pub(crate) fn random_move(view: View<'_, Pits>, rng: &mut Rng) -> Move {
 /// A uniform draw from the higher cards and `None`, which is a pass.
 #[inline(always)]
 pub(crate) fn random_over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Card> {
-    let higher = hand - CardSet::below_rank(beat.top() + 1);
+    let higher = beat.outranked_by(hand);
     let index = rng.below(higher.len() + 1);
     (index < higher.len()).then(|| higher.nth(index))
 }

@@ -113,6 +113,12 @@ impl Meld {
         self.top() + u8::from(self.is_natural())
     }
 
+    /// Those of `cards` that outrank its top, and so beat it if it is a single.
+    #[inline(always)]
+    pub(crate) fn outranked_by(self, cards: CardSet) -> CardSet {
+        cards - CardSet::below_rank(self.top() + 1)
+    }
+
     /// The lowest declared rank.
     #[inline(always)]
     pub(crate) fn bottom(self) -> u8 {
