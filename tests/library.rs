@@ -1,5 +1,8 @@
 //! The public Rust API.
 
+#[path = "stored/0.1.0/program.rs"]
+mod release_0_1_0;
+
 use cardlab::{Agent, Card, Pishti, Position, Registry, Rng, Tournament};
 
 /// Checks that it serves one seat of one hand.

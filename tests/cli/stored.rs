@@ -33,3 +33,25 @@ fn a_checkpoint_goes_on_and_a_shard_merges() {
     lab.assert_same("stopped", "parts");
     assert_eq!(lab.read("stopped/games.csv"), lab.read("finished/games.csv"));
 }
+
+/// Runs of every agent, each finished and also stopped by Ctrl-C in the middle of a deal.
+fn with_agents(name: &str) -> Lab {
+    let lab = Lab::new();
+    lab.import("tests/stored/0.1.0/agents", ".");
+    lab.import(&format!("tests/stored/0.1.0/agents/{name}"), "finished");
+    lab.import(&format!("tests/stored/0.1.0/agents/{name}-stopped"), "stopped");
+    lab
+}
+
+#[test]
+fn every_agent_plays_its_stored_games_and_goes_on_in_the_middle_of_a_deal() {
+    for name in ["pishti", "pits", "pishti-expert", "pits-expert"] {
+        let lab = with_agents(name);
+        lab.run("reproduce finished").ok();
+        lab.run("report finished").ok();
+        let again = format!("run {name}.toml --per-game --out");
+        assert!(lab.run(&format!("{again} finished")).err.contains("already finished"));
+        assert!(lab.run(&format!("{again} stopped")).err.contains("going on from the checkpoint"));
+        assert_eq!(lab.read("stopped/games.csv"), lab.read("finished/games.csv"));
+    }
+}
