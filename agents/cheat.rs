@@ -6,10 +6,10 @@ use super::{
 };
 use crate::{
     agent::Cheater,
-    game::{Candidate, Goal, Stakes},
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{Candidate, Goal, Stakes},
 };
 
 pub(super) fn definition<G: Strategy>() -> Definition<G> {

@@ -1,18 +1,17 @@
 //! `greedy`: a fixed baseline.
 
-use multiversion::multiversion;
-
 use super::Strategy;
 use crate::{
     cards::{Card, CardSet},
-    game::View,
-    games::{
-        pishti::{JACKS, Pishti},
-        pits::{Family, Meld, Move, Pits, Step, WIDEST_RUN, Wilds, readings, run_families},
-    },
+    cpu::{apply, multiversioned},
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{
+        View,
+        pishti::{JACKS, Pishti},
+        pits::{Family, Meld, Move, Pits, Step, WIDEST_RUN, Wilds, readings, run_families},
+    },
 };
 
 pub(super) fn definition<G: Strategy>() -> Definition<G> {
@@ -134,7 +133,7 @@ fn any_few(mut cards: CardSet, count: u8, rng: &mut Rng) -> CardSet {
     cards
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn lead(hand: CardSet, rng: &mut Rng) -> Meld {
     if let Some(meld) = going_out(hand, None, rng) {
         return meld;
@@ -163,7 +162,7 @@ fn lead(hand: CardSet, rng: &mut Rng) -> Meld {
     ties.any(rng).unwrap_or(Meld::set(set))
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Meld> {
     if hand.len() == beat.cards.len() {
         return going_out(hand, Some(beat), rng);

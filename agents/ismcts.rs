@@ -9,10 +9,10 @@ use super::{
 };
 use crate::{
     agent::Position,
-    game::{Candidate, Goal},
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{Candidate, Goal},
 };
 
 pub(super) fn definition<G: Strategy>() -> Definition<G> {

@@ -1,18 +1,17 @@
 //! `mc`: flat Monte Carlo, which tries every move in the same sampled worlds.
 
-use multiversion::multiversion;
-
 use super::{
     Strategy,
     search::{BUDGET_LIMIT, Finding, Search, Searcher, Worlds, inference_parameter, rollout_parameter, rollout_policy},
 };
 use crate::{
     agent::Position,
-    game::{Candidate, Goal, ValueSum},
+    cpu::{apply, multiversioned},
     halt::Halt,
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{Candidate, Goal, ValueSum},
     settings::Setting,
 };
 
@@ -59,7 +58,7 @@ impl<G: Strategy> Search<G> for MonteCarlo<G> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn move_by_move<G: Strategy>(
     agent: &MonteCarlo<G>,
     position: &Position<'_, G>,

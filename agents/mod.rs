@@ -2,6 +2,7 @@
 
 mod cheat;
 mod counter;
+pub(crate) mod exec;
 pub(crate) mod expert;
 mod greedy;
 mod inference;
@@ -18,8 +19,8 @@ mod tests;
 pub(crate) use strategy::Strategy;
 
 use crate::{
-    games::{pishti::Pishti, pits::Pits},
     registry::{Definition, Registry},
+    rules::{pishti::Pishti, pits::Pits},
 };
 
 pub(crate) fn register(registry: &mut Registry) {

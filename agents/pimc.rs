@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     agent::Position,
-    game::{Candidate, Goal, ValueSum},
     halt::Halt,
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{Candidate, Goal, ValueSum},
     settings::Setting,
 };
 

@@ -1,15 +1,16 @@
 //! `random`: a fixed baseline.
 
-use multiversion::multiversion;
-
 use super::Strategy;
 use crate::{
     cards::{Card, CardSet},
-    game::Engine,
-    games::pishti::{Pishti, ROUND, Sequence, State, TURNS},
+    cpu::{apply, multiversioned},
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{
+        Engine,
+        pishti::{Pishti, ROUND, Sequence, State, TURNS},
+    },
 };
 
 pub(super) fn definition<G: Strategy>() -> Definition<G> {
@@ -44,7 +45,7 @@ fn lay_out(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
 
 /// A hand of Pishti between two `random`s, with the very moves that they make turn by turn. Neither looks
 /// at the table, so all the cards can be put in order first.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 pub(super) fn play_pishti(state: &mut State, mut streams: [&mut Rng; 2]) {
     let mut cards: Sequence = [state.table.face_up; _];
     for (turns, round) in cards.as_chunks_mut::<8>().0.iter_mut().zip(state.rounds()) {

@@ -3,10 +3,12 @@
 use super::{greedy::takers, strategy::PishtiPolicy};
 use crate::{
     cards::{Card, CardSet, rank},
-    game::View,
-    games::pishti::{Haul, JACKS, Pishti},
     player::Player,
     registry::{About, Definition},
+    rules::{
+        View,
+        pishti::{Haul, JACKS, Pishti},
+    },
 };
 
 pub(super) fn definition() -> Definition<Pishti> {

@@ -2,11 +2,9 @@
 
 use super::*;
 use crate::{
-    game::{Goal, MAX_SEATS},
-    games::GameKind,
-    hand::Hand,
     player::Player,
     rng::Rng,
+    rules::{GameKind, Goal, Hand, MAX_SEATS},
     testing::{player, random_game},
 };
 

@@ -3,8 +3,8 @@
 use crate::{
     cards::CardSet,
     error::Result,
-    game::{Game, Scale, Stakes, Start, Unit, View},
     rng::Rng,
+    rules::{Game, Scale, Stakes, Start, Unit, View},
 };
 
 /// A player of the game `G`.

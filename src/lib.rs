@@ -34,17 +34,16 @@ mod agents;
 mod arena;
 mod cards;
 mod cli;
+mod cpu;
 mod error;
 mod experiment;
-mod game;
-mod games;
 mod halt;
-mod hand;
 mod output;
 mod player;
 mod protocol;
 mod registry;
 mod rng;
+mod rules;
 mod run;
 mod settings;
 mod stats;
@@ -57,12 +56,12 @@ pub use agent::{Agent, Position, World};
 pub use cards::{Card, CardSet, Cards};
 pub use cli::main;
 pub use error::Error;
-pub use game::Game;
-pub use games::{
-    pishti::Pishti,
-    pits::{Meld, Move as PitsMove, Pits},
-};
 pub use output::Results;
 pub use registry::Registry;
 pub use rng::Rng;
+pub use rules::{
+    Game,
+    pishti::Pishti,
+    pits::{Meld, Move as PitsMove, Pits},
+};
 pub use tournament::Tournament;

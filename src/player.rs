@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use crate::{
     agent::{Agent, Cheater, Position, Thinker},
-    agents::Strategy,
+    agents::{
+        Strategy,
+        exec::{Bot, BotSetup},
+    },
     error::{Error, Result},
     experiment::AgentSpec,
-    game::MAX_SEATS,
     halt::Halt,
-    protocol::{Bot, BotSetup},
     registry::Registry,
     rng::Rng,
+    rules::MAX_SEATS,
 };
 
 pub(crate) type Factory<G> = Arc<dyn Fn() -> Box<dyn Agent<G>> + Send + Sync>;

@@ -6,10 +6,9 @@ use crate::{
     agent::Agent,
     agents::{self, Strategy},
     error::{Result, refuse},
-    game::Game,
-    games::GameKind,
     halt::Halt,
     player::{Factory, Player},
+    rules::{Game, GameKind},
     settings::{Setting, Settings},
     text::{choose, quoted},
 };

@@ -5,13 +5,11 @@ use std::{collections::BTreeMap, fmt::Debug};
 use crate::{
     agents::Strategy,
     cards::{CardSet, parse_cards},
-    game::{Deck, Game, Stakes, Start, Unit},
-    games::GameKind,
     halt::Halt,
-    hand::Hand,
     player::Player,
     registry::Registry,
     rng::Rng,
+    rules::{Deck, Game, GameKind, Hand, Stakes, Start, Unit},
     settings::{Settings, split_pair},
 };
 

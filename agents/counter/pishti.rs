@@ -6,10 +6,12 @@ use std::hint::select_unpredictable;
 use crate::{
     agents::{safest::least, strategy::PishtiPolicy},
     cards::{Card, CardSet, rank},
-    game::View,
-    games::pishti::{Haul, JACKS, Pishti, ROUND, TURNS},
     player::Player,
     registry::{About, Definition},
+    rules::{
+        View,
+        pishti::{Haul, JACKS, Pishti, ROUND, TURNS},
+    },
     settings::Setting,
 };
 

@@ -3,7 +3,7 @@
 mod pishti;
 mod pits;
 
-use crate::{agent::Position, game::Game};
+use crate::{agent::Position, rules::Game};
 
 pub(crate) trait Inference: Game {
     /// What the moves so far suggest, worked out once for a decision.

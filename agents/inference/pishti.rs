@@ -4,7 +4,7 @@ use super::Inference;
 use crate::{
     agent::Position,
     cards::CardSet,
-    games::pishti::{JACKS, Pishti, ROUND, State, Table},
+    rules::pishti::{JACKS, Pishti, ROUND, State, Table},
 };
 
 /// How much less likely the opponent is to hold a rank that they did not match.

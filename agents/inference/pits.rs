@@ -4,7 +4,7 @@ use super::Inference;
 use crate::{
     agent::Position,
     cards::CardSet,
-    games::pits::{Move, Pits, State, Table, WILD},
+    rules::pits::{Move, Pits, State, Table, WILD},
 };
 
 /// How much less likely a seat is to hold a card that it could have played when it passed.

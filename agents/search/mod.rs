@@ -9,8 +9,8 @@ pub(super) use worlds::Worlds;
 use super::Strategy;
 use crate::{
     agent::{Assessment, Position, Rated, Thinker},
-    game::{Candidate, Goal, ValueSum},
     rng::Rng,
+    rules::{Candidate, Goal, ValueSum},
     settings::{Setting, Settings},
 };
 

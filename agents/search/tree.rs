@@ -3,14 +3,13 @@
 
 use std::hint::select_unpredictable as select;
 
-use multiversion::multiversion;
-
 use super::{HALT_INTERVAL, Worlds, rollout_policy};
 use crate::{
     agents::Strategy,
-    game::{Candidate, Goal, ValueSum},
+    cpu::{apply, multiversioned},
     halt::Halt,
     rng::Rng,
+    rules::{Candidate, Goal, ValueSum},
     settings::Settings,
 };
 
@@ -146,7 +145,7 @@ impl<G: Strategy> Tree<G> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn iterate<G: Strategy>(
     tree: &mut Tree<G>,
     worlds: &mut Worlds<G>,

@@ -8,8 +8,8 @@ pub(super) use pits::PitsPolicy;
 
 use super::inference::Inference;
 use crate::{
-    game::{Goal, MAX_SEATS, Presented, Searchable, View},
     rng::Rng,
+    rules::{Goal, MAX_SEATS, Presented, Searchable, View},
 };
 
 pub(crate) trait Strategy: Searchable + Presented + Inference {

@@ -1,14 +1,15 @@
 //! The quick policies of Pishti.
 
-use multiversion::multiversion;
-
 use super::{Strategy, move_by_move};
 use crate::{
     agents::{counter, greedy, random, safest},
     cards::{Card, CardSet},
-    game::{Goal, MAX_SEATS, View},
-    games::pishti::{Pishti, State, TURNS},
+    cpu::{apply, multiversioned},
     rng::Rng,
+    rules::{
+        Goal, MAX_SEATS, View,
+        pishti::{Pishti, State, TURNS},
+    },
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,7 +49,7 @@ fn chooser(choose: impl Fn(View<'_, Pishti>, &mut Rng) -> Card) -> impl Chooser 
 }
 
 /// Plays a hand that was just dealt.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn play_rounds<L: Chooser, D: Chooser>(state: &mut State, leader: L, dealer: D, streams: [&mut Rng; 2]) {
     // A local table, unlike one behind a reference, can live in registers.
     let mut table = state.table;

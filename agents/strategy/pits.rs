@@ -3,9 +3,11 @@
 use super::{Strategy, move_by_move};
 use crate::{
     agents::{counter, greedy},
-    game::{Engine, Goal, Searchable, View},
-    games::pits::{self, Pits},
     rng::Rng,
+    rules::{
+        Engine, Goal, Searchable, View,
+        pits::{self, Pits},
+    },
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -2,7 +2,6 @@
 
 mod pool;
 mod progress;
-mod schedule;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -13,12 +12,14 @@ use std::path::Path;
 
 pub(crate) use pool::play;
 pub(crate) use progress::Progress;
-pub(crate) use schedule::{BLOCKS, Deals, Schedule, Table};
 pub(crate) use tally::{Block, Cell, Entrant, Tally};
 pub(crate) use timing::Timing;
 pub(crate) use worker::Text;
 
-use crate::{experiment::Experiment, registry::Registry};
+use crate::{
+    experiment::{Deals, Experiment, Schedule},
+    registry::Registry,
+};
 
 /// An experiment, which of its deals to play, and how.
 pub(crate) struct Plan<'a> {

@@ -15,8 +15,8 @@ use super::{
 use crate::{
     agents::Strategy,
     error::{Error, Result},
-    games::with_game,
     halt::Halt,
+    rules::with_game,
 };
 
 /// About how long a batch takes, and how much text it makes at most.

@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Plan, Schedule, Tally, Text, Timing,
+    Plan, Tally, Text, Timing,
     tally::Outcome,
     worker::{Batch, Results},
 };
-use crate::{experiment::Experiment, stats::PairCounts};
+use crate::{
+    experiment::{Experiment, Schedule},
+    stats::PairCounts,
+};
 
 /// The state of a run after its first `games` games, which is all that going on needs.
 #[derive(Debug, Clone, Serialize, Deserialize)]

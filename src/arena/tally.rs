@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BLOCKS, Schedule, Table};
 use crate::{
-    game::{MAX_SEATS, Points},
+    experiment::{BLOCKS, Schedule, Table},
+    rules::{MAX_SEATS, Points},
     stats::Ratio,
 };
 

@@ -5,19 +5,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use multiversion::multiversion;
-
 use super::{Plan, Tally, Timing, tally::Outcome, timing::clock_overhead};
 use crate::{
-    agents::Strategy,
+    agents::{Strategy, exec::BotSetup},
+    cpu::{apply, multiversioned},
     error::{Error, Result},
     experiment::OnFault,
-    game::{Candidate, Deck, MAX_SEATS, Stakes, Start, Streams},
     halt::Halt,
-    hand::Hand,
     player::Player,
-    protocol::{BotSetup, LogWriter, Origin},
+    protocol::{LogWriter, Origin},
     rng::Rng,
+    rules::{Candidate, Deck, Hand, MAX_SEATS, Stakes, Start, Streams},
     text::{csv_field, quoted},
 };
 
@@ -262,7 +260,7 @@ impl<'a, G: Strategy> Worker<'a, G> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn play_deals<G: Strategy>(worker: &mut Worker<'_, G>, indices: Range<u64>) -> Result<Tally> {
     let plan = worker.plan;
     let mut tally = Tally::new(&plan.schedule);
@@ -279,7 +277,7 @@ fn play_deals<G: Strategy>(worker: &mut Worker<'_, G>, indices: Range<u64>) -> R
     Ok(tally)
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn play_game<G: Strategy>(worker: &mut Worker<'_, G>, id: GameId, outcome: &mut Outcome) -> Result<()> {
     let table = &worker.plan.schedule.tables[id.table];
     let seating = table.seating(id.deal, id.rotation, G::SEATS);

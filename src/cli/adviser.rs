@@ -5,13 +5,12 @@ use crate::{
     agents::Strategy,
     error::{Result, refuse},
     experiment::AgentSpec,
-    game::{Goal, Scale},
-    games::GameKind,
     halt::Halt,
     output::columns,
     player::Player,
     registry::Registry,
     rng::Rng,
+    rules::{GameKind, Goal, Scale},
 };
 
 pub(super) const DEFAULT_AGENT: &str = "expert";

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{games::GameKind, output::columns, registry::Registry};
+use crate::{output::columns, registry::Registry, rules::GameKind};
 
 pub(super) fn listing(registry: &Registry) -> String {
     let mut text = String::new();

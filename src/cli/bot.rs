@@ -11,9 +11,9 @@ use super::{
 use crate::{
     agents::Strategy,
     error::Result,
-    games::with_game,
     protocol::{POSITION_LIMIT, PositionLine},
     registry::Registry,
+    rules::with_game,
     text::Lines,
 };
 

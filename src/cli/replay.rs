@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use super::console::{paint, print, say};
 use crate::{
     error::{Error, Result, refuse},
-    game::{Presented, Unit},
-    games::with_game,
     protocol::{LOG_LINE_LIMIT, LogLine, Step, position_line},
     rng::Key,
+    rules::{Presented, Unit, with_game},
     text::{Lines, counted, parse_count},
 };
 

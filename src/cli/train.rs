@@ -1,7 +1,7 @@
 //! `cardlab train`.
 
 use super::console::print;
-use crate::{agents::expert, error::Result, games::GameKind, run::note, text::parse_count};
+use crate::{agents::expert, error::Result, rules::GameKind, run::note, text::parse_count};
 
 const EXAMPLES: &str = "\
 Example, which makes the weights that are compiled in:

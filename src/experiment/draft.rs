@@ -5,9 +5,8 @@ use super::{
 };
 use crate::{
     error::{Result, refuse},
-    game::Unit,
-    games::GameKind,
     registry::Registry,
+    rules::{GameKind, Unit},
     settings::{parse_switch, split_pair},
     text::{choose, grouped, parse_count, parse_real, quoted},
 };

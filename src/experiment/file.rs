@@ -10,7 +10,7 @@ use toml::{
 use super::{Draft, Typed};
 use crate::{
     error::{Error, Result, refuse},
-    games::GameKind,
+    rules::GameKind,
     text::{choose, parse_count, quoted, read_text},
 };
 

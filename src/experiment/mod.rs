@@ -2,23 +2,22 @@
 
 mod draft;
 mod file;
+mod schedule;
 mod spec;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use draft::{Draft, Typed};
 pub(crate) use file::read_experiment;
+pub(crate) use schedule::{BLOCKS, Deals, Schedule, Table};
+use serde::{Deserialize, Serialize};
 pub(crate) use spec::{AgentSpec, check_exec_allowed};
 
 use crate::{
-    arena::Schedule,
     error::{Result, refuse},
-    game::Unit,
-    games::GameKind,
     registry::Registry,
+    rules::{GameKind, Unit},
     settings::Settings,
     text::{grouped, quoted},
 };

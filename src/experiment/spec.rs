@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{AGENT_LIMIT, sweep};
 use crate::{
     error::{Result, refuse},
-    games::GameKind,
     registry::Registry,
+    rules::GameKind,
     settings::{Settings, split_pair},
     text::{printable, quoted},
 };

@@ -14,10 +14,10 @@ pub(crate) use sheets::{TIMING, sheet_names};
 pub(crate) use terminal::columns;
 
 use crate::{
-    arena::{Progress, Schedule},
+    arena::Progress,
     error::Result,
-    experiment::{AgentSpec, Experiment},
-    game::Unit,
+    experiment::{AgentSpec, Experiment, Schedule},
+    rules::Unit,
     stats::Estimate,
     text::printable,
 };

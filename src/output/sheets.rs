@@ -2,9 +2,9 @@
 
 use super::{Metric, Sheet, sheet::Record};
 use crate::{
-    arena::{Block, Cell, Entrant, Progress, Schedule, Table},
-    experiment::Experiment,
-    game::Measure,
+    arena::{Block, Cell, Entrant, Progress},
+    experiment::{Experiment, Schedule, Table},
+    rules::Measure,
     stats::{Contest, Decision, Share, holm, paired_difference, ratings},
 };
 

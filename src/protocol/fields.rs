@@ -8,8 +8,7 @@ use serde_json::Value;
 use crate::{
     cards::{Card, parse_cards},
     error::{Result, refuse},
-    game::Unit,
-    games::GameKind,
+    rules::{GameKind, Unit},
     settings::Settings,
     text::choose,
 };

@@ -6,9 +6,7 @@ use super::fields::{CardList, RuleMap, check_seat, check_version, read_rules, re
 use crate::{
     cards::{Card, CardSet},
     error::{Error, Result, refuse},
-    game::{Deck, Game, Presented, Stakes, Start, Unit},
-    games::GameKind,
-    hand::Hand,
+    rules::{Deck, Game, GameKind, Hand, Presented, Stakes, Start, Unit},
     settings::Settings,
     text::{Texts, counted, parse_json, printable, quoted, spaced, write_json_line},
 };

@@ -7,8 +7,7 @@ use crate::{
     agent::Position,
     cards::CardSet,
     error::{Result, refuse},
-    game::{Claim, Game, Observed, Presented, Stakes, Unit, View},
-    games::GameKind,
+    rules::{Claim, Game, GameKind, Observed, Presented, Stakes, Unit, View},
     settings::Settings,
     text::{Texts, parse_json, write_json_line},
 };

@@ -5,8 +5,8 @@ use crate::{
     agents::Strategy,
     cards::{Card, CardSet},
     error::Result,
-    games::{pishti::Pishti, pits::Pits, with_game},
     rng::Rng,
+    rules::{pishti::Pishti, pits::Pits, with_game},
     testing::{for_each_corruption, options, random_game},
     text::Lines,
 };

@@ -12,8 +12,9 @@ use super::{
     stream::{Marks, digest},
 };
 use crate::{
-    arena::{Progress, Schedule},
+    arena::Progress,
     error::{Result, refuse},
+    experiment::Schedule,
     text::{parse_json, write_json_line},
 };
 

@@ -10,8 +10,8 @@ use super::{
     stream::{Mark, Streams},
 };
 use crate::{
-    arena::Schedule,
     error::{Result, refuse},
+    experiment::Schedule,
     output::{REPORT, Results, TIMING, report_files},
 };
 

@@ -16,8 +16,9 @@ use super::{
     stream::{Mark, Marks, Stream, Streams, header, scan},
 };
 use crate::{
-    arena::{Progress, Schedule},
+    arena::Progress,
     error::{Error, Result, refuse},
+    experiment::Schedule,
     halt::Halt,
     run::Ending,
     text::listed,

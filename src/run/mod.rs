@@ -64,7 +64,8 @@ pub(crate) enum Ending {
 impl Job {
     fn plan<'a>(&'a self, exec_folder: &'a Path, means: &Means<'a>) -> Plan<'a> {
         let plan = Plan::new(&self.experiment, means.registry, means.threads);
-        let deals = self.shard.map_or(plan.deals, |shard| arena::Deals::Range(shard.deals(plan.schedule.deals)));
+        let deals =
+            self.shard.map_or(plan.deals, |shard| crate::experiment::Deals::Range(shard.deals(plan.schedule.deals)));
         Plan { deals, exec_folder, per_game: self.per_game, log: self.log, ..plan }
     }
 }

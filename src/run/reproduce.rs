@@ -15,9 +15,9 @@ use super::{
     stream::{LOG, Mark, Marker, header, part_of},
 };
 use crate::{
-    arena::{self, BLOCKS, Deals, Plan, Progress, Text},
+    arena::{self, Plan, Progress, Text},
     error::{Error, Result, refuse},
-    experiment::check_exec_allowed,
+    experiment::{BLOCKS, Deals, check_exec_allowed},
     output::Results,
     rng::Key,
     text::{counted, listed, printable, quoted},

@@ -6,17 +6,19 @@ mod split;
 mod tests;
 mod threats;
 
-use multiversion::multiversion;
 pub(in crate::agents) use split::Split;
 pub(in crate::agents) use threats::threats;
 
 use crate::{
     agents::strategy::PitsPolicy,
     cards::CardSet,
-    game::{Engine, View},
-    games::pits::{JOKERS, Meld, Move, Pits, SEATS, TWOS, Table},
+    cpu::{apply, multiversioned},
     player::Player,
     registry::{About, Definition},
+    rules::{
+        Engine, View,
+        pits::{JOKERS, Meld, Move, Pits, SEATS, TWOS, Table},
+    },
     settings::Setting,
 };
 
@@ -103,7 +105,7 @@ pub(in crate::agents) fn choose(ideas: Ideas, view: View<'_, Pits>) -> Move {
     if view.is_plainly_stuck() { Move::Pass } else { cheapest(ideas, view) }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
     let mut best = (i32::MAX, Move::Pass);
     view.for_each_candidate(

@@ -2,7 +2,7 @@
 
 use crate::{
     cards::{CardSet, EACH_RANK, rank},
-    games::pits::WILD,
+    rules::pits::WILD,
 };
 
 /// The bits that the counts of the plain ranks take up.

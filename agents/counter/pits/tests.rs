@@ -3,9 +3,11 @@
 use super::*;
 use crate::{
     cards::Card,
-    game::Start,
-    games::pits::{Rules, WILD, readings},
     rng::Rng,
+    rules::{
+        Start,
+        pits::{Rules, WILD, readings},
+    },
     testing::{cards, random_game},
 };
 

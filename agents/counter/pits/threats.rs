@@ -2,7 +2,7 @@
 
 use crate::{
     cards::{CardSet, EACH_RANK},
-    games::pits::{JOKERS, Meld, WILD},
+    rules::pits::{JOKERS, Meld, WILD},
 };
 
 /// A rough count of the ways in which `unseen` cards beat `meld`. It is 0 only if there is none.

@@ -1,7 +1,5 @@
 //! Bayes' rule over the opponent's hand and style.
 
-use multiversion::multiversion;
-
 use super::{
     Ingredients,
     holdings::Holdings,
@@ -12,7 +10,8 @@ use super::{
 use crate::{
     agent::Position,
     cards::{Card, CardSet},
-    games::pishti::{Pishti, ROUND},
+    cpu::{apply, multiversioned},
+    rules::pishti::{Pishti, ROUND},
 };
 
 /// The share of the belief that goes back to the prior after each round, since nobody keeps to a
@@ -32,7 +31,7 @@ impl Belief {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn infer(position: &Position<'_, Pishti>, styles: &Styles, ingredients: Ingredients) -> Belief {
     let mut scene = Scene::opening(position.view.table);
     // Face-down cards that a seat sees without having taken them are open to both.

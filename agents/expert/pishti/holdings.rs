@@ -5,7 +5,7 @@
 use super::{kind_of, one_of_each_kind, style::Company};
 use crate::{
     cards::{Card, CardSet, rank},
-    games::pishti::Haul,
+    rules::pishti::Haul,
 };
 
 const HAND: usize = 4;

@@ -25,11 +25,13 @@ use self::{belief::Belief, payoff::Payoff, per_style::PerStyle, search::Search, 
 use crate::{
     agent::{Assessment, Position, Rated, Thinker},
     cards::{Card, CardSet},
-    game::Goal,
-    games::pishti::{Pishti, SPECIAL, one_of_each_kind},
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{
+        Goal,
+        pishti::{Pishti, SPECIAL, one_of_each_kind},
+    },
     settings::Setting,
 };
 

@@ -2,7 +2,7 @@
 
 use crate::{
     cards::rank,
-    games::pishti::{ROUND, TURNS, Table},
+    rules::pishti::{ROUND, TURNS, Table},
 };
 
 /// The rounds that follow another.

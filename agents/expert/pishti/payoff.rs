@@ -6,8 +6,10 @@ use super::outlook::{self, LATER_ROUNDS, Outlook, TERMS, Terms};
 use crate::{
     agent::Position,
     cards::CardSet,
-    game::{Goal, MAX_SEATS, Scale},
-    games::pishti::{Haul, Pishti, ROUND, TURNS, Table},
+    rules::{
+        Goal, MAX_SEATS, Scale,
+        pishti::{Haul, Pishti, ROUND, TURNS, Table},
+    },
 };
 
 pub(super) struct Payoff {

@@ -2,7 +2,7 @@
 
 use crate::{
     cards::Card,
-    games::pishti::{ROUND, Table},
+    rules::pishti::{ROUND, Table},
 };
 
 /// What a seat's play in this round says about its hand. Each field has a bit for each rank.

@@ -4,8 +4,6 @@
 //! the searching seat's later choices rest on what it will know then and on no more. Values are
 //! weighted by the chance of the line, which lets a parent simply add them.
 
-use multiversion::multiversion;
-
 use super::{
     belief::Belief,
     holdings::{Holdings, SLOTS, slot},
@@ -18,7 +16,8 @@ use super::{
 };
 use crate::{
     cards::{Card, CardSet},
-    games::pishti::{Haul, ROUND, TURNS, Table},
+    cpu::{apply, multiversioned},
+    rules::pishti::{Haul, ROUND, TURNS, Table},
 };
 
 /// How much likelier a line must be to be told from the other blanks than to be followed at all.
@@ -149,7 +148,7 @@ impl Line<'_> {
 }
 
 /// The value of a line in which the opponent is to move, and has a choice.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn replies(search: &Search<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f32 {
     let (holdings, scene) = (search.holdings, &line.scene);
     let size = scene.table.hand_sizes()[0];

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     cards::{Card, CardSet, rank},
-    games::pishti::{Haul, JACKS, ROUND, TURNS, Table},
+    rules::pishti::{Haul, JACKS, ROUND, TURNS, Table},
 };
 
 /// Each style's name, and its chance before the opponent has played a card.

@@ -10,9 +10,10 @@ use super::{
     *,
 };
 use crate::{
-    game::{Deck, Engine, Scale, Stakes, Start, Unit},
-    games::pishti::{ROUND, State},
-    hand::Hand,
+    rules::{
+        Deck, Engine, Hand, Scale, Stakes, Start, Unit,
+        pishti::{ROUND, State},
+    },
     testing::{cards, options, player, random_game},
 };
 

@@ -1,8 +1,6 @@
 //! Worlds drawn in proportion to how well they explain the others' play, by a Metropolis chain that
 //! swaps cards between two hands.
 
-use multiversion::multiversion;
-
 use super::{
     Ingredients,
     styles::{Evidence, Fit, Style, draw_styles, likelihood},
@@ -10,9 +8,12 @@ use super::{
 use crate::{
     agent::Position,
     cards::CardSet,
-    game::Engine,
-    games::pits::{Pits, SEATS, State},
+    cpu::{apply, multiversioned},
     rng::Rng,
+    rules::{
+        Engine,
+        pits::{Pits, SEATS, State},
+    },
 };
 
 /// The steps before the first world, and between two.
@@ -67,7 +68,7 @@ fn guessed(state: &State, seat: usize) -> CardSet {
     state.hands[seat] - state.table.exchange.received[seat]
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn wander(beliefs: &mut Beliefs, steps: usize, rng: &mut Rng) {
     let Beliefs { evidence, state, fits, unsure, .. } = beliefs;
     if unsure.len() < 2 {

@@ -3,8 +3,10 @@
 use crate::{
     agents::counter::pits::{Split, threats},
     cards::{CardSet, rank},
-    game::View,
-    games::pits::{JOKERS, Meld, Move, Pits, SEATS, State, TWOS, WILD},
+    rules::{
+        View,
+        pits::{JOKERS, Meld, Move, Pits, SEATS, State, TWOS, WILD},
+    },
 };
 
 /// A block of features, one for each cell of a small table.

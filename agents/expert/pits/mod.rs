@@ -23,12 +23,14 @@ use self::{
 use crate::{
     agent::{Assessment, Position, Rated, Thinker},
     agents::search,
-    game::{Goal, ValueSum},
-    games::pits::{Move, Pits},
     halt::Halt,
     player::Player,
     registry::{About, Definition},
     rng::Rng,
+    rules::{
+        Goal, ValueSum,
+        pits::{Move, Pits},
+    },
     settings::Setting,
 };
 

@@ -2,15 +2,16 @@
 
 use std::sync::LazyLock;
 
-use multiversion::multiversion;
-
 use super::{
     features::{self, Outlook},
     network::{Network, Row},
 };
 use crate::{
-    game::View,
-    games::pits::{Move, Pits},
+    cpu::{apply, multiversioned},
+    rules::{
+        View,
+        pits::{Move, Pits},
+    },
 };
 
 pub(super) static WEIGHTS: LazyLock<Network> =
@@ -67,7 +68,7 @@ impl Menu {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
     view.for_each_candidate(
         #[inline(always)]
@@ -79,7 +80,7 @@ fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
     );
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn rate(network: &Network, view: View<'_, Pits>, outlook: Outlook, moves: &[Move], scores: &mut Vec<f32>) {
     let inputs = &network.inputs[..features::VISIBLE_FEATURES];
     let mut scene = Row::ZERO;

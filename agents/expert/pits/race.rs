@@ -1,7 +1,5 @@
 //! A race between moves: all play out the same worlds, and those that fall clearly behind drop out.
 
-use multiversion::multiversion;
-
 use super::{
     beliefs::{Beliefs, World},
     features::{Outlook, seats_where},
@@ -10,10 +8,13 @@ use super::{
 };
 use crate::{
     agents::Strategy,
-    game::{Engine, Goal, Searchable, View},
-    games::pits::{Move, Pits},
+    cpu::{apply, multiversioned},
     halt::Halt,
     rng::Rng,
+    rules::{
+        Engine, Goal, Searchable, View,
+        pits::{Move, Pits},
+    },
 };
 
 /// The worlds between two looks at the standings.
@@ -110,7 +111,7 @@ impl<'a> Race<'a> {
 }
 
 /// The mover's reward for `first`, with every seat then playing in its style.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn roll_out(world: &World, first: Move, goal: &Goal, menu: &mut Menu) -> f32 {
     let (mut state, mut rng, weights) = (world.state, Rng::new(world.luck), &*WEIGHTS);
     let seat = state.table.mover();

@@ -8,9 +8,11 @@ use crate::{
     agent::Position,
     agents::Strategy,
     cards::CardSet,
-    game::View,
-    games::pits::{Move, Pits, SEATS, Table},
     rng::Rng,
+    rules::{
+        View,
+        pits::{Move, Pits, SEATS, Table},
+    },
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,9 +3,7 @@
 use super::{features::VISIBLE_FEATURES, network::Network, styles::Style, *};
 use crate::{
     agents::Strategy,
-    game::{Deck, Engine, Stakes, Start, Unit},
-    games::pits::SEATS,
-    hand::Hand,
+    rules::{Deck, Engine, Hand, Stakes, Start, Unit, pits::SEATS},
     testing::{options, player, random_game},
 };
 

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use multiversion::multiversion;
-
 use super::{
     features::{self, ALL_FEATURES, Outlook, VISIBLE_FEATURES},
     learner::Learner,
@@ -12,9 +10,12 @@ use super::{
 };
 use crate::{
     agents::{Strategy, counter::pits::Ideas, strategy::PitsPolicy},
-    game::{Deck, Engine, Goal, Searchable, Stakes, Start, Unit},
-    games::pits::{Move, Pits, Rules, SEATS, State},
+    cpu::{apply, multiversioned},
     rng::{Key, Rng},
+    rules::{
+        Deck, Engine, Goal, Searchable, Stakes, Start, Unit,
+        pits::{Move, Pits, Rules, SEATS, State},
+    },
 };
 
 const STEPS_PER_PERCENT: u64 = 110;
@@ -47,7 +48,7 @@ pub(super) fn fit(seed: u64, steps: u64, progress: &mut dyn FnMut(&str)) -> Stri
 }
 
 /// One step of learning, with the share `left` of the training still to go.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn lesson(school: &mut School, left: f32, rng: &mut Rng) {
     let rate = FIRST_RATE * left;
     let entropy = LAST_ENTROPY + EARLY_ENTROPY * left * left;

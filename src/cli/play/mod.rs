@@ -15,17 +15,15 @@ use super::{
     console::{paint, say, wrap},
 };
 use crate::{
-    agents::Strategy,
+    agents::{Strategy, exec::BotSetup},
     error::{Error, Result, refuse},
     experiment::{AgentSpec, DEFAULT_TIMEOUT},
-    game::{Stakes, Start, Streams, Unit},
-    games::{GameKind, with_game},
     halt::Halt,
-    hand::Hand,
     player::Player,
-    protocol::{BotSetup, LogWriter, Origin},
+    protocol::{LogWriter, Origin},
     registry::Registry,
     rng::Rng,
+    rules::{GameKind, Hand, Stakes, Start, Streams, Unit, with_game},
     settings::{Settings, split_pair},
     text::{counted, parse_count},
 };

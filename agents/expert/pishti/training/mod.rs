@@ -16,13 +16,11 @@ use super::{
 use crate::{
     agent::Position,
     cards::Card,
-    game::{Deck, Engine, Stakes, Start, Unit},
-    games::{GameKind, pishti::Pishti},
     halt::Halt,
-    hand::Hand,
     player::Player,
     registry::Registry,
     rng::{Key, Rng},
+    rules::{Deck, Engine, GameKind, Hand, Stakes, Start, Unit, pishti::Pishti},
     settings::Settings,
 };
 

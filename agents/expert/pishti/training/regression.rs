@@ -12,7 +12,7 @@ use crate::{
         payoff::{face_down_points, margin_so_far},
     },
     cards::CardSet,
-    games::pishti::{ROUND, Table},
+    rules::pishti::{ROUND, Table},
     stats::Cholesky,
 };
 

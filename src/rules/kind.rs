@@ -1,15 +1,10 @@
 //! The games, and the one list of them.
 
-#[cfg(test)]
-mod conformance;
-pub mod pishti;
-pub mod pits;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, Result},
-    game::{Engine, Unit},
+    rules::{Engine, Unit},
     settings::Settings,
     text::unknown,
 };
@@ -26,12 +21,12 @@ pub(crate) enum GameKind {
 macro_rules! with_game {
     ($kind:expr, $G:ident => $body:expr) => {
         match $kind {
-            $crate::games::GameKind::Pishti => {
-                type $G = $crate::games::pishti::Pishti;
+            $crate::rules::GameKind::Pishti => {
+                type $G = $crate::rules::pishti::Pishti;
                 $body
             }
-            $crate::games::GameKind::Pits => {
-                type $G = $crate::games::pits::Pits;
+            $crate::rules::GameKind::Pits => {
+                type $G = $crate::rules::pits::Pits;
                 $body
             }
         }
@@ -55,6 +50,10 @@ impl GameKind {
 
     pub(crate) fn seats(self) -> usize {
         with_game!(self, G => G::SEATS)
+    }
+
+    pub(crate) fn sides(self) -> usize {
+        with_game!(self, G => G::SIDES)
     }
 
     pub(crate) fn usual_unit(self) -> Unit {

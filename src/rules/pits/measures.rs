@@ -1,7 +1,7 @@
 //! The statistics that Pits adds: places, and how one hand's place leads to the next.
 
 use super::{SEATS, Table};
-use crate::game::{Measure, Unit};
+use crate::rules::{Measure, Unit};
 
 pub(super) const PLACE_NAMES: [&str; SEATS] = ["first", "second", "third", "fourth", "fifth"];
 const FIRST_IN_PIT: usize = 3;

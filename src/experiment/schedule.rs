@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{
-    experiment::Experiment,
-    game::{Engine, MAX_SEATS, Measure},
-    games::with_game,
-};
+use super::Experiment;
+use crate::rules::{Engine, MAX_SEATS, Measure, with_game};
 
 /// Tallies are also kept for each value of the deal's number modulo this.
 pub(crate) const BLOCKS: usize = 256;
@@ -52,7 +49,7 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub(crate) fn new(experiment: &Experiment) -> Self {
-        let (seats, unit) = (experiment.game.seats(), experiment.size.unit());
+        let (seats, unit) = (experiment.game.sides(), experiment.size.unit());
         let mut first_entrant = 0;
         let table = |entrants: Vec<usize>| {
             let (reported, lineups) = match entrants.len() {

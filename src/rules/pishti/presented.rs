@@ -7,7 +7,7 @@ use crate::{
     agent::Position,
     cards::{Card, CardSet, rank},
     error::{Result, refuse},
-    game::{Claim, Engine, Observed, Presented, Start},
+    rules::{Claim, Engine, Observed, Presented, Start},
     text::{Texts, counted, spaced},
 };
 

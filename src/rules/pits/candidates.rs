@@ -1,7 +1,5 @@
 //! The short list of moves that search tries, and the rest of what Pits gives to it.
 
-use multiversion::multiversion;
-
 use super::{
     Family, Meld, Move, Pits, SEATS, State, Wilds,
     legal::for_each_lead,
@@ -9,7 +7,8 @@ use super::{
 };
 use crate::{
     cards::{CardSet, rank},
-    game::{Candidate, Goal, Pace, Searchable, View},
+    cpu::{apply, multiversioned},
+    rules::{Candidate, Goal, Pace, Searchable, View},
 };
 
 /// What each place is worth in later hands, in points, against the average place: what it adds to
@@ -166,7 +165,7 @@ impl View<'_, Pits> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn short_list(view: View<'_, Pits>, list: &mut Vec<Candidate<Move>>) {
     list.clear();
     view.for_each_candidate(

@@ -21,8 +21,8 @@ use crate::{
     agent::Position,
     cards::{Card, CardSet},
     error::{Result, refuse},
-    game::{Engine, Game, Measure, Points, Start, Unit, View},
     rng::Rng,
+    rules::{Engine, Game, Measure, Points, Start, Unit, View},
     settings::{Setting, Settings},
 };
 

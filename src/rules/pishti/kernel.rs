@@ -6,8 +6,6 @@
 
 use std::array::from_fn;
 
-use multiversion::multiversion;
-
 use super::{
     Haul, Pishti, ROUND, TURNS, Table,
     search::{KINDS, kind},
@@ -15,8 +13,9 @@ use super::{
 };
 use crate::{
     cards::{Card, CardSet, rank},
-    game::{Candidate, Goal, MAX_SEATS, Scale, ValueSum, View},
+    cpu::{apply, multiversioned},
     rng::Rng,
+    rules::{Candidate, Goal, MAX_SEATS, Scale, ValueSum, View},
 };
 
 const LANES: usize = 32;
@@ -201,7 +200,7 @@ impl Tables {
 }
 
 /// Values each candidate by random play, in the same worlds.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 pub(super) fn rollouts(
     view: View<'_, Pishti>,
     candidates: &[Candidate<Card>],

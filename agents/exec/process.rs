@@ -14,10 +14,10 @@ use rustix::{
     process::{Pid, Signal, kill_process_group},
 };
 
-use super::POSITION_LIMIT;
 use crate::{
     error::{Error, Result},
     halt::Halt,
+    protocol::POSITION_LIMIT,
     text::{grouped, quoted},
 };
 

@@ -1,5 +1,8 @@
 //! Asking an outside program for a move.
 
+#[cfg_attr(not(unix), path = "no_process.rs")]
+mod process;
+
 use std::{
     path::{Path, PathBuf},
     time::Duration,
@@ -7,13 +10,14 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{position_line, process::Process};
+use self::process::Process;
 use crate::{
     agent::Position,
     error::{Error, Result},
-    game::Presented,
     halt::Halt,
+    protocol::position_line,
     rng::Rng,
+    rules::Presented,
     settings::Settings,
     text::{parse_json, printable, quoted},
 };

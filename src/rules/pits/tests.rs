@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     agents::Strategy,
     cards::rank,
-    game::Searchable,
+    rules::Searchable,
     testing::{assert_uniform, cards, random_game},
 };
 

@@ -25,8 +25,8 @@ use crate::{
     agent::Position,
     cards::{Card, CardSet},
     error::Result,
-    game::{Engine, Game, Measure, Points, Start, Unit, View, target_option},
     rng::Rng,
+    rules::{Engine, Game, Measure, Points, Start, Unit, View, target_option},
     settings::{Setting, Settings},
 };
 

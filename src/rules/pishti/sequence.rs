@@ -119,9 +119,11 @@ impl State {
 mod tests {
     use super::*;
     use crate::{
-        game::{Engine, Start},
-        games::pishti::{Pishti, ROUND},
         rng::Rng,
+        rules::{
+            Engine, Start,
+            pishti::{Pishti, ROUND},
+        },
         testing::options,
     };
 

@@ -3,7 +3,7 @@
 use crate::{
     agent::Position,
     cards::Card,
-    game::{Game, Points, Stakes, Start},
+    rules::{Game, Points, Stakes, Start},
 };
 
 #[derive(Debug, Clone)]

@@ -6,8 +6,8 @@ use super::{pishti::Pishti, pits::Pits};
 use crate::{
     agents::Strategy,
     cards::CardSet,
-    game::Streams,
     rng::Rng,
+    rules::Streams,
     testing::{assert_uniform, options, random_game},
 };
 
@@ -73,7 +73,7 @@ fn pits_conforms() {
 
 #[test]
 fn neighbouring_deals_and_hands_have_unrelated_decks() {
-    let rules = <Pishti as crate::game::Engine>::rules(&options::<Pishti>(""));
+    let rules = <Pishti as crate::rules::Engine>::rules(&options::<Pishti>(""));
     let top = |deal, hand| Streams::new::<Pishti>(1).deck::<Pishti>(rules, deal, hand).cards()[51].rank();
     let mut deals = 0..;
     assert_uniform(13 * 13 * 13, || {

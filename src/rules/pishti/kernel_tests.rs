@@ -1,8 +1,7 @@
 use super::*;
 use crate::{
     agents::Strategy,
-    game::{Engine, Searchable},
-    hand::Hand,
+    rules::{Engine, Hand, Searchable},
     testing::{options, random_game},
 };
 
@@ -42,8 +41,8 @@ fn the_kernel_scores_a_hand_of_over_255_points() {
         log["hands"][0][field].as_array().unwrap().iter().map(|card| card.as_str().unwrap().parse().unwrap()).collect()
     };
     let options = options::<Pishti>("");
-    let stakes = crate::game::Stakes::new(crate::game::Unit::Hand, &options);
-    let mut hand = Hand::deal(Pishti::rules(&options), &cards("deck"), crate::game::Start::first::<Pishti>(), stakes);
+    let stakes = crate::rules::Stakes::new(crate::rules::Unit::Hand, &options);
+    let mut hand = Hand::deal(Pishti::rules(&options), &cards("deck"), crate::rules::Start::first::<Pishti>(), stakes);
     let mut hands = vec![hand.clone()];
     for card in cards("moves") {
         hand.play(card);

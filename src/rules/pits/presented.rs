@@ -7,7 +7,7 @@ use crate::{
     agent::Position,
     cards::{CardSet, parse_cards},
     error::Result,
-    game::{Claim, Engine, Observed, Presented, View},
+    rules::{Claim, Engine, Observed, Presented, View},
     text::counted,
 };
 

@@ -1,13 +1,12 @@
 //! The legal moves: all of them, one at random, and why a move is not among them.
 
-use multiversion::multiversion;
-
 use super::{Family, Meld, Move, Pits, Step, Wilds, run_families};
 use crate::{
     cards::{Card, CardSet},
+    cpu::{apply, multiversioned},
     error::{Result, refuse},
-    game::View,
     rng::Rng,
+    rules::View,
 };
 
 /// Eleven cards make no run wider than this.
@@ -82,7 +81,7 @@ pub(crate) fn random_over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Op
 }
 
 /// Drawing again whenever a family's member does not beat keeps the draw uniform.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn random_reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
     let mut total = 0;
     beat.for_each_reply(
@@ -122,7 +121,7 @@ fn random_reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[apply(multiversioned)]
 fn random_lead(hand: CardSet, rng: &mut Rng) -> Meld {
     // A rank's sets, of all widths, are any of its cards but none, with any wild cards.
     let sets_of = |card: Card| Family::sets(hand, card.rank(), 1);

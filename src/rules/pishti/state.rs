@@ -3,7 +3,7 @@
 use super::{Haul, Pishti, ROUND, Rules, TURNS, Table, rules::FaceDown};
 use crate::{
     cards::{Card, CardSet},
-    game::View,
+    rules::View,
 };
 
 /// Where the first round starts in the deck.

@@ -1,7 +1,7 @@
 //! The options of Pishti.
 
 use crate::{
-    game::target_option,
+    rules::target_option,
     settings::{Setting, Settings},
 };
 

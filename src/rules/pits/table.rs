@@ -3,7 +3,7 @@
 use super::{Meld, Move, Rules, SEATS, exchange::Exchange};
 use crate::{
     cards::{Card, CardSet},
-    game::Start,
+    rules::Start,
 };
 
 /// What every seat knows.

@@ -1,16 +1,8 @@
 //! What the harness needs from a game.
 
-mod goal;
-mod presented;
-mod search;
-
 use std::fmt::{Debug, Display};
 
 use serde::{Deserialize, Serialize};
-
-pub(crate) use goal::{Goal, Pace, Scale};
-pub(crate) use presented::{Claim, Observed, Presented};
-pub(crate) use search::{Candidate, Searchable, ValueSum};
 
 use crate::{
     cards::{Card, CardSet},
@@ -40,6 +32,8 @@ pub trait Engine: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     /// Other spellings of the name, in lower case.
     const ALIASES: &'static [&'static str] = &[];
     const SEATS: usize;
+    /// How many parties score. Seat `s` plays for the side `s % SIDES`.
+    const SIDES: usize = Self::SEATS;
     const CARDS: usize;
     const FIRST_DEALER: usize;
     /// What a run plays unless told.

@@ -4,7 +4,7 @@ use super::{Move, Pits, Rules, SEATS, Table};
 use crate::{
     cards::{CardSet, rank},
     error::{Result, refuse},
-    game::{Claim, Engine, Observed, Start, View},
+    rules::{Claim, Engine, Observed, Start, View},
     text::{counted, quoted},
 };
 

@@ -3,8 +3,8 @@
 use super::{Pishti, State};
 use crate::{
     cards::{Card, CardSet},
-    game::View,
     rng::Rng,
+    rules::View,
 };
 
 /// Keeps the unseen cards at the end of a deck, as face-down cards, the other hand and the stock, so

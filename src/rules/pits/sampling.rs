@@ -3,8 +3,8 @@
 use super::{Pits, SEATS, State};
 use crate::{
     cards::{Card, CardSet},
-    game::View,
     rng::Rng,
+    rules::View,
 };
 
 /// Deals to the seat with the lowest ceiling first. Whatever it gets would also have fitted under

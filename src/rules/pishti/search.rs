@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     cards::{Card, CardSet},
-    game::{Candidate, Goal, Pace, Searchable, ValueSum, View},
     rng::Rng,
+    rules::{Candidate, Goal, Pace, Searchable, ValueSum, View},
 };
 
 /// Fifteen kinds of card matter: the ranks, and the two cards worth more than the rest of theirs.
