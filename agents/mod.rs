@@ -8,6 +8,8 @@ mod greedy;
 mod inference;
 mod ismcts;
 mod mc;
+#[allow(dead_code, unused_imports)]
+pub(crate) mod network;
 mod pimc;
 mod random;
 mod safest;

@@ -1,0 +1,203 @@
+//! Files of weights: safetensors, with a record of where they came from and a checksum.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs::File,
+    io::Read,
+    path::Path,
+};
+
+use safetensors::{Dtype, SafeTensors, tensor::TensorView};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::Network;
+use crate::error::{Error, Result, refuse};
+
+const FORMAT: u64 = 1;
+/// All of our metadata is JSON under this one key, since the crate writes keys in no fixed order.
+const KEY: &str = "cardlab";
+const MOST_MEGABYTES: u64 = 64;
+/// No training makes a weight this large, and below it no sum in a network can overflow.
+const LARGEST_WEIGHT: f32 = 1e6;
+
+/// Where weights came from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Metadata {
+    pub(crate) game: String,
+    /// The version of the game's features.
+    pub(crate) features: u32,
+    /// The command that makes these weights.
+    pub(crate) command: String,
+    /// The revision of each agent that training played or watched.
+    pub(crate) teachers: BTreeMap<String, u32>,
+    /// Whatever else a trainer keeps, such as how far it has come.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) notes: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u64,
+    #[serde(flatten)]
+    metadata: Metadata,
+    /// Of the metadata and the tensors.
+    sha256: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Tensor {
+    shape: Vec<usize>,
+    values: Vec<f32>,
+}
+
+impl Tensor {
+    fn bytes(&self) -> Vec<u8> {
+        self.values.iter().flat_map(|value| value.to_le_bytes()).collect()
+    }
+}
+
+/// Any number of named networks.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Weights {
+    pub(crate) metadata: Metadata,
+    /// What errors call the file.
+    source: String,
+    tensors: BTreeMap<String, Tensor>,
+}
+
+impl Weights {
+    pub(crate) fn new(metadata: Metadata) -> Self {
+        Self { metadata, source: "the new weights".into(), tensors: BTreeMap::new() }
+    }
+
+    pub(crate) fn insert<const FIRST: usize, const SECOND: usize>(
+        &mut self,
+        name: &str,
+        network: &Network<FIRST, SECOND>,
+    ) {
+        let mut values = network.rows().flatten().copied();
+        for (part, shape) in network.tensors() {
+            let values = values.by_ref().take(shape.iter().product()).collect();
+            self.tensors.insert(format!("{name}.{part}"), Tensor { shape, values });
+        }
+    }
+
+    pub(crate) fn insert_numbers(&mut self, name: &str, values: &[f32]) {
+        self.tensors.insert(name.into(), Tensor { shape: vec![values.len()], values: values.to_vec() });
+    }
+
+    /// The network called `name`, which must have these sizes.
+    pub(crate) fn network<const FIRST: usize, const SECOND: usize>(
+        &self,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Network<FIRST, SECOND>> {
+        let mut network = Network::zero(inputs, outputs);
+        self.fill(name, &mut network)?;
+        if network.rows().flatten().any(|weight| weight.abs() > LARGEST_WEIGHT) {
+            refuse!("{}: the network `{name}` has a weight beyond {LARGEST_WEIGHT}", self.source);
+        }
+        Ok(network)
+    }
+
+    pub(super) fn fill<const FIRST: usize, const SECOND: usize>(
+        &self,
+        name: &str,
+        network: &mut Network<FIRST, SECOND>,
+    ) -> Result<()> {
+        let mut values = Vec::new();
+        for (part, shape) in network.tensors() {
+            values.extend_from_slice(self.numbers(&format!("{name}.{part}"), &shape)?);
+        }
+        network.rows_mut().flatten().zip(values).for_each(|(weight, value)| *weight = value);
+        Ok(())
+    }
+
+    pub(crate) fn numbers(&self, name: &str, shape: &[usize]) -> Result<&[f32]> {
+        match self.tensors.get(name) {
+            Some(tensor) if tensor.shape == shape => Ok(&tensor.values),
+            Some(tensor) => refuse!("{}: `{name}` has the shape {:?}, not {shape:?}", self.source, tensor.shape),
+            None => refuse!("{}: there is no tensor `{name}`", self.source),
+        }
+    }
+
+    fn checksum(&self) -> String {
+        let mut hash = Sha256::new();
+        hash.update(serde_json::to_vec(&self.metadata).expect("metadata is plain data"));
+        for (name, tensor) in &self.tensors {
+            hash.update(name);
+            hash.update(tensor.bytes());
+        }
+        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// The file. Equal weights give equal bytes.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let header = Header { format: FORMAT, metadata: self.metadata.clone(), sha256: self.checksum() };
+        let header = serde_json::to_string(&header).expect("metadata is plain data");
+        let data: Vec<Vec<u8>> = self.tensors.values().map(Tensor::bytes).collect();
+        let views = self.tensors.iter().zip(&data).map(|((name, tensor), data)| {
+            (name, TensorView::new(Dtype::F32, tensor.shape.clone(), data).expect("a tensor fills its shape"))
+        });
+        safetensors::serialize(views, Some(HashMap::from([(KEY.to_owned(), header)]))).expect("the tensors are valid")
+    }
+
+    /// Reads a file that must be for this version of this game's features.
+    pub(crate) fn read(path: &Path, game: &str, features: u32) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::unreadable(path, &cause))?;
+        Self::from_bytes(&bytes, &path.display().to_string(), game, features)
+    }
+
+    /// As [`Self::read`]. Errors call the file `source`.
+    pub(crate) fn from_bytes(bytes: &[u8], source: &str, game: &str, features: u32) -> Result<Self> {
+        let weights = Self::parse(bytes, source).map_err(|error| error.at(source))?;
+        let found = &weights.metadata;
+        if found.game != game {
+            refuse!("{source}: these weights are for {}, not {game}", found.game);
+        }
+        if found.features != features {
+            refuse!(
+                "{source}: these weights are for version {} of the features, and this cardlab has version {features}\n\
+                 To make them again: {}",
+                found.features,
+                found.command
+            );
+        }
+        Ok(weights)
+    }
+
+    fn parse(bytes: &[u8], source: &str) -> Result<Self> {
+        if bytes.len() as u64 > MOST_MEGABYTES << 20 {
+            refuse!("a file of weights has {MOST_MEGABYTES} MB at most");
+        }
+        let unreadable = |cause| Error::bad_input(format!("this is not a whole safetensors file ({cause})"));
+        let (_, layout) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
+        let Some(header) = layout.metadata().as_ref().and_then(|metadata| metadata.get(KEY)) else {
+            refuse!("`cardlab train` did not make this file: its metadata has no `{KEY}`");
+        };
+        let damaged = |cause| Error::bad_input(format!("its metadata is damaged ({cause})"));
+        let header: serde_json::Value = serde_json::from_str(header).map_err(damaged)?;
+        if let Some(format) = header["format"].as_u64().filter(|&format| format != FORMAT) {
+            refuse!("these weights have format {format}, and this cardlab reads format {FORMAT}");
+        }
+        let header = Header::deserialize(header).map_err(damaged)?;
+
+        let mut weights = Self { metadata: header.metadata, source: source.into(), tensors: BTreeMap::new() };
+        for (name, view) in SafeTensors::deserialize(bytes).map_err(unreadable)?.iter() {
+            let values: Vec<f32> = view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+            if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
+                refuse!("`{name}` holds something other than finite 32-bit floats");
+            }
+            weights.tensors.insert(name.into(), Tensor { shape: view.shape().to_vec(), values });
+        }
+        if weights.checksum() != header.sha256 {
+            refuse!("the file is damaged: its contents do not match its checksum");
+        }
+        Ok(weights)
+    }
+}

@@ -1,0 +1,224 @@
+//! The one kind of network that every game uses: inputs that are on or off, two rectified hidden layers,
+//! and linear outputs.
+//!
+//! Each sum is taken in an order that the code fixes, and no product is fused with a sum, so every
+//! processor gives the same bits. All is inlined, to take the instructions of a `multiversioned` caller.
+
+mod adam;
+mod file;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use adam::Learner;
+pub(crate) use file::{Metadata, Weights};
+
+use crate::rng::Rng;
+
+/// The floats in a vector register.
+const LANES: usize = 8;
+
+/// A value for each unit of a layer.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[repr(align(32))]
+pub(crate) struct Row<const N: usize>(pub(crate) [f32; N]);
+
+impl<const N: usize> Row<N> {
+    pub(crate) const ZERO: Self = Self([0.0; N]);
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, other: &Self) {
+        for (sum, term) in self.0.iter_mut().zip(&other.0) {
+            *sum += term;
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_scaled(&mut self, other: &Self, scale: f32) {
+        for (sum, term) in self.0.iter_mut().zip(&other.0) {
+            *sum += scale * term;
+        }
+    }
+
+    #[inline(always)]
+    fn dot(&self, other: &Self) -> f32 {
+        let mut lanes = Row([0.0; LANES]);
+        for (left, right) in self.0.as_chunks::<LANES>().0.iter().zip(other.0.as_chunks::<LANES>().0) {
+            for lane in 0..LANES {
+                lanes.0[lane] += left[lane] * right[lane];
+            }
+        }
+        // Without this barrier the compiler works lane by lane.
+        let lanes = &std::hint::black_box(&lanes).0;
+        let half: [f32; 4] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4]);
+        (half[0] + half[2]) + (half[1] + half[3])
+    }
+
+    #[inline(always)]
+    fn rectified(mut self) -> Self {
+        for unit in &mut self.0 {
+            *unit = if *unit > 0.0 { *unit } else { 0.0 };
+        }
+        self
+    }
+
+    /// A bit for each of the 64 units from `start` that is above zero. Most are not, and can be skipped.
+    #[inline(always)]
+    fn active(&self, start: usize) -> u64 {
+        let mut halves = [0u32; 2];
+        for (half, units) in halves.iter_mut().zip(self.0[start..].as_chunks::<32>().0) {
+            for (bit, &unit) in units.iter().enumerate() {
+                *half |= if unit > 0.0 { 1 << bit } else { 0 };
+            }
+        }
+        u64::from(halves[0]) | u64::from(halves[1]) << 32
+    }
+}
+
+/// What a forward pass leaves for the backward one.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Activations<const FIRST: usize, const SECOND: usize> {
+    /// Before it is rectified.
+    first: Row<FIRST>,
+    second: Row<SECOND>,
+}
+
+/// `FIRST`, a multiple of 32, and `SECOND`, a multiple of 8, are the widths of the hidden layers. The
+/// first has no bias, since any group of one-hot inputs is one. A gradient has this type too.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Network<const FIRST: usize, const SECOND: usize> {
+    /// What each input adds to the first layer.
+    inputs: Vec<Row<FIRST>>,
+    /// What each unit of the first layer adds to the second, and then the second's bias.
+    hidden: Vec<Row<SECOND>>,
+    outputs: Vec<Row<SECOND>>,
+    output_bias: Vec<f32>,
+}
+
+impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
+    pub(crate) fn zero(inputs: usize, outputs: usize) -> Self {
+        const { assert!(FIRST.is_multiple_of(32) && SECOND.is_multiple_of(LANES)) };
+        Self {
+            inputs: vec![Row::ZERO; inputs],
+            hidden: vec![Row::ZERO; FIRST + 1],
+            outputs: vec![Row::ZERO; outputs],
+            output_bias: vec![0.0; outputs],
+        }
+    }
+
+    /// A network to start training from. Inputs start small, so that a rare one adds little noise.
+    pub(crate) fn random(inputs: usize, outputs: usize, rng: &mut Rng) -> Self {
+        let mut network = Self::zero(inputs, outputs);
+        let mut fill = |row: &mut [f32], bound: f32| {
+            row.fill_with(|| (2.0 * rng.fraction() - 1.0) as f32 * bound);
+        };
+        network.inputs.iter_mut().for_each(|row| fill(&mut row.0, 0.1));
+        network.hidden[..FIRST].iter_mut().for_each(|row| fill(&mut row.0, (6.0 / FIRST as f32).sqrt()));
+        network.outputs.iter_mut().for_each(|row| fill(&mut row.0, (1.0 / SECOND as f32).sqrt()));
+        network
+    }
+
+    pub(crate) fn zeroed(&self) -> Self {
+        Self::zero(self.inputs.len(), self.outputs.len())
+    }
+
+    /// Makes some inputs count for nothing, until they are trained.
+    pub(crate) fn clear_inputs(&mut self, inputs: std::ops::Range<usize>) {
+        self.inputs[inputs].fill(Row::ZERO);
+    }
+
+    /// The first layer's `sum` with the inputs `on` added. Moves can share the sum of their position.
+    #[inline(always)]
+    pub(crate) fn sum(&self, mut sum: Row<FIRST>, on: &[u16]) -> Row<FIRST> {
+        for &input in on {
+            sum.add(&self.inputs[usize::from(input)]);
+        }
+        sum
+    }
+
+    #[inline(always)]
+    pub(crate) fn forward(&self, first: Row<FIRST>) -> Activations<FIRST, SECOND> {
+        let hidden = &self.hidden[..=FIRST];
+        let mut second = hidden[FIRST];
+        for start in (0..FIRST).step_by(64) {
+            let mut active = first.active(start);
+            while active != 0 {
+                let unit = (start + active.trailing_zeros() as usize) % FIRST;
+                second.add_scaled(&hidden[unit], first.0[unit]);
+                active &= active - 1;
+            }
+        }
+        Activations { first, second: second.rectified() }
+    }
+
+    /// One output. Those that nobody asks for cost nothing.
+    #[inline(always)]
+    pub(crate) fn output(&self, activations: &Activations<FIRST, SECOND>, output: usize) -> f32 {
+        self.outputs[output].dot(&activations.second) + self.output_bias[output]
+    }
+
+    /// Backpropagates the loss's slope by some outputs into `gradient`, as far as the first layer. Returns
+    /// the slope by that layer's sum, for [`Self::add_to_inputs`].
+    #[inline(always)]
+    pub(crate) fn backward(
+        &self,
+        activations: &Activations<FIRST, SECOND>,
+        slopes: &[(usize, f32)],
+        gradient: &mut Self,
+    ) -> Row<FIRST> {
+        let Activations { first, second } = activations;
+        let mut by_second = Row::ZERO;
+        for &(output, slope) in slopes {
+            gradient.outputs[output].add_scaled(second, slope);
+            gradient.output_bias[output] += slope;
+            by_second.add_scaled(&self.outputs[output], slope);
+        }
+        for (slope, &unit) in by_second.0.iter_mut().zip(&second.0) {
+            *slope = if unit > 0.0 { *slope } else { 0.0 };
+        }
+        let (hidden, by_hidden) = (&self.hidden[..=FIRST], &mut gradient.hidden[..=FIRST]);
+        by_hidden[FIRST].add(&by_second);
+        let mut by_first = Row::ZERO;
+        for start in (0..FIRST).step_by(64) {
+            let mut active = first.active(start);
+            while active != 0 {
+                let unit = (start + active.trailing_zeros() as usize) % FIRST;
+                by_hidden[unit].add_scaled(&by_second, first.0[unit]);
+                by_first.0[unit] = hidden[unit].dot(&by_second);
+                active &= active - 1;
+            }
+        }
+        by_first
+    }
+
+    /// Ends a backward pass, on the gradient: each input that was `on` gets the first layer's `slope`.
+    #[inline(always)]
+    pub(crate) fn add_to_inputs(&mut self, on: &[u16], slope: &Row<FIRST>) {
+        for &input in on {
+            self.inputs[usize::from(input)].add(slope);
+        }
+    }
+
+    /// Every parameter, in the order of [`Self::tensors`].
+    #[inline(always)]
+    fn rows(&self) -> impl Iterator<Item = &[f32]> {
+        let second = self.hidden.iter().chain(&self.outputs).map(|row| &row.0[..]);
+        self.inputs.iter().map(|row| &row.0[..]).chain(second).chain([&self.output_bias[..]])
+    }
+
+    #[inline(always)]
+    fn rows_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let second = self.hidden.iter_mut().chain(&mut self.outputs).map(|row| &mut row.0[..]);
+        self.inputs.iter_mut().map(|row| &mut row.0[..]).chain(second).chain([&mut self.output_bias[..]])
+    }
+
+    /// The name and shape of each tensor in a file.
+    fn tensors(&self) -> [(&'static str, Vec<usize>); 5] {
+        [
+            ("input.weight", vec![self.inputs.len(), FIRST]),
+            ("hidden.weight", vec![FIRST, SECOND]),
+            ("hidden.bias", vec![SECOND]),
+            ("output.weight", vec![self.outputs.len(), SECOND]),
+            ("output.bias", vec![self.outputs.len()]),
+        ]
+    }
+}
