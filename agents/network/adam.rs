@@ -101,4 +101,5 @@ fn step<const FIRST: usize, const SECOND: usize>(learner: &mut Learner<FIRST, SE
             *weight = flushed(kept * *weight - step_size * *m / (v.sqrt() + EPSILON));
         }
     }
+    learner.network.transpose();
 }

@@ -112,6 +112,7 @@ impl Weights {
             values.extend_from_slice(self.numbers(&format!("{name}.{part}"), &shape)?);
         }
         network.rows_mut().flatten().zip(values).for_each(|(weight, value)| *weight = value);
+        network.transpose();
         Ok(())
     }
 

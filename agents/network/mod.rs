@@ -82,7 +82,7 @@ pub(crate) struct Activations<const FIRST: usize, const SECOND: usize> {
     second: Row<SECOND>,
 }
 
-/// `FIRST`, a multiple of 32, and `SECOND`, a multiple of 8, are the widths of the hidden layers. The
+/// `FIRST`, a multiple of 32, and `SECOND`, a multiple of 8 up to 64, are the widths of the hidden layers. The
 /// first has no bias, since any group of one-hot inputs is one. A gradient has this type too.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Network<const FIRST: usize, const SECOND: usize> {
@@ -90,16 +90,19 @@ pub(crate) struct Network<const FIRST: usize, const SECOND: usize> {
     inputs: Vec<Row<FIRST>>,
     /// What each unit of the first layer adds to the second, and then the second's bias.
     hidden: Vec<Row<SECOND>>,
+    /// `hidden` by the units of the second layer, so that a backward pass adds rows and takes no dot product.
+    transposed: Vec<Row<FIRST>>,
     outputs: Vec<Row<SECOND>>,
     output_bias: Vec<f32>,
 }
 
 impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
     pub(crate) fn zero(inputs: usize, outputs: usize) -> Self {
-        const { assert!(FIRST.is_multiple_of(32) && SECOND.is_multiple_of(LANES)) };
+        const { assert!(FIRST.is_multiple_of(32) && SECOND.is_multiple_of(LANES) && SECOND <= 64) };
         Self {
             inputs: vec![Row::ZERO; inputs],
             hidden: vec![Row::ZERO; FIRST + 1],
+            transposed: vec![Row::ZERO; SECOND],
             outputs: vec![Row::ZERO; outputs],
             output_bias: vec![0.0; outputs],
         }
@@ -114,7 +117,15 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         network.inputs.iter_mut().for_each(|row| fill(&mut row.0, 0.1));
         network.hidden[..FIRST].iter_mut().for_each(|row| fill(&mut row.0, (6.0 / FIRST as f32).sqrt()));
         network.outputs.iter_mut().for_each(|row| fill(&mut row.0, (1.0 / SECOND as f32).sqrt()));
+        network.transpose();
         network
+    }
+
+    /// Must follow any change of the weights.
+    fn transpose(&mut self) {
+        for (unit, row) in self.transposed.iter_mut().enumerate() {
+            row.0 = std::array::from_fn(|first| self.hidden[first].0[unit]);
+        }
     }
 
     pub(crate) fn zeroed(&self) -> Self {
@@ -175,17 +186,25 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         for (slope, &unit) in by_second.0.iter_mut().zip(&second.0) {
             *slope = if unit > 0.0 { *slope } else { 0.0 };
         }
-        let (hidden, by_hidden) = (&self.hidden[..=FIRST], &mut gradient.hidden[..=FIRST]);
+        let by_hidden = &mut gradient.hidden[..=FIRST];
         by_hidden[FIRST].add(&by_second);
-        let mut by_first = Row::ZERO;
         for start in (0..FIRST).step_by(64) {
             let mut active = first.active(start);
             while active != 0 {
                 let unit = (start + active.trailing_zeros() as usize) % FIRST;
                 by_hidden[unit].add_scaled(&by_second, first.0[unit]);
-                by_first.0[unit] = hidden[unit].dot(&by_second);
                 active &= active - 1;
             }
+        }
+        let mut by_first = Row::ZERO;
+        let mut active = (0..SECOND).fold(0u64, |bits, unit| bits | u64::from(second.0[unit] > 0.0) << unit);
+        while active != 0 {
+            let unit = active.trailing_zeros() as usize % SECOND;
+            by_first.add_scaled(&self.transposed[unit], by_second.0[unit]);
+            active &= active - 1;
+        }
+        for (slope, &unit) in by_first.0.iter_mut().zip(&first.0) {
+            *slope = if unit > 0.0 { *slope } else { 0.0 };
         }
         by_first
     }
