@@ -13,9 +13,19 @@ pub struct Error {
 enum Kind {
     BadInput,
     Failed,
+    /// A failure that ends a run even where random moves make up for an agent's faults.
+    Fatal,
     Interrupted,
     /// Whoever was reading the output has left, which is no failure.
     PipeClosed,
+}
+
+/// What a machine may run out of.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Resource {
+    Descriptors,
+    Processes,
+    Memory,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,11 +45,32 @@ impl Error {
 
     /// A file that the user named cannot be read.
     pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Self {
-        Self::bad_input(format!("cannot read {}: {cause}", path.display()))
+        Self::bad_input(format!("cannot read {}: {cause}", path.display())).or_shortage(cause)
     }
 
     pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Self {
-        Self::failed(format!("cannot write {}: {cause}", path.display()))
+        Self::failed(format!("cannot write {}: {cause}", path.display())).or_shortage(cause)
+    }
+
+    /// If `cause` is that the machine ran out of something, this error is fatal and has the remedy.
+    pub(crate) fn or_shortage(self, cause: &io::Error) -> Self {
+        /// `ENFILE` and `EMFILE`, which have these numbers on every Unix.
+        const NO_DESCRIPTORS: [Option<i32>; 2] = [Some(23), Some(24)];
+        match cause.kind() {
+            _ if cfg!(unix) && NO_DESCRIPTORS.contains(&cause.raw_os_error()) => self.lacking(Resource::Descriptors),
+            io::ErrorKind::WouldBlock => self.lacking(Resource::Processes),
+            io::ErrorKind::OutOfMemory => self.lacking(Resource::Memory),
+            _ => self,
+        }
+    }
+
+    pub(crate) fn lacking(self, resource: Resource) -> Self {
+        let (what, remedy) = match resource {
+            Resource::Descriptors => ("file descriptors", "raise `ulimit -n`"),
+            Resource::Processes => ("processes", "raise `ulimit -u` or the container's limit"),
+            Resource::Memory => ("memory", "give the job more"),
+        };
+        self.into_fatal().hint(format_args!("The run ran out of {what}. Use fewer --threads or bots, or {remedy}."))
     }
 
     pub(crate) fn on_output(cause: &io::Error) -> Self {
@@ -49,7 +80,16 @@ impl Error {
 
     /// The same message, as a check or run that failed.
     pub(crate) fn into_failure(self) -> Self {
-        Self { kind: Kind::Failed, ..self }
+        if self.is_fatal() { self } else { Self { kind: Kind::Failed, ..self } }
+    }
+
+    pub(crate) fn into_fatal(self) -> Self {
+        Self { kind: Kind::Fatal, ..self }
+    }
+
+    /// Whether it ends a run even where random moves make up for an agent's faults.
+    pub(crate) fn is_fatal(&self) -> bool {
+        self.kind == Kind::Fatal
     }
 
     /// Says where it happened, as `place: message`.
@@ -66,7 +106,7 @@ impl Error {
     pub fn exit_status(&self) -> u8 {
         match self.kind {
             Kind::PipeClosed => 0,
-            Kind::Failed => 1,
+            Kind::Failed | Kind::Fatal => 1,
             Kind::BadInput => 2,
             Kind::Interrupted => 130,
         }

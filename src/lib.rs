@@ -54,8 +54,9 @@ mod tournament;
 
 pub use agent::{Agent, Position, World};
 pub use cards::{Card, CardSet, Cards};
-pub use cli::main;
+pub use cli::{main, run_command};
 pub use error::Error;
+pub use halt::Halt;
 pub use output::Results;
 pub use registry::Registry;
 pub use rng::Rng;
@@ -64,4 +65,5 @@ pub use rules::{
     pishti::Pishti,
     pits::{Meld, Move as PitsMove, Pits},
 };
+pub use run::{Ending, Notice, Run};
 pub use tournament::Tournament;

@@ -133,6 +133,18 @@ impl Settings {
         self.0.iter().map(|(name, value)| (name.as_str(), value.to_string()))
     }
 
+    /// These values, and those of `defaults` for the names that are missing.
+    pub(crate) fn or(&self, defaults: &Self) -> Self {
+        Self(defaults.0.clone().into_iter().chain(self.0.clone()).collect())
+    }
+
+    /// Leaves out each setting that is at its default, if `may_go` allows its name.
+    pub(crate) fn without_defaults(&self, defaults: &Self, may_go: impl Fn(&str) -> bool) -> Self {
+        let mut kept = self.clone();
+        kept.0.retain(|name, value| !may_go(name) || defaults.0.get(name) != Some(value));
+        kept
+    }
+
     /// Each setting that `defaults` has otherwise, as `key=value`.
     pub(crate) fn changed_from(&self, defaults: &Self) -> Vec<String> {
         let changed = self.0.iter().filter(|&(name, value)| defaults.0.get(name) != Some(value));

@@ -1,40 +1,107 @@
-//! Running a tournament from Rust.
+//! Running a tournament from Rust. The command line goes through here too.
+
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+};
 
 use crate::{
-    arena::{self, Plan, Progress},
-    error::Result,
-    experiment::{Draft, Typed},
+    error::{Error, Result, refuse},
+    experiment::{Draft, Typed, check_exec_allowed, read_experiment},
     halt::Halt,
     output::Results,
     registry::Registry,
+    run::{self, Context, Destination, Ending, Existing, Job, Notice, Run, Shard},
 };
 
 /// The most threads that a run may ask for.
 pub(crate) const THREAD_LIMIT: usize = 1024;
+const LOCAL_RESULTS: &str = "results/local";
 
 pub(crate) fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// A tournament that is played in memory and writes no files. Names, defaults and results are those
-/// of `cardlab tournament`.
+/// A tournament, with the names, defaults and results of `cardlab tournament`. It prints nothing,
+/// catches no signal, and writes no file unless it is given a folder.
+///
+/// ```
+/// use cardlab::{Ending, Notice, Registry, Tournament};
+///
+/// # let scratch = tempfile::tempdir().unwrap();
+/// # let folder = scratch.path();
+/// let registry = Registry::new();
+/// let tournament = Tournament::new("pishti", ["counter", "greedy"]).hands(200).out(folder).log();
+/// let results = tournament.run(&registry)?;
+/// println!("{results}");
+///
+/// // Twice as many hands, of which the first half are not played again.
+/// let run = tournament.hands(400).extend().run_with(&registry, |notice| {
+///     if let Notice::Progress { played, total, .. } = notice {
+///         assert!(played >= 200 && total == 400);
+///     }
+/// })?;
+/// assert_eq!(run.ending, Ending::Finished);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Tournament {
     draft: Draft,
+    /// The experiment file that the draft came from.
+    file: Option<PathBuf>,
+    allow_exec: bool,
     threads: usize,
+    out: Out,
+    force: bool,
+    extend: bool,
+    per_game: bool,
+    log: bool,
+    shard: Option<Shard>,
+    halt: Halt,
+}
+
+#[derive(Debug, Clone)]
+enum Out {
+    Memory,
+    DefaultFolder,
+    Folder(PathBuf),
 }
 
 fn typed(texts: impl IntoIterator<Item = impl ToString>) -> Vec<Typed> {
     texts.into_iter().map(|text| Typed::from(&text)).collect()
 }
 
+/// What is played.
 impl Tournament {
     /// A round robin of `agents`, each written as on the command line.
     pub fn new(game: &str, agents: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self::of(Draft { game: Typed::from(&game), agents: typed(agents), ..Draft::default() })
+    }
+
+    /// The experiment in a TOML file, as `cardlab run` plays it. Its programs run from the file's
+    /// folder, and only with [`allow_exec`](Self::allow_exec).
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or has a key that no experiment has.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { file: Some(path.as_ref().to_owned()), ..Self::of(read_experiment(path.as_ref())?) })
+    }
+
+    pub(crate) fn of(draft: Draft) -> Self {
         Self {
-            draft: Draft { game: Typed::from(&game), agents: typed(agents), ..Draft::default() },
+            draft,
+            file: None,
+            allow_exec: false,
             threads: all_cores(),
+            out: Out::Memory,
+            force: false,
+            extend: false,
+            per_game: false,
+            log: false,
+            shard: None,
+            halt: Halt::new(),
         }
     }
 
@@ -62,6 +129,12 @@ impl Tournament {
         self
     }
 
+    /// Has each agent fill every seat of its own table, to measure the seats.
+    pub fn self_play(mut self) -> Self {
+        self.draft.self_play = Some(Typed::from(&true));
+        self
+    }
+
     /// Sets a rule option, such as `target` to `151`.
     pub fn rule(mut self, key: &str, value: impl ToString) -> Self {
         self.draft.rules.push(Typed::from(&format!("{key}={}", value.to_string())));
@@ -74,22 +147,166 @@ impl Tournament {
         self
     }
 
+    /// Stops once the first of two agents is shown to be `elo0` or `elo1` ahead, in normalized Elo.
+    pub fn sprt(mut self, elo0: f64, elo1: f64) -> Self {
+        self.draft.sprt = Some(Typed::from(&format!("{elo0},{elo1}")));
+        self
+    }
+
+    /// Says what the run is for, to head its report.
+    pub fn description(mut self, text: &str) -> Self {
+        text.clone_into(&mut self.draft.description);
+        self
+    }
+
+    /// Sets how many seconds an outside bot has for a move, which is 10 by default.
+    pub fn move_timeout(mut self, seconds: f64) -> Self {
+        self.draft.move_timeout = Some(Typed::from(&seconds));
+        self
+    }
+
+    /// Says what happens when an agent fails: the run may `stop`, as by default, or play a `random` move.
+    pub fn on_fault(mut self, action: &str) -> Self {
+        self.draft.on_fault = Some(Typed::from(&action));
+        self
+    }
+}
+
+/// How and where it is played. None of this changes a game.
+impl Tournament {
     /// Uses this many threads, from 1 to 1,024, and not every core. The results are the same.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads.clamp(1, THREAD_LIMIT);
         self
     }
 
+    /// Writes the run to a folder, with checkpoints. If the folder has this run unfinished, it goes
+    /// on; if finished, its results are read.
+    pub fn out(self, folder: impl Into<PathBuf>) -> Self {
+        Self { out: Out::Folder(folder.into()), ..self }
+    }
+
+    /// As [`out`](Self::out), with the folder under `results/local` that the command line would choose.
+    pub fn default_out(self) -> Self {
+        Self { out: Out::DefaultFolder, ..self }
+    }
+
+    /// Replaces the run that is in the folder.
+    pub fn force(self) -> Self {
+        Self { force: true, ..self }
+    }
+
+    /// Goes on from a smaller run in the folder, to the bytes of one run of this size.
+    pub fn extend(self) -> Self {
+        Self { extend: true, ..self }
+    }
+
+    /// Also writes `games.csv` to the folder, with a row for each seat of each game.
+    pub fn per_game(self) -> Self {
+        Self { per_game: true, ..self }
+    }
+
+    /// Also writes `log.jsonl` to the folder, with every deck and move.
+    pub fn log(self) -> Self {
+        Self { log: true, ..self }
+    }
+
+    /// Plays only one `of` so many shares of the deals, counted from 0, into a folder inside the
+    /// run's. A shard has no results until `cardlab merge` joins them all, so play it with
+    /// [`run_with`](Self::run_with).
+    pub fn shard(self, index: u64, of: u64) -> Self {
+        Self { shard: Some(Shard { index, of }), ..self }
+    }
+
+    /// Lets an experiment file run the programs that it names.
+    pub fn allow_exec(self) -> Self {
+        Self { allow_exec: true, ..self }
+    }
+
+    /// Stops soon after `halt` is raised, from any thread. A folder keeps what was played.
+    pub fn halt(self, halt: &Halt) -> Self {
+        Self { halt: halt.clone(), ..self }
+    }
+
     /// Plays the tournament.
     ///
     /// # Errors
     ///
-    /// If a name or number is not allowed, or an agent from outside cardlab fails.
+    /// If a name or number is not allowed, the folder cannot be used, an agent from outside cardlab
+    /// fails, or the run is halted.
     pub fn run(&self, registry: &Registry) -> Result<Results> {
-        let (experiment, _) = self.draft.resolve(registry)?;
-        let plan = Plan::new(&experiment, registry, self.threads);
-        let mut progress = Progress::new(&experiment, &plan.schedule);
-        arena::play(&plan, &mut progress, &Halt::default(), &mut |_, _| Ok(()))?;
-        Ok(Results::new(&experiment, &progress))
+        let no_results = || Error::bad_input("a shard has no results of its own, so play it with `run_with`");
+        if self.shard.is_some() {
+            return Err(no_results());
+        }
+        match self.run_with(registry, |_| {})? {
+            Run { ending: Ending::Stopped { error, .. }, .. } => Err(error),
+            Run { results, .. } => results.ok_or_else(no_results),
+        }
+    }
+
+    /// Plays the tournament, and calls `notify` on this thread with its progress and notes.
+    ///
+    /// # Errors
+    ///
+    /// If a name or number is not allowed, or the folder cannot be used. A halt, or an agent's
+    /// failure, is an [`Ending`], which comes with the standings so far.
+    pub fn run_with(&self, registry: &Registry, notify: impl FnMut(Notice<'_>)) -> Result<Run> {
+        let (job, remark) = self.job(registry)?;
+        let destination = self.destination(&job, registry)?;
+        let notify = RefCell::new(notify);
+        let notify = &|notice: Notice<'_>| notify.borrow_mut()(notice);
+        if let Some(remark) = remark {
+            notify(Notice::Note(&remark));
+        }
+        let context = Context { registry, threads: self.threads, halt: &self.halt, notify };
+        let home = self.file.as_deref().and_then(Path::parent).filter(|home| !home.as_os_str().is_empty());
+        let home = home.unwrap_or(Path::new("."));
+        match destination {
+            Some(destination) => run::execute(&job, home, &destination, &context),
+            None => Ok(run::in_memory(&job, home, &context)),
+        }
+    }
+
+    /// What is to be played, and a note if its size was rounded up.
+    pub(crate) fn job(&self, registry: &Registry) -> Result<(Job, Option<String>)> {
+        let resolve = || {
+            let (experiment, remark) = self.draft.resolve(registry)?;
+            check_exec_allowed(experiment.everyone(), self.allow_exec || self.file.is_none())?;
+            Ok((experiment, remark))
+        };
+        let (experiment, remark) = resolve().map_err(|error: Error| match &self.file {
+            Some(file) => error.at(file.display()),
+            None => error,
+        })?;
+        let job = Job::new(experiment, self.shard, self.per_game, self.log);
+        job.check().and(Ok((job, remark)))
+    }
+
+    fn destination(&self, job: &Job, registry: &Registry) -> Result<Option<Destination>> {
+        let existing = match (self.force, self.extend) {
+            (true, true) => refuse!("--force replaces the run in the folder, and --extend keeps it: use only one"),
+            (_, true) if self.shard.is_some() => {
+                refuse!("--extend goes on from a whole run: merge the shards, and extend that without --shard")
+            }
+            (_, true) => Existing::Extend,
+            (true, _) => Existing::Replace,
+            _ => Existing::Resume,
+        };
+        let file_name = self.file.as_deref().and_then(Path::file_stem);
+        let (mut folder, is_named_by_size) = match (&self.out, file_name) {
+            (Out::Folder(folder), _) => (folder.clone(), false),
+            (Out::DefaultFolder, Some(name)) => (Path::new(LOCAL_RESULTS).join(name), false),
+            (Out::DefaultFolder, None) => (Path::new(LOCAL_RESULTS).join(job.default_name(registry)), true),
+            (Out::Memory, _) => {
+                let asked = [("extend", self.extend), ("per_game", self.per_game), ("log", self.log)];
+                return match asked.into_iter().chain([("shard", self.shard.is_some())]).find(|&(_, is_on)| is_on) {
+                    Some((name, _)) => refuse!("`{name}` needs a folder, which `out` gives"),
+                    None => Ok(None),
+                };
+            }
+        };
+        folder.extend(self.shard.map(|shard| shard.to_string()));
+        Ok(Some(Destination { folder, existing, is_named_by_size }))
     }
 }

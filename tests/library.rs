@@ -3,7 +3,7 @@
 #[path = "stored/0.1.0/program.rs"]
 mod release_0_1_0;
 
-use cardlab::{Agent, Card, Pishti, Position, Registry, Rng, Tournament};
+use cardlab::{Agent, Card, Ending, Halt, Notice, Pishti, Position, Registry, Rng, Tournament};
 
 /// Checks that it serves one seat of one hand.
 #[derive(Default)]
@@ -48,4 +48,52 @@ fn names_are_checked() {
     let add = |registry: Registry, name| registry.add(name, 1, "", || Illegal);
     assert!(["", "exec", "My Agent", "a:b"].into_iter().all(|name| add(Registry::new(), name).is_err()));
     assert!(add(add(Registry::new(), "greedy").unwrap(), "greedy").is_err());
+}
+
+#[test]
+fn a_halted_tournament_goes_on_from_its_folder() {
+    let (registry, folder, halt) = (Registry::new(), tempfile::tempdir().unwrap(), Halt::new());
+    let tournament = Tournament::new("pishti", ["mc:rollouts=100", "greedy"]).threads(1);
+    let mut counts = Vec::new();
+    let endless = tournament.clone().hands(1_000_000_000).out(folder.path().join("endless")).halt(&halt);
+    let watch = |notice: Notice| {
+        if let Notice::Progress { played, .. } = notice {
+            counts.push(played);
+            if played > 0 {
+                halt.raise();
+            }
+        }
+    };
+    let run = endless.run_with(&registry, watch).unwrap();
+    assert!(matches!(&run.ending, Ending::Stopped { error, .. } if error.exit_status() == 130), "{run:?}");
+    assert!(counts[0] == 0 && counts.is_sorted() && run.results.is_some());
+    let stopped_at = counts.pop();
+    endless
+        .run_with(&registry, |notice| {
+            if let Notice::Progress { played, .. } = notice {
+                assert_eq!(Some(played), stopped_at)
+            }
+        })
+        .unwrap();
+
+    let small = tournament.hands(10);
+    let on_disk = small.clone().out(folder.path().join("small"));
+    assert_eq!(on_disk.run(&registry).unwrap().csv("summary.csv"), small.run(&registry).unwrap().csv("summary.csv"));
+    assert_eq!(on_disk.run_with(&registry, |_| {}).unwrap().ending, Ending::AlreadyFinished);
+    assert!(small.log().run(&registry).unwrap_err().to_string().contains("needs a folder"));
+}
+
+#[test]
+fn a_file_is_the_tournament_that_its_keys_describe() {
+    let (registry, folder) = (Registry::new(), tempfile::tempdir().unwrap());
+    let (file, out) = (folder.path().join("study.toml"), folder.path().join("run"));
+    let keys = "hands = 20\nsprt = [-1, 4.5]\nmove_timeout = 0.5\non_fault = 'random'";
+    std::fs::write(&file, format!("game = 'pishti'\nagents = ['greedy', 'random']\n{keys}")).unwrap();
+    Tournament::from_file(&file).unwrap().out(&out).run(&registry).unwrap();
+    let built =
+        Tournament::new("pishti", ["greedy", "random"]).hands(20).sprt(-1.0, 4.5).move_timeout(0.5).on_fault("random");
+    assert_eq!(built.out(&out).run_with(&registry, |_| {}).unwrap().ending, Ending::AlreadyFinished);
+
+    std::fs::write(&file, "game = 'pishti'\nagents = ['exec:true', 'random']").unwrap();
+    assert!(Tournament::from_file(&file).unwrap().run(&registry).unwrap_err().to_string().contains("it would run"));
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     adviser::{Adviser, DEFAULT_AGENT, advice_table, check_agent},
-    console::{paint, say},
+    console::{note, paint, say},
 };
 use crate::{
     agents::Strategy,
@@ -15,7 +15,6 @@ use crate::{
     protocol::{POSITION_LIMIT, PositionLine},
     registry::Registry,
     rules::{Engine, GameKind, Presented, with_game},
-    run::note,
     settings::split_pair,
     text::{Lines, counted, parse_count, spaced},
 };

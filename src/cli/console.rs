@@ -11,6 +11,11 @@ use crate::{
 
 pub(super) const ALARM: Style = AnsiColor::Red.on_default().bold();
 
+/// A line on standard error. If that is closed, there is nobody to tell.
+pub(super) fn note(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
 /// Prints a line.
 pub(super) fn say(text: impl Display) -> Result<()> {
     print(&format!("{text}\n"))

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::run::announce;
-use crate::{error::Result, halt::Halt, run::merge};
+use super::run::{EffortFlags, announce};
+use crate::{error::Result, registry::Registry, run::merge};
 
 /// Join the shards of a run into the files that one whole run would write
 #[derive(clap::Args)]
@@ -26,8 +26,10 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn execute(self) -> Result<()> {
-        let (folder, ending) = merge(&self.dirs, self.out.as_deref(), self.force, &Halt::on_signals())?;
-        announce(ending, &folder, self.quiet)
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+        let effort = EffortFlags { quiet: self.quiet, ..EffortFlags::default() };
+        let run =
+            effort.with_context(registry, |context| merge(&self.dirs, self.out.as_deref(), self.force, context))?;
+        announce(&run, self.quiet)
     }
 }

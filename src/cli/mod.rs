@@ -6,6 +6,7 @@ mod agents;
 mod bot;
 mod console;
 mod merge;
+mod meter;
 mod play;
 mod replay;
 mod reproduce;
@@ -13,12 +14,15 @@ mod run;
 mod tournament;
 mod train;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser};
 
-use self::console::say;
-use crate::{error::Result, registry::Registry, run::note};
+use self::{
+    console::{note, say},
+    run::EffortFlags,
+};
+use crate::{error::Result, halt::pass_on_ctrl_c, registry::Registry, run::rewrite_report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,29 +64,58 @@ enum Command {
 
 /// Runs the whole `cardlab` command line on the process's arguments, with the agents of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
-    let command = Command::try_parse().unwrap_or_else(|error| {
-        let has_exec = std::env::args_os().any(|word| word.to_string_lossy().contains("exec:"));
-        if has_exec && error.kind() == clap::error::ErrorKind::UnknownArgument {
-            note("hint: an exec: agent and its arguments go in one pair of quotes: 'exec:python3 -u bot.py'");
-        }
-        error.exit()
-    });
-    let Err(error) = execute(command, registry) else { return ExitCode::SUCCESS };
-    match error.exit_status() {
-        0 => {}
-        130 => note(&error.to_string()),
-        _ => note(&format!("{}error:{0:#} {error}", console::ALARM)),
-    }
-    error.exit_status().into()
+    run_command(registry, std::env::args_os()).into()
 }
 
-fn execute(command: Command, registry: &Registry) -> Result<()> {
+/// Runs the command line on `arguments`, of which the first is the program's name, and returns its
+/// exit status.
+///
+/// It acts as a program does, so call it from one's `main`: it prints, catches Ctrl-C and SIGTERM
+/// from then on, and after a Ctrl-C from the terminal ends the process by that signal. To play from
+/// within a larger program, use a [`Tournament`](crate::Tournament).
+///
+/// ```
+/// let registry = cardlab::Registry::new();
+/// assert_eq!(cardlab::run_command(&registry, ["cardlab", "--version"]), 0);
+/// assert_eq!(cardlab::run_command(&registry, ["cardlab", "tournament", "chess", "random"]), 2);
+/// ```
+pub fn run_command(registry: &Registry, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let command = match Command::try_parse_from(arguments) {
+        Ok(command) => command,
+        Err(error) => {
+            if error.kind() == clap::error::ErrorKind::UnknownArgument
+                && words.iter().any(|word| word.contains("exec:"))
+            {
+                note("hint: an exec: agent and its arguments go in one pair of quotes: 'exec:python3 -u bot.py'");
+            }
+            // If the message cannot be printed, the status still tells.
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let failure = execute(command, registry, &words).err();
+    let status = failure.as_ref().map_or(0, |error| error.exit_status());
+    match (status, failure) {
+        (0, _) | (_, None) => {}
+        (130, Some(error)) => note(&error.to_string()),
+        (_, Some(error)) => note(&format!("{}error:{0:#} {error}", console::ALARM)),
+    }
+    pass_on_ctrl_c();
+    status
+}
+
+fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()> {
     match command {
-        Command::Tournament(args) => args.execute(registry),
-        Command::Run(args) => args.execute(registry),
+        Command::Tournament(args) => args.execute(registry, words),
+        Command::Run(args) => args.execute(registry, words),
         Command::Reproduce(args) => args.execute(registry),
-        Command::Merge(args) => args.execute(),
-        Command::Report { dir } => say(format_args!("Wrote {}", crate::run::rewrite_report(&dir)?.display())),
+        Command::Merge(args) => args.execute(registry),
+        Command::Report { dir } => {
+            let report = EffortFlags::default().with_context(registry, |context| rewrite_report(&dir, context))?;
+            say(format_args!("Wrote {}", report.display()))
+        }
         Command::Replay(args) => args.execute(),
         Command::Play(args) => args.execute(registry),
         Command::Advise(args) => args.execute(registry),

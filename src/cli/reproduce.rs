@@ -29,7 +29,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         let sample = self.sample.map(|text| parse_count("--sample", &text, 1..=BLOCKS as u64)).transpose()?;
-        let finding = reproduce(&self.dir, sample, self.allow_exec, &self.effort.means(registry)?)?;
-        say(format_args!("{} is {finding}.", self.dir.display()))
+        let finding =
+            self.effort.with_context(registry, |context| reproduce(&self.dir, sample, self.allow_exec, context))?;
+        say(format_args!("{} is {finding}", self.dir.display()))
     }
 }

@@ -1,22 +1,21 @@
 //! `cardlab run`, and the flags that it shares with `tournament`.
 
-use std::{
-    ffi::OsStr,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use super::console::say;
+use super::{
+    console::{note, say},
+    meter::Meter,
+};
 use crate::{
     error::{Error, Result},
-    experiment::{Experiment, check_exec_allowed, read_experiment},
     halt::Halt,
+    output::REPORT,
     registry::Registry,
-    run::{self, Destination, Ending, Job, Means, Shard, note},
+    run::{Context, Ending, Job, Run, Shard},
     text::{parse_count, shell_line},
-    tournament::{THREAD_LIMIT, all_cores},
+    tournament::{THREAD_LIMIT, Tournament, all_cores},
 };
 
-const LOCAL_RESULTS: &str = "results/local";
 const EXAMPLES: &str = "\
 Examples:
   cardlab run experiments/pishti-notes.toml
@@ -34,33 +33,32 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        let in_file = |error: Error| error.at(self.file.display());
-        let resolved = read_experiment(&self.file)?.resolve(registry).map_err(in_file)?;
-        check_exec_allowed(resolved.0.everyone(), self.flags.allow_exec).map_err(in_file)?;
-        let home = self.file.parent().filter(|home| !home.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        self.flags.execute(resolved, self.file.file_stem(), home, registry)
+    pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
+        self.flags.execute(Tournament::from_file(&self.file)?, registry, words)
     }
 }
 
 /// The flags of every command that plays many games.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub(super) struct EffortFlags {
     /// How many threads play (default: one for each core)
     #[arg(long, value_name = "T")]
-    threads: Option<String>,
+    pub(super) threads: Option<String>,
     /// Show no progress or notes
     #[arg(long, short)]
-    quiet: bool,
+    pub(super) quiet: bool,
 }
 
 impl EffortFlags {
-    pub(super) fn means<'a>(&self, registry: &'a Registry) -> Result<Means<'a>> {
-        let threads = match &self.threads {
-            Some(text) => parse_count("--threads", text, 1..=THREAD_LIMIT as u64)? as usize,
-            None => all_cores(),
-        };
-        Ok(Means { registry, threads, quiet: self.quiet, interrupt: Halt::on_signals() })
+    pub(super) fn threads(&self) -> Result<usize> {
+        let parse = |text: &String| Ok(parse_count("--threads", text, 1..=THREAD_LIMIT as u64)? as usize);
+        self.threads.as_ref().map_or(Ok(all_cores()), parse)
+    }
+
+    /// Does work on a run's folder, with its notices shown and Ctrl-C caught.
+    pub(super) fn with_context<T>(&self, registry: &Registry, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        let (threads, meter) = (self.threads()?, Meter::new(self.quiet));
+        work(&Context { registry, threads, halt: &Halt::on_signals(), notify: &|notice| meter.show(notice) })
     }
 }
 
@@ -82,6 +80,9 @@ pub(super) struct RunFlags {
     /// Replace the run that is in the folder
     #[arg(long)]
     force: bool,
+    /// Go on from a finished run of a smaller size, to the bytes of one run of this size
+    #[arg(long)]
+    extend: bool,
     /// Let an experiment file run the programs of its exec: agents
     #[arg(long)]
     allow_exec: bool,
@@ -90,59 +91,84 @@ pub(super) struct RunFlags {
 }
 
 impl RunFlags {
-    pub(super) fn execute(
-        &self,
-        (experiment, remark): (Experiment, Option<String>),
-        name: Option<&OsStr>,
-        exec_folder: &Path,
-        registry: &Registry,
-    ) -> Result<()> {
-        let shard = self.shard.as_deref().map(Shard::parse).transpose()?;
-        let job = Job::new(experiment, shard, self.per_game, self.log);
-        job.check()?;
-        let means = self.effort.means(registry)?;
-        let default = || Path::new(LOCAL_RESULTS).join(name.map_or_else(|| job.default_name().into(), OsStr::to_owned));
-        let mut folder = self.out.clone().unwrap_or_else(default);
-        folder.extend(shard.map(|shard| shard.to_string()));
-        if let Some(remark) = remark.filter(|_| !means.quiet) {
-            note(&format!("note: {remark}"));
+    fn apply(&self, tournament: Tournament) -> Result<Tournament> {
+        let mut tournament = match &self.out {
+            Some(folder) => tournament.out(folder),
+            None => tournament.default_out(),
+        };
+        if let Some(Shard { index, of }) = self.shard.as_deref().map(Shard::parse).transpose()? {
+            tournament = tournament.shard(index, of);
         }
-        let destination = Destination { folder, force: self.force };
-        announce(run::execute(&job, exec_folder, &destination, &means)?, &destination.folder, means.quiet)
+        let switches: [(bool, fn(_) -> _); 5] = [
+            (self.per_game, Tournament::per_game),
+            (self.log, Tournament::log),
+            (self.force, Tournament::force),
+            (self.extend, Tournament::extend),
+            (self.allow_exec, Tournament::allow_exec),
+        ];
+        let switched =
+            switches.into_iter().filter(|&(is_on, _)| is_on).fold(tournament, |so_far, (_, set)| set(so_far));
+        Ok(switched.threads(self.effort.threads()?))
+    }
+
+    /// Plays a tournament as the flags say. `words` are the command as it was typed.
+    pub(super) fn execute(&self, tournament: Tournament, registry: &Registry, words: &[String]) -> Result<()> {
+        let tournament = self.apply(tournament)?.halt(&Halt::on_signals());
+        let meter = Meter::new(self.effort.quiet);
+        let run = tournament.run_with(registry, move |notice| meter.show(notice))?;
+        let folder = run.folder.clone().unwrap_or_default();
+        if let Ending::Stopped { share_done, error } = run.ending {
+            if let Some(standings) = run.results.filter(|_| share_done > 0.0) {
+                let (percent, standings) = ((1000.0 * share_done).floor() / 10.0, standings.standings());
+                // Why the run stopped matters more than whether this could be printed.
+                let _ = say(format_args!("UNFINISHED: partial standings after {percent}% of the run\n{standings}"));
+            }
+            let command = shell_line(words.iter().filter(|&word| word != "--force"));
+            let again = format!("go on from the checkpoint in {} with:\n    {command}", folder.display());
+            return Err(match error.exit_status() {
+                130 => Error::interrupted(format!("Interrupted. To resume, {again}")),
+                _ => error.hint(format_args!("Once that is mended, {again}")),
+            });
+        }
+        announce(&run, self.effort.quiet)?;
+        let test = run.results.and_then(|results| results.csv("sprt.csv"));
+        if test.is_some_and(|test| test.split([',', '\n']).any(|cell| cell == "undecided")) {
+            say(how_to_go_on(&tournament.job(registry)?.0, self.out.is_some() || words[1] == "run", &folder, words))?;
+        }
+        Ok(())
     }
 }
 
-/// Prints how a run ended, and fails unless it finished.
-pub(super) fn announce(ending: Ending, folder: &Path, quiet: bool) -> Result<()> {
+/// The command that gives an undecided sequential test ten times the room. It stops as soon as it decides.
+fn how_to_go_on(job: &Job, names_folder: bool, folder: &Path, words: &[String]) -> String {
+    let experiment = job.experiment.lengthened(10);
+    let mut flags: Vec<String> = job.flags().map(String::from).collect();
+    // The command may have to run from the bots' folder, and then only a whole path finds the run's.
+    let whole_path = experiment.runs_programs().then(|| std::path::absolute(folder).ok()).flatten();
+    if names_folder {
+        flags.extend(["--out".to_owned(), whole_path.as_deref().unwrap_or(folder).display().to_string()]);
+    }
+    let command = experiment.command();
+    let arguments = command.strip_prefix("cardlab").unwrap_or(&command);
+    let (program, flags) = (shell_line(&words[..1]), shell_line(flags.into_iter().chain(["--extend".to_owned()])));
+    format!("\nTo go on with the undecided test{}:\n    {program}{arguments} {flags}", experiment.command_place())
+}
+
+/// Prints a finished run.
+pub(super) fn announce(run: &Run, quiet: bool) -> Result<()> {
+    let folder = run.folder.clone().unwrap_or_default();
     let place = folder.display();
-    match ending {
-        Ending::Finished { results, was_already } => {
-            if was_already && !quiet {
-                note("note: this run was already finished; --force does it again");
-            }
-            match results {
-                Some(results) => say(format_args!("{results}\n\nThe CSV files and report.html are in {place}")),
-                None => {
-                    say(format_args!("The shard in {place} is finished. Once all are, `cardlab merge` joins them."))
-                }
-            }
+    if run.ending == Ending::AlreadyFinished && !quiet {
+        note("note: this run was already finished; --force does it again");
+    }
+    match &run.results {
+        Some(results) if folder.join(REPORT).exists() => {
+            say(format_args!("{results}\n\nThe CSV files and {REPORT} are in {place}"))
         }
-        Ending::Stopped { standings, share_done, fault } => {
-            let percent = (1000.0 * share_done).floor() / 10.0;
-            if share_done > 0.0 {
-                // Why the run stopped matters more than whether this could be printed.
-                let _ = say(format_args!(
-                    "UNFINISHED: partial standings after {percent}% of the run\n{}",
-                    standings.standings()
-                ));
-            }
-            let words =
-                std::env::args_os().map(|word| word.to_string_lossy().into_owned()).filter(|word| word != "--force");
-            let again = format!("go on from the checkpoint in {place} with:\n    {}", shell_line(words));
-            Err(match fault {
-                Some(fault) => fault.hint(format_args!("Once that is mended, {again}")),
-                None => Error::interrupted(format!("Interrupted. To resume, {again}")),
-            })
+        Some(results) => {
+            let command = shell_line(["cardlab", "report", &place.to_string()]);
+            say(format_args!("{results}\n\nThe CSV files are in {place}. To write the report again: {command}"))
         }
+        None => say(format_args!("The shard in {place} is finished. Once all are, `cardlab merge` joins them.")),
     }
 }

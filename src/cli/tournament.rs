@@ -1,12 +1,11 @@
 //! `cardlab tournament`.
 
-use std::path::Path;
-
 use super::run::RunFlags;
 use crate::{
     error::Result,
     experiment::{Draft, Typed},
     registry::Registry,
+    tournament::Tournament,
 };
 
 const EXAMPLES: &str = "\
@@ -65,7 +64,7 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+    pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
         let list = |texts: &[String]| texts.iter().map(Typed::from).collect();
         let optional = |text: &Option<String>| text.as_ref().map(Typed::from);
         let draft = Draft {
@@ -83,6 +82,6 @@ impl Args {
             move_timeout: optional(&self.move_timeout),
             on_fault: optional(&self.on_fault),
         };
-        self.flags.execute(draft.resolve(registry)?, None, Path::new("."), registry)
+        self.flags.execute(Tournament::of(draft), registry, words)
     }
 }

@@ -1,7 +1,7 @@
 //! `cardlab train`.
 
-use super::console::print;
-use crate::{agents::expert, error::Result, rules::GameKind, run::note, text::parse_count};
+use super::console::{note, print};
+use crate::{agents::expert, error::Result, rules::GameKind, text::parse_count};
 
 const EXAMPLES: &str = "\
 Example, which makes the weights that are compiled in:

@@ -2,6 +2,7 @@
 
 mod draft;
 mod file;
+mod growth;
 mod schedule;
 mod spec;
 mod sweep;
@@ -39,6 +40,7 @@ pub(crate) struct Experiment {
     pub(crate) against: Vec<AgentSpec>,
     #[serde(flatten)]
     pub(crate) size: Size,
+    #[serde(with = "crate::text::wide_integer")]
     pub(crate) seed: u64,
     pub(crate) mixed: bool,
     pub(crate) self_play: bool,
@@ -98,6 +100,11 @@ impl Experiment {
     fn size_step(&self) -> u64 {
         let (seats, agents) = (self.game.seats(), self.agents.len());
         (if self.mixed && agents < seats { seats * agents } else { seats }) as u64
+    }
+
+    /// The same with `factor` times the size, or as near as the limit allows.
+    pub(crate) fn lengthened(&self, factor: u64) -> Self {
+        Self { size: Size::new(self.size.unit(), (self.size.count() * factor).min(SIZE_LIMIT)), ..self.clone() }
     }
 
     /// Checks that the parts fit together.
@@ -203,11 +210,6 @@ impl Experiment {
                 if self.on_fault == OnFault::Stop { String::new() } else { self.move_timeout.to_string() },
             ),
         ]
-    }
-
-    /// Equal for two experiments that differ at most in description and revisions.
-    pub(crate) fn identity(&self) -> String {
-        self.outline().into_iter().map(|(key, value)| format!("{key}: {value}\n")).collect()
     }
 
     /// Each rule that is not at its default, as `key=value`.

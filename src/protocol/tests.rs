@@ -159,10 +159,22 @@ fn broken_text_is_an_error_and_never_a_panic() {
 fn lines_read_the_same_however_they_were_saved() {
     let windows = "\u{feff}a ♦\r\n\r\n  \r\nb\r\n";
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in ["a ♦\n\n\nb".into(), windows.into(), utf16] {
+    for bytes in ["a ♦\n\n\nb".into(), windows.into(), windows.replace('\n', "").into(), utf16] {
         let mut lines = Lines::new(std::io::Cursor::new(bytes), "file", 100);
         assert_eq!([lines.next_line(), lines.next_line()], [Ok(Some("a ♦".to_owned())), Ok(Some("b".to_owned()))]);
         assert_eq!((lines.place().as_str(), lines.next_line()), ("file, line 4", Ok(None)));
+    }
+}
+
+#[test]
+fn a_line_of_exactly_the_limit_is_read_and_a_longer_one_is_not() {
+    for (start, end) in [("", ""), ("", "\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
+        for length in [(1 << 16) - 1, 1 << 16, 10] {
+            let text = format!("{start}{}{end}", "x".repeat(length));
+            let read = |limit: usize| Lines::new(std::io::Cursor::new(text.clone()), "file", limit as u64).next_line();
+            assert_eq!(read(length).unwrap().map(|line| line.len()), Some(length));
+            assert!(read(length - 1).is_err());
+        }
     }
 }
 

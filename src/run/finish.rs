@@ -1,56 +1,135 @@
-//! Writing the files of a run that has played all its games.
+//! Writing the files of a run that has played all its games, and opening them again.
 
 use std::path::{Path, PathBuf};
 
 use super::{
+    Context, Ending, Run,
     checkpoint::{CHECKPOINT, Checkpoint},
+    digest::{Digest, Digests},
     folder::Folder,
-    job::TALLY,
+    job::{Job, TALLY},
     manifest::{MANIFEST, Manifest},
-    stream::{Mark, Streams},
+    records::Records,
+    stored::{is_ours, read_stored, seal, unseal},
 };
 use crate::{
-    error::{Result, refuse},
+    arena::{Progress, Timing},
+    error::{Error, Result, refuse},
     experiment::Schedule,
-    output::{REPORT, Results, TIMING, report_files},
+    output::{REPORT, Results, TIMING, report_files, sheet_names},
+    text::read_text,
 };
 
 /// The checkpoint stays until the manifest is there, so a crash on the way loses nothing.
-pub(super) fn finish(folder: &Folder, state: &Checkpoint, streams: Streams) -> Result<Option<Results>> {
-    let Checkpoint { job, progress, stops, .. } = state;
-    let mut files = state.streams.clone();
-    let mut write = |name: &str, bytes: &[u8]| {
-        if name != TIMING {
-            files.insert(name.to_owned(), Mark::of(bytes));
+pub(super) fn finish(
+    folder: &Folder,
+    mut state: Checkpoint,
+    records: Records,
+    context: &Context,
+) -> Result<Option<Results>> {
+    if !state.complete {
+        // These were free when play began, which may be days ago.
+        for name in state.job.final_names().iter().map(String::as_str).chain([MANIFEST]) {
+            folder.set_aside(name, context)?;
         }
+        state.complete = true;
+    }
+    state.save(folder)?;
+    let (mut files, mut other_files) = (state.records.clone(), Digests::new());
+    let write = |list: &mut Digests, name: &str, bytes: &[u8]| {
+        list.insert(name.to_owned(), Digest::of(bytes));
         folder.write(name, bytes)
     };
-    let results = job.shard.is_none().then(|| Results::new(&job.experiment, progress));
-    match &results {
-        None => write(TALLY, &state.to_bytes())?,
-        Some(results) => {
-            results.sheets.iter().try_for_each(|(name, sheet)| write(name, sheet.to_csv().as_bytes()))?;
-            write_report(folder, results)?;
+    let experiment = &state.job.experiment;
+    let results = state.job.shard.is_none().then(|| Results::new(experiment, &state.progress));
+    if let Some(results) = &results {
+        for name in sheet_names(experiment) {
+            let list = if name == TIMING { &mut other_files } else { &mut files };
+            write(list, name, results.csv(name).unwrap_or_default().as_bytes())?;
         }
+        for (name, text) in report_files(results) {
+            write(&mut other_files, &name, text.as_bytes())?;
+        }
+        let mut untimed = state.progress.clone();
+        untimed.timing = Timing::default();
+        write(&mut other_files, TALLY, &seal(&untimed))?;
+    } else {
+        write(&mut files, TALLY, &seal(&state))?;
     }
-    streams.complete()?;
-    let deals = progress.games / Schedule::new(&job.experiment).games_per_deal();
-    let manifest = Manifest::new(job, deals, &progress.tally.blocks, files, stops);
-    folder.write(MANIFEST, &manifest.to_bytes())?;
+    records.complete()?;
+    folder.write(MANIFEST, &Manifest::new(&state, files, other_files).to_bytes())?;
     folder.remove(CHECKPOINT)?;
     Ok(results)
 }
 
-fn write_report(folder: &Folder, results: &Results) -> Result<()> {
-    report_files(results).into_iter().try_for_each(|(name, text)| folder.write(&name, text.as_bytes()))
+/// The progress that a whole run ended with, if it was kept and is intact.
+pub(super) fn read_tally(folder: &Path, manifest: &Manifest) -> Option<Progress> {
+    let recorded = manifest.other_files.get(TALLY)?;
+    let read = |text: &str| Ok((Digest::of(text.as_bytes()), unseal::<Progress>(text)?));
+    let (digest, mut progress) = read_stored(&folder.join(TALLY), read).ok()?;
+    progress.timing = manifest.timing.clone()?;
+    let experiment = &manifest.job.experiment;
+    (digest == *recorded && progress.fits(experiment, &Schedule::new(experiment))).then_some(progress)
+}
+
+fn changed(path: &Path) -> Error {
+    let state = if path.exists() { "was changed after the run wrote it" } else { "is missing" };
+    Error::failed(format!("{} {state}", path.display()))
+}
+
+/// A whole run's results, from sheets that say what they said when it finished.
+fn load_results(folder: &Path, manifest: &Manifest, context: &Context) -> Result<Results> {
+    let experiment = manifest.job.experiment.with_new_defaults(context.registry);
+    let sheets = sheet_names(&experiment);
+    for (name, digest) in manifest.listed().filter(|(name, _)| sheets.contains(&name.as_str())) {
+        let path = folder.join(name);
+        // Git or an editor may have given it other line ends or another encoding, which changes no figure.
+        let is_same = read_text(&path, 4 * digest.bytes.min(1 << 28) + 4)
+            .is_ok_and(|text| Digest::of(text.as_bytes()) == *digest);
+        if !is_same && (name != TIMING || path.exists()) {
+            return Err(changed(&path));
+        }
+    }
+    Results::load(&experiment, folder)
+}
+
+/// Opens the finished run that `job` would have been, and checks the files that it asks for.
+pub(super) fn reopen(folder: &Folder, manifest: &Manifest, job: &Job, context: &Context) -> Result<Run> {
+    let advise = |error: Error| match error.exit_status() {
+        1 => error.hint("Put it back as it was, or add --force to write the run's files again."),
+        _ => error,
+    };
+    let results = job.shard.is_none().then(|| load_results(folder.path(), manifest, context));
+    let results = results.transpose().map_err(advise)?;
+    for name in job.record_names().into_iter().chain(job.shard.map(|_| TALLY)) {
+        let path = folder.path().join(name);
+        if manifest.files.get(name).map(|digest| digest.matches(&path, context.halt)).transpose()? != Some(true) {
+            return Err(advise(changed(&path)));
+        }
+    }
+    // A crash may have left the checkpoint. In a folder that can only be read, it does no harm.
+    if is_ours(&folder.path().join(CHECKPOINT)) == Ok(true) {
+        let _ = folder.remove(CHECKPOINT);
+    }
+    if manifest.job.experiment.description != job.experiment.description {
+        context.note("a finished run keeps the description that it was played with");
+    }
+    Ok(Run { ending: Ending::AlreadyFinished, results, folder: Some(folder.path().to_owned()) })
 }
 
 /// Makes the report and plots again from the files of a finished run, and returns the report's path.
-pub(crate) fn rewrite_report(path: &Path) -> Result<PathBuf> {
+pub(crate) fn rewrite_report(path: &Path, context: &Context) -> Result<PathBuf> {
     let manifest = Manifest::read(path)?;
     if manifest.job.shard.is_some() {
         refuse!("{} is one shard; `cardlab merge` joins the shards and writes their report", path.display());
     }
-    write_report(&Folder::lock(path)?, &Results::load(&manifest.job.experiment, path)?)?;
+    let folder = Folder::lock(path, context)?;
+    for (name, text) in report_files(&load_results(path, &manifest, context)?) {
+        let is_current = Digest::of(text.as_bytes()).matches(&path.join(&name), context.halt)?;
+        if !is_current && !manifest.vouches_for(path, &name, context.halt)? {
+            folder.set_aside(&name, context)?;
+        }
+        folder.write(&name, text.as_bytes())?;
+    }
     Ok(path.join(REPORT))
 }

@@ -8,22 +8,25 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::stream::{LOG, PARTIAL, ROWS, digest};
+use super::{digest::sha256, folder::PARTIAL};
 use crate::{
     error::{Result, refuse},
     experiment::Experiment,
     output::{report_file_names, sheet_names},
+    registry::Registry,
     text::{parse_count, quoted},
 };
 
 const SHARD_LIMIT: u64 = 100_000;
-/// A finished shard's tallies.
+pub(super) const ROWS: &str = "games.csv";
+pub(super) const LOG: &str = "log.jsonl";
+/// The tallies of a finished run or shard.
 pub(super) const TALLY: &str = "tally.json";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Shard {
-    pub(super) index: u64,
-    pub(super) of: u64,
+    pub(crate) index: u64,
+    pub(crate) of: u64,
 }
 
 impl Shard {
@@ -100,42 +103,70 @@ impl Job {
     }
 
     /// A folder name that is the same for the same command, and differs for any other.
-    pub(crate) fn default_name(&self) -> String {
+    pub(crate) fn default_name(&self, registry: &Registry) -> String {
+        let identity = format!("{}{}{}", self.experiment.identity(registry), self.per_game, self.log);
+        format!("{}{}", self.name_prefix(), &sha256(identity.as_bytes())[..8])
+    }
+
+    /// How the default name starts, whatever the size.
+    pub(super) fn name_prefix(&self) -> String {
         let mut names: Vec<&str> = self.experiment.everyone().map(|agent| agent.name.as_str()).collect();
         names.dedup();
         names.truncate(4);
-        let identity = format!("{}{}{}", self.experiment.identity(), self.per_game, self.log);
-        format!("{}-{}-{}", self.experiment.game.name(), names.join("-"), &digest(identity.as_bytes())[..8])
+        format!("{}-{}-", self.experiment.game.name(), names.join("-"))
+    }
+
+    /// A stored job with the defaults of the rules and parameters that were added since.
+    pub(super) fn with_new_defaults(&self, registry: &Registry) -> Self {
+        Self { experiment: self.experiment.with_new_defaults(registry), ..self.clone() }
     }
 
     /// The first thing that makes `stored` another job, shards aside.
-    pub(super) fn difference(&self, stored: &Self) -> Option<String> {
+    pub(super) fn difference(&self, stored: &Self, registry: &Registry) -> Option<String> {
         let flags = [("--per-game", self.per_game, stored.per_game), ("--log", self.log, stored.log)];
         let on = |flag| if flag { "on" } else { "off" };
-        self.experiment.difference(&stored.experiment).or_else(|| {
+        let [here, there] = [self, stored].map(|job| job.experiment.with_new_defaults(registry));
+        here.difference(&there).or_else(|| {
             let (name, here, there) = flags.into_iter().find(|(_, here, there)| here != there)?;
             Some(format!("{name} is {} there and {} here", on(there), on(here)))
         })
     }
 
-    pub(super) fn stream_names(&self) -> Vec<&'static str> {
+    /// This job at the size of `stored`, if that is a whole run and a smaller one.
+    pub(super) fn cut_to(&self, stored: &Self) -> Option<Self> {
+        let (size, theirs) = (self.experiment.size, stored.experiment.size);
+        let is_smaller = stored.shard.is_none() && theirs.unit() == size.unit() && theirs.count() < size.count();
+        is_smaller.then(|| Self { experiment: Experiment { size: theirs, ..self.experiment.clone() }, ..self.clone() })
+    }
+
+    /// The flags that ask for its records.
+    pub(crate) fn flags(&self) -> impl Iterator<Item = &'static str> {
+        [self.per_game.then_some("--per-game"), self.log.then_some("--log")].into_iter().flatten()
+    }
+
+    /// The files that have a record of each game.
+    pub(super) fn record_names(&self) -> Vec<&'static str> {
         [self.per_game.then_some(ROWS), self.log.then_some(LOG)].into_iter().flatten().collect()
     }
 
     /// The files that grow while the job is played.
-    pub(super) fn partial_names(&self) -> Vec<String> {
-        self.stream_names().into_iter().map(|name| format!("{name}{PARTIAL}")).collect()
+    pub(super) fn growing_names(&self) -> Vec<String> {
+        self.record_names().into_iter().map(|name| format!("{name}{PARTIAL}")).collect()
+    }
+
+    /// The files that appear when it finishes, but for the manifest.
+    pub(super) fn final_names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.record_names().into_iter().chain([TALLY]).map(String::from).collect();
+        if self.shard.is_none() {
+            names.extend(sheet_names(&self.experiment).into_iter().map(String::from));
+            names.extend(report_file_names(&self.experiment));
+        }
+        names
     }
 
     /// Every file that the job writes, whole or not, but for its manifest and checkpoint.
     pub(super) fn file_names(&self) -> Vec<String> {
-        let mut names: Vec<String> = self.stream_names().into_iter().map(String::from).collect();
-        if self.shard.is_some() {
-            names.push(TALLY.to_owned());
-        } else {
-            names.extend(sheet_names(&self.experiment).into_iter().map(String::from));
-            names.extend(report_file_names(&self.experiment));
-        }
-        names.into_iter().flat_map(|name| [format!("{name}{PARTIAL}"), name]).collect()
+        let finals = self.final_names().into_iter().flat_map(|name| [format!("{name}{PARTIAL}"), name]);
+        self.growing_names().into_iter().chain(finals).collect()
     }
 }

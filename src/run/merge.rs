@@ -2,25 +2,24 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     path::{Path, PathBuf},
 };
 
 use super::{
-    Job, Shard, already_finished,
+    Context, Ending, Run,
     checkpoint::{CHECKPOINT, Checkpoint},
-    finish::finish,
-    folder::{Folder, Found},
-    job::TALLY,
-    manifest::{MANIFEST, Manifest},
-    stream::{Mark, Marks, Stream, Streams, header, scan},
+    claim::{ADVICE, Found},
+    digest::Hasher,
+    finish::{finish, reopen},
+    folder::Folder,
+    job::{Job, Shard, TALLY},
+    manifest::{MANIFEST, Manifest, shards_in},
+    records::{Records, Source, header},
 };
 use crate::{
     arena::Progress,
-    error::{Error, Result, refuse},
-    experiment::Schedule,
-    halt::Halt,
-    run::Ending,
+    error::{Result, refuse},
+    registry::Registry,
     text::listed,
 };
 
@@ -29,9 +28,27 @@ struct Part {
     manifest: Manifest,
 }
 
-/// Returns the folder that was written, by default the one that holds the shards.
-pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, interrupt: &Halt) -> Result<(PathBuf, Ending)> {
-    let parts = in_order(find_shards(paths)?)?;
+impl Part {
+    fn records(&self) -> Source<'_> {
+        Source { folder: &self.path, job: &self.manifest.job, digests: &self.manifest.files, is_finished: true }
+    }
+
+    fn tally(&self, context: &Context) -> Result<Checkpoint> {
+        let (path, job) = (self.path.join(TALLY), &self.manifest.job);
+        let tally = Checkpoint::read(&path)?;
+        if tally.job.shard != job.shard || job.difference(&tally.job, context.registry).is_some() {
+            refuse!("{} is from another shard than its manifest", path.display());
+        }
+        if tally.records.iter().any(|(name, digest)| self.manifest.files.get(name) != Some(digest)) {
+            refuse!("{} is from other games than its manifest", path.display());
+        }
+        Ok(tally)
+    }
+}
+
+/// Writes the whole run to `out`, or else to the folder that holds the shards.
+pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, context: &Context) -> Result<Run> {
+    let parts = in_order(find_shards(paths)?, context.registry)?;
     let out = match out {
         Some(out) => out.to_owned(),
         None => common_parent(&parts)?,
@@ -42,64 +59,58 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, interrup
     {
         refuse!("{} is one of the shards; choose another folder with --out", out.display());
     }
-    let job = Job { shard: None, ..parts[0].manifest.job.clone() };
-    let empty = Progress::new(&job.experiment, &Schedule::new(&job.experiment));
-    let (mut progress, mut stops) = (empty.clone(), Vec::new());
+    let job = Job { shard: None, ..parts[0].manifest.job.with_new_defaults(context.registry) };
+    let mut whole = Checkpoint::new(&job);
     for part in &parts {
-        for name in job.stream_names() {
-            let path = part.path.join(name);
-            if part.manifest.files.get(name) != Some(&Mark::of_file(&path, interrupt)?) {
-                refuse!("{} is damaged: it does not match the hash in its manifest", path.display());
+        let tally = part.tally(context)?;
+        whole.progress.merge(&tally.progress);
+        whole.stops.extend(tally.stops);
+    }
+
+    let folder = Folder::lock(&out, context)?;
+    whole.job = job.placed(&out, &job.working_folder(&parts[0].path));
+    let (job, found) = (&whole.job, Found::in_folder(&folder)?);
+    if !force {
+        found.check_same(&folder, job, context)?;
+        if let Found::Finished(manifest) = &found {
+            if !has_games_of(manifest, &parts, &whole.progress, context)? {
+                refuse!(
+                    "{} holds other results than these shards, which were played again since\n{ADVICE}",
+                    out.display()
+                );
             }
+            return reopen(&folder, manifest, job, context);
         }
-        let tally = Checkpoint::read(&part.path.join(TALLY))?;
-        if tally.job.shard != part.manifest.job.shard || job.difference(&tally.job).is_some() {
-            refuse!("{} is from another shard than its manifest", part.path.join(TALLY).display());
-        }
-        progress.merge(&tally.progress);
-        stops.extend(tally.stops);
     }
-
-    let folder = Folder::lock(&out)?;
-    let job = job.placed(&out, &job.working_folder(&parts[0].path));
-    match folder.prepare(&job, force)? {
-        Found::Finished(manifest) => return Ok((out, already_finished(&folder, &manifest, &job)?)),
-        // The shards hold all that an unfinished run of the same job has.
-        Found::Unfinished(_) => drop(folder.prepare(&job, true)?),
-        Found::Nothing => {}
-    }
-    // This marks the files to come as ours, should the merge be cut short.
-    Checkpoint::new(job.clone(), empty).save(&folder)?;
-    let mut streams = Streams::open(&folder, &job, &Marks::new(), interrupt)?;
-    for stream in &mut streams.0 {
-        parts.iter().try_for_each(|part| append(stream, part, interrupt))?;
-    }
-    let whole = Checkpoint { job, progress, streams: streams.sync()?, stops, complete: true };
-    whole.save(&folder)?;
-    let results = finish(&folder, &whole, streams)?;
-    Ok((out, Ending::Finished { results, was_already: false }))
-}
-
-fn append(stream: &mut Stream, part: &Part, interrupt: &Halt) -> Result<()> {
-    let path = part.path.join(stream.name);
-    let mut to_skip = header(stream.name).len();
-    scan(&path, u64::MAX, interrupt, |bytes| {
-        let (skipped, rest) = bytes.split_at(to_skip.min(bytes.len()));
-        to_skip -= skipped.len();
-        stream.append(rest)
+    found.check_room(&folder, job)?;
+    let mut records = Records::stage(&folder, job, |records| {
+        parts.iter().try_for_each(|part| records.append_stored(&part.records(), job, context.halt))
     })?;
-    Ok(())
+    // Even without `force`, the shards hold all that an unfinished run of the same job has.
+    found.clear(&folder, job, context)?;
+    whole.records = records.sync()?;
+    whole.save(&folder)?;
+    records.adopt()?;
+    let results = finish(&folder, whole, records, context)?;
+    Ok(Run { ending: Ending::Finished, results, folder: Some(out) })
 }
 
-pub(super) fn shards_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_shard = |entry: &fs::DirEntry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        name.starts_with("shard-") && name.contains("-of-") && entry.path().is_dir()
-    };
-    let entries = fs::read_dir(folder).map_err(|cause| Error::unreadable(folder, &cause))?;
-    let mut shards: Vec<PathBuf> = entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
-    shards.sort();
-    Ok(shards)
+/// Whether a finished run is made of these shards' games. A bot may play the same job otherwise.
+fn has_games_of(run: &Manifest, parts: &[Part], progress: &Progress, context: &Context) -> Result<bool> {
+    for name in run.job.record_names() {
+        let mut hasher = Hasher::default();
+        hasher.add(header(name));
+        for part in parts {
+            part.records().read(name, &run.job, context.halt, |bytes| {
+                hasher.add(bytes);
+                Ok(())
+            })?;
+        }
+        if run.files.get(name) != Some(&hasher.digest()) {
+            return Ok(false);
+        }
+    }
+    Ok(run.has_totals_of(progress))
 }
 
 fn find_shards(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -115,7 +126,7 @@ fn find_shards(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 /// Every shard of one job, each once.
-fn in_order(paths: Vec<PathBuf>) -> Result<Vec<Part>> {
+fn in_order(paths: Vec<PathBuf>, registry: &Registry) -> Result<Vec<Part>> {
     let mut parts: BTreeMap<u64, Part> = BTreeMap::new();
     let mut of = 0;
     for path in paths {
@@ -123,7 +134,7 @@ fn in_order(paths: Vec<PathBuf>) -> Result<Vec<Part>> {
         let Some(shard) = manifest.job.shard else { refuse!("{} is a whole run, not a shard", path.display()) };
         if let Some(first) = parts.values().next() {
             let other_split = (shard.of != of).then(|| format!("it is one of {} shards, not of {of}", shard.of));
-            if let Some(difference) = first.manifest.job.difference(&manifest.job).or(other_split) {
+            if let Some(difference) = first.manifest.job.difference(&manifest.job, registry).or(other_split) {
                 refuse!("{} is from another run than {}: {difference}", path.display(), first.path.display());
             }
         }

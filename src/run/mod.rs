@@ -1,143 +1,97 @@
-//! A run in its folder: starting, going on after a stop, finishing, merging and reproducing.
+//! A run in its folder: starting, going on after a stop, finishing, extending, merging and reproducing.
 
 mod checkpoint;
+mod claim;
+mod compare;
+mod digest;
+mod execute;
+mod extend;
 mod finish;
 mod folder;
 mod job;
 mod manifest;
 mod merge;
-mod meter;
+mod play;
+mod records;
 mod reproduce;
-mod stream;
+mod stored;
 
-use std::{
-    path::{Path, PathBuf},
-    time::{Duration, Instant},
-};
+use std::path::PathBuf;
 
+pub(crate) use execute::{Destination, Existing, execute, in_memory};
 pub(crate) use finish::rewrite_report;
 pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
-pub(crate) use meter::note;
 pub(crate) use reproduce::reproduce;
 
-use self::{
-    checkpoint::Checkpoint,
-    finish::finish,
-    folder::{Folder, Found},
-    manifest::{Manifest, Stop},
-    meter::Meter,
-    stream::Streams,
-};
-use crate::{
-    arena::{self, Plan, Progress},
-    error::{Error, Result},
-    halt::Halt,
-    output::Results,
-    registry::Registry,
-};
+use crate::{error::Error, halt::Halt, output::Results, registry::Registry};
 
-/// Checkpoints are this far apart, or further where that keeps their cost under 1%.
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
-const CHECKPOINT_SHARE: u32 = 100;
+/// What a run has to say on its way. See [`Tournament::run_with`](crate::Tournament::run_with).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice<'a> {
+    /// Given as play starts and ends, and about 20 times a second between, even during a long move.
+    #[non_exhaustive]
+    Progress {
+        /// The games or hands played at all tables, those of earlier sittings included.
+        played: u64,
+        /// How many there are to play.
+        total: u64,
+        /// `game` or `hand`.
+        unit: &'static str,
+        /// Whether a sequential test may stop short of the total.
+        may_end_early: bool,
+    },
+    /// Something that is good to know, which `--quiet` would hide.
+    Note(&'a str),
+    /// Something that the user should see.
+    Warning(&'a str),
+}
 
-/// How to go about a run; none of it affects the results.
-pub(crate) struct Means<'a> {
+/// A run that has ended.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Run {
+    /// How it ended.
+    pub ending: Ending,
+    /// The results, or the standings so far if it stopped. A finished shard has none of its own.
+    pub results: Option<Results>,
+    /// Its folder, unless it was played in memory.
+    pub folder: Option<PathBuf>,
+}
+
+/// How a [`Run`] ended.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// Every game was played, or a sequential test decided.
+    Finished,
+    /// The folder held this run, finished, so nothing was played.
+    AlreadyFinished,
+    /// It was halted, or an agent failed. In a folder, the same run goes on from here.
+    #[non_exhaustive]
+    Stopped {
+        /// From 0 to 1.
+        share_done: f64,
+        /// The agent's failure. After a halt, its exit status is 130.
+        error: Error,
+    },
+}
+
+/// What a run works with. None of it affects the results.
+pub(crate) struct Context<'a> {
     pub(crate) registry: &'a Registry,
     pub(crate) threads: usize,
-    pub(crate) quiet: bool,
-    pub(crate) interrupt: Halt,
+    pub(crate) halt: &'a Halt,
+    pub(crate) notify: &'a dyn Fn(Notice<'_>),
 }
 
-pub(crate) struct Destination {
-    pub(crate) folder: PathBuf,
-    pub(crate) force: bool,
-}
-
-pub(crate) enum Ending {
-    /// A shard has no results of its own.
-    Finished { results: Option<Results>, was_already: bool },
-    /// The standings so far, and the fault that ended the run, unless it was a signal.
-    Stopped { standings: Results, share_done: f64, fault: Option<Error> },
-}
-
-impl Job {
-    fn plan<'a>(&'a self, exec_folder: &'a Path, means: &Means<'a>) -> Plan<'a> {
-        let plan = Plan::new(&self.experiment, means.registry, means.threads);
-        let deals =
-            self.shard.map_or(plan.deals, |shard| crate::experiment::Deals::Range(shard.deals(plan.schedule.deals)));
-        Plan { deals, exec_folder, per_game: self.per_game, log: self.log, ..plan }
+impl Context<'_> {
+    fn note(&self, text: &str) {
+        (self.notify)(Notice::Note(text));
     }
-}
 
-/// Plays a job into its folder, going on from a checkpoint if there is one.
-pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, means: &Means) -> Result<Ending> {
-    let folder = Folder::lock(&destination.folder)?;
-    let job = &job.placed(folder.path(), exec_folder);
-    let plan = job.plan(exec_folder, means);
-    let mut checkpoint = match folder.prepare(job, destination.force)? {
-        Found::Finished(manifest) => return already_finished(&folder, &manifest, job),
-        Found::Unfinished(checkpoint) => *checkpoint,
-        Found::Nothing => {
-            let checkpoint = Checkpoint::new(job.clone(), Progress::new(&job.experiment, &plan.schedule));
-            checkpoint.save(&folder)?;
-            checkpoint
-        }
-    };
-    checkpoint.job = job.clone();
-    let mut streams = Streams::open(&folder, job, &checkpoint.streams, &means.interrupt)?;
-    let mut progress = checkpoint.progress.clone();
-    let mut meter = Meter::new(&plan, progress.games, means.quiet);
-    let mut due = Instant::now() + CHECKPOINT_INTERVAL;
-    let mut disk_failed = false;
-
-    let played = arena::play(&plan, &mut progress, &means.interrupt, &mut |progress, text| {
-        disk_failed = true;
-        streams.append(text)?;
-        if Instant::now() >= due {
-            checkpoint.streams = streams.sync()?;
-            let began = Instant::now();
-            checkpoint.progress = progress.clone();
-            checkpoint.save(&folder)?;
-            due = Instant::now()
-                + (began.elapsed() * CHECKPOINT_SHARE).clamp(CHECKPOINT_INTERVAL, 10 * CHECKPOINT_INTERVAL);
-        }
-        disk_failed = false;
-        meter.update(progress.games);
-        Ok(())
-    });
-    drop(meter);
-    let resumable = |error: Error| {
-        error.hint("The last checkpoint is intact: once there is room, the same command goes on from it.")
-    };
-    let fault = match played {
-        // The streams may be behind the tallies, so the last checkpoint must stand.
-        Err(error) if disk_failed => return Err(resumable(error)),
-        played => played.err(),
-    };
-    checkpoint.stops.extend(fault.as_ref().map(|fault| Stop::new(progress.games, fault)));
-    checkpoint.complete = progress.is_complete(&plan);
-    checkpoint.progress = progress;
-    checkpoint.streams = streams.sync().map_err(resumable)?;
-    checkpoint.save(&folder).map_err(resumable)?;
-
-    let progress = &checkpoint.progress;
-    if let Some(fault) = &progress.timing.first_fault {
-        meter::note(&format!("warning: the first fault that a random move made up for: {fault}"));
+    fn warn(&self, text: &str) {
+        (self.notify)(Notice::Warning(text));
     }
-    if !checkpoint.complete {
-        let share_done = progress.games as f64 / plan.games() as f64;
-        return Ok(Ending::Stopped { standings: Results::new(&job.experiment, progress), share_done, fault });
-    }
-    let results = finish(&folder, &checkpoint, streams).map_err(resumable)?;
-    Ok(Ending::Finished { results, was_already: false })
-}
-
-fn already_finished(folder: &Folder, manifest: &Manifest, job: &Job) -> Result<Ending> {
-    manifest.check_present(folder.path(), job).map_err(|error| error.hint("--force plays the run again."))?;
-    if manifest.job.experiment.description != job.experiment.description {
-        note("note: a finished run keeps the description that it was played with");
-    }
-    let results = manifest.job.shard.is_none().then(|| Results::load(&manifest.job.experiment, folder.path()));
-    Ok(Ending::Finished { results: results.transpose()?, was_already: true })
 }

@@ -1,30 +1,27 @@
 //! Playing a finished run again from its manifest, and comparing.
 
-use std::{
-    fs::File,
-    io::{BufRead, BufReader, Write},
-    path::Path,
-};
-
-use serde_json::Value;
+use std::{fs, path::Path};
 
 use super::{
-    Job, Means,
-    manifest::{Manifest, block_hash},
-    meter::{Meter, note},
-    stream::{LOG, Mark, Marker, header, part_of},
+    Context,
+    compare::compare,
+    digest::{Digest, Digests},
+    job::Job,
+    manifest::{Manifest, block_hashes},
+    play::{plan, replay},
+    records::{Records, Respelling},
 };
 use crate::{
-    arena::{self, Plan, Progress, Text},
+    arena::{Plan, Progress, Text},
     error::{Error, Result, refuse},
-    experiment::{BLOCKS, Deals, check_exec_allowed},
-    output::Results,
+    experiment::{BLOCKS, Deals, Experiment, check_exec_allowed},
+    output::{Results, sheet_names},
     rng::Key,
     text::{counted, listed, printable, quoted},
 };
 
 /// Says what was found identical. It writes nothing in `folder`.
-pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, means: &Means) -> Result<String> {
+pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, context: &Context) -> Result<String> {
     let manifest = Manifest::read(folder)?;
     if manifest.job.shard.is_some() {
         refuse!("{} is one shard; `cardlab merge` the shards, then reproduce the whole run", folder.display());
@@ -32,19 +29,19 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, me
     let stored = &manifest.job.experiment;
     check_exec_allowed(stored.everyone(), allow_exec).map_err(|why| why.at(folder.display()))?;
     let job = Job {
-        experiment: stored.renewed(means.registry).map_err(|why| why.at(folder.display()))?,
+        experiment: stored.renewed(context.registry).map_err(|why| why.at(folder.display()))?,
         ..manifest.job.clone()
     };
     let absent: Vec<&String> = manifest.files.keys().filter(|name| !folder.join(name).exists()).collect();
     if !absent.is_empty() {
-        note(&format!("note: only the manifest's hash is there for {}", printable(&listed(absent, "and"))));
+        context.note(&format!("only the manifest's hash is there for {}", printable(&listed(absent, "and"))));
     }
     if let Some(way) = job.exec_folder.as_ref().filter(|_| job.exec_folder(folder).is_none()) {
         let expected = printable(&folder.join(way).display().to_string());
-        note(&format!("note: the bots ran from {expected}, which is not there, so they run from the current folder"));
+        context.warn(&format!("the bots ran from {expected}, which is not there, so they run from the current folder"));
     }
     let changes = job.experiment.revision_changes(stored);
-    let check = Check { folder, manifest: &manifest, job: &job, exec_folder: &job.working_folder(folder), means };
+    let check = Check { folder, manifest: &manifest, job: &job, exec_folder: &job.working_folder(folder), context };
     let found = match sample {
         Some(blocks) => check.sample(blocks),
         None => check.whole(),
@@ -64,7 +61,7 @@ struct Check<'a> {
     manifest: &'a Manifest,
     job: &'a Job,
     exec_folder: &'a Path,
-    means: &'a Means<'a>,
+    context: &'a Context<'a>,
 }
 
 fn differs(message: String) -> Error {
@@ -79,24 +76,14 @@ const SAVED_AGAIN: &str = "Its rows are right, and playing again gives that hash
 with other line endings, encoding or columns.";
 
 impl Check<'_> {
-    fn play(&self, plan: &Plan, mut take: impl FnMut(&Text) -> Result<()>) -> Result<Progress> {
-        let mut progress = Progress::new(plan.experiment, &plan.schedule);
-        let mut meter = Meter::new(plan, 0, self.means.quiet);
-        arena::play(plan, &mut progress, &self.means.interrupt, &mut |progress, text| {
-            meter.update(progress.games);
-            take(text)
-        })?;
-        if progress.is_complete(plan) {
-            Ok(progress)
-        } else {
-            Err(Error::interrupted("interrupted before the check was done"))
+    fn check_blocks(&self, progress: &Progress) -> Result<()> {
+        match block_hashes(progress).into_iter().find(|(block, hash)| self.manifest.blocks.get(block) != Some(hash)) {
+            Some((block, _)) => {
+                let block: usize = block.parse().unwrap_or_default();
+                Err(differs(format!("block {block} (the deals {block}, {}, …) has other results", block + BLOCKS)))
+            }
+            None => Ok(()),
         }
-    }
-
-    /// The mark of a stored file, or `None` if it was left out and only its hash remains.
-    fn stored_mark(&self, name: &str) -> Result<Option<Mark>> {
-        let path = self.folder.join(name);
-        path.exists().then(|| Mark::of_file(&path, &self.means.interrupt)).transpose()
     }
 
     fn sample(&self, wanted: u64) -> Result<String> {
@@ -112,160 +99,87 @@ impl Check<'_> {
 
         let mut job = Job { per_game: false, log: false, ..self.job.clone() };
         job.experiment.sprt = None;
-        let plan =
-            Plan { deals: Deals::Blocks { blocks: blocks.clone(), end }, ..job.plan(self.exec_folder, self.means) };
-        let progress = self.play(&plan, |_| Ok(()))?;
-        for &block in &blocks {
-            if self.manifest.blocks.get(&format!("{block:03}"))
-                != Some(&block_hash(&progress.tally.blocks[block as usize]))
-            {
-                return Err(differs(format!(
-                    "block {block} (the deals {block}, {}, …) has other results",
-                    block + BLOCKS as u64
-                )));
-            }
-        }
-        for (name, mark) in &self.manifest.files {
-            if self.stored_mark(name)?.is_some_and(|stored| stored != *mark) {
+        let chosen = blocks.len();
+        let plan = Plan { deals: Deals::Blocks { blocks, end }, ..plan(&job, self.exec_folder, self.context) };
+        self.check_blocks(&replay(&plan, self.context, |_| Ok(()))?)?;
+        for (name, digest) in &self.manifest.files {
+            let path = self.folder.join(name);
+            if path.exists() && !digest.matches(&path, self.context.halt)? {
                 return Err(mismatch(name).hint("Without --sample, the check says how it differs."));
             }
         }
-        Ok(format!(
-            "identical in {} of {all} blocks ({}), and the files match their hashes",
-            blocks.len(),
-            counted(plan.deals.len(), "deal")
-        ))
+        let deals = counted(plan.deals.len(), "deal");
+        Ok(format!("identical in {chosen} of {all} blocks ({deals}), and the files match their hashes."))
+    }
+
+    /// Plays the run into `scratch`, and writes it with the rules and parameters that it was stored with.
+    fn play_into(&self, scratch: &Path) -> Result<(Progress, Digests)> {
+        let mut records = Records::scratch(scratch, self.job)?;
+        let mut respelling = Respelling::new(self.job, &self.manifest.job);
+        let progress = replay(&plan(self.job, self.exec_folder, self.context), self.context, |text| match respelling
+            .is_needed()
+        {
+            true => records.append(&Text { rows: text.rows.clone(), log: respelling.apply(&text.log) }),
+            false => records.append(text),
+        })?;
+        let experiment =
+            Experiment { rules: self.job.experiment.rules.clone(), ..self.manifest.job.experiment.clone() };
+        let (results, mut digests) = (Results::new(&experiment, &progress), records.digests());
+        for name in sheet_names(&experiment) {
+            let (path, text) = (scratch.join(name), results.csv(name).unwrap_or_default());
+            fs::write(&path, &text).map_err(|cause| Error::unwritable(&path, &cause))?;
+            digests.insert(name.to_owned(), Digest::of(text.as_bytes()));
+        }
+        Ok((progress, digests))
     }
 
     fn whole(&self) -> Result<String> {
         let scratch = tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
-        let create = |name: &str| FreshFile::create(&scratch.path().join(name));
-        let mut streams = Vec::new();
-        for name in self.job.stream_names() {
-            streams.push((name, create(name)?.with(header(name))?));
-        }
-        let progress = self.play(&self.job.plan(self.exec_folder, self.means), |text| {
-            streams.iter_mut().try_for_each(|(name, copy)| copy.append(part_of(name, text)))
-        })?;
-        let mut copies = streams;
-        let results = Results::new(&self.job.experiment, &progress);
-        for (name, sheet) in results.sheets.iter().rev() {
-            copies.push((name, create(name)?.with(sheet.to_csv().as_bytes())?));
-        }
-        copies.retain(|(name, _)| self.manifest.files.contains_key(*name));
-        copies.sort_by_key(|&(name, _)| name != "summary.csv");
-        if copies.len() < self.manifest.files.len() || copies.is_empty() {
+        let (progress, fresh) = self.play_into(scratch.path())?;
+        let mut names: Vec<&str> = self.manifest.files.keys().map(String::as_str).collect();
+        names.sort_by_key(|&name| name != "summary.csv");
+        if names.is_empty() || !names.iter().all(|&name| fresh.contains_key(name)) {
             refuse!("the manifest lists other files than this experiment makes");
         }
-
-        for (name, copy) in &copies {
-            let (fresh, recorded, stored) = (copy.marker.mark(), &self.manifest.files[*name], self.stored_mark(name)?);
-            if stored.as_ref().is_some_and(|stored| *stored != fresh) {
-                let compare = if *name == LOG { compare_lines } else { compare_sheets };
-                compare(&self.folder.join(name), &copy.path)
-                    .map_err(|why| differs(format!("{name} differs at {why}")))?;
-            }
-            // A later version may have added columns, so a stored file stands in for the fresh one.
-            match stored.as_ref().unwrap_or(&fresh) {
-                mark if mark == recorded => {}
-                _ if fresh == *recorded => return Err(mismatch(name).hint(SAVED_AGAIN)),
-                _ => return Err(mismatch(name)),
-            }
+        let mut changes = Vec::new();
+        for name in &names {
+            changes.extend(self.check_file(name, &scratch.path().join(name), &fresh[*name])?);
         }
-        Ok(format!("identical: {}", listed(copies.iter().map(|(name, _)| name), "and")))
-    }
-}
-
-/// A fresh file in a temporary folder.
-struct FreshFile {
-    path: std::path::PathBuf,
-    file: File,
-    marker: Marker,
-}
-
-impl FreshFile {
-    fn create(path: &Path) -> Result<Self> {
-        let file = File::create(path).map_err(|cause| Error::unwritable(path, &cause))?;
-        Ok(Self { path: path.to_owned(), file, marker: Marker::default() })
+        self.check_blocks(&progress)?;
+        Ok(match changes.is_empty() {
+            true => format!("identical: {}.", listed(names, "and")),
+            false => format!(
+                "reproduced: the games are identical. This version works some figures out otherwise:\n    {}",
+                changes.join("\n    ")
+            ),
+        })
     }
 
-    fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        self.marker.add(bytes);
-        self.file.write_all(bytes).map_err(|cause| Error::unwritable(&self.path, &cause))
-    }
-
-    fn with(mut self, bytes: &[u8]) -> Result<Self> {
-        self.append(bytes).and(Ok(self))
-    }
-}
-
-/// Walks two lists of rows in step, and names the first that `differ` objects to.
-fn compare_rows<T>(
-    mut stored: impl Iterator<Item = Option<T>>,
-    mut fresh: impl Iterator<Item = Option<T>>,
-    first_line: u64,
-    differ: impl Fn(&T, &T) -> Option<String>,
-) -> Result<()> {
-    for row in 1.. {
-        let problem = match (stored.next(), fresh.next()) {
-            (None, None) => break,
-            (None, _) => Some("the stored file ends early".to_owned()),
-            (_, None) => Some("the stored file has too many rows".to_owned()),
-            (Some(Some(stored)), Some(Some(fresh))) => differ(&stored, &fresh),
-            _ => Some("the row cannot be read".to_owned()),
-        };
-        if let Some(problem) = problem {
-            refuse!("row {row} (line {}): {problem}", row + first_line - 1);
+    /// Fails if the file was changed or has other games. Otherwise names the figures that differ, if any do.
+    fn check_file(&self, name: &str, fresh_path: &Path, fresh: &Digest) -> Result<Option<String>> {
+        let (path, recorded) = (self.folder.join(name), &self.manifest.files[name]);
+        if !path.exists() {
+            return match fresh == recorded {
+                true => Ok(None),
+                false if self.job.record_names().contains(&name) => Err(mismatch(name)),
+                false => Ok(Some(format!("{name}: only its hash is there, so the figures cannot be named"))),
+            };
+        }
+        let is_intact = recorded.matches(&path, self.context.halt)?;
+        if is_intact && fresh == recorded {
+            return Ok(None);
+        }
+        let at = |place: &dyn std::fmt::Display| differs(format!("{name} differs at {place}"));
+        let changes = compare(name, &path, fresh_path).map_err(|why| at(&why))?;
+        match changes.first() {
+            None if is_intact => Ok(None),
+            Some(first) if is_intact => {
+                let columns = listed(changes.iter().map(|change| printable(&change.column)), "and");
+                Ok(Some(format!("{name}: {columns}; first at {}", first.example)))
+            }
+            Some(first) if fresh == recorded => Err(at(&first.example)),
+            None if fresh == recorded => Err(mismatch(name).hint(SAVED_AGAIN)),
+            _ => Err(mismatch(name)),
         }
     }
-    Ok(())
-}
-
-/// Compares the stored columns by name.
-fn compare_sheets(stored: &Path, fresh: &Path) -> Result<()> {
-    let open = |path: &Path| {
-        let mut reader = csv::Reader::from_path(path).ok()?;
-        Some((reader.headers().ok()?.clone(), reader.into_records().map(Result::ok)))
-    };
-    let (Some((names, stored)), Some((fresh_names, fresh))) = (open(stored), open(fresh)) else {
-        refuse!("its header, which cannot be read")
-    };
-    let find = |name| {
-        fresh_names
-            .iter()
-            .position(|fresh| fresh == name)
-            .ok_or_else(|| Error::failed(format!("its header: no run has the column {}", quoted(name))))
-    };
-    let places: Vec<usize> = names.iter().map(find).collect::<Result<_>>()?;
-    compare_rows(stored, fresh, 2, |stored, fresh| {
-        let (column, &place) = places.iter().enumerate().find(|&(column, &place)| stored[column] != fresh[place])?;
-        Some(format!(
-            "{} is {} there and {} here",
-            quoted(&names[column]),
-            quoted(&stored[column]),
-            quoted(&fresh[place])
-        ))
-    })
-}
-
-/// Compares the stored fields by name.
-fn compare_lines(stored: &Path, fresh: &Path) -> Result<()> {
-    fn is_within(stored: &Value, fresh: &Value) -> bool {
-        match (stored, fresh) {
-            (Value::Object(stored), Value::Object(_)) => {
-                stored.iter().all(|(key, value)| is_within(value, &fresh[key]))
-            }
-            (Value::Array(stored), Value::Array(fresh)) => {
-                stored.len() == fresh.len() && stored.iter().zip(fresh).all(|(a, b)| is_within(a, b))
-            }
-            _ => stored == fresh,
-        }
-    }
-    let open = |path: &Path| {
-        let lines = BufReader::new(File::open(path).map_err(|cause| Error::unreadable(path, &cause))?).lines();
-        Ok::<_, Error>(lines.map(|line| serde_json::from_str::<Value>(&line.ok()?).ok()))
-    };
-    compare_rows(open(stored)?, open(fresh)?, 1, |stored, fresh| {
-        (!is_within(stored, fresh)).then(|| "it is another game".to_owned())
-    })
 }

@@ -45,3 +45,19 @@ pub(crate) fn write_json_line(value: &impl Serialize, out: &mut Vec<u8>) {
     serde_json::to_writer(&mut *out, value).expect("our records have only text keys, and memory does not fail");
     out.push(b'\n');
 }
+
+/// For `#[serde(with)]`: a `u64` that is a string from 2⁵³ up, where JavaScript and `jq` would round a number.
+pub(crate) mod wide_integer {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+    use serde_json::Value;
+
+    pub(crate) fn serialize<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        if *value < 1 << 53 { serializer.serialize_u64(*value) } else { serializer.collect_str(value) }
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let exact = value.as_u64().or_else(|| value.as_str()?.parse().ok());
+        exact.ok_or_else(|| Error::custom(format!("expected every digit of a whole number, not {value}")))
+    }
+}

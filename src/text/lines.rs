@@ -17,10 +17,11 @@ pub(crate) struct Lines {
     name: String,
     limit: u64,
     number: u64,
+    after_cr: bool,
 }
 
 impl Lines {
-    /// Opens a file, or standard input for `-`. A line may have `limit` bytes.
+    /// Opens a file, or standard input for `-`. A line may have `limit` bytes, without its end.
     pub(crate) fn open(path: &Path, limit: u64) -> Result<Self> {
         if path == Path::new("-") {
             return Ok(Self::new(io::stdin(), "standard input", limit));
@@ -30,8 +31,14 @@ impl Lines {
     }
 
     pub(crate) fn new(source: impl Read + 'static, name: &str, limit: u64) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
-        Self { reader: Box::new(BufReader::with_capacity(1 << 16, decoded)), name: name.to_owned(), limit, number: 0 }
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        Self {
+            reader: Box::new(BufReader::with_capacity(1 << 16, decoded)),
+            name: name.to_owned(),
+            limit,
+            number: 0,
+            after_cr: false,
+        }
     }
 
     /// The file and the line last read.
@@ -39,13 +46,33 @@ impl Lines {
         format!("{}, line {}", self.name, self.number)
     }
 
+    /// The bytes up to the next LF, CR or CRLF, of which more than the limit may be left unread.
+    fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        while line.len() as u64 <= self.limit {
+            let waiting = match self.reader.fill_buf() {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
+                Ok([]) => return Ok(Some(line).filter(|line| !line.is_empty())),
+                waiting => waiting?,
+            };
+            // Looking for this LF when the CR came would have blocked, if a bot's input had none.
+            let start = usize::from(std::mem::take(&mut self.after_cr) && waiting[0] == b'\n');
+            let end = memchr::memchr2(b'\n', b'\r', &waiting[start..]).map(|length| start + length);
+            line.extend_from_slice(&waiting[start..end.unwrap_or(waiting.len())]);
+            self.after_cr = end.is_some_and(|end| waiting[end] == b'\r');
+            let used = end.map_or(waiting.len(), |end| end + 1);
+            self.reader.consume(used);
+            if end.is_some() {
+                break;
+            }
+        }
+        Ok(Some(line))
+    }
+
     pub(crate) fn next_line(&mut self) -> Result<Option<String>> {
         loop {
-            let mut bytes = Vec::new();
-            let read = self.reader.by_ref().take(self.limit + 1).read_until(b'\n', &mut bytes);
-            if read.map_err(|cause| Error::unreadable(Path::new(&self.name), &cause))? == 0 {
-                return Ok(None);
-            }
+            let read = self.read_line().map_err(|cause| Error::unreadable(Path::new(&self.name), &cause))?;
+            let Some(bytes) = read else { return Ok(None) };
             self.number += 1;
             if bytes.len() as u64 > self.limit {
                 refuse!("{}: the line is longer than the limit of {} bytes", self.place(), grouped(self.limit));

@@ -2,6 +2,9 @@
 
 #[cfg(unix)]
 mod bots;
+mod extend;
+mod folders;
+mod growth;
 mod harness;
 mod inspect;
 #[cfg(unix)]

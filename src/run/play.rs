@@ -1,0 +1,54 @@
+//! Playing a job's games, and saying how far they have come.
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use super::{Context, Notice, job::Job};
+use crate::{
+    arena::{self, Plan, Progress, Text},
+    error::{Error, Result},
+    experiment::Deals,
+};
+
+const NOTICE_INTERVAL: Duration = Duration::from_millis(45);
+
+pub(super) fn plan<'a>(job: &'a Job, exec_folder: &'a Path, context: &Context<'a>) -> Plan<'a> {
+    let plan = Plan::new(&job.experiment, context.registry, context.threads);
+    let deals = job.shard.map_or(plan.deals, |shard| Deals::Range(shard.deals(plan.schedule.deals)));
+    Plan { deals, exec_folder, per_game: job.per_game, log: job.log, ..plan }
+}
+
+/// Plays the games that `progress` lacks, until it is complete, something fails or the run is halted.
+pub(super) fn play(
+    plan: &Plan,
+    progress: &mut Progress,
+    context: &Context,
+    mut observe: impl FnMut(&Progress, &Text) -> Result<()>,
+) -> Result<()> {
+    let (total, unit) = (plan.games(), plan.experiment.size.unit().name());
+    let may_end_early = plan.experiment.sprt.is_some();
+    let tell = |played| (context.notify)(Notice::Progress { played, total, unit, may_end_early });
+    tell(progress.games);
+    let mut told = Instant::now();
+    let played = arena::play(plan, progress, context.halt, &mut |progress, text| {
+        if told.elapsed() >= NOTICE_INTERVAL {
+            told = Instant::now();
+            tell(progress.games);
+        }
+        observe(progress, text)
+    });
+    tell(progress.games);
+    played
+}
+
+/// Plays a finished run's games again, with no checkpoint.
+pub(super) fn replay(plan: &Plan, context: &Context, mut take: impl FnMut(&Text) -> Result<()>) -> Result<Progress> {
+    let mut progress = Progress::new(plan.experiment, &plan.schedule);
+    play(plan, &mut progress, context, |_, text| take(text))?;
+    match progress.is_complete(plan) {
+        true => Ok(progress),
+        false => Err(Error::interrupted("interrupted while playing the stored run again; it is as it was")),
+    }
+}

@@ -1,0 +1,211 @@
+//! The files with a record of each game, which grow during a run: `games.csv` and the log.
+
+use std::{
+    fs::{self, File},
+    io::{Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use super::{
+    digest::{Digest, Digests, Hasher, scan},
+    folder::{Folder, PARTIAL, rename},
+    job::{Job, LOG, ROWS},
+};
+use crate::{
+    arena::Text,
+    error::{Error, Result, refuse},
+    halt::Halt,
+    settings::Settings,
+};
+
+/// Starts the name of a copy that no checkpoint may refer to yet.
+const STAGED: &str = ".cardlab-";
+
+/// What a file holds before any game.
+pub(super) fn header(name: &str) -> &'static [u8] {
+    if name == ROWS { Text::ROW_HEADER.as_bytes() } else { b"" }
+}
+
+/// Every line of a log lists the rules, so a version with more rules writes the same games otherwise.
+/// This turns the one into the other.
+pub(super) struct Respelling {
+    from: Vec<u8>,
+    to: Vec<u8>,
+    line: Vec<u8>,
+}
+
+impl Respelling {
+    pub(super) fn new(from: &Job, to: &Job) -> Self {
+        let field = |rules: &Settings| format!(r#""rules":{}"#, serde_json::json!(rules)).into_bytes();
+        Self { from: field(&from.experiment.rules), to: field(&to.experiment.rules), line: Vec::new() }
+    }
+
+    pub(super) fn is_needed(&self) -> bool {
+        self.from != self.to
+    }
+
+    /// Takes the next bytes of a log, and returns the lines that they complete.
+    pub(super) fn apply(&mut self, bytes: &[u8]) -> Vec<u8> {
+        let mut lines = Vec::with_capacity(bytes.len());
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend_from_slice(piece);
+            if piece.ends_with(b"\n") {
+                if let Some(at) = self.line.windows(self.from.len()).position(|window| window == self.from) {
+                    self.line.splice(at..at + self.from.len(), self.to.iter().copied());
+                }
+                lines.append(&mut self.line);
+            }
+        }
+        lines
+    }
+}
+
+/// The stored records of a shard, of a smaller run, or of an earlier version's checkpoint.
+pub(super) struct Source<'a> {
+    pub(super) folder: &'a Path,
+    pub(super) job: &'a Job,
+    pub(super) digests: &'a Digests,
+    pub(super) is_finished: bool,
+}
+
+impl Source<'_> {
+    /// Passes the games of one file to `take`, as `job` would write them, and checks its hash.
+    pub(super) fn read(
+        &self,
+        name: &str,
+        job: &Job,
+        halt: &Halt,
+        mut take: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let digest = self.digests.get(name);
+        let (path, limit) = match self.is_finished {
+            true => (self.folder.join(name), u64::MAX),
+            false => (self.folder.join(format!("{name}{PARTIAL}")), digest.map_or(0, |digest| digest.bytes)),
+        };
+        let (mut to_skip, mut respelling) = (header(name).len(), Respelling::new(self.job, job));
+        let read = scan(&path, limit, halt, |bytes| {
+            let (skipped, rest) = bytes.split_at(to_skip.min(bytes.len()));
+            to_skip -= skipped.len();
+            if name == LOG && respelling.is_needed() { take(&respelling.apply(rest)) } else { take(rest) }
+        })?;
+        if digest != Some(&read.digest()) {
+            refuse!("{} is damaged: it does not match the hash that was recorded", path.display());
+        }
+        Ok(())
+    }
+}
+
+struct Record {
+    name: &'static str,
+    path: PathBuf,
+    file: File,
+    hasher: Hasher,
+}
+
+impl Record {
+    fn create(name: &'static str, path: PathBuf) -> Result<Self> {
+        let _ = fs::remove_file(&path);
+        let file = File::create_new(&path).map_err(|cause| Error::unwritable(&path, &cause))?;
+        let mut record = Self { name, path, file, hasher: Hasher::default() };
+        record.append(header(name)).and(Ok(record))
+    }
+
+    /// Opens the partial file, cut back to what a checkpoint refers to.
+    fn reopen(folder: &Folder, name: &'static str, digest: &Digest, halt: &Halt) -> Result<Self> {
+        let path = folder.writable(&format!("{name}{PARTIAL}"))?;
+        let unwritable = |cause| Error::unwritable(&path, &cause);
+        // The run may have been stopped before a staged copy got its name, or after the whole file did.
+        for found in [folder.path().join(format!("{STAGED}{name}")), path.clone(), folder.path().join(name)] {
+            let hasher = if found.is_file() { scan(&found, digest.bytes, halt, |_| Ok(()))? } else { continue };
+            if hasher.digest() == *digest
+                && (found == path || found.metadata().is_ok_and(|file| file.len() == digest.bytes))
+            {
+                rename(&found, &path).map_err(unwritable)?;
+                folder.remove(&format!("{STAGED}{name}"))?;
+                let mut file = File::options().write(true).open(&path).map_err(unwritable)?;
+                file.set_len(digest.bytes).and_then(|()| file.seek(SeekFrom::End(0))).map_err(unwritable)?;
+                return Ok(Self { name, path, file, hasher });
+            }
+        }
+        refuse!(
+            "{} is missing or damaged, so the run cannot go on from its checkpoint; --force starts it again",
+            path.display()
+        )
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.hasher.add(bytes);
+        self.file.write_all(bytes).map_err(|cause| Error::unwritable(&self.path, &cause))
+    }
+}
+
+/// Those of the files that a job asks for, open for writing.
+pub(super) struct Records(Vec<Record>);
+
+impl Records {
+    /// The files of a job in its folder, as they were when `digests` were taken, or else new.
+    pub(super) fn open(folder: &Folder, job: &Job, digests: &Digests, halt: &Halt) -> Result<Self> {
+        let open = |name: &'static str| match digests.get(name) {
+            Some(digest) => Record::reopen(folder, name, digest, halt),
+            None => Record::create(name, folder.writable(&format!("{name}{PARTIAL}"))?),
+        };
+        job.record_names().into_iter().map(open).collect::<Result<_>>().map(Self)
+    }
+
+    /// New files under their final names, in a folder that holds nothing else.
+    pub(super) fn scratch(folder: &Path, job: &Job) -> Result<Self> {
+        job.record_names()
+            .into_iter()
+            .map(|name| Record::create(name, folder.join(name)))
+            .collect::<Result<_>>()
+            .map(Self)
+    }
+
+    /// New files that `fill` writes, while those that they will replace stay as they are. Save a
+    /// checkpoint with their digests, and then [`Self::adopt`] them.
+    pub(super) fn stage(folder: &Folder, job: &Job, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+        let names = || job.record_names().into_iter().map(|name| (name, format!("{STAGED}{name}")));
+        let created = names().map(|(name, staged)| Record::create(name, folder.writable(&staged)?));
+        let filled =
+            created.collect::<Result<_>>().map(Self).and_then(|mut records| fill(&mut records).and(Ok(records)));
+        filled.inspect_err(|_| names().for_each(|(_, staged)| drop(folder.remove(&staged))))
+    }
+
+    pub(super) fn adopt(&mut self) -> Result<()> {
+        self.rename(PARTIAL)
+    }
+
+    /// Gives the files their final names.
+    pub(super) fn complete(mut self) -> Result<()> {
+        self.rename("")
+    }
+
+    fn rename(&mut self, suffix: &str) -> Result<()> {
+        for record in &mut self.0 {
+            let path = record.path.with_file_name(format!("{}{suffix}", record.name));
+            rename(&record.path, &path).map_err(|cause| Error::unwritable(&path, &cause))?;
+            record.path = path;
+        }
+        Ok(())
+    }
+
+    pub(super) fn append(&mut self, text: &Text) -> Result<()> {
+        self.0.iter_mut().try_for_each(|record| record.append(if record.name == ROWS { &text.rows } else { &text.log }))
+    }
+
+    pub(super) fn append_stored(&mut self, source: &Source, job: &Job, halt: &Halt) -> Result<()> {
+        self.0.iter_mut().try_for_each(|record| source.read(record.name, job, halt, |bytes| record.append(bytes)))
+    }
+
+    pub(super) fn digests(&self) -> Digests {
+        self.0.iter().map(|record| (record.name.to_owned(), record.hasher.digest())).collect()
+    }
+
+    /// Puts all that was appended on the disk, so that a checkpoint can refer to it.
+    pub(super) fn sync(&self) -> Result<Digests> {
+        for record in &self.0 {
+            record.file.sync_data().map_err(|cause| Error::unwritable(&record.path, &cause))?;
+        }
+        Ok(self.digests())
+    }
+}
