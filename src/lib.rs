@@ -42,6 +42,7 @@ mod output;
 mod player;
 mod protocol;
 mod registry;
+mod results;
 mod rng;
 mod rules;
 mod run;
@@ -57,8 +58,8 @@ pub use cards::{Card, CardSet, Cards};
 pub use cli::{main, run_command};
 pub use error::Error;
 pub use halt::Halt;
-pub use output::Results;
 pub use registry::Registry;
+pub use results::Results;
 pub use rng::Rng;
 pub use rules::{
     Game,

@@ -9,8 +9,9 @@ use crate::{
     error::{Error, Result, refuse},
     experiment::{Draft, Typed, check_exec_allowed, read_experiment},
     halt::Halt,
-    output::Results,
+    output::label_warning,
     registry::Registry,
+    results::Results,
     run::{self, Context, Destination, Ending, Existing, Job, Notice, Run, Shard},
 };
 
@@ -258,6 +259,9 @@ impl Tournament {
         let notify = &|notice: Notice<'_>| notify.borrow_mut()(notice);
         if let Some(remark) = remark {
             notify(Notice::Note(&remark));
+        }
+        if let Some(warning) = label_warning(&job.experiment) {
+            notify(Notice::Warning(&warning));
         }
         let context = Context { registry, threads: self.threads, halt: &self.halt, notify };
         let home = self.file.as_deref().and_then(Path::parent).filter(|home| !home.as_os_str().is_empty());

@@ -12,7 +12,7 @@ use std::path::Path;
 
 pub(crate) use pool::play;
 pub(crate) use progress::Progress;
-pub(crate) use tally::{Block, Cell, Entrant, Tally};
+pub(crate) use tally::{Cell, Entrant, Tally, Totals};
 pub(crate) use timing::Timing;
 pub(crate) use worker::Text;
 

@@ -9,18 +9,19 @@ use super::{
 };
 use crate::{
     experiment::{Experiment, Schedule},
-    stats::PairCounts,
+    stats::Pentanomial,
 };
 
 /// The state of a run after its first `games` games, which is all that going on needs.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Progress {
     pub(crate) games: u64,
-    /// The rotations played so far of a deal that one table has not finished.
+    /// The last games, whose deal not every table has played. They wait outside the tally, so that
+    /// standings compare agents on the same deals. Version 0.1.0 kept only one table's here.
     pending: Vec<Outcome>,
     pub(crate) tally: Tally,
     /// The first agent's deals, in a sequential test.
-    pub(crate) pairs: PairCounts,
+    pub(crate) pairs: Pentanomial,
     decided: bool,
     pub(crate) timing: Timing,
 }
@@ -31,7 +32,7 @@ impl Progress {
             games: 0,
             pending: Vec::new(),
             tally: Tally::new(schedule),
-            pairs: PairCounts::default(),
+            pairs: Pentanomial::default(),
             decided: false,
             timing: Timing::new(experiment.everyone().count()),
         }
@@ -41,7 +42,8 @@ impl Progress {
     pub(crate) fn fits(&self, experiment: &Experiment, schedule: &Schedule) -> bool {
         self.tally.fits(schedule)
             && self.timing.clocks.len() == experiment.everyone().count()
-            && self.pending.len() as u64 == self.games % schedule.seats as u64
+            && self.pending.len() as u64 <= self.games % schedule.games_per_deal()
+            && (self.games - self.pending.len() as u64).is_multiple_of(schedule.seats as u64)
             && self.pending.iter().all(|outcome| outcome.counters.len() == schedule.counters * schedule.seats)
     }
 
@@ -81,13 +83,15 @@ impl Progress {
 
     fn absorb_game(&mut self, plan: &Plan, outcome: Outcome) {
         let schedule = &plan.schedule;
-        let (index, table, _) = schedule.locate(self.games);
         self.games += 1;
         self.pending.push(outcome);
-        if self.pending.len() < schedule.seats {
+        if !self.games.is_multiple_of(schedule.games_per_deal()) {
             return;
         }
-        self.tally.record(schedule, &schedule.tables[table], plan.deals.get(index), &self.pending);
+        let (index, first_table, _) = schedule.locate(self.games - self.pending.len() as u64);
+        for (table, outcomes) in schedule.tables[first_table..].iter().zip(self.pending.chunks(schedule.seats)) {
+            self.tally.record(schedule, table, plan.deals.get(index), outcomes);
+        }
         if let Some(bounds) = plan.experiment.sprt {
             // The first agent's seat is the number of the rotation.
             let half_wins =

@@ -31,15 +31,15 @@ impl Outcome {
 /// One entrant's totals over some deals.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(u64, i64, i64, i64)", into = "(u64, i64, i64, i64)")]
-pub(crate) struct Block {
+pub(crate) struct Totals {
     pub(crate) played: u64,
     pub(crate) half_wins: i64,
     pub(crate) points: i64,
-    /// The margin times the number of other seats, which makes it whole.
+    /// The margin times the number of other sides, which makes it whole.
     pub(crate) lead: i64,
 }
 
-impl Block {
+impl Totals {
     #[inline(always)]
     fn merge(&mut self, other: &Self) {
         self.played += other.played;
@@ -49,29 +49,29 @@ impl Block {
     }
 }
 
-impl From<(u64, i64, i64, i64)> for Block {
+impl From<(u64, i64, i64, i64)> for Totals {
     fn from((played, half_wins, points, lead): (u64, i64, i64, i64)) -> Self {
         Self { played, half_wins, points, lead }
     }
 }
 
-impl From<Block> for (u64, i64, i64, i64) {
-    fn from(block: Block) -> Self {
-        (block.played, block.half_wins, block.points, block.lead)
+impl From<Totals> for (u64, i64, i64, i64) {
+    fn from(totals: Totals) -> Self {
+        (totals.played, totals.half_wins, totals.points, totals.lead)
     }
 }
 
-/// The figures that get intervals, as in [`Block`].
+/// The sums and sums of squares, over deals, of each figure of [`Totals`].
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Means {
+pub(crate) struct Moments {
     pub(crate) half_wins: Ratio,
     pub(crate) points: Ratio,
     pub(crate) lead: Ratio,
 }
 
-impl Means {
+impl Moments {
     #[inline(always)]
-    fn add(&mut self, deal: &Block) {
+    fn add(&mut self, deal: &Totals) {
         self.half_wins.add(deal.half_wins, deal.played);
         self.points.add(deal.points, deal.played);
         self.lead.add(deal.lead, deal.played);
@@ -87,7 +87,7 @@ impl Means {
 /// One entrant's results in one seat, or in all.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Cell {
-    pub(crate) means: Means,
+    pub(crate) means: Moments,
     pub(crate) wins: u64,
     pub(crate) draws: u64,
     pub(crate) faults: u64,
@@ -114,7 +114,7 @@ fn merge_lists<T: Default + Clone>(sums: &mut Vec<T>, others: &[T], merge: impl 
 pub(crate) struct Entrant {
     pub(crate) seats: Vec<Cell>,
     /// Not the sum over the seats, since a deal is one sample in all of them together.
-    means: Means,
+    means: Moments,
     /// How often each lead came up, in the order 0, −1, 1, −2, 2…
     leads: Vec<u64>,
     /// One for each of the game's measures that is a detail.
@@ -152,7 +152,7 @@ pub(crate) struct Tally {
     /// Of all tables, in order.
     pub(crate) entrants: Vec<Entrant>,
     /// For each block, a total for each entrant, or nothing until one of its deals is played.
-    pub(crate) blocks: Vec<Vec<Block>>,
+    pub(crate) blocks: Vec<Vec<Totals>>,
 }
 
 impl Tally {
@@ -179,9 +179,9 @@ impl Tally {
         let seats = outcomes.len();
         let row = &mut self.blocks[deal as usize % BLOCKS];
         if row.is_empty() {
-            row.resize(self.entrants.len(), Block::default());
+            row.resize(self.entrants.len(), Totals::default());
         }
-        let mut by_seat = [[Block::default(); MAX_SEATS]; MAX_SEATS];
+        let mut by_seat = [[Totals::default(); MAX_SEATS]; MAX_SEATS];
         for (rotation, outcome) in outcomes.iter().enumerate() {
             let seating = table.seating(deal, rotation, seats);
             let half_wins = outcome.half_wins(seats);
@@ -190,7 +190,7 @@ impl Tally {
                 let at = usize::from(seating[seat]);
                 let points = i64::from(outcome.points[seat]);
                 let lead = points * seats as i64 - i64::from(total);
-                by_seat[at][seat].merge(&Block { played: 1, half_wins: half_wins[seat].into(), points, lead });
+                by_seat[at][seat].merge(&Totals { played: 1, half_wins: half_wins[seat].into(), points, lead });
 
                 let entrant = &mut self.entrants[table.first_entrant + at];
                 entrant.count_lead(lead);
@@ -205,7 +205,7 @@ impl Tally {
         }
         for (at, by_seat) in by_seat[..table.entrants.len()].iter().enumerate() {
             let entrant = &mut self.entrants[table.first_entrant + at];
-            let mut whole = Block::default();
+            let mut whole = Totals::default();
             for (cell, sample) in entrant.seats.iter_mut().zip(&by_seat[..seats]) {
                 cell.means.add(sample);
                 whole.merge(sample);
@@ -226,15 +226,15 @@ impl Tally {
             merge_lists(&mut entrant.details, &other.details, Ratio::merge);
         }
         for (row, other) in self.blocks.iter_mut().zip(&other.blocks) {
-            merge_lists(row, other, Block::merge);
+            merge_lists(row, other, Totals::merge);
         }
     }
 
     /// Independent samples for a jackknife, each with a total for every entrant.
-    pub(crate) fn samples(&self, schedule: &Schedule) -> Vec<Vec<Block>> {
-        let sum = |rows: &[Vec<Block>]| {
+    pub(crate) fn samples(&self, schedule: &Schedule) -> Vec<Vec<Totals>> {
+        let sum = |rows: &[Vec<Totals>]| {
             let mut sums = Vec::new();
-            rows.iter().for_each(|row| merge_lists(&mut sums, row, Block::merge));
+            rows.iter().for_each(|row| merge_lists(&mut sums, row, Totals::merge));
             sums
         };
         self.blocks.chunks(schedule.blocks_per_sample()).map(sum).filter(|sums| !sums.is_empty()).collect()

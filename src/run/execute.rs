@@ -19,7 +19,7 @@ use super::{
 use crate::{
     arena::{Plan, Progress},
     error::{Error, Result},
-    output::Results,
+    results::Results,
     text::grouped,
 };
 

@@ -16,7 +16,8 @@ use crate::{
     arena::{Progress, Timing},
     error::{Error, Result, refuse},
     experiment::Schedule,
-    output::{REPORT, Results, TIMING, report_files, sheet_names},
+    output::{REPORT, TIMING, report_files, sheet_names},
+    results::Results,
     text::read_text,
 };
 

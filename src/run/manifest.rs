@@ -16,7 +16,7 @@ use super::{
     stored::{FORMAT, PROGRAM, is_ours, read_stored},
 };
 use crate::{
-    arena::{Block, Progress, Timing},
+    arena::{Progress, Timing, Totals},
     error::{Error, Result, refuse},
     experiment::Schedule,
     halt::Halt,
@@ -48,7 +48,7 @@ pub(super) struct Manifest {
     pub(super) blocks: BTreeMap<String, String>,
 }
 
-fn block_hash(row: &[Block]) -> String {
+fn block_hash(row: &[Totals]) -> String {
     let numbers = row.iter().flat_map(|block| [block.played as i64, block.half_wins, block.points, block.lead]);
     sha256(&numbers.flat_map(i64::to_le_bytes).collect::<Vec<u8>>())[..16].to_owned()
 }

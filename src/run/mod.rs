@@ -24,7 +24,7 @@ pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
 pub(crate) use reproduce::reproduce;
 
-use crate::{error::Error, halt::Halt, output::Results, registry::Registry};
+use crate::{error::Error, halt::Halt, registry::Registry, results::Results};
 
 /// What a run has to say on its way. See [`Tournament::run_with`](crate::Tournament::run_with).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -15,7 +15,8 @@ use crate::{
     arena::{Plan, Progress, Text},
     error::{Error, Result, refuse},
     experiment::{BLOCKS, Deals, Experiment, check_exec_allowed},
-    output::{Results, sheet_names},
+    output::sheet_names,
+    results::Results,
     rng::Key,
     text::{counted, listed, printable, quoted},
 };

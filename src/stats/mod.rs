@@ -8,11 +8,27 @@ mod ratio;
 mod sprt;
 mod student;
 
+use std::cmp::Ordering;
+
 pub(crate) use matrix::Cholesky;
 pub(crate) use paired::{Share, holm, paired_difference};
-pub(crate) use ratings::{Contest, ratings};
+pub(crate) use ratings::{Contest, ratings, win_chance};
 pub(crate) use ratio::Ratio;
-pub(crate) use sprt::{Decision, PairCounts};
+pub(crate) use sprt::{Decision, Pentanomial};
+
+/// The chance of a false finding that each test allows, and that each interval leaves out.
+pub(crate) const ALPHA: f64 = 0.05;
+
+/// The chance that at least `misses` of `count` independent intervals miss the truth.
+pub(crate) fn chance_of_misses(misses: usize, count: usize) -> f64 {
+    let mut exactly = libm::pow(1.0 - ALPHA, count as f64);
+    let mut fewer = 0.0;
+    for missed in 0..misses {
+        fewer += exactly;
+        exactly *= (count - missed) as f64 / (missed + 1) as f64 * ALPHA / (1.0 - ALPHA);
+    }
+    (1.0 - fewer).max(0.0)
+}
 
 /// A figure with its 95% interval, where there is enough data for one.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,6 +42,30 @@ impl Estimate {
     fn new(value: f64, error: f64, samples: u64) -> Self {
         let reach = (samples > 1).then(|| student::critical_value(samples - 1) * error);
         Self { value, interval: reach.map(|reach| [value - reach, value + reach]) }
+    }
+
+    /// The interval, unless it has no width, as in files that version 0.1.0 wrote.
+    pub(crate) fn range(self) -> Option<[f64; 2]> {
+        self.interval.filter(|[low, high]| low < high)
+    }
+
+    /// Which side of `null` the interval lies on; equal if it holds it, or there is none.
+    pub(crate) fn side_of(self, null: f64) -> Ordering {
+        match self.range() {
+            Some([low, _]) if low > null => Ordering::Greater,
+            Some([_, high]) if high < null => Ordering::Less,
+            _ => Ordering::Equal,
+        }
+    }
+
+    /// The p-value of `null` that the interval implies, if it rests on `samples` samples.
+    pub(crate) fn p_value(self, null: f64, samples: u64) -> Option<f64> {
+        // More degrees of freedom cost time, and change little.
+        let freedom = samples.checked_sub(1).filter(|&freedom| freedom > 0)?.min(1000);
+        let [low, high] = self.range()?;
+        let arm = if null < self.value { self.value - low } else { high - self.value };
+        let t = student::critical_value(freedom) * (self.value - null) / arm;
+        Some(if arm > 0.0 { student::two_sided_p(t, freedom) } else { 1.0 })
     }
 
     pub(crate) fn scaled(self, factor: f64) -> Self {

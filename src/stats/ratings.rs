@@ -10,6 +10,11 @@ use super::{
 
 const ELO_PER_NAT: f64 = 400.0 / LN_10;
 
+/// The chance that a side wins, if it is rated `lead` above each of `others` other sides.
+pub(crate) fn win_chance(lead: f64, others: usize) -> f64 {
+    1.0 / (1.0 + others as f64 * libm::exp(-lead / ELO_PER_NAT))
+}
+
 /// One table's wins, block by block.
 #[derive(Debug, Clone)]
 pub(crate) struct Contest {
@@ -20,14 +25,14 @@ pub(crate) struct Contest {
 }
 
 /// A table's wins over all blocks.
-struct Totals<'a> {
+struct TableWins<'a> {
     contest: &'a Contest,
     wins: Vec<f64>,
     /// Where an agent never won, one imagined game, shared by seats, keeps its rating finite.
     imagined: bool,
 }
 
-impl<'a> Totals<'a> {
+impl<'a> TableWins<'a> {
     fn new(contest: &'a Contest) -> Self {
         let mut wins: Vec<f64> =
             (0..contest.agents.len()).map(|at| contest.wins.iter().map(|block| block[at]).sum()).collect();
@@ -48,10 +53,10 @@ impl Contest {
     }
 
     /// Adds each agent's wins less those expected: the gradient of the log-likelihood.
-    fn add_surprise(&self, wins: &[f64], chances: &[f64], surprise: &mut [f64]) {
+    fn add_gradient(&self, wins: &[f64], chances: &[f64], gradient: &mut [f64]) {
         let games: f64 = wins.iter().sum();
         for ((&(agent, _), wins), chance) in self.agents.iter().zip(wins).zip(chances) {
-            surprise[agent] += wins - games * chance;
+            gradient[agent] += wins - games * chance;
         }
     }
 
@@ -71,11 +76,11 @@ impl Contest {
 /// The intervals come from a jackknife over blocks of deals, linearised about the fit. A block holds
 /// the same deals at every table, so shared luck is allowed for.
 pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimate>> {
-    let tables: Vec<Totals> = contests.iter().map(Totals::new).collect();
+    let tables: Vec<TableWins> = contests.iter().map(TableWins::new).collect();
     let mut strengths = vec![0.0; agents];
     for _ in 0..200 {
-        let (surprise, information) = derivatives(&tables, &strengths);
-        let step = Cholesky::new(&information)?.solve(&surprise);
+        let (gradient, information) = derivatives(&tables, &strengths);
+        let step = Cholesky::new(&information)?.solve(&gradient);
         // Newton's method, with long steps cut short, since they can overshoot.
         let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
         strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += part / longest.max(1.0));
@@ -88,27 +93,27 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
     let chances: Vec<Vec<f64>> = contests.iter().map(|contest| contest.chances(&strengths)).collect();
     let blocks = contests.first()?.wins.len();
     let mut variances = vec![0.0; agents];
-    let mut add_pull = |surprise: &[f64], weight: f64| {
+    let mut add_pull = |gradient: &[f64], weight: f64| {
         variances
             .iter_mut()
-            .zip(information.solve(surprise))
+            .zip(information.solve(gradient))
             .for_each(|(variance, pull)| *variance += weight * pull * pull);
     };
     for block in 0..blocks {
-        let mut surprise = vec![0.0; agents];
+        let mut gradient = vec![0.0; agents];
         for (contest, chances) in contests.iter().zip(&chances) {
-            contest.add_surprise(&contest.wins[block], chances, &mut surprise);
+            contest.add_gradient(&contest.wins[block], chances, &mut gradient);
         }
-        add_pull(&surprise, blocks as f64 / (blocks.max(2) - 1) as f64);
+        add_pull(&gradient, blocks as f64 / (blocks.max(2) - 1) as f64);
     }
     // An imagined game could have gone to any seat, which is all the doubt that a clean sweep shows.
-    for Totals { contest, .. } in tables.iter().filter(|table| table.imagined) {
+    for TableWins { contest, .. } in tables.iter().filter(|table| table.imagined) {
         let shares: Vec<f64> = contest.agents.iter().map(|&(_, share)| share).collect();
         for (winner, share) in shares.iter().enumerate() {
             let wins: Vec<f64> = (0..shares.len()).map(|at| f64::from(at == winner)).collect();
-            let mut surprise = vec![0.0; agents];
-            contest.add_surprise(&wins, &shares, &mut surprise);
-            add_pull(&surprise, *share);
+            let mut gradient = vec![0.0; agents];
+            contest.add_gradient(&wins, &shares, &mut gradient);
+            add_pull(&gradient, *share);
         }
     }
     let estimate = |(&strength, variance): (&f64, &f64)| {
@@ -119,17 +124,17 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
 
 /// The gradient and the information matrix. Only differences of strength matter, so a constant is
 /// added to the matrix, which makes it invertible and keeps the mean where it is.
-fn derivatives(tables: &[Totals], strengths: &[f64]) -> (Vec<f64>, Matrix) {
+fn derivatives(tables: &[TableWins], strengths: &[f64]) -> (Vec<f64>, Matrix) {
     let agents = strengths.len();
-    let (mut surprise, mut information) = (vec![0.0; agents], vec![vec![0.0; agents]; agents]);
-    for Totals { contest, wins, .. } in tables {
+    let (mut gradient, mut information) = (vec![0.0; agents], vec![vec![0.0; agents]; agents]);
+    for TableWins { contest, wins, .. } in tables {
         let chances = contest.chances(strengths);
-        contest.add_surprise(wins, &chances, &mut surprise);
+        contest.add_gradient(wins, &chances, &mut gradient);
         contest.add_covariance(wins.iter().sum(), &chances, &mut information);
     }
     let constant = (0..agents).map(|agent| information[agent][agent]).sum::<f64>() / (agents * agents) as f64;
     information.iter_mut().flatten().for_each(|entry| *entry += constant);
-    (surprise, information)
+    (gradient, information)
 }
 
 #[cfg(test)]

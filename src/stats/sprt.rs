@@ -19,9 +19,9 @@ pub(crate) enum Decision {
     H1,
 }
 
-/// How many deals scored 0, ½, 1, 1½ and 2 wins.
+/// The pentanomial counts: how many deals scored 0, ½, 1, 1½ and 2 wins.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct PairCounts(pub(crate) [u64; 5]);
+pub(crate) struct Pentanomial(pub(crate) [u64; 5]);
 
 fn mean_and_deviation(chances: &[f64; 5]) -> (f64, f64) {
     let mean: f64 = chances.iter().zip(SCORES).map(|(chance, score)| chance * score).sum();
@@ -30,7 +30,7 @@ fn mean_and_deviation(chances: &[f64; 5]) -> (f64, f64) {
     (mean, variance.sqrt())
 }
 
-impl PairCounts {
+impl Pentanomial {
     pub(crate) fn decision(&self, bounds: [f64; 2]) -> Option<Decision> {
         let ratio = self.log_likelihood_ratio(bounds);
         (ratio.abs() >= BOUND).then_some(if ratio > 0.0 { Decision::H1 } else { Decision::H0 })
@@ -113,10 +113,10 @@ mod tests {
             ([365, 16618, 36229, 16974, 390], [0.0, 2.0], 2.2504),
             ([127, 4883, 10712, 5150, 104], [-1.75, 0.25], 3.0102),
         ] {
-            let ratio = PairCounts(counts).log_likelihood_ratio(bounds);
+            let ratio = Pentanomial(counts).log_likelihood_ratio(bounds);
             assert!((ratio - expected).abs() < 1e-3, "{ratio}");
         }
-        let (elo, error) = PairCounts([34, 54, 63, 64, 75]).elo().unwrap();
+        let (elo, error) = Pentanomial([34, 54, 63, 64, 75]).elo().unwrap();
         assert!((elo - 55.58).abs() < 0.005 && (error - 27.65).abs() < 0.005, "{elo} ± {error}");
     }
 
@@ -124,11 +124,11 @@ mod tests {
     fn lopsided_counts_point_the_right_way() {
         for bounds in [[0.0, 2.0], [0.0, 200.0], [-200.0, -150.0], [150.0, 200.0], [-200.0, 200.0]] {
             for deals in [1, 10, 1_000_000] {
-                assert!(PairCounts([0, 0, 0, 0, deals]).log_likelihood_ratio(bounds) > 0.0, "{bounds:?} {deals}");
-                assert!(PairCounts([deals, 0, 0, 0, 0]).log_likelihood_ratio(bounds) < 0.0, "{bounds:?} {deals}");
-                assert!(PairCounts([0, 0, deals, 0, 0]).log_likelihood_ratio(bounds).is_finite());
+                assert!(Pentanomial([0, 0, 0, 0, deals]).log_likelihood_ratio(bounds) > 0.0, "{bounds:?} {deals}");
+                assert!(Pentanomial([deals, 0, 0, 0, 0]).log_likelihood_ratio(bounds) < 0.0, "{bounds:?} {deals}");
+                assert!(Pentanomial([0, 0, deals, 0, 0]).log_likelihood_ratio(bounds).is_finite());
             }
-            assert_eq!(PairCounts([0, 0, 0, 0, 1]).decision(bounds), None);
+            assert_eq!(Pentanomial([0, 0, 0, 0, 1]).decision(bounds), None);
         }
     }
 
@@ -142,7 +142,7 @@ mod tests {
             let t = elo * LN_10 / 800.0;
             let chance = 0.5 + t / (2.0 * (1.0 + t * t).sqrt());
             let run = |seed| {
-                let (mut rng, mut counts) = (Rng::new(seed), PairCounts::default());
+                let (mut rng, mut counts) = (Rng::new(seed), Pentanomial::default());
                 loop {
                     counts.0[2 * (0..2).filter(|_| rng.fraction() < chance).count()] += 1;
                     if let Some(decision) = counts.decision(bounds) {

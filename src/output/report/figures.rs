@@ -12,10 +12,8 @@ use super::{
 };
 use crate::{
     experiment::{AgentSpec, Experiment},
-    output::{
-        Metric, Results, Row,
-        sheets::{DETAILS, MARGINS, SEATS, SUMMARY, TIMING},
-    },
+    output::numbers::{stored, stored_estimate},
+    results::{DetailRow, Metric, Results, Score, SummaryRow},
     stats::Estimate,
 };
 
@@ -70,18 +68,13 @@ impl Metric {
         if self == Self::WinRate { "games won, %" } else { "margin, points a hand" }
     }
 
-    fn plotted(self, row: Row) -> Option<Estimate> {
-        Some(row.estimate(self.column())?.scaled(self.factor()))
+    fn plotted(self, score: &Score) -> Option<Estimate> {
+        Some(stored_estimate(self.read(score)?).scaled(self.factor()))
     }
 }
 
-fn ranked_labels(results: &Results) -> Vec<&str> {
-    results.ranking().into_iter().map(|row| row.text("agent")).collect()
-}
-
 fn ratings(results: &Results, title: &str) -> Option<(String, Markup)> {
-    let bar =
-        |row: Row| Some(Bar { label: results.shown(row.text("agent")), estimate: row.estimate("elo")?, group: 0 });
+    let bar = |agent: usize| Some(Bar { label: results.shown(agent), estimate: results.ratings[agent]?, group: 0 });
     let bars: Vec<Bar> = results.ranking().into_iter().filter_map(bar).collect();
     let caption =
         "Fitted to the wins at all tables, with mean 0. At one table, a seat rated 400 higher wins ten times as often.";
@@ -90,34 +83,31 @@ fn ratings(results: &Results, title: &str) -> Option<(String, Markup)> {
 
 fn head_to_head(results: &Results, title: &str) -> Option<(String, Markup)> {
     let (experiment, metric) = (&results.experiment, Metric::of(&results.experiment));
-    let meetings: Vec<Row> = results.rows(SUMMARY).filter(|row| !results.is_opponent(row.text("agent"))).collect();
-    let ranked = ranked_labels(results);
-    let axis = |column: &str| {
-        let mut labels: Vec<&str> =
-            meetings.iter().map(|row| row.text(column)).collect::<BTreeSet<_>>().into_iter().collect();
-        labels.sort_by_cached_key(|label| ranked.iter().position(|other| other == label));
-        labels
+    let meetings: Vec<_> = results.summary.iter().filter(|row| results.is_candidate(row.meeting.agent)).collect();
+    let axis = |of: fn(&SummaryRow) -> Option<usize>| -> Vec<Option<usize>> {
+        let ranked = results.ranking().into_iter().map(Some).chain([None]);
+        ranked.filter(|&agent| meetings.iter().any(|row| of(row) == agent)).collect()
     };
-    let (rows, columns) = (axis("agent"), axis("opponent"));
-    let cell = |row: &Row| {
-        let value = row.number(metric.column())?;
+    let (rows, columns) = (axis(|row| Some(row.meeting.agent)), axis(|row| row.meeting.opponent));
+    let cell = |row: &&SummaryRow| {
+        let value = stored(metric.read(&row.score)?.value);
         let text = match (metric, columns.len() > 7) {
             (Metric::WinRate, true) => format!("{:.0}", 100.0 * value),
             (Metric::WinRate, false) => format!("{:.1}", 100.0 * value),
-            (Metric::Margin, true) if experiment.game.seats() == 2 => format!("{value:.1}"),
+            (Metric::Margin, true) if experiment.game.sides() == 2 => format!("{value:.1}"),
             (Metric::Margin, _) => format!("{value:.2}"),
         };
-        let place = |labels: &[&str], column| labels.iter().position(|&label| label == row.text(column));
+        let place = |axis: &[Option<usize>], agent| axis.iter().position(|&other| other == agent);
         Some(Cell {
-            row: place(&rows, "agent")?,
-            column: place(&columns, "opponent")?,
+            row: place(&rows, Some(row.meeting.agent))?,
+            column: place(&columns, row.meeting.opponent)?,
             excess: value - metric.par(experiment),
             text,
         })
     };
     let cells: Vec<Cell> = meetings.iter().filter_map(cell).collect();
-    let shown = |labels: &[&str]| labels.iter().map(|label| results.shown(label)).collect::<Vec<_>>();
-    let others = if experiment.game.seats() > 2 && !experiment.mixed { " in all other seats" } else { "" };
+    let shown = |axis: &[Option<usize>]| axis.iter().map(|&agent| results.shown(agent)).collect::<Vec<_>>();
+    let others = if experiment.game.sides() > 2 && !experiment.mixed { " in all other seats" } else { "" };
     let caption = format!(
         "Each row's result ({}) against the column{others}. Blue is above par and orange below.",
         metric.axis_name()
@@ -137,14 +127,14 @@ fn mean(estimates: &[Estimate]) -> Option<Estimate> {
 
 fn seats(results: &Results, title: &str) -> Option<(String, Markup)> {
     let metric = Metric::of(&results.experiment);
-    let mut by_seat: BTreeMap<(&str, &str), Vec<Estimate>> = BTreeMap::new();
-    for row in results.rows(SEATS) {
-        by_seat.entry((row.text("agent"), row.text("seat"))).or_default().extend(metric.plotted(row));
+    let mut by_seat: BTreeMap<(usize, usize), Vec<Estimate>> = BTreeMap::new();
+    for row in &results.seats {
+        by_seat.entry((row.meeting.agent, row.side)).or_default().extend(metric.plotted(&row.score));
     }
     let mut bars = Vec::new();
-    for (group, label) in ranked_labels(results).into_iter().enumerate() {
+    for (group, label) in results.ranking().into_iter().enumerate() {
         for ((_, seat), estimates) in by_seat.iter().filter(|((agent, _), _)| *agent == label) {
-            let label = format!("{}, seat {seat}", shortened(&results.shown(label), 27));
+            let label = format!("{}, {} {seat}", shortened(&results.shown(label), 27), results.side_word());
             bars.extend(mean(estimates).map(|estimate| Bar { label, estimate, group: group % 2 }));
         }
     }
@@ -154,13 +144,14 @@ fn seats(results: &Results, title: &str) -> Option<(String, Markup)> {
 }
 
 fn margins(results: &Results, title: &str) -> Option<(String, Markup)> {
-    let mut counts: BTreeMap<&str, Vec<(f64, f64)>> = BTreeMap::new();
-    for row in results.rows(MARGINS) {
-        counts.entry(row.text("agent")).or_default().extend(row.number("margin").zip(row.number("count")));
+    let mut counts: BTreeMap<usize, Vec<(f64, f64)>> = BTreeMap::new();
+    for row in &results.margins {
+        counts.entry(row.meeting.agent).or_default().push((row.margin, row.count as f64));
     }
-    let ranked: Vec<&str> = ranked_labels(results).into_iter().filter(|label| counts.contains_key(label)).collect();
+    let ranked: Vec<usize> = results.ranking().into_iter().filter(|label| counts.contains_key(label)).collect();
     let curves = ranked.len().min(MOST_CURVES);
-    let picked: Vec<&str> = (0..curves).map(|curve| ranked[curve * (ranked.len() - 1) / (curves - 1).max(1)]).collect();
+    let picked: Vec<usize> =
+        (0..curves).map(|curve| ranked[curve * (ranked.len() - 1) / (curves - 1).max(1)]).collect();
 
     // Bins hold a whole number of the margins that can occur, or the curves would be jagged.
     let mut margins: Vec<f64> = picked.iter().flat_map(|label| &counts[label]).map(|&(margin, _)| margin).collect();
@@ -170,14 +161,14 @@ fn margins(results: &Results, title: &str) -> Option<(String, Markup)> {
         margins.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 1e-6).reduce(f64::min).unwrap_or(1.0);
     let width = step * ((high - low) / step / MOST_BINS).ceil().max(1.0);
     let bin = |margin: f64| ((margin - low + step / 2.0) / width) as usize;
-    let series = |label: &&str| {
+    let series = |label: &usize| {
         let mut bins = vec![0.0; bin(high) + 1];
         counts[label].iter().for_each(|&(margin, count)| bins[bin(margin)] += count);
         let total = bins.iter().sum::<f64>().max(1.0);
         let point = |(bin, count): (usize, &f64)| {
             (low + width * bin as f64 + (width - step) / 2.0, Estimate { value: 100.0 * count / total, interval: None })
         };
-        Series { label: results.shown(label), points: bins.iter().enumerate().map(point).collect() }
+        Series { label: results.shown(*label), points: bins.iter().enumerate().map(point).collect() }
     };
     let unit = results.experiment.size.unit().name();
     let axes = Axes {
@@ -195,12 +186,11 @@ fn margins(results: &Results, title: &str) -> Option<(String, Markup)> {
 }
 
 fn details(results: &Results, title: &str) -> Option<(String, Markup)> {
-    let bar = |row: Row| {
-        let label =
-            format!("{}: {}", shortened(&results.shown(row.text("agent")), 16), row.text("measure").replace('_', " "));
-        Some(Bar { label, estimate: row.estimate_as(["value", "low", "high"])?, group: row.number("table")? as usize })
+    let bar = |row: &DetailRow| {
+        let label = format!("{}: {}", shortened(&results.shown(row.meeting.agent), 16), row.measure.replace('_', " "));
+        Some(Bar { label, estimate: row.value?, group: row.meeting.table })
     };
-    let bars: Vec<Bar> = results.rows(DETAILS).filter_map(bar).collect();
+    let bars: Vec<Bar> = results.details.iter().filter_map(bar).collect();
     let caption = "The rows of details.csv, with a colour for each table.";
     (1..=MOST_BARS)
         .contains(&bars.len())
@@ -208,11 +198,12 @@ fn details(results: &Results, title: &str) -> Option<(String, Markup)> {
 }
 
 fn pairing(results: &Results, title: &str) -> Option<(String, Markup)> {
-    let bar = |row: Row| {
-        let [agent, opponent] = ["agent", "opponent"].map(|column| shortened(&results.shown(row.text(column)), 16));
+    let bar = |row: &SummaryRow| {
+        let [agent, opponent] =
+            [Some(row.meeting.agent), row.meeting.opponent].map(|at| shortened(&results.shown(at), 16));
         Some(Bar {
             label: format!("{agent} v {opponent}"),
-            estimate: Estimate { value: row.number("pairing_gain")?, interval: None },
+            estimate: Estimate { value: row.pairing_gain?, interval: None },
             group: 0,
         })
     };
@@ -223,15 +214,11 @@ fn pairing(results: &Results, title: &str) -> Option<(String, Markup)> {
         .then(|| (caption.to_owned(), intervals::plot(title, "times as much", 1.0, &bars)))
 }
 
-fn rating_of(results: &Results, agent: &AgentSpec) -> Option<Estimate> {
-    results.ranking().into_iter().find(|row| row.text("agent") == agent.label)?.estimate("elo")
-}
-
 /// The result against the one opponent if there is just one, and otherwise the rating.
-fn strength(results: &Results, agent: &AgentSpec) -> Option<Estimate> {
-    match &results.experiment.against[..] {
-        [opponent] => Metric::of(&results.experiment).plotted(results.meeting(&agent.label, &opponent.label)?),
-        _ => rating_of(results, agent),
+fn strength(results: &Results, agent: usize) -> Option<Estimate> {
+    match results.experiment.against[..] {
+        [_] => results.metric().plotted(&results.row(agent, Some(results.experiment.agents.len()))?.score),
+        _ => results.ratings[agent],
     }
 }
 
@@ -291,8 +278,8 @@ fn curves(points: impl IntoIterator<Item = (String, (f64, Estimate))>) -> Vec<Se
 fn sweep(results: &Results, title: &str, parameter: &str) -> Option<(String, Markup)> {
     let experiment = &results.experiment;
     let mut points = Vec::new();
-    for agent in &experiment.agents {
-        let Some(point) = number_of(agent, parameter).zip(strength(results, agent)) else { continue };
+    for (index, agent) in experiment.agents.iter().enumerate() {
+        let Some(point) = number_of(agent, parameter).zip(strength(results, index)) else { continue };
         // A curve is named for the settings that set it apart from others of its agent.
         let namesakes = || experiment.agents.iter().filter(|other| other.name == agent.name);
         let varies = |pair: &(&str, String)| {
@@ -315,9 +302,8 @@ fn cost(results: &Results, title: &str) -> Option<(String, Markup)> {
     /// The clock cannot tell less than this many microseconds.
     const QUICKEST: f64 = 0.001;
     let experiment = &results.experiment;
-    let point = |agent: &AgentSpec| {
-        let timing = results.rows(TIMING).find(|row| row.text("agent") == agent.label)?;
-        Some((timing.number("microseconds_per_decision")?.max(QUICKEST), strength(results, agent)?))
+    let point = |agent: usize| {
+        Some((stored(results.timing.get(agent)?.wall_per_decision?).max(QUICKEST), strength(results, agent)?))
     };
     // The settings of a swept agent make one curve.
     let swept = swept_parameters(experiment);
@@ -325,7 +311,8 @@ fn cost(results: &Results, title: &str) -> Option<(String, Markup)> {
         let is_swept = agent.parameters.pairs().any(|(name, _)| swept.contains(name));
         if is_swept { AgentSpec { label: agent.name.clone(), ..agent.clone() }.shown() } else { agent.shown() }
     };
-    let series = curves(experiment.agents.iter().filter_map(|agent| Some((curve(agent), point(agent)?))));
+    let series =
+        curves(experiment.agents.iter().enumerate().filter_map(|(at, agent)| Some((curve(agent), point(at)?))));
     let axes = Axes { x: "microseconds a decision", y: &strength_name(experiment), logarithmic_x: true };
     let caption =
         "Time on one thread, by the wall clock: CPU time if nothing else was running. It differs from run to run.";

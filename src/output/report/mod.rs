@@ -9,8 +9,8 @@ mod svg;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::figures::{Figure, figures};
-use super::{Results, sheets::TIMING, terminal::Listing, verdict::confirmation};
-use crate::experiment::Experiment;
+use super::listings::Listing;
+use crate::{experiment::Experiment, results::Results};
 
 pub(crate) const REPORT: &str = "report.html";
 /// A longer table starts folded.
@@ -39,14 +39,6 @@ pub(crate) fn report_files(results: &Results) -> Vec<(String, String)> {
 fn page(results: &Results, figures: &[Figure]) -> Markup {
     let experiment = &results.experiment;
     let title = if experiment.description.is_empty() { results.heading() } else { experiment.description.clone() };
-    let tables = match experiment.self_play {
-        true => vec![("By seat", results.seat_listing())],
-        false => vec![
-            ("Ratings", results.rating_listing()),
-            ("Table by table", results.meeting_listing()),
-            ("Paired differences", results.lead_listing()),
-        ],
-    };
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -58,10 +50,10 @@ fn page(results: &Results, figures: &[Figure]) -> Markup {
                 style { (PreEscaped(include_str!("report.css"))) }
             }
             body {
-                h1 { (results.verdict()) }
+                h1 { (results.statement().sentence()) }
                 @if !experiment.description.is_empty() { p { (experiment.description) } }
                 p.note { (results.heading()) ". Intervals are 95%, and treat a deal with all its rotations as one sample." }
-                @if let Some(warning) = results.fault_warning() { p { strong { (warning) } } }
+                @for caveat in results.caveats() { p { (results.caveat(&caveat)) } }
                 @for figure in figures {
                     section {
                         h2 { (figure.title) }
@@ -70,14 +62,14 @@ fn page(results: &Results, figures: &[Figure]) -> Markup {
                     }
                 }
                 h2 { "The numbers" }
-                @for (name, listing) in &tables { (table(name, listing)) }
-                (table("Agents", &agent_listing(results)))
+                @for listing in results.listings() { (table(&listing)) }
+                (table(&agent_listing(results)))
                 h2 { "Reproduce it" }
                 p { "In this folder, to play the run again and compare:" }
                 pre { "cardlab reproduce ." @if experiment.runs_programs() { " --allow-exec" } }
                 p { "To play the same experiment" (experiment.command_place()) ":" }
                 pre { (experiment.command()) }
-                @if let Some(command) = confirmation(results) {
+                @if let Some(command) = results.confirmation() {
                     p { "To confirm the best candidate on a fresh seed" (experiment.command_place()) ":" }
                     pre { (command) }
                 }
@@ -87,22 +79,17 @@ fn page(results: &Results, figures: &[Figure]) -> Markup {
 }
 
 fn agent_listing(results: &Results) -> Listing {
-    let row = |agent: &crate::experiment::AgentSpec| {
-        let timing = results.rows(TIMING).find(|row| row.text("agent") == agent.label);
-        let time = timing
-            .and_then(|row| row.number("microseconds_per_decision"))
-            .map_or("-".to_owned(), |time| format!("{time:.2}"));
+    let rows = results.experiment.everyone().enumerate().map(|(index, agent)| {
+        let time = results.timing.get(index).and_then(|row| row.wall_per_decision);
+        let time = time.map_or("-".to_owned(), |time| format!("{time:.2}"));
         let revision = agent.revision.map_or("-".to_owned(), |revision| revision.to_string());
         vec![agent.shown(), agent.name.clone(), agent.arguments().replace(',', ", "), revision, time]
-    };
-    (
-        vec!["agent", "name", "parameters", "revision", "µs a decision"],
-        3,
-        results.experiment.everyone().map(row).collect(),
-    )
+    });
+    let header = vec!["agent", "name", "parameters", "revision", "µs a decision"];
+    Listing { title: "Agents", header, text_columns: 3, rows: rows.collect() }
 }
 
-fn table(name: &str, (header, text_columns, rows): &Listing) -> Markup {
+fn table(Listing { title: name, header, text_columns, rows }: &Listing) -> Markup {
     html! {
         @if !rows.is_empty() {
             details open[rows.len() <= OPEN_ROWS] {

@@ -1,0 +1,56 @@
+//! How figures are rounded and written.
+
+use crate::{results::Metric, stats::Estimate};
+
+/// A value to the six decimals of a CSV file. What people read starts from this, so that a run
+/// looks the same when it is read back from its folder.
+pub(super) fn stored(value: f64) -> f64 {
+    (value * 1e6).round_ties_even() / 1e6 + 0.0
+}
+
+pub(super) fn stored_estimate(estimate: Estimate) -> Estimate {
+    Estimate { value: stored(estimate.value), interval: estimate.range().map(|ends| ends.map(stored)) }
+}
+
+/// `value (low to high)`.
+pub(super) fn with_interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
+    let Estimate { value, interval } = stored_estimate(estimate);
+    show(value) + &interval.map_or(String::new(), |[low, high]| format!(" ({} to {})", show(low), show(high)))
+}
+
+pub(super) fn p_value(p: f64) -> String {
+    if p < 0.001 { "<0.001".to_owned() } else { format!("{:.3}", stored(p)) }
+}
+
+impl Metric {
+    pub(super) fn column(self) -> &'static str {
+        match self {
+            Self::WinRate => "win_rate",
+            Self::Margin => "margin",
+        }
+    }
+
+    /// What a value is multiplied by for people to read.
+    pub(super) fn factor(self) -> f64 {
+        if self == Self::WinRate { 100.0 } else { 1.0 }
+    }
+
+    /// Writes values with enough decimals to show the width of `estimate`'s interval, and which side of
+    /// `null` each end is on.
+    pub(super) fn writer(self, estimate: Estimate, null: f64) -> impl Fn(f64) -> String {
+        let factor = self.factor();
+        let finest = stored_estimate(estimate)
+            .interval
+            .map_or(1.0, |[low, high]| factor * ((high - low) / 10.0).min((low - null).abs()).min((high - null).abs()));
+        let decimals = 2 + [5e-3, 5e-4, 5e-5, 5e-6].into_iter().filter(|&step| 0.0 < finest && finest <= step).count();
+        move |value| match self {
+            Self::WinRate => format!("{:.decimals$}%", factor * stored(value)),
+            Self::Margin => format!("{:+.decimals$}", stored(value)),
+        }
+    }
+
+    /// The value with its interval in brackets, or a dash.
+    pub(super) fn show(self, estimate: Option<Estimate>, null: f64) -> String {
+        estimate.map_or("-".to_owned(), |estimate| with_interval(estimate, self.writer(estimate, null)))
+    }
+}

@@ -1,0 +1,259 @@
+//! From rows to CSV text.
+
+use std::fmt;
+
+use super::{
+    AGENTS, COMPARISONS, DECISIONS, DETAIL, DETAILS, DIFFERENCE, MARGINS, RATINGS, SEATS, SPRT, SUMMARY, TIMING, label,
+    sheet_names, with_ends,
+};
+use crate::{
+    experiment::{AgentSpec, Experiment},
+    output::numbers::stored,
+    results::{
+        ComparisonRow, DetailRow, MarginRow, Meeting, Metric, Results, Score, SeatRow, SprtRow, SummaryRow, TimingRow,
+    },
+    stats::Estimate,
+};
+
+impl Results {
+    /// A number from `summary.csv`, such as the `win_rate` or `margin_low` of one agent against
+    /// another, by their labels. It is `None` if there is no such row or column, or the cell is empty.
+    pub fn figure(&self, agent: &str, opponent: &str, column: &str) -> Option<f64> {
+        let labels = |meeting: Meeting| [Some(meeting.agent), meeting.opponent].map(|at| label(&self.experiment, at));
+        let row = self.summary.iter().find(|row| labels(row.meeting) == [agent, opponent])?;
+        match self.record().summary(row).cells.into_iter().find(|(name, _)| name == column)?.1 {
+            Cell::Count(count) => Some(count as f64),
+            Cell::Real(value) => Some(stored(value)),
+            Cell::Exact(value) | Cell::Chance(value) => Some(value),
+            Cell::Text(_) | Cell::Empty => None,
+        }
+    }
+
+    /// The names of the CSV files that the run would write.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let results = Tournament::new("pishti", ["greedy", "random"]).hands(10).run(&Registry::new())?;
+    /// assert!(results.csv_names().contains(&"summary.csv"));
+    /// assert!(results.csv_names().iter().all(|name| results.csv(name).is_some()));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    pub fn csv_names(&self) -> Vec<&'static str> {
+        sheet_names(&self.experiment).into_iter().filter(|&name| name != TIMING || !self.timing.is_empty()).collect()
+    }
+
+    /// The text of a CSV file that the run would write, such as `ratings.csv`.
+    pub fn csv(&self, file_name: &str) -> Option<String> {
+        self.csv_names().contains(&file_name).then(|| self.sheet(file_name))
+    }
+
+    fn record(&self) -> Record<'_> {
+        Record { experiment: &self.experiment, cells: Vec::new() }
+    }
+
+    fn sheet(&self, name: &str) -> String {
+        let agents = self.experiment.everyone().enumerate();
+        match name {
+            SUMMARY => to_csv(self.summary.iter().map(|row| self.record().summary(row))),
+            SEATS => to_csv(self.seats.iter().map(|row| self.record().seat(row))),
+            RATINGS => to_csv(agents.map(|(at, _)| self.record().rating(at, self.ratings[at]))),
+            // A lone candidate has no comparisons, and its file has only the header.
+            COMPARISONS if self.comparisons.is_empty() => {
+                let blank = ComparisonRow { agent: 0, other: 0, opponent: None, difference: None, p_holm: None };
+                let record = self.record().comparison(&blank);
+                record.cells.into_iter().map(|(column, _)| column).collect::<Vec<_>>().join(",") + "\n"
+            }
+            COMPARISONS => to_csv(self.comparisons.iter().map(|row| self.record().comparison(row))),
+            MARGINS => to_csv(self.margins.iter().map(|row| self.record().margin(row))),
+            DETAILS => to_csv(self.details.iter().map(|row| self.record().detail(row))),
+            AGENTS => to_csv(agents.map(|(at, agent)| self.record().agent(at, agent))),
+            SPRT => to_csv(self.sprt.iter().map(|row| self.record().sprt(row))),
+            _ => to_csv(self.timing.iter().enumerate().map(|(at, row)| self.record().timing(at, row))),
+        }
+    }
+}
+
+fn to_csv<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
+    const SAME_COLUMNS: &str = "all rows have the same columns";
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (number, Record { cells, .. }) in records.enumerate() {
+        if number == 0 {
+            writer.write_record(cells.iter().map(|(column, _)| column)).expect(SAME_COLUMNS);
+        }
+        writer.write_record(cells.iter().map(|(_, cell)| cell.to_string())).expect(SAME_COLUMNS);
+    }
+    String::from_utf8(writer.into_inner().expect("writing to memory cannot fail")).expect("the cells are text")
+}
+
+enum Cell {
+    Empty,
+    Text(String),
+    Count(u64),
+    /// Written with six decimals.
+    Real(f64),
+    /// Written with the digits that it has.
+    Exact(f64),
+    /// Written with at least four significant digits.
+    Chance(f64),
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Empty => Ok(()),
+            Self::Text(ref text) => f.write_str(text),
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Exact(value) => write!(f, "{value}"),
+            Self::Real(value) | Self::Chance(value) => {
+                let text = format!("{value:.6}");
+                f.write_str(if text == "-0.000000" { &text[1..] } else { &text })
+            }
+        }
+    }
+}
+
+/// A row being written. Each cell comes with its column's name, so the two cannot drift apart.
+struct Record<'a> {
+    experiment: &'a Experiment,
+    cells: Vec<(String, Cell)>,
+}
+
+/// The kinds of column.
+impl Record<'_> {
+    fn cell(mut self, column: &str, cell: Cell) -> Self {
+        self.cells.push((column.to_owned(), cell));
+        self
+    }
+
+    fn text(self, column: &str, text: &str) -> Self {
+        self.cell(column, Cell::Text(text.to_owned()))
+    }
+
+    fn count(self, column: &str, count: u64) -> Self {
+        self.cell(column, Cell::Count(count))
+    }
+
+    fn real(self, column: &str, value: Option<f64>) -> Self {
+        self.cell(column, value.filter(|value| value.is_finite()).map_or(Cell::Empty, Cell::Real))
+    }
+
+    fn estimate(self, columns: [impl AsRef<str>; 3], estimate: Option<Estimate>) -> Self {
+        let [value, low, high] = columns.each_ref().map(AsRef::as_ref);
+        let end = |end: usize| Some(estimate?.interval?[end]);
+        self.real(value, estimate.map(|estimate| estimate.value)).real(low, end(0)).real(high, end(1))
+    }
+
+    /// Columns of labels, then what `middle` adds, then `cheating`: which of those columns hold an
+    /// agent that cheats.
+    fn about(self, agents: &[(&str, Option<usize>)], middle: impl FnOnce(Self) -> Self) -> Self {
+        let experiment = self.experiment;
+        let cheats = |agent: Option<usize>| match agent {
+            Some(agent) => experiment.agent(agent).cheats(),
+            None => experiment.everyone().any(AgentSpec::cheats),
+        };
+        let cheating: Vec<&str> = agents.iter().filter(|&&(_, agent)| cheats(agent)).map(|&(name, _)| name).collect();
+        let record = agents.iter().fold(self, |record, &(column, agent)| record.text(column, label(experiment, agent)));
+        middle(record).text("cheating", &cheating.join(" "))
+    }
+
+    fn meeting(self, meeting: Meeting, middle: impl FnOnce(Self) -> Self) -> Self {
+        self.count("table", meeting.table as u64)
+            .about(&[("agent", Some(meeting.agent)), ("opponent", meeting.opponent)], middle)
+    }
+
+    fn score(self, score: &Score) -> Self {
+        let experiment = self.experiment;
+        let record = self
+            .text("unit", experiment.size.unit().name())
+            .count("played", score.played)
+            .count("deals", score.deals)
+            .count("wins", score.wins)
+            .count("draws", score.draws)
+            .count("faults", score.faults)
+            .estimate(with_ends("win_rate"), score.win_rate)
+            .cell("par", Cell::Exact(Metric::WinRate.par(experiment)))
+            .estimate(with_ends("points"), score.points)
+            .estimate(with_ends("margin"), score.margin);
+        score.measures.iter().fold(record, |record, (name, value)| record.real(name, *value))
+    }
+}
+
+/// The kinds of row.
+impl Record<'_> {
+    fn summary(self, row: &SummaryRow) -> Self {
+        self.meeting(row.meeting, |record| {
+            record
+                .score(&row.score)
+                .real("pairing_gain", row.pairing_gain)
+                .count("opponent_faults", row.opponent_faults)
+        })
+    }
+
+    fn seat(self, row: &SeatRow) -> Self {
+        self.meeting(row.meeting, |record| record.count("seat", row.side as u64).score(&row.score))
+    }
+
+    fn rating(self, agent: usize, elo: Option<Estimate>) -> Self {
+        self.about(&[("agent", Some(agent))], |record| record.estimate(with_ends("elo"), elo))
+    }
+
+    fn comparison(self, row: &ComparisonRow) -> Self {
+        let metric = Metric::of(self.experiment);
+        self.about(&[("agent", Some(row.agent)), ("other", Some(row.other)), ("opponent", row.opponent)], |record| {
+            record
+                .text("metric", metric.column())
+                .estimate(DIFFERENCE, row.difference)
+                .cell("p_holm", row.p_holm.map_or(Cell::Empty, Cell::Chance))
+        })
+    }
+
+    fn margin(self, row: &MarginRow) -> Self {
+        self.meeting(row.meeting, |record| record.cell("margin", Cell::Exact(row.margin)).count("count", row.count))
+    }
+
+    fn detail(self, row: &DetailRow) -> Self {
+        self.meeting(row.meeting, |record| {
+            record.text("measure", &row.measure).count("cases", row.cases).estimate(DETAIL, row.value)
+        })
+    }
+
+    fn agent(self, index: usize, agent: &AgentSpec) -> Self {
+        let key = if agent.command.is_some() { "command=" } else { "" };
+        self.about(&[("agent", Some(index))], |record| {
+            record
+                .text("name", &agent.name)
+                .cell("revision", agent.revision.map_or(Cell::Empty, |revision| Cell::Count(revision.into())))
+                .text("parameters", &format!("{key}{}", agent.arguments()))
+        })
+    }
+
+    fn sprt(self, row: &SprtRow) -> Self {
+        let (elo, error) = row.counts.elo().unzip();
+        let word = DECISIONS.iter().find(|(decision, _)| *decision == row.decision).map_or("", |(_, word)| word);
+        let record = self
+            .count("deals", row.deals())
+            .real("llr", Some(row.log_likelihood_ratio))
+            .text("verdict", word)
+            .cell("elo0", Cell::Exact(row.bounds[0]))
+            .cell("elo1", Cell::Exact(row.bounds[1]))
+            .real("elo", elo)
+            .real("elo_error", error.filter(|&error| error > 0.0));
+        (0..).zip(row.counts.0).fold(record, |record, (at, count)| record.count(&format!("half_wins_{at}"), count))
+    }
+
+    fn timing(self, agent: usize, row: &TimingRow) -> Self {
+        self.about(&[("agent", Some(agent))], |record| {
+            record
+                .count("decisions_timed", row.decisions)
+                .real("microseconds_per_decision", row.wall_per_decision)
+                .real("microseconds_per_choice", row.wall_per_choice)
+                .real("run_seconds", Some(row.run_seconds))
+                .count("run_hands", row.run_hands)
+                .count("run_moves", row.run_moves)
+                .real("hands_per_second", Some(row.run_hands as f64 / row.run_seconds))
+                .real("moves_per_second", Some(row.run_moves as f64 / row.run_seconds))
+                .real("cpu_microseconds_per_decision", row.cpu_per_decision)
+        })
+    }
+}

@@ -1,0 +1,139 @@
+use std::{cmp::Ordering, fs};
+
+use super::*;
+use crate::{
+    results::{
+        Basis, Finding,
+        testing::{experiment, play, seeded},
+    },
+    testing::for_each_corruption,
+};
+
+/// The intervals in a text, as they are written there.
+fn intervals(text: &str) -> Vec<[f64; 2]> {
+    let interval = |rest: &str| {
+        let (low, high) = rest[..rest.find([')', ';']).unwrap()].split_once(" to ").unwrap();
+        [low, high].map(|end| end.trim_end_matches('%').parse().unwrap())
+    };
+    text.split("95% interval ").skip(1).map(interval).collect()
+}
+
+/// Reads the verdict as a person would, and checks that its figures alone lead to its claim.
+#[test]
+fn the_evidence_quoted_is_what_decided_the_verdict() {
+    let mut seen = std::collections::BTreeSet::new();
+    for command in [
+        "pits counter greedy --hands 50",
+        "pits counter greedy random --hands 25",
+        "pishti counter safest greedy --games 16",
+        "pits counter greedy --against random c=greedy --hands 50",
+        "pishti counter safest --against random greedy --hands 60",
+        "pishti safest --against counter greedy random --hands 40",
+        "pits counter greedy --mixed --hands 60",
+    ] {
+        for results in seeded(command, 20) {
+            let words::Statement { claim, grounds } = results.statement();
+            let duels = match results.finding() {
+                Finding::Lone(mut duels) => {
+                    duels.sort_by_key(|duel| [1, 2, 0][(duel.order as i8 + 1) as usize]);
+                    duels
+                }
+                Finding::RoundRobin(duels) | Finding::Candidates(duels) => {
+                    let worst = duels.into_iter().min_by_key(|duel| duel.order).unwrap();
+                    assert_eq!(claim.contains("is stronger than") || claim.contains("strongest"), worst.order.is_gt());
+                    vec![worst]
+                }
+                other => panic!("{other:?}"),
+            };
+            let mut quoted = intervals(&grounds).into_iter();
+            for duel in duels {
+                let favours = duel.evidence.iter().map(|figure| {
+                    let [low, high] = quoted.next().unwrap();
+                    let (null, is_doubtful) = match figure.basis {
+                        Basis::Lead { p_holm, .. } => (0.0, p_holm.unwrap() >= 0.05),
+                        _ => (figure.metric.factor() * figure.metric.par(&results.experiment), false),
+                    };
+                    let side = if is_doubtful { 0 } else { i8::from(low > null) - i8::from(high < null) };
+                    if figure.agent == duel.agent { side } else { -side }
+                });
+                assert_eq!(favours.sum::<i8>().cmp(&0), duel.order, "{command}: {claim}: {grounds}");
+                seen.insert((duel.order, duel.evidence[0].agent == duel.agent));
+            }
+            assert_eq!(quoted.next(), None);
+        }
+    }
+    // Among them is a verdict that the rival's table decided.
+    assert!(seen.contains(&(Ordering::Greater, false)) && seen.len() >= 4, "{seen:?}");
+}
+
+fn csv_files(results: &Results) -> impl Iterator<Item = (&'static str, String)> {
+    results.csv_names().into_iter().map(|name| (name, results.csv(name).unwrap()))
+}
+
+fn saved(results: &Results) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    csv_files(results).for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+#[test]
+fn a_run_reads_back_from_its_files_as_it_was() {
+    for command in [
+        "pishti NA=greedy 1.10=safest 1.1=counter --against field=random --hands 40",
+        "pishti greedy --against random --games 2",
+        "pishti safest greedy --sprt 0,50 --hands 200",
+        "pits field=greedy random --mixed --games 50",
+        "pits greedy --self-play --games 50",
+    ] {
+        let results = play(command);
+        let loaded = Results::load(&results.experiment, saved(&results).path()).unwrap();
+        assert_eq!(loaded.to_string(), results.to_string());
+        assert_eq!(report_files(&loaded), report_files(&results));
+        let repeatable = |results: &Results| csv_files(results).filter(|file| file.0 != TIMING).collect::<Vec<_>>();
+        assert_eq!(repeatable(&loaded), repeatable(&results));
+    }
+}
+
+#[test]
+fn a_missing_column_row_or_file_is_an_error() {
+    let results = play("pishti greedy random --hands 20");
+    let (folder, summary) = (saved(&results), results.csv("summary.csv").unwrap());
+    let load = || Results::load(&results.experiment, folder.path());
+    for (text, cause) in [
+        (summary.replace("margin_low", "margin_lo"), "there is no column `margin_low`"),
+        (summary.replace(',', ";"), "there is no column `table`"),
+        (summary.replace("hand,20", "hand,many"), "row 1: `played` cannot be `many`"),
+        (summary.replace("greedy", "Greedy"), "`agent` cannot be `Greedy`"),
+        (String::new(), "it has 0 rows, and the run has 2"),
+    ] {
+        fs::write(folder.path().join("summary.csv"), text).unwrap();
+        let error = load().unwrap_err().to_string();
+        assert!(error.contains("summary.csv is damaged") && error.contains(cause), "{error}");
+    }
+    for_each_corruption(&summary, 150, |text| {
+        fs::write(folder.path().join("summary.csv"), text).unwrap();
+        assert!(load().is_err() || load().is_ok_and(|loaded| !report_files(&loaded).is_empty()));
+    });
+    fs::write(folder.path().join("summary.csv"), &summary).unwrap();
+    fs::remove_file(folder.path().join(TIMING)).unwrap();
+    assert_eq!(load().unwrap().csv(TIMING), None);
+    fs::remove_file(folder.path().join("ratings.csv")).unwrap();
+    assert!(load().unwrap_err().to_string().contains("ratings.csv"));
+}
+
+#[test]
+fn labels_that_other_programs_would_lose_get_a_warning() {
+    let warning = |labels: &str| {
+        let agents: Vec<String> = labels.split(' ').map(|label| format!("{label}=greedy")).collect();
+        label_warning(&experiment(&format!("pishti {}", agents.join(" "))))
+    };
+    for (labels, named) in [
+        ("NA None null a", "`NA`, `None` and `null`,"),
+        ("1.1 1.10 1.2", "`1.1` and `1.10`,"),
+        ("T TRUE F", "`T` and `TRUE`,"),
+        ("1e1 010 0xA", "`1e1`, `010` and `0xA`,"),
+    ] {
+        assert!(warning(labels).unwrap().contains(named), "{labels}");
+    }
+    assert_eq!(warning("1 2 v1.1 v1.10 nana"), None);
+}

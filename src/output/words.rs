@@ -1,0 +1,228 @@
+//! The verdict and its evidence, in words.
+
+use std::cmp::Ordering;
+
+use super::numbers::{p_value, stored};
+use crate::{
+    experiment::Experiment,
+    results::{Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow},
+    stats::Decision,
+    text::{counted, listed},
+};
+
+const CANNOT_TELL: &str = "This run cannot tell who is stronger";
+/// The most agents that one list names.
+const MOST_NAMES: usize = 4;
+
+/// A claim, and the figures that it rests on.
+pub(super) struct Statement {
+    pub(super) claim: String,
+    pub(super) grounds: String,
+}
+
+impl Statement {
+    pub(super) fn sentence(&self) -> String {
+        format!("{}: {}.", self.claim, self.grounds)
+    }
+}
+
+impl Results {
+    /// Who is stronger, with the figures that decided it. Each caveat follows on a line of its own.
+    pub fn verdict(&self) -> String {
+        let caveats = self.caveats().into_iter().map(|caveat| self.caveat(&caveat));
+        [self.statement().sentence()].into_iter().chain(caveats).collect::<Vec<_>>().join("\n")
+    }
+
+    pub(super) fn statement(&self) -> Statement {
+        match self.finding() {
+            Finding::TooFewDeals => Statement {
+                claim: "This run gives no verdict".to_owned(),
+                grounds: format!("it has {}, and it takes {FEWEST_DEALS} to tell", counted(self.deals(), "deal")),
+            },
+            Finding::Sequential(test) => self.sequential(&test),
+            Finding::Seat { best, among } => self.seat_edge(&best, among),
+            Finding::RoundRobin(duels) => self.leader(&duels, false),
+            Finding::Candidates(duels) => self.leader(&duels, true),
+            Finding::Lone(duels) => self.lone(&duels),
+        }
+    }
+
+    /// What was played, in a line.
+    pub(super) fn heading(&self) -> String {
+        let experiment = &self.experiment;
+        let changed: String = experiment.changed_rules().map(|rule| format!(", {rule}")).collect();
+        format!(
+            "{}{changed}: {} a table on {}, seed {}",
+            experiment.game.name(),
+            counted(self.games(), experiment.size.unit().name()),
+            counted(self.deals(), "deal"),
+            experiment.seed
+        )
+    }
+
+    /// The best of many looks better than it is, so this command plays it again beside the runner-up.
+    pub(super) fn confirmation(&self) -> Option<String> {
+        let experiment = &self.experiment;
+        let best_two = self.contenders().get(..2).filter(|_| self.compares_candidates() && !experiment.mixed)?.to_vec();
+        let agents = best_two.into_iter().map(|agent| experiment.agent(agent).clone()).collect();
+        Some(Experiment { agents, seed: experiment.seed.wrapping_add(1), ..experiment.clone() }.command())
+    }
+
+    fn names(&self, agents: &[usize]) -> String {
+        let mut names: Vec<String> = agents.iter().take(MOST_NAMES).map(|&agent| self.shown(agent)).collect();
+        names.extend((agents.len() > MOST_NAMES).then(|| counted(agents.len() - MOST_NAMES, "other")));
+        listed(names, "and")
+    }
+
+    fn against(&self, opponent: Option<usize>) -> String {
+        match self.experiment.game.sides() - 1 {
+            _ if opponent.is_none() => "against the field".to_owned(),
+            1 => format!("against {}", self.shown(opponent)),
+            others => format!("against {others} {}s of {}", self.side_word(), self.shown(opponent)),
+        }
+    }
+
+    /// One figure, as in `counter wins 61.20% of games against greedy (95% interval …)`.
+    pub(super) fn quote(&self, evidence: &Evidence) -> String {
+        let Evidence { metric, estimate, basis, .. } = *evidence;
+        let null = if let Basis::Lead { .. } = basis { 0.0 } else { metric.par(&self.experiment) };
+        let show = metric.writer(estimate, null);
+        let (agent, value) = (self.shown(evidence.agent), show(estimate.value));
+        let mut remarks = vec![match estimate.range() {
+            Some([low, high]) => format!("95% interval {} to {}", show(low), show(high)),
+            None => "no interval".to_owned(),
+        }];
+        match basis {
+            Basis::Lead { p_holm, .. } => remarks.extend(p_holm.map(|p| format!("Holm's p {}", p_value(p)))),
+            _ if metric == Metric::WinRate && self.experiment.game.sides() > 2 => {
+                remarks.push(format!("par is {:.0}%", 100.0 * null));
+            }
+            _ => {}
+        }
+        let place = match basis {
+            Basis::Side(side) => format!("from {} {side}", self.side_word()),
+            _ => self.against(evidence.opponent),
+        };
+        let figure = match (basis, metric) {
+            (Basis::Lead { over, .. }, Metric::WinRate) => format!("leads {} by {value} of games", self.shown(over)),
+            (Basis::Lead { over, .. }, _) => format!("leads {} by {value} points a hand", self.shown(over)),
+            (_, Metric::WinRate) => format!("wins {value} of games"),
+            _ => format!("has a margin of {value} points a hand"),
+        };
+        format!("{agent} {figure} {place} ({})", remarks.join("; "))
+    }
+
+    fn grounds(&self, duel: &Duel) -> String {
+        duel.evidence.iter().map(|figure| self.quote(figure)).collect::<Vec<_>>().join(", but ")
+    }
+
+    /// The best agent's duels. The one quoted is the worst for it, and of those the highest rival's.
+    fn leader(&self, duels: &[Duel], as_candidate: bool) -> Statement {
+        let Some(worst) = duels.iter().min_by_key(|duel| duel.order) else { return self.lone(duels) };
+        let doubtful: Vec<usize> = duels.iter().filter(|duel| duel.order.is_le()).map(|duel| duel.other).collect();
+        let honest = if duels.len() + 1 < self.experiment.agents.len() { "honest " } else { "" };
+        let best = self.shown(worst.agent);
+        let claim = match (worst.order, as_candidate) {
+            (Ordering::Greater, true) if self.experiment.mixed => {
+                format!("{best} is the strongest {honest}agent at the table")
+            }
+            (Ordering::Greater, true) => format!("{best} is the strongest {honest}candidate"),
+            (Ordering::Greater, _) if duels.len() == 1 => {
+                format!("{best} is stronger than {}", self.shown(worst.other))
+            }
+            (Ordering::Greater, _) => format!("{best} is the strongest {honest}agent, and beats every other"),
+            (Ordering::Less, true) => format!("{best} does best on average, but not against every opponent"),
+            (Ordering::Less, _) => format!("No {honest}agent beats all the others, though {best} rates highest"),
+            (Ordering::Equal, true) => {
+                format!("{best} does best, but this run cannot tell it from {}", self.names(&doubtful))
+            }
+            (Ordering::Equal, _) => {
+                format!("{CANNOT_TELL} among {}", self.names(&[&[worst.agent], &doubtful[..]].concat()))
+            }
+        };
+        Statement { claim, grounds: self.grounds(worst) }
+    }
+
+    fn lone(&self, duels: &[Duel]) -> Statement {
+        let Some(first) = duels.first() else {
+            return Statement { claim: CANNOT_TELL.to_owned(), grounds: "no two agents met".to_owned() };
+        };
+        let (mut clauses, mut grounds) = (Vec::new(), Vec::new());
+        for (order, words) in [
+            (Ordering::Greater, "is stronger than"),
+            (Ordering::Less, "is weaker than"),
+            (Ordering::Equal, "cannot be told from"),
+        ] {
+            let matching = || duels.iter().filter(|duel| duel.order == order);
+            let others: Vec<usize> = matching().map(|duel| duel.other).collect();
+            clauses.extend((!others.is_empty()).then(|| format!("{words} {}", self.names(&others))));
+            grounds.extend(matching().take(MOST_NAMES).map(|duel| self.grounds(duel)));
+        }
+        let claim = format!("{} {}", self.shown(first.agent), clauses.join("; it "));
+        Statement { claim, grounds: grounds.join("; ") }
+    }
+
+    fn seat_edge(&self, best: &Evidence, among: usize) -> Statement {
+        let (word, grounds) = (self.side_word(), self.quote(best));
+        if best.shows.is_gt() {
+            let Basis::Side(side) = best.basis else { unreachable!("a seat's evidence names its side") };
+            return Statement { claim: format!("The largest edge in self-play is that of {word} {side}"), grounds };
+        }
+        let looks_clear = best.estimate.side_of(best.metric.par(&self.experiment)).is_gt();
+        let doubt = if looks_clear { format!(", as the best of {among} may by luck") } else { String::new() };
+        Statement { claim: format!("This run shows no edge for any {word}"), grounds: grounds + &doubt }
+    }
+
+    fn sequential(&self, test: &SprtRow) -> Statement {
+        let [elo0, elo1] = test.bounds;
+        let gap = format!("{}'s rating less {}'s", self.shown(0), self.shown(1));
+        let (outcome, meaning) = match test.decision {
+            Some(Decision::H1) => ("accepts H1", format!("{gap} is above {elo0:+}")),
+            Some(Decision::H0) => ("accepts H0", format!("{gap} is below {elo1:+}")),
+            None => ("is undecided", format!("{gap} may be {elo0:+} or {elo1:+}")),
+        };
+        Statement {
+            claim: format!("The sequential test {outcome} after {}", counted(test.deals(), "deal")),
+            grounds: format!(
+                "{meaning} normalized Elo (log-likelihood ratio {:.2}). \
+                 Stopping on the result biases the estimates and their intervals",
+                stored(test.log_likelihood_ratio)
+            ),
+        }
+    }
+
+    pub(super) fn caveat(&self, caveat: &Caveat) -> String {
+        match caveat {
+            Caveat::Faults(agents) => {
+                let each =
+                    |&(agent, faults): &(usize, u64)| format!("{} of {}", counted(faults, "fault"), self.shown(agent));
+                let mut counts: Vec<String> = agents.iter().take(MOST_NAMES).map(each).collect();
+                counts.extend((agents.len() > MOST_NAMES).then(|| "those of others".to_owned()));
+                format!(
+                    "This result rests on faults. Random moves made up for {}. \
+                     See `faults` and `opponent_faults` in the summary.",
+                    listed(counts, "and")
+                )
+            }
+            Caveat::Cheats(agents) => format!("Not ranked, for seeing hidden cards: {}.", self.names(agents)),
+            Caveat::Cycle(duels) => {
+                let agents: Vec<String> = duels.iter().map(|duel| self.shown(duel.agent)).collect();
+                let grounds: Vec<String> = duels.iter().map(|duel| self.grounds(duel)).collect();
+                format!(
+                    "{} beat each other in a cycle, which no ranking can show: {}.",
+                    listed(agents, "and"),
+                    grounds.join("; ")
+                )
+            }
+            Caveat::PoorFit { misses, tables, worst } => format!(
+                "The ratings fit badly: they miss the measured win rate at {misses} of {}. At the worst, they give {} \
+                 {:.1}% {}, where it won {}.",
+                counted(*tables, "table"),
+                self.shown(worst.meeting.agent),
+                100.0 * worst.foretold,
+                self.against(worst.meeting.opponent),
+                Metric::WinRate.show(Some(worst.measured), worst.foretold)
+            ),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! How often the intervals hold the truth, in real runs. `CALIBRATION_RUNS` sets the number of seeds,
+//! and `--nocapture` shows the shares.
+
+use super::{Metric, Results, testing::seeded};
+use crate::{stats::Estimate, testing::calibration_runs};
+
+const FIGURES: [&str; 4] = ["win rate", "margin", "rating", "paired difference"];
+
+/// The first agent's estimate of each of [`FIGURES`].
+fn figures(results: &Results) -> [Option<Estimate>; 4] {
+    let score = &results.summary[0].score;
+    [score.win_rate, score.margin, results.ratings[0], results.comparisons.first().and_then(|row| row.difference)]
+}
+
+/// For each figure, how many intervals held the truth, and how many there were.
+fn coverage(command: &str, seeds: u64, truth: impl Fn(&Results) -> [f64; 4]) -> [[u64; 2]; 4] {
+    let mut counts = [[0; 2]; 4];
+    for results in seeded(command, seeds) {
+        for ((figure, truth), [held, all]) in figures(&results).into_iter().zip(truth(&results)).zip(&mut counts) {
+            if let Some([low, high]) = figure.and_then(|figure| figure.interval) {
+                *held += u64::from(low <= truth && truth <= high);
+                *all += 1;
+            }
+        }
+    }
+    let shares = counts
+        .map(|[held, all]| if all > 0 { format!("{:.1}%", 100.0 * held as f64 / all as f64) } else { String::new() });
+    println!("| `{command}` | {} |", shares.join(" | "));
+    counts
+}
+
+fn between_equals(results: &Results) -> [f64; 4] {
+    [Metric::WinRate.par(&results.experiment), 0.0, 0.0, 0.0]
+}
+
+/// Each figure is pooled over the designs, which makes the test tight at little cost.
+#[test]
+fn intervals_hold_the_truth_for_equal_agents() {
+    let designs = [
+        "pishti a=greedy b=greedy --hands 200",
+        "pishti a=random b=random c=random --hands 120",
+        "pits a=random b=random --mixed --hands 200",
+        "pits a=random b=random c=random --mixed --hands 210",
+    ];
+    let counts = designs.map(|command| coverage(command, calibration_runs(500), between_equals));
+    for (at, name) in FIGURES.into_iter().enumerate() {
+        let [held, all] = [0, 1].map(|part| counts.iter().map(|design| design[at][part]).sum::<u64>() as f64);
+        assert!(all >= 1000.0 && (0.93..=0.97).contains(&(held / all)), "{name}: {held} of {all}");
+    }
+}

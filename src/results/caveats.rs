@@ -1,0 +1,106 @@
+//! What a reader must know beside the verdict.
+
+use std::collections::VecDeque;
+
+use super::{Results, evidence::Duel, rows::Meeting, verdict::FEWEST_DEALS};
+use crate::stats::{ALPHA, Estimate, chance_of_misses, win_chance};
+
+#[derive(Debug, Clone)]
+pub(crate) enum Caveat {
+    /// Each agent some of whose moves were made at random, with their number.
+    Faults(Vec<(usize, u64)>),
+    /// The agents that the verdict leaves out, because they see hidden cards.
+    Cheats(Vec<usize>),
+    /// Each agent beats the next, and the last beats the first.
+    Cycle(Vec<Duel>),
+    /// At `misses` of `tables` tables, the ratings foretell a win rate outside the measured interval.
+    PoorFit { misses: usize, tables: usize, worst: Miss },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Miss {
+    pub(crate) meeting: Meeting,
+    pub(crate) foretold: f64,
+    pub(crate) measured: Estimate,
+    p: f64,
+}
+
+impl Results {
+    pub(crate) fn caveats(&self) -> Vec<Caveat> {
+        let mut caveats: Vec<Caveat> = self.faults().into_iter().collect();
+        if self.deals() >= FEWEST_DEALS && !self.experiment.self_play {
+            let contenders = self.contenders();
+            let left_out: Vec<usize> =
+                (0..self.experiment.agents.len()).filter(|at| !contenders.contains(at)).collect();
+            caveats.extend((!left_out.is_empty()).then_some(Caveat::Cheats(left_out)));
+            caveats.extend(self.cycles().into_iter().map(Caveat::Cycle));
+            caveats.extend(self.poor_fit());
+        }
+        caveats
+    }
+
+    pub(crate) fn faults(&self) -> Option<Caveat> {
+        let mut counts = vec![0u64; self.ratings.len()];
+        let mut add = |agent: usize, faults| counts[agent] = counts[agent].saturating_add(faults);
+        for row in &self.summary {
+            add(row.meeting.agent, row.score.faults);
+            // With more than two sides, only the lone agent has a row.
+            if let Some(opponent) = row.meeting.opponent.filter(|_| self.experiment.game.sides() > 2) {
+                add(opponent, row.opponent_faults);
+            }
+        }
+        let faulty: Vec<(usize, u64)> = counts.into_iter().enumerate().filter(|&(_, faults)| faults > 0).collect();
+        (!faulty.is_empty()).then_some(Caveat::Faults(faulty))
+    }
+
+    /// Cycles that share no agent, the shortest first. Every other cycle runs through one of them.
+    fn cycles(&self) -> Vec<Vec<Duel>> {
+        if self.experiment.mixed || !self.experiment.against.is_empty() {
+            return Vec::new();
+        }
+        let agents = self.ratings.len();
+        let beaten = |agent| (0..agents).filter(|&other| self.head_to_head(agent, other).order.is_gt()).collect();
+        let mut beats: Vec<Vec<usize>> = (0..agents).map(beaten).collect();
+        let mut cycles = Vec::new();
+        while let Some(cycle) = (0..agents).filter_map(|start| shortest_cycle(&beats, start)).min_by_key(Vec::len) {
+            cycle.iter().for_each(|&agent| beats[agent].clear());
+            let next = cycle.iter().cycle().skip(1);
+            cycles.push(cycle.iter().zip(next).map(|(&agent, &other)| self.head_to_head(agent, other)).collect());
+        }
+        cycles
+    }
+
+    /// Some intervals miss by chance, so it takes too many misses, or one too large for so many tables.
+    fn poor_fit(&self) -> Option<Caveat> {
+        let mut rows: Vec<_> = self.summary.iter().collect();
+        rows.dedup_by_key(|row| row.meeting.table);
+        let misses = rows.iter().filter_map(|row| {
+            let (meeting, measured) = (row.meeting, row.score.win_rate?);
+            let lead = self.ratings[meeting.agent]?.value - self.ratings[meeting.opponent?]?.value;
+            let foretold = win_chance(lead, self.experiment.game.sides() - 1);
+            let p = measured.p_value(foretold, row.score.deals)?;
+            measured.side_of(foretold).is_ne().then_some(Miss { meeting, foretold, measured, p })
+        });
+        let misses: Vec<Miss> = misses.collect();
+        let worst = *misses.iter().min_by(|a, b| a.p.total_cmp(&b.p))?;
+        let chance = chance_of_misses(misses.len(), rows.len()).min(worst.p * rows.len() as f64);
+        (chance < ALPHA / 2.0).then_some(Caveat::PoorFit { misses: misses.len(), tables: rows.len(), worst })
+    }
+}
+
+/// The shortest way from `start` back to itself, by a breadth-first search.
+fn shortest_cycle(beats: &[Vec<usize>], start: usize) -> Option<Vec<usize>> {
+    let mut seen = vec![false; beats.len()];
+    let mut paths = VecDeque::from([vec![start]]);
+    while let Some(path) = paths.pop_front() {
+        for &next in &beats[*path.last()?] {
+            if next == start {
+                return Some(path);
+            }
+            if !std::mem::replace(&mut seen[next], true) {
+                paths.push_back([&path[..], &[next]].concat());
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,99 @@
+//! Which of two agents is stronger. The answer is made from its evidence, so the two cannot part.
+
+use std::cmp::Ordering;
+
+use super::{
+    Metric, Results,
+    rows::{Meeting, Score},
+};
+use crate::stats::{ALPHA, Estimate};
+
+/// One figure, and what it shows about `agent`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Evidence {
+    pub(crate) agent: usize,
+    /// `None` at a mixed table.
+    pub(crate) opponent: Option<usize>,
+    pub(crate) basis: Basis,
+    pub(crate) metric: Metric,
+    pub(crate) estimate: Estimate,
+    /// Whether it puts the agent ahead or behind, beyond chance.
+    pub(crate) shows: Ordering,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Basis {
+    /// The agent's result at a table, against par.
+    Table,
+    /// The same, from one side alone.
+    Side(usize),
+    /// The agent's result less another candidate's, against zero.
+    Lead { over: usize, p_holm: Option<f64> },
+}
+
+/// How `agent` stands to `other`, and the figures that decided it.
+#[derive(Debug, Clone)]
+pub(crate) struct Duel {
+    pub(crate) agent: usize,
+    pub(crate) other: usize,
+    /// Equal if no figure shows anything, or if two disagree.
+    pub(crate) order: Ordering,
+    /// One figure, or the two that disagree.
+    pub(crate) evidence: Vec<Evidence>,
+}
+
+impl Duel {
+    /// `figures` come with the one to quote first.
+    fn decided_by(agent: usize, other: usize, figures: &[Evidence]) -> Self {
+        let favours = |figure: &Evidence| if figure.agent == agent { figure.shows } else { figure.shows.reverse() };
+        let showing = |order| figures.iter().find(|figure| favours(figure) == order).copied();
+        let (order, evidence) = match (showing(Ordering::Greater), showing(Ordering::Less)) {
+            (Some(ahead), Some(behind)) => (Ordering::Equal, vec![ahead, behind]),
+            (Some(ahead), None) => (Ordering::Greater, vec![ahead]),
+            (None, Some(behind)) => (Ordering::Less, vec![behind]),
+            (None, None) => (Ordering::Equal, figures.first().copied().into_iter().collect()),
+        };
+        Self { agent, other, order, evidence }
+    }
+}
+
+impl Results {
+    /// A score against par.
+    pub(super) fn evidence(&self, meeting: Meeting, basis: Basis, score: &Score) -> Option<Evidence> {
+        let (metric, estimate) = (self.metric(), self.metric().read(score)?);
+        let shows = estimate.side_of(metric.par(&self.experiment));
+        Some(Evidence { agent: meeting.agent, opponent: meeting.opponent, basis, metric, estimate, shows })
+    }
+
+    /// By the tables where the two met. With more than two sides, each sits alone at one of them.
+    pub(super) fn head_to_head(&self, agent: usize, other: usize) -> Duel {
+        let rows = [(agent, other), (other, agent)].into_iter().filter_map(|(one, two)| self.row(one, Some(two)));
+        let figures: Vec<_> = rows.filter_map(|row| self.evidence(row.meeting, Basis::Table, &row.score)).collect();
+        Duel::decided_by(agent, other, &figures)
+    }
+
+    /// How far `agent` is ahead of each other candidate, against each opponent.
+    pub(crate) fn leads(&self, agent: usize) -> impl Iterator<Item = Evidence> {
+        self.comparisons.iter().filter(move |row| row.agent == agent || row.other == agent).filter_map(move |row| {
+            let (over, sign) = if row.agent == agent { (row.other, 1.0) } else { (row.agent, -1.0) };
+            let estimate = row.difference?.scaled(sign);
+            let is_significant = row.p_holm.is_some_and(|p| p < ALPHA);
+            let shows = if is_significant { estimate.side_of(0.0) } else { Ordering::Equal };
+            let basis = Basis::Lead { over, p_holm: row.p_holm };
+            Some(Evidence { agent, opponent: row.opponent, basis, metric: self.metric(), estimate, shows })
+        })
+    }
+
+    /// By the paired differences between two candidates. The one with the smallest p-value is quoted.
+    pub(super) fn side_by_side(&self, agent: usize, other: usize) -> Duel {
+        let mut figures: Vec<(f64, Evidence)> = Vec::new();
+        for lead in self.leads(agent) {
+            match lead.basis {
+                Basis::Lead { over, p_holm } if over == other => figures.push((p_holm.unwrap_or(1.0), lead)),
+                _ => {}
+            }
+        }
+        figures.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Duel::decided_by(agent, other, &figures.into_iter().map(|(_, lead)| lead).collect::<Vec<_>>())
+    }
+}

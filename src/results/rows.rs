@@ -1,0 +1,100 @@
+//! The rows of a run's results. A figure that is undefined is `None`.
+
+use crate::stats::{Decision, Estimate, Pentanomial};
+
+/// An agent at a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Meeting {
+    pub(crate) table: usize,
+    pub(crate) agent: usize,
+    /// `None` at a mixed table.
+    pub(crate) opponent: Option<usize>,
+}
+
+/// How an agent did at a table, from one side or from all.
+#[derive(Debug, Clone)]
+pub(crate) struct Score {
+    pub(crate) played: u64,
+    pub(crate) deals: u64,
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) faults: u64,
+    pub(crate) win_rate: Option<Estimate>,
+    pub(crate) points: Option<Estimate>,
+    pub(crate) margin: Option<Estimate>,
+    /// The game's own measures that are not details, by name.
+    pub(crate) measures: Vec<(String, Option<f64>)>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct SummaryRow {
+    pub(crate) meeting: Meeting,
+    pub(crate) score: Score,
+    /// How many times as many games on fresh deals the same precision would take.
+    pub(crate) pairing_gain: Option<f64>,
+    pub(crate) opponent_faults: u64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct SeatRow {
+    pub(crate) meeting: Meeting,
+    pub(crate) side: usize,
+    pub(crate) score: Score,
+}
+
+/// How often one margin came up.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct MarginRow {
+    pub(crate) meeting: Meeting,
+    pub(crate) margin: f64,
+    pub(crate) count: u64,
+}
+
+/// One of the game's own measures that has an interval.
+#[derive(Debug, Clone)]
+pub(crate) struct DetailRow {
+    pub(crate) meeting: Meeting,
+    pub(crate) measure: String,
+    pub(crate) cases: u64,
+    pub(crate) value: Option<Estimate>,
+}
+
+/// One candidate's result less another's, on the same deals against the same opponent.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ComparisonRow {
+    pub(crate) agent: usize,
+    pub(crate) other: usize,
+    pub(crate) opponent: Option<usize>,
+    pub(crate) difference: Option<Estimate>,
+    /// Corrected for all the comparisons of the run.
+    pub(crate) p_holm: Option<f64>,
+}
+
+/// Where a sequential test stands.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct SprtRow {
+    pub(crate) bounds: [f64; 2],
+    pub(crate) counts: Pentanomial,
+    pub(crate) log_likelihood_ratio: f64,
+    pub(crate) decision: Option<Decision>,
+}
+
+impl SprtRow {
+    pub(crate) fn deals(&self) -> u64 {
+        self.counts.0.iter().fold(0, |all, &count| all.saturating_add(count))
+    }
+}
+
+/// An agent's mean times in microseconds, and the whole run's work.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TimingRow {
+    pub(crate) decisions: u64,
+    pub(crate) wall_per_decision: Option<f64>,
+    /// For a decision with more than one move to choose from.
+    pub(crate) wall_per_choice: Option<f64>,
+    /// Unknown for an outside program, which does not work on our thread.
+    pub(crate) cpu_per_decision: Option<f64>,
+    pub(crate) run_seconds: f64,
+    pub(crate) run_hands: u64,
+    pub(crate) run_moves: u64,
+}

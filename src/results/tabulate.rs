@@ -1,0 +1,210 @@
+//! From tallies to rows.
+
+use super::{
+    Metric, Results,
+    rows::{ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow},
+};
+use crate::{
+    arena::{Cell, Entrant, Progress, Totals},
+    experiment::{Experiment, Schedule, Table},
+    rules::Measure,
+    stats::{Contest, Estimate, Share, holm, paired_difference, ratings},
+};
+
+impl Results {
+    pub(crate) fn new(experiment: &Experiment, progress: &Progress) -> Self {
+        let schedule = &Schedule::new(experiment);
+        let run = Run { experiment, schedule, progress, samples: &progress.tally.samples(schedule) };
+        Self {
+            experiment: experiment.clone(),
+            summary: run.entries().map(|entry| run.summary(entry)).collect(),
+            seats: run.entries().flat_map(|entry| run.seats(entry)).collect(),
+            ratings: run.ratings(),
+            comparisons: run.comparisons(),
+            margins: run.entries().flat_map(|entry| run.margins(entry)).collect(),
+            details: run.entries().flat_map(|entry| run.details(entry)).collect(),
+            sprt: experiment.sprt.map(|bounds| SprtRow {
+                bounds,
+                counts: progress.pairs,
+                log_likelihood_ratio: progress.pairs.log_likelihood_ratio(bounds),
+                decision: progress.pairs.decision(bounds),
+            }),
+            timing: run.timing(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    experiment: &'a Experiment,
+    schedule: &'a Schedule,
+    progress: &'a Progress,
+    /// Independent samples, each with the totals of every entrant.
+    samples: &'a [Vec<Totals>],
+}
+
+/// An entrant that gets a row.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    meeting: Meeting,
+    /// Its place among the entrants of all tables.
+    index: usize,
+    entrant: &'a Entrant,
+}
+
+fn quotient(amount: f64, count: f64) -> Option<f64> {
+    Some(amount / count).filter(|quotient| quotient.is_finite())
+}
+
+impl<'a> Run<'a> {
+    fn entries(self) -> impl Iterator<Item = Entry<'a>> {
+        self.schedule.tables.iter().enumerate().flat_map(move |(number, table)| {
+            (0..table.reported).map(move |at| {
+                let opponent = (!self.experiment.mixed).then(|| table.entrants[table.entrants.len() - 1 - at]);
+                let index = table.first_entrant + at;
+                let meeting = Meeting { table: number, agent: table.entrants[at], opponent };
+                Entry { meeting, index, entrant: &self.progress.tally.entrants[index] }
+            })
+        })
+    }
+
+    /// A tally's lead is the margin times this.
+    fn other_sides(self) -> f64 {
+        (self.experiment.game.sides() - 1) as f64
+    }
+
+    fn score(self, cell: &Cell) -> Score {
+        let (means, played) = (&cell.means, cell.means.points.chances());
+        let measure = |measure: &Measure| {
+            let chances = measure.per.map_or(played, |per| cell.counters[per]);
+            (measure.name.clone(), quotient(cell.counters[measure.counter] as f64, chances as f64))
+        };
+        Score {
+            played,
+            deals: means.points.deals(),
+            wins: cell.wins,
+            draws: cell.draws,
+            faults: cell.faults,
+            win_rate: means.half_wins.rate(2.0),
+            points: means.points.estimate(),
+            margin: means.lead.estimate().map(|lead| lead.scaled(1.0 / self.other_sides())),
+            measures: self.schedule.measures.iter().filter(|measure| !measure.detail).map(measure).collect(),
+        }
+    }
+
+    fn summary(self, Entry { meeting, entrant, .. }: Entry) -> SummaryRow {
+        let (table, cell) = (&self.schedule.tables[meeting.table], entrant.overall());
+        let everyone = &self.progress.tally.entrants[table.first_entrant..][..table.entrants.len()];
+        let faults: u64 = everyone.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum();
+        SummaryRow {
+            meeting,
+            score: self.score(&cell),
+            pairing_gain: self.pairing_gain(entrant, &cell),
+            opponent_faults: faults - cell.faults,
+        }
+    }
+
+    fn pairing_gain(self, entrant: &Entrant, cell: &Cell) -> Option<f64> {
+        let played = cell.means.points.chances();
+        let (counts, paired) = match Metric::of(self.experiment) {
+            Metric::Margin => (entrant.leads(), cell.means.lead.variance()?),
+            Metric::WinRate => (
+                vec![(2, cell.wins), (1, cell.draws), (0, played - cell.wins - cell.draws)],
+                cell.means.half_wins.variance()?,
+            ),
+        };
+        let mean_of = |term: &dyn Fn(f64) -> f64| {
+            counts.iter().map(|&(value, count)| term(value as f64) * count as f64).sum::<f64>() / played as f64
+        };
+        let mean = mean_of(&|value| value);
+        quotient(mean_of(&|value| (value - mean) * (value - mean)) / (played - 1) as f64, paired)
+    }
+
+    fn seats(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = SeatRow> {
+        entrant.seats.iter().enumerate().map(move |(side, cell)| SeatRow { meeting, side, score: self.score(cell) })
+    }
+
+    fn margins(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = MarginRow> {
+        let row = move |(lead, count)| MarginRow { meeting, margin: lead as f64 / self.other_sides(), count };
+        entrant.leads().into_iter().map(row)
+    }
+
+    fn details(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = DetailRow> {
+        let measures = self.schedule.measures.iter().filter(|measure| measure.detail);
+        measures.zip(&entrant.details).map(move |(measure, ratio)| DetailRow {
+            meeting,
+            measure: measure.name.clone(),
+            cases: ratio.chances(),
+            value: ratio.estimate(),
+        })
+    }
+
+    /// `None` until everyone at the table has played.
+    fn contest(self, table: &Table) -> Option<Contest> {
+        let indices = table.first_entrant..table.first_entrant + table.entrants.len();
+        let played: Vec<u64> =
+            indices.clone().map(|index| self.samples.iter().map(|sample| sample[index].played).sum()).collect();
+        let all = played.iter().sum::<u64>() as f64;
+        let wins =
+            |sample: &Vec<Totals>| sample[indices.clone()].iter().map(|own| own.half_wins as f64 / 2.0).collect();
+        (!played.contains(&0)).then(|| Contest {
+            agents: table.entrants.iter().zip(played).map(|(&agent, played)| (agent, played as f64 / all)).collect(),
+            wins: self.samples.iter().map(wins).collect(),
+        })
+    }
+
+    fn ratings(self) -> Vec<Option<Estimate>> {
+        let agents = self.experiment.everyone().count();
+        let contests: Option<Vec<Contest>> = self.schedule.tables.iter().map(|table| self.contest(table)).collect();
+        let fitted = contests.filter(|_| !self.experiment.self_play).and_then(|contests| ratings(agents, &contests));
+        (0..agents).map(|agent| Some(fitted.as_ref()?[agent])).collect()
+    }
+
+    fn shares(self, entry: Entry) -> Vec<Share> {
+        let share = |totals: Totals| Share {
+            amount: match Metric::of(self.experiment) {
+                Metric::WinRate => totals.half_wins as f64 / 2.0,
+                Metric::Margin => totals.lead as f64 / self.other_sides(),
+            },
+            chances: totals.played as f64,
+        };
+        self.samples.iter().map(|sample| share(sample[entry.index])).collect()
+    }
+
+    fn comparisons(self) -> Vec<ComparisonRow> {
+        if !self.experiment.mixed && self.experiment.against.is_empty() {
+            return Vec::new();
+        }
+        let candidates = self.entries().filter(|entry| entry.meeting.agent < self.experiment.agents.len());
+        let candidates: Vec<_> = candidates.map(|entry| (entry.meeting, self.shares(entry))).collect();
+        let (mut rows, mut p_values) = (Vec::new(), Vec::new());
+        for (at, (Meeting { agent, opponent, .. }, first)) in candidates.iter().enumerate() {
+            for (other, second) in candidates[at + 1..].iter().filter(|(other, _)| other.opponent == *opponent) {
+                let (difference, p) = paired_difference(first, second).unzip();
+                p_values.push(p.flatten());
+                rows.push(ComparisonRow {
+                    agent: *agent,
+                    other: other.agent,
+                    opponent: *opponent,
+                    difference,
+                    p_holm: None,
+                });
+            }
+        }
+        rows.into_iter().zip(holm(&p_values)).map(|(row, p_holm)| ComparisonRow { p_holm, ..row }).collect()
+    }
+
+    fn timing(self) -> Vec<TimingRow> {
+        let timing = &self.progress.timing;
+        let rows = timing.clocks.iter().map(|clock| TimingRow {
+            decisions: clock.decisions,
+            wall_per_decision: quotient(1e6 * clock.seconds, clock.decisions as f64),
+            wall_per_choice: quotient(1e6 * clock.choice_seconds, clock.choices as f64),
+            cpu_per_decision: None,
+            run_seconds: timing.seconds,
+            run_hands: timing.hands,
+            run_moves: timing.moves,
+        });
+        rows.collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! Small runs for the tests of this layer and the next.
+
+use super::Results;
+use crate::{
+    arena::{self, Plan, Progress},
+    experiment::{Draft, Experiment, Typed},
+    halt::Halt,
+    registry::Registry,
+};
+
+/// From words as on the command line: `pits a=random b=random --mixed --hands 50`.
+pub(crate) fn experiment(command: &str) -> Experiment {
+    let mut parts = command.split(" --").map(|part| part.split_once(' ').unwrap_or((part, "true")));
+    let typed = |words: &str| words.split(' ').map(|word| Typed::from(&word)).collect();
+    let (game, agents) = parts.next().unwrap();
+    let mut draft = Draft { game: Typed::from(&game), agents: typed(agents), ..Draft::default() };
+    for (flag, words) in parts {
+        let value = Some(Typed::from(&words));
+        match flag {
+            "against" => draft.against = typed(words),
+            "games" => draft.games = value,
+            "hands" => draft.hands = value,
+            "seed" => draft.seed = value,
+            "mixed" => draft.mixed = value,
+            "self-play" => draft.self_play = value,
+            "sprt" => draft.sprt = value,
+            _ => panic!("there is no --{flag}"),
+        }
+    }
+    draft.resolve(&Registry::new()).unwrap().0
+}
+
+/// Plays the experiment, and shows `visit` each step of its progress.
+pub(crate) fn watch(experiment: &Experiment, mut visit: impl FnMut(&Progress)) -> Results {
+    let registry = Registry::new();
+    let plan = Plan::new(experiment, &registry, 1);
+    let mut progress = Progress::new(experiment, &plan.schedule);
+    arena::play(&plan, &mut progress, &Halt::default(), &mut |progress, _| {
+        visit(progress);
+        Ok(())
+    })
+    .unwrap();
+    Results::new(experiment, &progress)
+}
+
+pub(crate) fn play(command: &str) -> Results {
+    watch(&experiment(command), |_| {})
+}
+
+/// One run for each seed from 0.
+pub(crate) fn seeded(command: &str, seeds: u64) -> impl Iterator<Item = Results> {
+    let experiment = experiment(command);
+    (0..seeds).map(move |seed| watch(&Experiment { seed, ..experiment.clone() }, |_| {}))
+}
