@@ -11,5 +11,7 @@ mod inspect;
 mod interruption;
 mod reproduce;
 mod shards;
+#[cfg(unix)]
+mod slurm;
 mod stored;
 mod tournament;

@@ -1,0 +1,56 @@
+//! What `experiments/slurm.sh` asks of a stand-in for Slurm. `.ci/slurm` runs it on a real one.
+
+use std::{fs, os::unix::fs::PermissionsExt};
+
+use crate::harness::{CARDLAB, Lab, Ran};
+
+/// Notes its arguments, and answers with a job's number on the cluster `east`.
+const SBATCH: &str = r#"echo "$*" >> submitted; echo "$(($(wc -l < submitted) + 100));east""#;
+const SCONTROL: &str = r#"case $1 in *west) echo "MaxArraySize  = 400" ;; *) echo "MaxArraySize  = 1001" ;; esac"#;
+
+fn submit(arguments: &str) -> (Ran, Vec<String>) {
+    let lab = Lab::new();
+    for (name, script) in [("bin/sbatch", SBATCH), ("bin/scontrol", SCONTROL)] {
+        lab.write(name, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(lab.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    lab.write("a.toml", "");
+    lab.write("submitted", "");
+    let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/slurm.sh");
+    let ran =
+        Ran::of(lab.start("env", &format!("'PATH={path}' 'CARDLAB={CARDLAB}' bash '{script}' a.toml {arguments}")));
+    (ran, lab.read("submitted").lines().map(String::from).collect())
+}
+
+#[test]
+fn arrays_fit_every_cluster_and_all_jobs_go_to_the_first_that_is_chosen() {
+    let (ran, jobs) = submit("900 run --at-once=7 -- -M east,west --time=5");
+    assert_eq!(ran.ok(), "101,102,103 104\n");
+    let expected = [
+        "--time=5 --clusters=east,west --array=0-399%7 /dev/stdin 0 900 ",
+        "--time=5 --clusters=east --array=0-399%7 --dependency=afterany:101 /dev/stdin 400 900 ",
+        "--time=5 --clusters=east --array=0-99%7 --dependency=afterany:102 /dev/stdin 800 900 ",
+        "--time=5 --clusters=east --dependency=afterany:101:102:103 /dev/stdin /",
+    ];
+    assert!(jobs.len() == 4 && jobs.iter().zip(expected).all(|(job, part)| job.contains(part)), "{jobs:#?}");
+}
+
+#[test]
+fn a_users_array_is_not_given_to_the_merge() {
+    for option in ["--array=0-3%2", "--array 0-3%2", "-a0-3%2"] {
+        let (_, jobs) = submit(&format!("4 run -- {option}"));
+        assert!(jobs.len() == 2 && jobs[0].contains("--array=0-3%2 ") && !jobs[1].contains("0-3"), "{jobs:#?}");
+    }
+}
+
+#[test]
+fn flags_that_would_fail_every_task_are_refused_first() {
+    for (flags, reason) in
+        [("--out x", "--out"), ("--threads 0", "--threads"), ("--time=5", "after --"), ("--at-once", "--at-once")]
+    {
+        let (ran, jobs) = submit(&format!("4 run {flags}"));
+        ran.fails(2, &[reason]);
+        assert_eq!(jobs, [""; 0]);
+    }
+}
