@@ -1,39 +1,52 @@
 //! `cheat`: tree search that sees every card, as a ceiling for the honest agents.
 
-use super::{
-    Strategy,
-    search::{Finding, Tree, Worlds, exploration_parameter, iterations_parameter, ranked, rollout_parameter},
-};
+use super::search::{Finding, Search, Searcher, Searching, Tree, Worlds};
 use crate::{
-    agent::Cheater,
-    player::Player,
-    registry::{About, Definition},
+    agent::{Agent, Definition, Truth, or_panic},
+    error::{Result, refuse},
     rng::Rng,
-    rules::{Candidate, Goal, Stakes},
+    rules::{Candidate, Goal, Position},
 };
 
-pub(super) fn definition<G: Strategy>() -> Definition<G> {
-    let iterations = iterations_parameter(1000, "iterations for a decision");
-    let parameters = vec![iterations, exploration_parameter::<G>(), rollout_parameter::<G>()];
-    Definition {
-        about: About { name: "cheat", revision: 1, summary: "CHEATS: tree search that sees every card", parameters },
-        build: |given, halt| Player::Cheater(Box::new(Cheat { tree: Tree::new(given, halt), candidates: Vec::new() })),
+pub(super) fn definition<G: Searching>() -> Definition<G> {
+    Definition::new("cheat", 1, "CHEATS: tree search that sees every card", |setup| {
+        Ok(Cheat(Searcher::new(InTheTrueWorld { tree: Tree::new(setup)?, truth: None })))
+    })
+    .parameters(Tree::<G>::parameters(1000, "iterations for a decision"))
+    .cheating()
+}
+
+struct Cheat<G: Searching>(Searcher<G, InTheTrueWorld<G>>);
+
+impl<G: Searching> Agent<G> for Cheat<G> {
+    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
+        or_panic(self.try_choose(position, rng))
+    }
+
+    fn try_choose(&mut self, _: &Position<'_, G>, _: &mut Rng) -> Result<G::Move> {
+        refuse!("`cheat` needs the hidden cards, which a position lacks")
+    }
+
+    fn cheat(&mut self, position: &Position<'_, G>, truth: Truth<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        self.0.search.truth = Some(*truth.0);
+        self.0.try_choose(position, rng)
     }
 }
 
-struct Cheat<G: Strategy> {
+struct InTheTrueWorld<G: Searching> {
     tree: Tree<G>,
-    candidates: Vec<Candidate<G::Move>>,
+    truth: Option<G::State>,
 }
 
-impl<G: Strategy> Cheater<G> for Cheat<G> {
-    fn choose(&mut self, truth: &G::State, stakes: Stakes, rng: &mut Rng) -> G::Move {
-        G::candidates(G::view(truth), &mut self.candidates);
-        if let [only] = self.candidates[..] {
-            return only.mv;
-        }
-        let goal = Goal::new::<G>(stakes);
-        let values = self.tree.grow(&mut Worlds::Fixed(*truth), &self.candidates, &goal, rng);
-        ranked(&self.candidates, &Finding::by_visits(values), &goal).moves[0].mv
+impl<G: Searching> Search<G> for InTheTrueWorld<G> {
+    fn search(
+        &mut self,
+        position: &Position<'_, G>,
+        candidates: &[Candidate<G::Move>],
+        goal: &Goal,
+        rng: &mut Rng,
+    ) -> Result<Vec<Finding>> {
+        let mut world = Worlds::Fixed(self.truth.expect("it is set before each search"));
+        self.tree.grow(position, &mut world, candidates, goal, rng).map(Finding::by_visits)
     }
 }

@@ -1,30 +1,26 @@
 //! `greedy`: a fixed baseline.
 
-use super::Strategy;
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
-    player::Player,
-    registry::{About, Definition},
     rng::Rng,
     rules::{
-        View,
+        Position, View,
         pishti::{JACKS, Pishti},
         pits::{Family, Meld, Move, Pits, Step, WIDEST_RUN, Wilds, readings, run_families},
     },
 };
 
-pub(super) fn definition<G: Strategy>() -> Definition<G> {
-    let summary = "takes or sheds what it can at once, with no thought for later";
-    Definition {
-        about: About { name: "greedy", revision: 1, summary, parameters: Vec::new() },
-        build: |_, _| Player::Policy(G::GREEDY),
-    }
-}
+pub(super) const SUMMARY: &str = "takes or sheds what it can at once, with no thought for later";
 
 #[inline(always)]
 pub(super) fn pishti(view: View<'_, Pishti>, rng: &mut Rng) -> Card {
-    takers(view).or(view.hand - JACKS).or(view.hand).any_of_four(rng)
+    pishti_choices(view).any_of_four(rng)
+}
+
+#[inline(always)]
+pub(super) fn pishti_choices(view: View<'_, Pishti>) -> CardSet {
+    takers(view).or(view.hand - JACKS).or(view.hand)
 }
 
 /// The cards of the top rank; else the jacks, if there is a pile.
@@ -32,6 +28,22 @@ pub(super) fn pishti(view: View<'_, Pishti>, rng: &mut Rng) -> Card {
 pub(super) fn takers(view: View<'_, Pishti>) -> CardSet {
     let jacks = std::hint::select_unpredictable(view.table.pile.cards() > 0, JACKS, CardSet::EMPTY);
     (view.hand & view.table.matching()).or(view.hand & jacks)
+}
+
+/// The rule in plain form: every move that [`pits`] might draw.
+pub(super) fn pits_choices(position: &Position<'_, Pits>) -> Vec<Move> {
+    let merit = |mv: &Move| match *mv {
+        Move::Play(meld) if meld.cards == position.hand() => (3, meld.strength().into(), 0),
+        Move::Play(meld) if meld.is_natural() => (2, -i32::from(meld.bottom()), meld.cards.len()),
+        Move::Play(_) => (0, 0, 0),
+        Move::Pass => (1, 0, 0),
+        Move::Give(card) => (1, -i32::from(card.rank_index()), 0),
+        Move::Take(card) => (1, card.rank_index().into(), 0),
+    };
+    let mut moves = position.legal_moves();
+    let best = moves.iter().map(merit).max();
+    moves.retain(|mv| Some(merit(mv)) == best);
+    moves
 }
 
 #[inline(always)]
@@ -57,12 +69,12 @@ pub(super) fn over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Ca
 
 #[inline(always)]
 fn lowest_rank(cards: CardSet) -> CardSet {
-    cards & CardSet::of_rank(cards.lowest().rank())
+    cards & CardSet::of_rank(cards.lowest().rank_index())
 }
 
 fn exchange(step: Step, choices: CardSet, rng: &mut Rng) -> Move {
     let card = if step == Step::GiveAny { choices.lowest() } else { choices.highest() };
-    step.with((choices & CardSet::of_rank(card.rank())).any_of_four(rng))
+    step.with((choices & CardSet::of_rank(card.rank_index())).any_of_four(rng))
 }
 
 /// The greatest reading of the whole hand that is legal, uniformly among equals.
@@ -139,7 +151,7 @@ fn lead(hand: CardSet, rng: &mut Rng) -> Meld {
         return meld;
     }
     let set = lowest_rank(hand);
-    let bottom = set.lowest().rank();
+    let bottom = set.lowest().rank_index();
     let next_two = CardSet(0xff0 << (4 * bottom));
     if hand.ranks_with(1) & next_two != next_two {
         return Meld::set(set);

@@ -1,52 +1,35 @@
 //! `ismcts`: one tree over all sampled worlds.
 
-use super::{
-    Strategy,
-    search::{
-        Finding, Search, Searcher, Tree, Worlds, exploration_parameter, inference_parameter, iterations_parameter,
-        rollout_parameter,
-    },
-};
+use super::search::{Finding, Search, Searcher, Searching, Tree, Worlds, inference_parameter};
 use crate::{
-    agent::Position,
-    player::Player,
-    registry::{About, Definition},
+    agent::Definition,
+    error::Result,
     rng::Rng,
-    rules::{Candidate, Goal},
+    rules::{Candidate, Goal, Position},
 };
 
-pub(super) fn definition<G: Strategy>() -> Definition<G> {
-    let iterations = iterations_parameter(1000, "iterations for a decision, each in a sampled world");
-    let parameters = vec![iterations, exploration_parameter::<G>(), rollout_parameter::<G>(), inference_parameter()];
-    Definition {
-        about: About {
-            name: "ismcts",
-            revision: 1,
-            summary: "single-observer information-set Monte Carlo tree search",
-            parameters,
-        },
-        build: |given, halt| {
-            Player::thinker(Searcher::new(Ismcts {
-                tree: Tree::new(given, halt),
-                inference: given.switch("inference"),
-            }))
-        },
-    }
+pub(super) fn definition<G: Searching>() -> Definition<G> {
+    Definition::new("ismcts", 1, "single-observer information-set Monte Carlo tree search", |setup| {
+        Ok(Searcher::new(Ismcts { tree: Tree::new(setup)?, inference: setup.switch("inference") }))
+    })
+    .parameters(Tree::<G>::parameters(1000, "iterations for a decision, each in a sampled world"))
+    .parameters([inference_parameter()])
 }
 
-struct Ismcts<G: Strategy> {
+struct Ismcts<G: Searching> {
     tree: Tree<G>,
     inference: bool,
 }
 
-impl<G: Strategy> Search<G> for Ismcts<G> {
+impl<G: Searching> Search<G> for Ismcts<G> {
     fn search(
         &mut self,
         position: &Position<'_, G>,
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Vec<Finding> {
-        Finding::by_visits(self.tree.grow(&mut Worlds::new(position, self.inference, rng), candidates, goal, rng))
+    ) -> Result<Vec<Finding>> {
+        let mut worlds = Worlds::new(position, self.inference, rng);
+        self.tree.grow(position, &mut worlds, candidates, goal, rng).map(Finding::by_visits)
     }
 }

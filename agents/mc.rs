@@ -1,72 +1,60 @@
 //! `mc`: flat Monte Carlo, which tries every move in the same sampled worlds.
 
-use super::{
-    Strategy,
-    search::{BUDGET_LIMIT, Finding, Search, Searcher, Worlds, inference_parameter, rollout_parameter, rollout_policy},
-};
+use super::search::{BUDGET_LIMIT, Finding, Rollouts, Search, Searcher, Searching, Worlds, inference_parameter};
 use crate::{
-    agent::Position,
+    agent::Definition,
     cpu::{apply, multiversioned},
+    error::Result,
     halt::Halt,
-    player::Player,
-    registry::{About, Definition},
     rng::Rng,
-    rules::{Candidate, Goal, ValueSum},
+    rules::{Candidate, Goal, Position, ValueSum},
     settings::Setting,
 };
 
-pub(super) fn definition<G: Strategy>() -> Definition<G> {
-    let rollouts = Setting::count("rollouts", 1000, BUDGET_LIMIT, "rollouts for a decision, over all moves together");
-    let parameters = vec![rollouts, rollout_parameter::<G>(), inference_parameter()];
-    Definition {
-        about: About {
-            name: "mc",
-            revision: 1,
-            summary: "flat Monte Carlo: tries every move in the same sampled worlds",
-            parameters,
-        },
-        build: |given, halt| {
-            Player::thinker(Searcher::new(MonteCarlo::<G> {
-                rollouts: given.count("rollouts") as usize,
-                policy: rollout_policy::<G>(given),
-                inference: given.switch("inference"),
-                halt: halt.clone(),
-            }))
-        },
-    }
+pub(super) fn definition<G: Searching>() -> Definition<G> {
+    let budget = Setting::count("rollouts", 1000, BUDGET_LIMIT, "rollouts for a decision, over all moves together");
+    Definition::new("mc", 1, "flat Monte Carlo: tries every move in the same sampled worlds", |setup| {
+        Ok(Searcher::new(MonteCarlo {
+            budget: setup.count("rollouts") as usize,
+            rollouts: Rollouts::new(setup)?,
+            inference: setup.switch("inference"),
+            halt: setup.halt().clone(),
+        }))
+    })
+    .parameters([budget, Rollouts::<G>::parameter(), inference_parameter()])
 }
 
-struct MonteCarlo<G: Strategy> {
-    rollouts: usize,
-    policy: G::Policy,
+struct MonteCarlo<G: Searching> {
+    budget: usize,
+    rollouts: Rollouts<G>,
     inference: bool,
     halt: Halt,
 }
 
-impl<G: Strategy> Search<G> for MonteCarlo<G> {
+impl<G: Searching> Search<G> for MonteCarlo<G> {
     fn search(
         &mut self,
         position: &Position<'_, G>,
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Vec<Finding> {
-        let worlds = (self.rollouts / candidates.len()).max(1);
-        let is_plain = self.policy == G::RANDOM && !self.inference;
+    ) -> Result<Vec<Finding>> {
+        let worlds = (self.budget / candidates.len()).max(1);
+        let is_plain = matches!(self.rollouts, Rollouts::Policy(policy) if policy == G::RANDOM) && !self.inference;
         let quick = if is_plain { G::random_rollouts(position.view, candidates, worlds, goal, rng) } else { None };
-        Finding::by_visits(quick.unwrap_or_else(|| move_by_move(self, position, candidates, worlds, goal, rng)))
+        quick.map_or_else(|| move_by_move(self, position, candidates, worlds, goal, rng), Ok).map(Finding::by_visits)
     }
 }
 
 #[apply(multiversioned)]
-fn move_by_move<G: Strategy>(
-    agent: &MonteCarlo<G>,
+fn move_by_move<G: Searching>(
+    agent: &mut MonteCarlo<G>,
     position: &Position<'_, G>,
     candidates: &[Candidate<G::Move>],
     count: usize,
     goal: &Goal,
     rng: &mut Rng,
-) -> Vec<ValueSum> {
+) -> Result<Vec<ValueSum>> {
     let mut worlds = Worlds::new(position, agent.inference, rng);
     let mut values = vec![ValueSum::default(); candidates.len()];
     for _ in (0..count).take_while(|_| !agent.halt.is_raised()) {
@@ -76,9 +64,9 @@ fn move_by_move<G: Strategy>(
         for (candidate, value) in candidates.iter().zip(&mut values) {
             let mut state = world;
             G::play(&mut state, candidate.mv);
-            G::roll_out(agent.policy, position.seat, &mut state, goal, &mut luck.clone());
+            agent.rollouts.play(position, &[candidate.mv], &mut state, goal, &mut luck.clone())?;
             value.add(goal.rewards::<G>(&state)[position.seat]);
         }
     }
-    values
+    Ok(values)
 }

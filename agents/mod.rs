@@ -2,44 +2,47 @@
 
 mod cheat;
 mod counter;
-pub(crate) mod exec;
+mod exec;
 pub(crate) mod expert;
 mod greedy;
-mod inference;
 mod ismcts;
 mod mc;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod network;
 mod pimc;
+mod policy;
 mod random;
 mod safest;
 mod search;
-mod strategy;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use strategy::Strategy;
+pub(crate) use policy::{Policies, policy_of};
 
+use self::search::Searching;
 use crate::{
-    registry::{Definition, Registry},
+    agent::{Definition, Registry},
     rules::{pishti::Pishti, pits::Pits},
 };
 
-pub(crate) fn register(registry: &mut Registry) {
-    registry.define::<Pishti>([
-        random::definition(),
-        greedy::definition(),
-        safest::definition(),
-        counter::pishti::definition(),
-    ]);
-    registry.define(searchers::<Pishti>());
-    registry.define([expert::pishti::definition()]);
-
-    registry.define::<Pits>([random::definition(), greedy::definition(), counter::pits::definition()]);
-    registry.define(searchers::<Pits>());
-    registry.define([expert::pits::definition()]);
+impl Registry {
+    /// The built-in agents.
+    pub fn new() -> Self {
+        let mut registry = Self::empty();
+        registry.define_built_in(common::<Pishti>().chain([expert::pishti::definition()]));
+        registry.define_built_in(common::<Pits>().chain([expert::pits::definition()]));
+        registry
+    }
 }
 
-fn searchers<G: Strategy>() -> [Definition<G>; 4] {
-    [mc::definition(), ismcts::definition(), pimc::definition(), cheat::definition()]
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The agents that are one code for every game.
+fn common<G: Searching>() -> impl Iterator<Item = Definition<G>> {
+    let others = [mc::definition(), ismcts::definition(), pimc::definition(), cheat::definition(), exec::definition()];
+    G::definitions().into_iter().chain(others)
 }

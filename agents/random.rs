@@ -1,11 +1,8 @@
 //! `random`: a fixed baseline.
 
-use super::Strategy;
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
-    player::Player,
-    registry::{About, Definition},
     rng::Rng,
     rules::{
         Engine,
@@ -13,12 +10,7 @@ use crate::{
     },
 };
 
-pub(super) fn definition<G: Strategy>() -> Definition<G> {
-    Definition {
-        about: About { name: "random", revision: 1, summary: "any legal move, uniformly", parameters: Vec::new() },
-        build: |_, _| Player::Policy(G::RANDOM),
-    }
-}
+pub(super) const SUMMARY: &str = "any legal move, uniformly";
 
 /// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick them.
 const ORDERS: [[u8; 4]; 24] = {

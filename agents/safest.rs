@@ -1,23 +1,15 @@
 //! `safest`: a fixed baseline for Pishti.
 
-use super::{greedy::takers, strategy::PishtiPolicy};
+use super::greedy::takers;
 use crate::{
     cards::{Card, CardSet, rank},
-    player::Player,
-    registry::{About, Definition},
     rules::{
         View,
         pishti::{Haul, JACKS, Pishti},
     },
 };
 
-pub(super) fn definition() -> Definition<Pishti> {
-    let summary = "takes when it can, else plays the rank with the fewest copies unseen";
-    Definition {
-        about: About { name: "safest", revision: 1, summary, parameters: Vec::new() },
-        build: |_, _| Player::Policy(PishtiPolicy::Safest),
-    }
-}
+pub(super) const SUMMARY: &str = "takes when it can, else plays the rank with the fewest copies unseen";
 
 #[inline(always)]
 pub(super) fn choose(view: View<'_, Pishti>) -> Card {
@@ -26,7 +18,9 @@ pub(super) fn choose(view: View<'_, Pishti>) -> Card {
         return least(takers, |card| 3 - Haul::of(card).points());
     }
     let unseen = view.unseen();
-    least((view.hand - JACKS).or(view.hand), |card| 4 * unseen.count_of(card.rank()) as u32 + Haul::of(card).points())
+    least((view.hand - JACKS).or(view.hand), |card| {
+        4 * unseen.count_of(card.rank_index()) as u32 + Haul::of(card).points()
+    })
 }
 
 /// The card that costs least. Ties go to the first from ace to king, then by suit.
@@ -34,7 +28,7 @@ pub(super) fn choose(view: View<'_, Pishti>) -> Card {
 pub(super) fn least(cards: CardSet, cost: impl Fn(Card) -> u32) -> Card {
     let mut best = u32::MAX;
     for card in cards {
-        best = best.min(cost(card) << 7 | u32::from(card.rank() < rank::ACE) << 6 | card.index() as u32);
+        best = best.min(cost(card) << 7 | u32::from(card.rank_index() < rank::ACE) << 6 | card.index() as u32);
     }
     Card::from_index(best as usize % 64)
 }

@@ -2,15 +2,15 @@
 
 use super::*;
 use crate::{
-    player::Player,
+    agent::Player,
     rng::Rng,
-    rules::{GameKind, Goal, Hand, MAX_SEATS},
+    rules::{GameKind, Goal, MAX_SEATS, World},
     testing::{player, random_game},
 };
 
 /// Every agent of the game, with budgets cut so that the tests are quick.
-fn quick_agents<G: Strategy>() -> Vec<String> {
-    let spec = |about: &crate::registry::About| {
+fn quick_agents<G: Policies>() -> Vec<String> {
+    let spec = |about: &crate::agent::About| {
         let budgets = about.parameters.iter().filter_map(|parameter| match parameter.name {
             "rollouts" | "iterations" => Some(format!("{}=40", parameter.name)),
             "worlds" | "effort" => Some(format!("{}=2", parameter.name)),
@@ -22,17 +22,17 @@ fn quick_agents<G: Strategy>() -> Vec<String> {
     Registry::new().agents(GameKind::parse(G::NAME).unwrap()).map(spec).chain(inferring).collect()
 }
 
-fn decide<G: Strategy>(player: &mut Player<G>, hand: &Hand<G>, seed: u64) -> G::Move {
-    player.choose(&hand.position().unwrap(), Some(&hand.state), &mut Rng::new(seed)).unwrap()
+fn decide<G: Policies>(player: &mut Player<G>, hand: &World<G>, seed: u64) -> G::Move {
+    player.choose_in(hand, &mut Rng::new(seed)).unwrap()
 }
 
-fn only_cheat_depends_on_hidden_cards<G: Strategy>(rules: &str) {
+fn only_cheat_depends_on_hidden_cards<G: Policies>(rules: &str) {
     for agent in quick_agents::<G>() {
         let (mut first, mut second) = (player::<G>(&agent), player::<G>(&agent));
         let (mut rng, mut differences) = (Rng::new(7), 0);
         random_game::<G>(rules, 2, 3, |hand| {
             let Some(position) = hand.position() else { return };
-            let swapped = Hand { state: G::sample(&mut G::sampler(position.view), &mut rng), ..hand.clone() };
+            let swapped = position.sample(&mut rng);
             // One of the two has other decisions behind it, which must make no difference either.
             decide(&mut second, hand, rng.word());
             let seed = rng.word();
@@ -57,22 +57,22 @@ fn hidden_cards_never_change_a_pits_decision() {
 }
 
 /// The quick way through a hand must give the games that a log would show.
-fn whole_hands_match_single_moves<G: Strategy>(rule_sets: &[&str]) {
+fn whole_hands_match_single_moves<G: Policies>(rule_sets: &[&str]) {
     let policies: Vec<_> = G::ROLLOUTS.iter().map(|&(_, policy)| policy).collect();
     let mut rng = Rng::new(1);
     for (rules, seed) in rule_sets.iter().cycle().zip(0..200) {
         random_game::<G>(rules, 2, seed, |hand| {
-            if !hand.moves.is_empty() {
+            if !hand.moves().is_empty() {
                 return;
             }
             let seated = std::array::from_fn(|_| policies[rng.below(policies.len())]);
             let mut streams = std::array::from_fn(|_| Rng::new(rng.word()));
-            let (mut quick, mut quick_streams, mut slow) = (hand.state, streams.clone(), hand.clone());
+            let (mut quick, mut quick_streams, mut slow) = (hand.state, streams.clone(), *hand);
             let moves = G::play_by_policies(&mut quick, &seated, &mut quick_streams);
             while let Some(seat) = G::to_move(&slow.state) {
-                slow.play(G::follow(seated[seat], G::view(&slow.state), &mut streams[seat]));
+                slow.step(G::follow(seated[seat], G::view(&slow.state), &mut streams[seat]));
             }
-            assert_eq!((G::view(&quick).table, moves), (G::view(&slow.state).table, slow.moves.len() as u64));
+            assert_eq!((G::view(&quick).table, moves), (G::view(&slow.state).table, slow.moves().len() as u64));
             assert_eq!(quick_streams.map(|mut rng| rng.word()), streams.map(|mut rng| rng.word()));
         });
     }
@@ -85,7 +85,7 @@ fn whole_hands_by_policies_match_single_moves() {
 }
 
 /// The value to each seat of best play, with every card known.
-fn solve<G: Strategy>(state: &G::State, goal: &Goal) -> [f32; MAX_SEATS] {
+fn solve<G: Policies>(state: &G::State, goal: &Goal) -> [f32; MAX_SEATS] {
     let Some(seat) = G::to_move(state) else { return goal.rewards::<G>(state) };
     let mut moves = Vec::new();
     G::legal_moves(G::view(state), &mut moves);
@@ -93,14 +93,14 @@ fn solve<G: Strategy>(state: &G::State, goal: &Goal) -> [f32; MAX_SEATS] {
     values.max_by(|a, b| a[seat].total_cmp(&b[seat])).unwrap()
 }
 
-fn solve_after<G: Strategy>(state: &G::State, mv: G::Move, goal: &Goal) -> [f32; MAX_SEATS] {
+fn solve_after<G: Policies>(state: &G::State, mv: G::Move, goal: &Goal) -> [f32; MAX_SEATS] {
     let mut next = *state;
     G::play(&mut next, mv);
     solve::<G>(&next, goal)
 }
 
 /// Checks `agent` in the positions that `is_small` picks, in which no card is hidden any more.
-fn finds_the_best_move<G: Strategy>(agent: &str, rules: &str, hands: usize, is_small: impl Fn(&Hand<G>) -> bool) {
+fn finds_the_best_move<G: Policies>(agent: &str, rules: &str, hands: usize, is_small: impl Fn(&World<G>) -> bool) {
     let (mut player, mut mattered) = (player::<G>(agent), 0);
     for seed in 0..60 {
         random_game::<G>(rules, hands, seed, |hand| {
@@ -119,21 +119,21 @@ fn finds_the_best_move<G: Strategy>(agent: &str, rules: &str, hands: usize, is_s
 #[test]
 fn search_finds_the_best_move_in_solved_pishti_endings() {
     for agent in ["ismcts:iterations=5000", "pimc:worlds=1,iterations=5000", "cheat:iterations=5000"] {
-        finds_the_best_move::<Pishti>(agent, "face_down=open", 1, |hand| hand.moves.len() == 44);
+        finds_the_best_move::<Pishti>(agent, "face_down=open", 1, |hand| hand.moves().len() == 44);
     }
-    finds_the_best_move::<Pishti>("mc", "face_down=open", 1, |hand| hand.moves.len() == 45);
-    finds_the_best_move::<Pishti>("mc", "face_down=open,target=12", 2, |hand| hand.moves.len() == 45);
+    finds_the_best_move::<Pishti>("mc", "face_down=open", 1, |hand| hand.moves().len() == 45);
+    finds_the_best_move::<Pishti>("mc", "face_down=open,target=12", 2, |hand| hand.moves().len() == 45);
 }
 
 #[test]
 fn search_fights_for_fourth_place_in_a_whole_game_of_pits() {
     // With two seats left, each knows the other's cards.
-    let is_small = |hand: &Hand<Pits>| hand.state.table.out == 3 && hand.state.table.counts.iter().sum::<u8>() <= 5;
+    let is_small = |hand: &World<Pits>| hand.state.table.out == 3 && hand.state.table.counts.iter().sum::<u8>() <= 5;
     finds_the_best_move::<Pits>("ismcts:iterations=2000,exploration=0.3", "target=100", 2, is_small);
 }
 
 /// A hash of an agent's decisions in seeded games, with and without its optional parts.
-fn fingerprint<G: Strategy>(name: &str, rule_sets: &[&str]) -> String {
+fn fingerprint<G: Policies>(name: &str, rule_sets: &[&str]) -> String {
     let mut agents: Vec<String> =
         quick_agents::<G>().into_iter().filter(|agent| agent.split(':').next() == Some(name)).collect();
     if agents[0].contains("iterations") || agents[0].contains("rollouts") {
@@ -146,7 +146,7 @@ fn fingerprint<G: Strategy>(name: &str, rule_sets: &[&str]) -> String {
         agents.iter().flat_map(|agent| rule_sets.iter().zip(0..).map(move |case| (agent, case)))
     {
         let mut player = player::<G>(agent);
-        let hands = if matches!(player, Player::Policy(_)) { 40 } else { 2 };
+        let hands = if ["random", "greedy", "safest", "counter"].contains(&name) { 40 } else { 2 };
         random_game::<G>(rules, hands, seed, |hand| {
             if !hand.is_over() {
                 decisions += &decide(&mut player, hand, decisions.len() as u64).to_string();
@@ -164,12 +164,12 @@ fn play_never_changes_within_a_revision() {
         for about in Registry::new().agents(game) {
             let hash = match game {
                 GameKind::Pishti => fingerprint::<Pishti>(
-                    about.name,
+                    &about.name,
                     &["target=45", "face_down=taker,jack_on_single=true,last_card_pishti=false"],
                 ),
-                GameKind::Pits => fingerprint::<Pits>(about.name, &["target=4", "pass_locks=true,target=99"]),
+                GameKind::Pits => fingerprint::<Pits>(&about.name, &["target=4", "pass_locks=true,target=99"]),
             };
-            let key = format!("{} {} {} ", game.name(), about.name, about.revision);
+            let key = format!("{} {} {} ", game.name(), about.name, about.revision.unwrap());
             match recorded.lines().find_map(|line| line.strip_prefix(&key)) {
                 Some(known) if known == hash => {}
                 Some(_) => problems.push(format!("{key}plays differently: raise its revision")),

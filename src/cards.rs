@@ -26,7 +26,60 @@ pub(crate) mod rank {
     }
 }
 
+/// A card's rank. Ranks sort as in Pits, from `Three` up to `Joker`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Rank {
+    Three,
+    Four,
+    Five,
+    Six,
+    Seven,
+    Eight,
+    Nine,
+    Ten,
+    Jack,
+    Queen,
+    King,
+    Ace,
+    Two,
+    Joker,
+}
+
+impl Rank {
+    /// Every rank, in rising order. `rank as usize` is its place here.
+    pub const ALL: [Self; 14] = {
+        use Rank::*;
+        [Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King, Ace, Two, Joker]
+    };
+}
+
+/// The suit of any card but a joker.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Suit {
+    Clubs,
+    Diamonds,
+    Hearts,
+    Spades,
+}
+
+impl Suit {
+    /// Every suit, in the order that cards sort by. `suit as usize` is its place here.
+    pub const ALL: [Self; 4] = [Self::Clubs, Self::Diamonds, Self::Hearts, Self::Spades];
+}
+
 /// A playing card, written like `Td` or `Xb`. Cards sort by rank, `3` to `A`, `2`, `X`, then by suit.
+///
+/// ```
+/// use cardlab::{Card, Rank, Suit};
+///
+/// let card: Card = "10♦".parse()?;
+/// assert_eq!((card.rank(), card.suit()), (Rank::Ten, Some(Suit::Diamonds)));
+/// assert_eq!(card.to_string(), "Td");
+/// assert_eq!("Xb".parse::<Card>()?.suit(), None);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Card(u8);
 
@@ -47,24 +100,34 @@ impl Card {
     }
 
     #[inline(always)]
-    pub(crate) const fn rank(self) -> u8 {
+    pub(crate) const fn rank_index(self) -> u8 {
         self.0 / 4
     }
 
     #[inline(always)]
-    pub(crate) const fn suit(self) -> u8 {
+    pub(crate) const fn suit_index(self) -> u8 {
         self.0 % 4
+    }
+
+    /// Its rank.
+    pub const fn rank(self) -> Rank {
+        Rank::ALL[self.rank_index() as usize]
+    }
+
+    /// Its suit; a joker has none.
+    pub const fn suit(self) -> Option<Suit> {
+        if self.rank_index() == rank::JOKER { None } else { Some(Suit::ALL[self.suit_index() as usize]) }
     }
 
     /// One of `A23456789TJQK`, or `X` for a joker.
     pub fn rank_letter(self) -> char {
-        rank::letter(self.rank())
+        rank::letter(self.rank_index())
     }
 
     /// One of `cdhs`, or `b` or `r` for a joker.
     pub fn suit_letter(self) -> char {
-        let letters: &[u8] = if self.rank() == rank::JOKER { b"br" } else { b"cdhs" };
-        letters[usize::from(self.suit())].into()
+        let letters: &[u8] = if self.rank_index() == rank::JOKER { b"br" } else { b"cdhs" };
+        letters[usize::from(self.suit_index())].into()
     }
 }
 
@@ -119,7 +182,16 @@ pub(crate) fn parse_cards(text: &str) -> Result<Vec<Card>> {
     Ok(cards)
 }
 
-/// A set of cards, which iterates in rising order.
+/// A set of cards, which iterates in rising order. `|`, `&` and `-` combine two sets.
+///
+/// ```
+/// use cardlab::{CardSet, Rank};
+///
+/// let hand: CardSet = "Kd 7h 7c".parse()?;
+/// assert_eq!(hand.with_rank(Rank::Seven).to_string(), "7c 7h");
+/// assert_eq!((hand - hand.with_rank(Rank::King)).len(), 2);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 // Each rank has four bits, so a word can also hold a small count for each rank.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct CardSet(pub(crate) u64);
@@ -186,6 +258,11 @@ impl CardSet {
     #[inline(always)]
     pub const fn contains(self, card: Card) -> bool {
         self.0 >> card.0 & 1 == 1
+    }
+
+    /// Those of one rank.
+    pub const fn with_rank(self, rank: Rank) -> Self {
+        Self(self.0 & Self::of_rank(rank as u8).0)
     }
 
     #[inline(always)]
@@ -341,6 +418,15 @@ impl ops::SubAssign for CardSet {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
+    }
+}
+
+/// Takes cards as [`Card`] does, with or without spaces or commas between them.
+impl FromStr for CardSet {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::distinct(&parse_cards(text)?)
     }
 }
 

@@ -3,18 +3,31 @@
 use std::{fmt, io, path::Path};
 
 /// Why something could not be done, in words meant for the user.
+///
+/// ```
+/// use cardlab::{Card, Error, ErrorKind};
+///
+/// assert_eq!("1x".parse::<Card>().unwrap_err().kind(), ErrorKind::BadInput);
+/// assert_eq!(Error::failed("the model is not loaded").exit_status(), 1);
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error {
-    kind: Kind,
+    kind: ErrorKind,
     message: String,
 }
 
+/// What kind of thing went wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A name, number, move or file is not allowed.
     BadInput,
+    /// A check, a run or an agent failed.
     Failed,
-    /// A failure that ends a run even where random moves make up for an agent's faults.
+    /// A run cannot go on, and a random move cannot make up for it: the machine lacks something, or an
+    /// agent cannot be started.
     Fatal,
+    /// The work was asked to stop.
     Interrupted,
     /// Whoever was reading the output has left, which is no failure.
     PipeClosed,
@@ -31,16 +44,24 @@ pub(crate) enum Resource {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    pub(crate) fn bad_input(message: impl Into<String>) -> Self {
-        Self { kind: Kind::BadInput, message: message.into() }
+    /// An error of the kind [`ErrorKind::BadInput`].
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::BadInput, message: message.into() }
     }
 
-    pub(crate) fn failed(message: impl Into<String>) -> Self {
-        Self { kind: Kind::Failed, message: message.into() }
+    /// An error of the kind [`ErrorKind::Failed`], as an agent gives when it cannot move.
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Failed, message: message.into() }
     }
 
-    pub(crate) fn interrupted(message: impl Into<String>) -> Self {
-        Self { kind: Kind::Interrupted, message: message.into() }
+    /// An error of the kind [`ErrorKind::Fatal`].
+    pub fn fatal(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Fatal, message: message.into() }
+    }
+
+    /// An error of the kind [`ErrorKind::Interrupted`].
+    pub fn interrupted(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Interrupted, message: message.into() }
     }
 
     /// A file that the user named cannot be read.
@@ -74,22 +95,23 @@ impl Error {
     }
 
     pub(crate) fn on_output(cause: &io::Error) -> Self {
-        let kind = if cause.kind() == io::ErrorKind::BrokenPipe { Kind::PipeClosed } else { Kind::Failed };
+        let kind = if cause.kind() == io::ErrorKind::BrokenPipe { ErrorKind::PipeClosed } else { ErrorKind::Failed };
         Self { kind, message: format!("cannot write to standard output: {cause}") }
     }
 
-    /// The same message, as a check or run that failed.
+    /// Bad input, as a check or run that failed.
     pub(crate) fn into_failure(self) -> Self {
-        if self.is_fatal() { self } else { Self { kind: Kind::Failed, ..self } }
+        if self.kind == ErrorKind::BadInput { Self { kind: ErrorKind::Failed, ..self } } else { self }
     }
 
+    /// A failure, as one that no random move makes up for.
     pub(crate) fn into_fatal(self) -> Self {
-        Self { kind: Kind::Fatal, ..self }
+        if self.kind == ErrorKind::Failed { Self { kind: ErrorKind::Fatal, ..self } } else { self }
     }
 
-    /// Whether it ends a run even where random moves make up for an agent's faults.
-    pub(crate) fn is_fatal(&self) -> bool {
-        self.kind == Kind::Fatal
+    /// What kind of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// Says where it happened, as `place: message`.
@@ -105,10 +127,10 @@ impl Error {
     /// The command line's status: 1 if a check or run failed, 2 for bad input, 130 if interrupted.
     pub fn exit_status(&self) -> u8 {
         match self.kind {
-            Kind::PipeClosed => 0,
-            Kind::Failed | Kind::Fatal => 1,
-            Kind::BadInput => 2,
-            Kind::Interrupted => 130,
+            ErrorKind::PipeClosed => 0,
+            ErrorKind::Failed | ErrorKind::Fatal => 1,
+            ErrorKind::BadInput => 2,
+            ErrorKind::Interrupted => 130,
         }
     }
 }

@@ -39,9 +39,7 @@ mod error;
 mod experiment;
 mod halt;
 mod output;
-mod player;
 mod protocol;
-mod registry;
 mod results;
 mod rng;
 mod rules;
@@ -52,19 +50,21 @@ mod stats;
 mod testing;
 mod text;
 mod tournament;
+mod words;
 
-pub use agent::{Agent, Position, World};
-pub use cards::{Card, CardSet, Cards};
+pub use agent::{Agent, Assessment, Definition, Player, Rated, Registry, Setup, Turn};
+pub use cards::{Card, CardSet, Cards, Rank, Suit};
 pub use cli::{main, run_command};
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use halt::Halt;
-pub use registry::Registry;
+pub use protocol::PositionBuf;
 pub use results::Results;
 pub use rng::Rng;
 pub use rules::{
-    Game,
-    pishti::Pishti,
-    pits::{Meld, Move as PitsMove, Pits},
+    Event, Game, Match, MatchBuilder, Position, Scale, Unit, World,
+    pishti::{FaceDown, Pishti, Rules as PishtiRules, Taken},
+    pits::{Meld, Move as PitsMove, Pits, Rules as PitsRules},
 };
 pub use run::{Ending, Notice, Run};
+pub use settings::{Setting, Settings};
 pub use tournament::Tournament;

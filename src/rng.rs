@@ -3,10 +3,18 @@
 //! Only raw words come from `rand_pcg`. The bounded draw and the shuffle are ours, since `rand` may
 //! change its own between releases, and a seed's decks must never change.
 
+use std::hash::{Hash, Hasher};
+
 use rand::Rng as _;
 use rand_pcg::Pcg64Mcg;
 
 /// A random stream that gives the same draws on every processor and in every release.
+///
+/// ```
+/// let mut rng = cardlab::Rng::new(1);
+/// assert_eq!(rng.below(1000), 550);
+/// assert_eq!(rng.weighted([0.0, 2.5, 0.0]), Some(1));
+/// ```
 #[derive(Debug, Clone)]
 pub struct Rng {
     words: Pcg64Mcg,
@@ -47,6 +55,37 @@ impl Key {
     }
 }
 
+/// A hash of `value` in two keys that differ from the start.
+pub(crate) fn wide_hash(value: &impl Hash) -> u128 {
+    let mut hasher = KeyPair([Key(0), Key(1)]);
+    value.hash(&mut hasher);
+    u128::from(hasher.0[1].0) << 64 | u128::from(hasher.finish())
+}
+
+struct KeyPair([Key; 2]);
+
+impl Hasher for KeyPair {
+    fn finish(&self) -> u64 {
+        self.0[0].0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u32(&mut self, part: u32) {
+        self.write_u64(part.into());
+    }
+
+    fn write_usize(&mut self, part: usize) {
+        self.write_u64(part as u64);
+    }
+
+    fn write_u64(&mut self, part: u64) {
+        self.0 = self.0.map(|key| key.with(part));
+    }
+}
+
 impl Rng {
     /// The stream for `seed`.
     pub fn new(seed: u64) -> Self {
@@ -69,6 +108,20 @@ impl Rng {
     #[inline(always)]
     pub fn fraction(&mut self) -> f64 {
         (self.word() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// The place of one of `weights`, drawn in proportion to them, or `None` if none is above zero.
+    pub fn weighted(&mut self, weights: impl IntoIterator<Item = f64, IntoIter: Clone>) -> Option<usize> {
+        let weights = weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0.0);
+        let mut point = self.fraction() * weights.clone().map(|(_, weight)| weight).sum::<f64>();
+        let mut drawn = None;
+        for (place, weight) in weights {
+            (drawn, point) = (Some(place), point - weight);
+            if point < 0.0 {
+                break;
+            }
+        }
+        drawn
     }
 
     /// A draw from `0..bound`, for a `bound` up to 4, that takes only a part of a word.

@@ -3,18 +3,16 @@
 use std::{collections::BTreeMap, fmt::Debug};
 
 use crate::{
-    agents::Strategy,
-    cards::{CardSet, parse_cards},
-    halt::Halt,
-    player::Player,
-    registry::Registry,
+    agent::{Player, Registry},
+    agents::Policies,
+    cards::CardSet,
     rng::Rng,
-    rules::{Deck, Game, GameKind, Hand, Stakes, Start, Unit},
+    rules::{Deck, Game, Stakes, Start, Unit, World},
     settings::{Settings, split_pair},
 };
 
 pub(crate) fn cards(text: &str) -> CardSet {
-    CardSet::distinct(&parse_cards(text).unwrap()).unwrap()
+    text.parse().unwrap()
 }
 
 fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -27,28 +25,25 @@ pub(crate) fn options<G: Game>(text: &str) -> Settings {
 }
 
 /// A built-in agent from `name:key=value,key=value`.
-pub(crate) fn player<G: Strategy>(text: &str) -> Player<G> {
-    let (name, given) = text.split_once(':').unwrap_or((text, ""));
-    let registry = Registry::new();
-    let about = registry.find(GameKind::parse(G::NAME).unwrap(), name).unwrap();
-    registry.build(name, &Settings::resolve("parameter", &about.parameters, pairs(given)).unwrap(), &Halt::default())
+pub(crate) fn player<G: Game>(text: &str) -> Player<G> {
+    Registry::new().player(text).unwrap()
 }
 
 /// Shows `visit` a game of `hands` hands of random play before every move, and at the end of each hand.
-pub(crate) fn random_game<G: Strategy>(rule_text: &str, hands: usize, seed: u64, mut visit: impl FnMut(&Hand<G>)) {
+/// The game is not ended by its target.
+pub(crate) fn random_game<G: Policies>(rule_text: &str, hands: usize, seed: u64, mut visit: impl FnMut(&World<G>)) {
     let options = options::<G>(rule_text);
     let (rules, mut rng) = (G::rules(&options), Rng::new(seed));
-    let mut stakes = Stakes::new(if hands > 1 { Unit::Game } else { Unit::Hand }, &options);
-    let mut start = Start::first::<G>();
+    let unit = if hands > 1 { Unit::Game } else { Unit::Hand };
+    let mut opening = (Start::first::<G>(), Stakes::new(unit, &options));
     for _ in 0..hands {
-        let mut hand = Hand::<G>::deal(rules, Deck::shuffled::<G>(rules, &mut rng).cards(), start, stakes);
+        let mut hand = World::<G>::deal(rules, Deck::shuffled::<G>(rules, &mut rng).cards(), opening.0, opening.1);
         visit(&hand);
         while let Some(position) = hand.position() {
-            hand.play(G::follow(G::RANDOM, position.view, &mut rng));
+            hand.step(G::follow(G::RANDOM, position.view, &mut rng));
             visit(&hand);
         }
-        stakes.add(hand.points());
-        start = G::next_start(&hand.state);
+        opening = (G::next_start(&hand.state), hand.stakes_after());
     }
 }
 

@@ -6,11 +6,11 @@ use std::{
 };
 
 use crate::{
+    agent::Registry,
     error::{Error, Result, refuse},
     experiment::{Draft, Typed, check_exec_allowed, read_experiment},
     halt::Halt,
     output::label_warning,
-    registry::Registry,
     results::Results,
     run::{self, Context, Destination, Ending, Existing, Job, Notice, Run, Shard},
 };
@@ -264,8 +264,7 @@ impl Tournament {
             notify(Notice::Warning(&warning));
         }
         let context = Context { registry, threads: self.threads, halt: &self.halt, notify };
-        let home = self.file.as_deref().and_then(Path::parent).filter(|home| !home.as_os_str().is_empty());
-        let home = home.unwrap_or(Path::new("."));
+        let home = self.home();
         match destination {
             Some(destination) => run::execute(&job, home, &destination, &context),
             None => Ok(run::in_memory(&job, home, &context)),
@@ -277,7 +276,7 @@ impl Tournament {
         let resolve = || {
             let (experiment, remark) = self.draft.resolve(registry)?;
             check_exec_allowed(experiment.everyone(), self.allow_exec || self.file.is_none())?;
-            Ok((experiment, remark))
+            Ok((experiment.pinned(registry, self.home())?, remark))
         };
         let (experiment, remark) = resolve().map_err(|error: Error| match &self.file {
             Some(file) => error.at(file.display()),
@@ -285,6 +284,15 @@ impl Tournament {
         })?;
         let job = Job::new(experiment, self.shard, self.per_game, self.log);
         job.check().and(Ok((job, remark)))
+    }
+
+    /// Where its programs run, and its agents' files are found.
+    fn home(&self) -> &Path {
+        self.file
+            .as_deref()
+            .and_then(Path::parent)
+            .filter(|home| !home.as_os_str().is_empty())
+            .unwrap_or(Path::new("."))
     }
 
     fn destination(&self, job: &Job, registry: &Registry) -> Result<Option<Destination>> {

@@ -4,15 +4,13 @@
 use std::hint::select_unpredictable;
 
 use crate::{
-    agents::{safest::least, strategy::PishtiPolicy},
+    agents::safest::least,
     cards::{Card, CardSet, rank},
-    player::Player,
-    registry::{About, Definition},
     rules::{
         View,
         pishti::{Haul, JACKS, Pishti, ROUND, TURNS},
     },
-    settings::Setting,
+    settings::{Setting, Settings},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,33 +25,28 @@ pub(crate) struct Notes {
 impl Notes {
     pub(crate) const ALL: Self =
         Self { count: true, safe_lead: true, save_jacks: true, guard_pile: true, last_take: true };
+
+    pub(in crate::agents) fn new(given: &Settings) -> Self {
+        Self {
+            count: given.switch("count"),
+            safe_lead: given.switch("safe_lead"),
+            save_jacks: given.switch("save_jacks"),
+            guard_pile: given.switch("guard_pile"),
+            last_take: given.switch("last_take"),
+        }
+    }
 }
 
-pub(in crate::agents) fn definition() -> Definition<Pishti> {
-    let parameters = vec![
+pub(in crate::agents) const SUMMARY: &str = "counts cards and plays by five strategy notes";
+
+pub(in crate::agents) fn parameters() -> Vec<Setting> {
+    vec![
         Setting::switch("count", true, "remember the ranks that have shown"),
         Setting::switch("safe_lead", true, "on an empty table, lead the rank with the fewest copies unseen"),
         Setting::switch("save_jacks", true, "spend no jack on a small, plain pile"),
         Setting::switch("guard_pile", true, "top a pile with a rank that is unlikely to be matched"),
         Setting::switch("last_take", true, "in the last round, keep a jack or a likely match for the sweep"),
-    ];
-    Definition {
-        about: About {
-            name: "counter",
-            revision: 1,
-            summary: "counts cards and plays by five strategy notes",
-            parameters,
-        },
-        build: |given, _| {
-            Player::Policy(PishtiPolicy::Counter(Notes {
-                count: given.switch("count"),
-                safe_lead: given.switch("safe_lead"),
-                save_jacks: given.switch("save_jacks"),
-                guard_pile: given.switch("guard_pile"),
-                last_take: given.switch("last_take"),
-            }))
-        },
-    }
+    ]
 }
 
 // Costs are in hundredths of a point. They were tuned in play against `safest` and `greedy`.
@@ -107,10 +100,10 @@ pub(in crate::agents) fn choose(notes: Notes, view: View<'_, Pishti>) -> Card {
     let at_stake = pile + MATCHED + if lead { PISHTI } else { 0 };
     least(hand, |card| {
         let points = Haul::of(card).points() as i32;
-        let copies = unseen.count_of(card.rank()) as i32;
+        let copies = unseen.count_of(card.rank_index()) as i32;
         let risk = ((at_stake + POINT * points) * copies * held + JACK_BAIT * points * jack_held) / 256 + COPY * copies;
-        let twins = hand.count_of(card.rank()) as i32 - 1;
+        let twins = hand.count_of(card.rank_index()) as i32 - 1;
         let plain_cost = guard * (risk - TWIN * twins) + i32::from(sweep_ahead) * LAST_ROUND_COPY * copies + points;
-        (BASE + select_unpredictable(card.rank() == rank::JACK, jack_cost, plain_cost)) as u32
+        (BASE + select_unpredictable(card.rank_index() == rank::JACK, jack_cost, plain_cost)) as u32
     })
 }

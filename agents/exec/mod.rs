@@ -3,22 +3,18 @@
 #[cfg_attr(not(unix), path = "no_process.rs")]
 mod process;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 use serde::Deserialize;
 
 use self::process::Process;
 use crate::{
-    agent::Position,
+    agent::{Agent, Definition, Surroundings, or_panic},
     error::{Error, Result},
     halt::Halt,
     protocol::position_line,
     rng::Rng,
-    rules::Presented,
-    settings::Settings,
+    rules::{Game, Position},
     text::{parse_json, printable, quoted},
 };
 
@@ -26,19 +22,15 @@ use crate::{
 const START_FACTOR: u32 = 5;
 const START_FLOOR: Duration = Duration::from_secs(3);
 
-pub(crate) struct BotSetup<'a> {
-    pub(crate) options: &'a Settings,
-    pub(crate) folder: &'a Path,
-    /// In seconds, for one answer.
-    pub(crate) timeout: f64,
-    /// How many threads may be waiting for a bot at once.
-    pub(crate) threads: usize,
+pub(super) fn definition<G: Game>() -> Definition<G> {
+    Definition::program("exec", "your own program, in any language", |setup| {
+        Ok(Bot::new(setup.command(), &setup.surroundings))
+    })
 }
 
 /// An outside program, started when first asked and again after each fault.
-pub(crate) struct Bot {
+struct Bot {
     words: Vec<String>,
-    options: Settings,
     folder: PathBuf,
     timeout: Duration,
     has_own_core: bool,
@@ -52,21 +44,13 @@ struct Answer {
     mv: String,
 }
 
-impl Bot {
-    pub(crate) fn new(command: &str, setup: &BotSetup, halt: &Halt) -> Self {
-        Self {
-            words: shlex::split(command).unwrap_or_default(),
-            options: setup.options.clone(),
-            folder: setup.folder.to_owned(),
-            timeout: Duration::from_secs_f64(setup.timeout),
-            has_own_core: std::thread::available_parallelism().is_ok_and(|cores| cores.get() >= 2 * setup.threads),
-            halt: halt.clone(),
-            process: None,
-        }
+impl<G: Game> Agent<G> for Bot {
+    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
+        or_panic(self.try_choose(position, rng))
     }
 
-    pub(crate) fn choose<G: Presented>(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
-        let question = position_line(position, &self.options, rng.word());
+    fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        let question = position_line(position, rng.word());
         let answer = self.ask(&question);
         let read = |answer: &String| {
             let Answer { mv } = parse_json(answer.trim_start_matches('\u{feff}'))
@@ -84,6 +68,20 @@ impl Bot {
                     words => format!("the end of its standard error:\n{words}"),
                 })
         })
+    }
+}
+
+impl Bot {
+    fn new(command: &str, surroundings: &Surroundings) -> Self {
+        Self {
+            words: shlex::split(command).unwrap_or_default(),
+            folder: surroundings.folder.clone(),
+            timeout: Duration::from_secs_f64(surroundings.timeout),
+            has_own_core: std::thread::available_parallelism()
+                .is_ok_and(|cores| cores.get() >= 2 * surroundings.threads),
+            halt: surroundings.halt.clone(),
+            process: None,
+        }
     }
 
     fn ask(&mut self, question: &[u8]) -> Result<String> {

@@ -1,44 +1,48 @@
 //! What the search agents share.
 
+mod inference;
+mod rollouts;
 mod tree;
 mod worlds;
 
+pub(super) use rollouts::Rollouts;
 pub(super) use tree::Tree;
 pub(super) use worlds::Worlds;
 
-use super::Strategy;
+use self::inference::Inference;
+use super::Policies;
 use crate::{
-    agent::{Assessment, Position, Rated, Thinker},
+    agent::{Agent, Assessment, Rated, or_panic},
+    error::Result,
     rng::Rng,
-    rules::{Candidate, Goal, ValueSum},
-    settings::{Setting, Settings},
+    rules::{Candidate, Goal, Position, ValueSum, pishti::Pishti, pits::Pits},
+    settings::Setting,
 };
 
 /// The most rollouts or iterations in one search. A tree that large takes about 50 MB.
 pub(super) const BUDGET_LIMIT: u64 = 1_000_000;
-/// How many rollouts pass between two looks at the halt flag.
-pub(super) const HALT_INTERVAL: usize = 256;
 
-pub(super) fn iterations_parameter(default: u64, help: &'static str) -> Setting {
-    Setting::count("iterations", default, BUDGET_LIMIT, help)
+/// What suits tree search in one game.
+pub(super) trait Searching: Policies + Inference {
+    /// The default exploration constant, in points.
+    const EXPLORATION: f64;
+    /// How often a move is rolled out, by default, before the tree grows below it. Untried moves are
+    /// picked at random, so where most moves are bad, a young subtree plays worse than a rollout.
+    const EXPAND_AFTER: u64;
 }
 
-pub(super) fn exploration_parameter<G: Strategy>() -> Setting {
-    Setting::real("exploration", G::EXPLORATION, 1000.0, "the UCB constant, in points")
+impl Searching for Pishti {
+    const EXPLORATION: f64 = 20.0;
+    const EXPAND_AFTER: u64 = 1;
 }
 
-pub(super) fn rollout_parameter<G: Strategy>() -> Setting {
-    let names: Vec<&str> = G::ROLLOUTS.iter().map(|&(name, _)| name).collect();
-    Setting::choice("rollout", &names, "how the seats play in a rollout")
+impl Searching for Pits {
+    const EXPLORATION: f64 = 1.0;
+    const EXPAND_AFTER: u64 = 32;
 }
 
 pub(super) fn inference_parameter() -> Setting {
     Setting::switch("inference", false, "favour the worlds that explain the others' play")
-}
-
-pub(super) fn rollout_policy<G: Strategy>(given: &Settings) -> G::Policy {
-    let named = G::ROLLOUTS.iter().find(|(name, _)| *name == given.choice("rollout"));
-    named.expect("the parameter offers only these names").1
 }
 
 /// What a search learned of one move. Moves rank by support, then by mean reward.
@@ -56,7 +60,7 @@ impl Finding {
 }
 
 /// The part of a search agent that is its own.
-pub(super) trait Search<G: Strategy>: Send {
+pub(super) trait Search<G: Searching>: Send {
     /// A finding for each candidate.
     fn search(
         &mut self,
@@ -64,35 +68,46 @@ pub(super) trait Search<G: Strategy>: Send {
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Vec<Finding>;
+    ) -> Result<Vec<Finding>>;
 }
 
 /// Makes an agent of a search, which is skipped when there is no choice.
-pub(super) struct Searcher<G: Strategy, S> {
-    search: S,
+pub(super) struct Searcher<G: Searching, S> {
+    pub(super) search: S,
     candidates: Vec<Candidate<G::Move>>,
 }
 
-impl<G: Strategy, S> Searcher<G, S> {
+impl<G: Searching, S> Searcher<G, S> {
     pub(super) fn new(search: S) -> Self {
         Self { search, candidates: Vec::new() }
     }
 }
 
-impl<G: Strategy, S: Search<G>> Thinker<G> for Searcher<G, S> {
-    fn assess(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Assessment<G::Move> {
-        G::candidates(position.view, &mut self.candidates);
-        let goal = Goal::new::<G>(position.stakes);
-        let findings = self.search.search(position, &self.candidates, &goal, rng);
-        ranked(&self.candidates, &findings, &goal)
+impl<G: Searching, S: Search<G>> Agent<G> for Searcher<G, S> {
+    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
+        or_panic(self.try_choose(position, rng))
     }
 
-    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
+    fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
         G::candidates(position.view, &mut self.candidates);
-        match self.candidates[..] {
-            [only] => only.mv,
-            _ => self.assess(position, rng).moves[0].mv,
+        if let [only] = self.candidates[..] {
+            return Ok(only.mv);
         }
+        let findings = self.search.search(position, &self.candidates, &Goal::new::<G>(position.stakes), rng)?;
+        Ok(self.candidates[ranking(&findings)[0]].mv)
+    }
+
+    /// The order is that of play. Where play is not by the true chance of winning, a second search gives that.
+    fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
+        G::candidates(position.view, &mut self.candidates);
+        let goal = Goal::new::<G>(position.stakes);
+        let mut findings = self.search.search(position, &self.candidates, &goal, rng)?;
+        let order = ranking(&findings);
+        if let Some(goal) = goal.for_report::<G>() {
+            findings = self.search.search(position, &self.candidates, &goal, rng)?;
+        }
+        let rate = |place: usize| rated(self.candidates[place].mv, &findings[place].value, &goal);
+        Ok(Some(Assessment::new(goal.scale(), order.into_iter().map(rate).collect())))
     }
 }
 
@@ -101,10 +116,10 @@ pub(super) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
     Rated { mv, value: rewards.mean().map(on_scale), error: rewards.error().map(on_scale) }
 }
 
-pub(super) fn ranked<M: Copy>(candidates: &[Candidate<M>], findings: &[Finding], goal: &Goal) -> Assessment<M> {
-    let mean = |finding: &Finding| finding.value.mean().unwrap_or(f64::MIN);
-    let mut order: Vec<_> = candidates.iter().zip(findings).collect();
-    order.sort_by(|(_, a), (_, b)| b.support.total_cmp(&a.support).then(mean(b).total_cmp(&mean(a))));
-    let rate = |(candidate, finding): (&Candidate<M>, &Finding)| rated(candidate.mv, &finding.value, goal);
-    Assessment { scale: goal.scale(), moves: order.into_iter().map(rate).collect() }
+/// The places of the findings, best first.
+fn ranking(findings: &[Finding]) -> Vec<usize> {
+    let key = |place: usize| (findings[place].support, findings[place].value.mean().unwrap_or(f64::MIN));
+    let mut order: Vec<usize> = (0..findings.len()).collect();
+    order.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
+    order
 }

@@ -3,14 +3,15 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::{HALT_INTERVAL, Worlds, rollout_policy};
+use super::{BUDGET_LIMIT, Rollouts, Searching, Worlds};
 use crate::{
-    agents::Strategy,
+    agent::Setup,
     cpu::{apply, multiversioned},
+    error::Result,
     halt::Halt,
     rng::Rng,
-    rules::{Candidate, Goal, ValueSum},
-    settings::Settings,
+    rules::{Candidate, Goal, Position, ValueSum},
+    settings::Setting,
 };
 
 /// A move in the tree, with the rewards of the seat that made it.
@@ -40,6 +41,7 @@ impl Nodes {
         let id = (parent as u64 + 1) << 32 | u64::from(key);
         let mask = self.0.len() - 1;
         let mut slot = (id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.0.len().ilog2())) as usize & mask;
+        // A free slot has the id 0, and the right one gives 0 under xor, so one test stops at either.
         while self.0[slot].id.min(self.0[slot].id ^ id) != 0 {
             slot = (slot + 1) & mask;
         }
@@ -47,16 +49,20 @@ impl Nodes {
     }
 }
 
-pub(in crate::agents) struct Tree<G: Strategy> {
+pub(in crate::agents) struct Tree<G: Searching> {
     iterations: usize,
-    policy: G::Policy,
-    exploration: f32,
+    rollouts: Rollouts<G>,
+    exploration: Exploration,
     /// `exploration × √ln n`, for the small `n` that nearly all nodes have.
     bonuses: Vec<f32>,
+    expand_after: u32,
+    shared_trials: usize,
     halt: Halt,
     nodes: Nodes,
     /// The nodes of this iteration, each with the seat that moved.
     path: Vec<(usize, usize)>,
+    /// Their moves.
+    line: Vec<G::Move>,
     candidates: Vec<Candidate<G::Move>>,
     /// The world and the rollout's stream that every first move meets on its first visit, its second
     /// and so on. First moves then differ by their merit more than by their luck.
@@ -66,48 +72,83 @@ pub(in crate::agents) struct Tree<G: Strategy> {
 /// Later visits draw a trial of their own, which bounds the memory.
 const SHARED_TRIALS: usize = 1 << 13;
 
-fn bonus(exploration: f32, available: u32) -> f32 {
-    exploration * libm::logf(available.max(1) as f32).sqrt()
+/// How many iterations pass between two looks at the halt flag.
+const HALT_INTERVAL: usize = 256;
+
+/// How much a node's uncertainty counts, by how often it was available.
+#[derive(Clone, Copy)]
+struct Exploration {
+    constant: f32,
+    /// 1 if the present chance to pick a node is left out of that count.
+    uncounted: u32,
 }
 
-impl<G: Strategy> Tree<G> {
-    /// From the parameters `iterations`, `exploration` and `rollout`.
-    pub(in crate::agents) fn new(given: &Settings, halt: &Halt) -> Self {
-        let iterations = given.count("iterations") as usize;
-        let exploration = given.real("exploration") as f32;
-        Self {
+impl Exploration {
+    fn bonus(self, available: u32) -> f32 {
+        self.constant * libm::logf(available.saturating_sub(self.uncounted).max(1) as f32).sqrt()
+    }
+}
+
+impl<G: Searching> Tree<G> {
+    pub(in crate::agents) fn parameters(iterations: u64, help: &'static str) -> [Setting; 6] {
+        [
+            Setting::count("iterations", iterations, BUDGET_LIMIT, help),
+            Setting::real("exploration", G::EXPLORATION, 0.0..=1000.0, "the UCB constant, in points"),
+            Rollouts::<G>::parameter(),
+            Setting::switch("share_worlds", true, "have all first moves meet the same worlds and luck, visit by visit"),
+            Setting::count(
+                "expand_after",
+                G::EXPAND_AFTER,
+                BUDGET_LIMIT,
+                "the visits to a node before the tree grows below it",
+            ),
+            Setting::switch("count_first", true, "count a move as available before it is weighed, and not after"),
+        ]
+    }
+
+    pub(in crate::agents) fn new(setup: &Setup<G>) -> Result<Self> {
+        let iterations = setup.count("iterations") as usize;
+        let exploration = Exploration {
+            constant: setup.real("exploration") as f32,
+            uncounted: (!setup.switch("count_first")).into(),
+        };
+        Ok(Self {
             iterations,
-            policy: rollout_policy::<G>(given),
+            rollouts: Rollouts::new(setup)?,
             exploration,
-            bonuses: (0..=iterations.min(1 << 14) as u32).map(|available| bonus(exploration, available)).collect(),
-            halt: halt.clone(),
+            bonuses: (0..=iterations.min(1 << 14) as u32).map(|available| exploration.bonus(available)).collect(),
+            expand_after: setup.count("expand_after") as u32,
+            shared_trials: if setup.switch("share_worlds") { SHARED_TRIALS } else { 0 },
+            halt: setup.halt().clone(),
             nodes: Nodes(Vec::new()),
             path: Vec::new(),
+            line: Vec::new(),
             candidates: Vec::new(),
             trials: Vec::new(),
-        }
+        })
     }
 
     /// Grows a new tree, and returns the rewards that each first move brought.
     pub(in crate::agents) fn grow(
         &mut self,
+        root: &Position<'_, G>,
         worlds: &mut Worlds<G>,
         first_moves: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Vec<ValueSum> {
+    ) -> Result<Vec<ValueSum>> {
         // An iteration adds one node at most, so the table stays under half full.
         self.nodes.0.clear();
         self.nodes.0.resize((2 * self.iterations).next_power_of_two(), Node::default());
         self.trials.clear();
-        iterate(self, worlds, first_moves, goal, rng)
+        iterate(self, root, worlds, first_moves, goal, rng)
     }
 
     /// The trial for a first move that has had `visits` so far.
     #[inline(always)]
     fn trial(&mut self, visits: usize, worlds: &mut Worlds<G>, rng: &mut Rng) -> (G::State, Rng) {
-        self.trials.truncate(SHARED_TRIALS);
-        let place = visits.min(SHARED_TRIALS);
+        self.trials.truncate(self.shared_trials);
+        let place = visits.min(self.shared_trials);
         if place == self.trials.len() {
             self.trials.push((worlds.draw(rng), Rng::new(rng.word())));
         }
@@ -129,7 +170,7 @@ impl<G: Strategy> Tree<G> {
             node.available += u32::from(tried);
             let bonus = match self.bonuses.get(node.available as usize) {
                 Some(&bonus) => bonus,
-                None => bonus(self.exploration, node.available),
+                None => self.exploration.bonus(node.available),
             };
             noise = noise.wrapping_mul(0xd134_2543_de82_ef95);
             let score =
@@ -146,13 +187,14 @@ impl<G: Strategy> Tree<G> {
 }
 
 #[apply(multiversioned)]
-fn iterate<G: Strategy>(
+fn iterate<G: Searching>(
     tree: &mut Tree<G>,
+    root: &Position<'_, G>,
     worlds: &mut Worlds<G>,
     first_moves: &[Candidate<G::Move>],
     goal: &Goal,
     rng: &mut Rng,
-) -> Vec<ValueSum> {
+) -> Result<Vec<ValueSum>> {
     let mut values = vec![ValueSum::default(); first_moves.len()];
     let mut moves = std::mem::take(&mut tree.candidates);
     for iteration in 0..tree.iterations {
@@ -161,11 +203,12 @@ fn iterate<G: Strategy>(
         }
         let (first, mut node) = tree.descend(ROOT, first_moves, rng);
         let (mut state, mut luck) = tree.trial(tree.nodes.0[node].visits as usize, worlds, rng);
-        let Some(searcher) = G::to_move(&state) else { break };
         tree.path.clear();
-        tree.path.push((node, searcher));
+        tree.path.push((node, root.seat));
+        tree.line.clear();
+        tree.line.push(first_moves[first].mv);
         G::play(&mut state, first_moves[first].mv);
-        while tree.nodes.0[node].visits >= G::VISITS_TO_EXPAND
+        while tree.nodes.0[node].visits >= tree.expand_after
             && !G::is_settled(&state, goal)
             && let Some(seat) = G::to_move(&state)
         {
@@ -173,12 +216,13 @@ fn iterate<G: Strategy>(
             let place;
             (place, node) = tree.descend(node, &moves, rng);
             tree.path.push((node, seat));
+            tree.line.push(moves[place].mv);
             G::play(&mut state, moves[place].mv);
         }
 
-        G::roll_out(tree.policy, searcher, &mut state, goal, &mut luck);
+        tree.rollouts.play(root, &tree.line, &mut state, goal, &mut luck)?;
         let rewards = goal.rewards::<G>(&state);
-        values[first].add(rewards[searcher]);
+        values[first].add(rewards[root.seat]);
         for &(slot, seat) in &tree.path {
             let node = &mut tree.nodes.0[slot];
             node.visits += 1;
@@ -188,5 +232,5 @@ fn iterate<G: Strategy>(
         }
     }
     tree.candidates = moves;
-    values
+    Ok(values)
 }

@@ -1,11 +1,12 @@
 //! The worlds that a search plays in.
 
-use crate::{agent::Position, agents::Strategy, rng::Rng};
+use super::Inference;
+use crate::{rng::Rng, rules::Position};
 
 /// How many uniform worlds are proposed for each one that inference hands out.
 const PROPOSALS: usize = 4;
 
-pub(in crate::agents) enum Worlds<G: Strategy> {
+pub(in crate::agents) enum Worlds<G: Inference> {
     /// The same one every time.
     Fixed(G::State),
     Uniform(G::Sampler),
@@ -19,9 +20,9 @@ pub(in crate::agents) enum Worlds<G: Strategy> {
     },
 }
 
-impl<G: Strategy> Worlds<G> {
+impl<G: Inference> Worlds<G> {
     pub(in crate::agents) fn new(position: &Position<'_, G>, inference: bool, rng: &mut Rng) -> Self {
-        let mut sampler = G::sampler(position.view);
+        let mut sampler = G::sampler(position.view, position.seat);
         if !inference {
             return Self::Uniform(sampler);
         }

@@ -1,5 +1,8 @@
 //! Playing an experiment: schedule, games, tallies. Nothing here names a game or touches a file.
 
+mod batch;
+mod game;
+mod plan;
 mod pool;
 mod progress;
 mod tally;
@@ -8,51 +11,9 @@ mod tests;
 mod timing;
 mod worker;
 
-use std::path::Path;
-
+pub(crate) use batch::Text;
+pub(crate) use plan::Plan;
 pub(crate) use pool::play;
 pub(crate) use progress::Progress;
 pub(crate) use tally::{Cell, Entrant, Tally, Totals};
 pub(crate) use timing::Timing;
-pub(crate) use worker::Text;
-
-use crate::{
-    experiment::{Deals, Experiment, Schedule},
-    registry::Registry,
-};
-
-/// An experiment, which of its deals to play, and how.
-pub(crate) struct Plan<'a> {
-    pub(crate) experiment: &'a Experiment,
-    pub(crate) schedule: Schedule,
-    pub(crate) deals: Deals,
-    pub(crate) registry: &'a Registry,
-    /// Where outside programs run.
-    pub(crate) exec_folder: &'a Path,
-    pub(crate) threads: usize,
-    pub(crate) per_game: bool,
-    pub(crate) log: bool,
-}
-
-impl<'a> Plan<'a> {
-    /// Every deal, with no record of single games.
-    pub(crate) fn new(experiment: &'a Experiment, registry: &'a Registry, threads: usize) -> Self {
-        let schedule = Schedule::new(experiment);
-        let deals = Deals::Range(0..schedule.deals);
-        Self {
-            experiment,
-            schedule,
-            deals,
-            registry,
-            exec_folder: Path::new("."),
-            threads,
-            per_game: false,
-            log: false,
-        }
-    }
-
-    /// Games, or single hands, are numbered in order of deal, table and rotation.
-    pub(crate) fn games(&self) -> u64 {
-        self.deals.len() * self.schedule.games_per_deal()
-    }
-}

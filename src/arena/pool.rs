@@ -10,10 +10,11 @@ use std::{
 
 use super::{
     Plan, Progress, Text,
-    worker::{Batch, Results, Worker},
+    batch::{Batch, Played},
+    worker::Worker,
 };
 use crate::{
-    agents::Strategy,
+    agents::Policies,
     error::{Error, Result},
     halt::Halt,
     rules::with_game,
@@ -57,13 +58,14 @@ pub(crate) fn play(
 /// A batch, or why it failed, with the number of its first game and its weight in the backlog.
 type Delivery = (u64, usize, Result<Batch>);
 
-fn work<G: Strategy>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
+fn work<G: Policies>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
     let mut worker = Worker::<G>::new(plan, &queue.halt);
-    while let Some(games) = queue.claim() {
+    while let Some(games) = queue.claim(worker.as_ref().map_or(1, Worker::in_flight)) {
         let began = Instant::now();
         // A user's agent may panic, and the games before that one are still worth keeping.
-        let batch = catch_unwind(AssertUnwindSafe(|| worker.play(games.clone())))
-            .unwrap_or_else(|_| Err(Error::failed("an agent panicked; its message is above")));
+        let batch =
+            catch_unwind(AssertUnwindSafe(|| worker.as_mut().map_err(|error| error.clone())?.play(games.clone())))
+                .unwrap_or_else(|_| Err(Error::failed("an agent panicked; its message is above")));
         let weight = match &batch {
             Ok(batch) => queue.finish(batch, began.elapsed()),
             Err(_) => {
@@ -136,7 +138,8 @@ impl Queue {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn claim(&self) -> Option<Range<u64>> {
+    /// The next games: at least `in_flight` of them, unless that leaves another thread none.
+    fn claim(&self, in_flight: usize) -> Option<Range<u64>> {
         let is_full = |state: &mut QueueState| state.backlog > BACKLOG_BYTES && !state.unclaimed.is_empty();
         let mut state = self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
         let Range { start, end } = Some(state.unclaimed.clone()).filter(|games| !games.is_empty())?;
@@ -145,6 +148,7 @@ impl Queue {
         let fair_share = (end - start) / self.games_per_deal / self.threads;
         let deals = (fitting as u64).min(deals_played).min(fair_share);
         let count = if start.is_multiple_of(self.games_per_deal) { (deals * self.games_per_deal).max(1) } else { 1 };
+        let count = count.max((in_flight as u64).min((end - start).div_ceil(self.threads)));
         state.unclaimed.start += count;
         Some(start..start + count)
     }
@@ -153,9 +157,9 @@ impl Queue {
     fn finish(&self, batch: &Batch, time: Duration) -> usize {
         const LOOSE_GAME_BYTES: usize = 256;
         let text: usize = batch.text.lengths().iter().sum();
-        let (loose, tallied) = match &batch.results {
-            Results::Tallied(tally) => (0, tally.bytes()),
-            Results::Loose(outcomes) => (outcomes.len() * LOOSE_GAME_BYTES, 0),
+        let (loose, tallied) = match &batch.played {
+            Played::Tallied(tally) => (0, tally.bytes()),
+            Played::Loose(outcomes) => (outcomes.len() * LOOSE_GAME_BYTES, 0),
         };
         let weight = text + loose + tallied + size_of_val(&batch.timing.clocks[..]);
         let mut state = self.lock();

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Plan, Tally, Text, Timing,
+    batch::{Batch, Played},
     tally::Outcome,
-    worker::{Batch, Results},
 };
 use crate::{
     experiment::{Experiment, Schedule},
@@ -60,14 +60,14 @@ impl Progress {
 
     /// Takes in the next games, and returns their text. A sequential test may stop short of their end.
     pub(super) fn absorb(&mut self, plan: &Plan, batch: Batch) -> Text {
-        let Batch { games, results, mut text, timing } = batch;
+        let Batch { games, played, mut text, timing } = batch;
         self.timing.merge(&timing);
-        match results {
-            Results::Tallied(tally) => {
+        match played {
+            Played::Tallied(tally) => {
                 self.tally.merge(&tally);
                 self.games += games;
             }
-            Results::Loose(outcomes) => {
+            Played::Loose(outcomes) => {
                 for (outcome, [rows, log]) in outcomes {
                     self.absorb_game(plan, outcome);
                     if self.decided {

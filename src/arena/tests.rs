@@ -1,5 +1,7 @@
-use super::*;
-use crate::experiment::{Draft, Typed};
+use crate::{
+    agent::Registry,
+    experiment::{Draft, Schedule, Typed},
+};
 
 #[test]
 fn a_mixed_table_evens_out_seats_and_neighbours() {

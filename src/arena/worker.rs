@@ -5,88 +5,41 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Plan, Tally, Timing, tally::Outcome, timing::clock_overhead};
+use super::{
+    Plan, Tally, Text, Timing,
+    batch::{Batch, Played},
+    game::GameInPlay,
+    tally::Outcome,
+    timing::clock_overhead,
+};
 use crate::{
-    agents::{Strategy, exec::BotSetup},
+    agent::{Factory, Player, Surroundings, Turn},
+    agents::{Policies, policy_of},
     cpu::{apply, multiversioned},
-    error::{Error, Result},
+    error::{Error, ErrorKind, Result},
     experiment::OnFault,
     halt::Halt,
-    player::Player,
-    protocol::{LogWriter, Origin},
-    rng::Rng,
-    rules::{Candidate, Deck, Hand, MAX_SEATS, Stakes, Start, Streams},
+    rules::{Candidate, MAX_SEATS, View},
     text::{csv_field, quoted},
 };
 
-/// At a table of quick policies, one deal in this many is timed.
+/// An agent that follows a quick policy is timed on one deal in this many.
 const TIMED_DEALS: u64 = 1024;
 
-/// Rows of `games.csv` and lines of the log.
-#[derive(Debug, Default)]
-pub(crate) struct Text {
-    pub(crate) rows: Vec<u8>,
-    pub(crate) log: Vec<u8>,
+/// One agent of the run, on this thread.
+struct Entrant<G: Policies> {
+    factory: Factory<G>,
+    /// Serves every game, if the agent is shared.
+    player: Player<G>,
+    policy: Option<G::Policy>,
 }
 
-impl Text {
-    pub(crate) const ROW_HEADER: &str = "table,deal,rotation,seat,agent,points,won,drawn\n";
-
-    pub(super) fn lengths(&self) -> [usize; 2] {
-        [self.rows.len(), self.log.len()]
-    }
-}
-
-/// Consecutive games, played.
-pub(super) struct Batch {
-    pub(super) games: u64,
-    pub(super) results: Results,
-    pub(super) text: Text,
-    pub(super) timing: Timing,
-}
-
-pub(super) enum Results {
-    /// Whole deals, added up on the thread that played them.
-    Tallied(Tally),
-    /// Each game, with the lengths of the text after it.
-    Loose(Vec<(Outcome, [usize; 2])>),
-}
-
-#[derive(Clone, Copy)]
-struct GameId {
-    deal: u64,
-    table: usize,
-    rotation: usize,
-}
-
-/// The decks of the present deal, shuffled once for all its tables and rotations.
-struct Shoe<G: Strategy> {
-    rules: G::Rules,
-    streams: Streams,
-    deal: u64,
-    decks: Vec<Deck>,
-}
-
-impl<G: Strategy> Shoe<G> {
-    #[inline(always)]
-    fn deck(&mut self, deal: u64, hand: usize) -> &Deck {
-        if deal != self.deal {
-            self.deal = deal;
-            self.decks.clear();
-        }
-        if hand == self.decks.len() {
-            self.decks.push(self.streams.deck::<G>(self.rules, deal, hand));
-        }
-        &self.decks[hand]
-    }
-}
-
-pub(super) struct Worker<'a, G: Strategy> {
+pub(super) struct Worker<'a, G: Policies> {
     plan: &'a Plan<'a>,
     halt: &'a Halt,
-    stakes: Stakes,
-    shoe: Shoe<G>,
-    players: Vec<Player<G>>,
+    entrants: Vec<Entrant<G>>,
+    /// As many as are ever in flight at once.
+    games: Vec<GameInPlay<G>>,
     /// Each agent's label as a CSV field.
     fields: Vec<String>,
     candidates: Vec<Candidate<G::Move>>,
@@ -95,219 +48,254 @@ pub(super) struct Worker<'a, G: Strategy> {
     timing: Timing,
 }
 
-impl<'a, G: Strategy> Worker<'a, G> {
-    pub(super) fn new(plan: &'a Plan<'a>, halt: &'a Halt) -> Self {
+impl<'a, G: Policies> Worker<'a, G> {
+    pub(super) fn new(plan: &'a Plan<'a>, halt: &'a Halt) -> Result<Self> {
         let experiment = plan.experiment;
-        let setup = BotSetup {
-            options: &experiment.rules,
-            folder: plan.exec_folder,
+        let surroundings = Surroundings {
+            folder: plan.exec_folder.to_owned(),
             timeout: experiment.move_timeout,
             threads: plan.threads,
+            halt: halt.clone(),
         };
-        let players: Vec<_> =
-            experiment.everyone().map(|agent| Player::new(agent, plan.registry, &setup, halt)).collect();
-        let (rules, streams) = (G::rules(&experiment.rules), Streams::new::<G>(experiment.seed));
-        Self {
+        let mut entrants = Vec::new();
+        for agent in experiment.everyone() {
+            let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
+            let factory = plan.registry.factory(agent, &surroundings).map_err(unmade)?;
+            let player = factory.player().map_err(unmade)?;
+            entrants.push(Entrant { factory, player, policy: policy_of::<G>(agent, plan.registry) });
+        }
+        Ok(Self {
             plan,
             halt,
-            stakes: Stakes::new(experiment.size.unit(), &experiment.rules),
-            shoe: Shoe { rules, streams, deal: 0, decks: Vec::new() },
+            games: Vec::new(),
             fields: experiment.everyone().map(|agent| csv_field(&agent.label)).collect(),
             candidates: Vec::new(),
             clock_overhead: clock_overhead(),
             text: Text::default(),
-            timing: Timing::new(players.len()),
-            players,
-        }
+            timing: Timing::new(entrants.len()),
+            entrants,
+        })
     }
 
-    pub(super) fn play(&mut self, games: Range<u64>) -> Result<Batch> {
-        let per_deal = self.plan.schedule.games_per_deal();
-        let whole_deals = games.start.is_multiple_of(per_deal) && games.end.is_multiple_of(per_deal);
+    /// How many games it would play side by side.
+    pub(super) fn in_flight(&self) -> usize {
+        self.entrants.iter().map(|entrant| entrant.factory.batch).max().unwrap_or(1)
+    }
+
+    pub(super) fn play(&mut self, numbers: Range<u64>) -> Result<Batch> {
+        let (plan, count) = (self.plan, numbers.end - numbers.start);
+        let mut games = std::mem::take(&mut self.games);
+        let wanted = (self.in_flight() as u64).min(count) as usize;
+        games.resize_with(games.len().max(wanted), || GameInPlay::new(plan.experiment, plan.log));
+
+        let per_deal = plan.schedule.games_per_deal();
+        let whole_deals = numbers.start.is_multiple_of(per_deal) && numbers.end.is_multiple_of(per_deal);
         // A sequential test must see each deal by itself.
-        let results = if whole_deals && self.plan.experiment.sprt.is_none() {
-            Results::Tallied(play_deals(self, games.start / per_deal..games.end / per_deal)?)
+        let played = if whole_deals && plan.experiment.sprt.is_none() && self.in_flight() == 1 {
+            Played::Tallied(play_deals(self, &mut games[0], numbers.start / per_deal..numbers.end / per_deal)?)
         } else {
-            let play_one = |game| {
-                let (index, table, rotation) = self.plan.schedule.locate(game);
-                let mut outcome = Outcome::default();
-                play_game(self, GameId { deal: self.plan.deals.get(index), table, rotation }, &mut outcome)?;
-                Ok((outcome, self.text.lengths()))
-            };
-            Results::Loose(games.clone().map(play_one).collect::<Result<_>>()?)
+            let mut outcomes = Vec::new();
+            for first in numbers.clone().step_by(wanted) {
+                let flight = &mut games[..wanted.min((numbers.end - first) as usize)];
+                self.play_together(flight, first)?;
+                for game in flight {
+                    self.write(game);
+                    outcomes.push((game.outcome.clone(), self.text.lengths()));
+                }
+            }
+            Played::Loose(outcomes)
         };
-        let timing = std::mem::replace(&mut self.timing, Timing::new(self.players.len()));
-        Ok(Batch { games: games.end - games.start, results, text: std::mem::take(&mut self.text), timing })
+        self.games = games;
+        let timing = std::mem::replace(&mut self.timing, Timing::new(self.entrants.len()));
+        Ok(Batch { games: count, played, text: std::mem::take(&mut self.text), timing })
     }
 
-    /// Plays hands until there is a result. `play_hand` returns the state that a deal ends in.
-    #[inline(always)]
-    fn play_hands(
-        &mut self,
-        outcome: &mut Outcome,
-        mut play_hand: impl FnMut(&mut Self, usize, Start, Stakes) -> Result<G::State>,
-    ) -> Result<()> {
-        let (mut stakes, mut start) = (self.stakes, Start::first::<G>());
-        let counters = G::counters(stakes.unit);
-        outcome.counters.clear();
-        outcome.counters.resize(counters * G::SEATS, 0);
-        for hand in 0.. {
-            let state = play_hand(self, hand, start, stakes)?;
-            self.timing.hands += 1;
-            stakes.add(G::points(&state));
-            for seat in 0..G::SEATS {
-                G::count(&state, seat, &mut outcome.counters[seat * counters..][..counters]);
-            }
-            if stakes.is_decided() {
-                break;
-            }
-            start = G::next_start(&state);
+    /// Plays the games from number `first` on. Each runs until a batched agent is to move, and that agent
+    /// is then asked about all its games at once.
+    fn play_together(&mut self, flight: &mut [GameInPlay<G>], first: u64) -> Result<()> {
+        for (game, number) in flight.iter_mut().zip(first..) {
+            let (index, table, rotation) = self.plan.schedule.locate(number);
+            start(self, game, self.plan.deals.get(index), table, rotation)?;
         }
-        outcome.points = stakes.scores;
+        let mover = |game: &GameInPlay<G>| game.play.to_move().map(|seat| game.agents[seat]);
+        while let Some(agent) = flight.iter().find_map(mover) {
+            let mut waiting: Vec<_> = flight.iter_mut().filter(|game| mover(game) == Some(agent)).collect();
+            let moves = self.decide_together(agent, &mut waiting)?;
+            for (game, mv) in waiting.into_iter().zip(moves) {
+                self.step(game, mv)?;
+                self.run_until_batched(game)?;
+            }
+        }
         Ok(())
     }
 
     /// Each seat's policy, if all have one.
     #[inline(always)]
-    fn policies(&self, agents: &[usize]) -> Option<[G::Policy; MAX_SEATS]> {
+    fn policies(&self, game: &GameInPlay<G>) -> Option<[G::Policy; MAX_SEATS]> {
         let mut policies = [G::RANDOM; MAX_SEATS];
-        for (policy, &agent) in policies.iter_mut().zip(agents) {
-            let Player::Policy(found) = self.players[agent] else { return None };
-            *policy = found;
+        for (policy, &agent) in policies.iter_mut().zip(&game.agents[..G::SEATS]) {
+            *policy = self.entrants[agent].policy?;
         }
         Some(policies)
     }
 
-    /// The general way to play a game: with positions, clocks, faults and the log.
+    #[inline(always)]
+    fn times_policies(&self, game: &GameInPlay<G>) -> bool {
+        let first = self.plan.schedule.decks_of(self.plan.deals.get(0), game.origin.rotation);
+        game.origin.deal.is_multiple_of(TIMED_DEALS) || game.origin.deal == first
+    }
+
     #[inline(never)]
-    fn play_watched(
-        &mut self,
-        id: GameId,
-        agents: &[usize],
-        timed: bool,
-        rngs: &mut [Rng],
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        agents.iter().for_each(|&agent| self.players[agent].begin_game());
-        let experiment = self.plan.experiment;
-        let mut log = self.plan.log.then(LogWriter::<G>::default);
-        let mut faults = [0; MAX_SEATS];
-        self.play_hands(outcome, |worker, number, start, stakes| {
-            let deck = *worker.shoe.deck(id.deal, number);
-            let mut hand = Hand::<G>::deal(worker.shoe.rules, deck.cards(), start, stakes);
-            while let Some(seat) = G::to_move(&hand.state) {
-                let mv = worker.decide(&hand, agents[seat], timed, &mut rngs[seat]).or_else(|fault| {
-                    let label = quoted(&experiment.agent(agents[seat]).label);
-                    let fault = fault.at(format_args!("the agent {label} failed on deal {}, in seat {seat}", id.deal));
-                    if experiment.on_fault == OnFault::Stop {
-                        return Err(fault);
-                    }
-                    faults[seat] += 1;
-                    worker.timing.first_fault.get_or_insert_with(|| fault.to_string());
-                    Ok(G::follow(G::RANDOM, G::view(&hand.state), &mut rngs[seat]))
-                });
-                if worker.halt.is_raised() {
-                    return Err(Error::interrupted("halted"));
-                }
-                hand.play(mv?);
-            }
-            worker.timing.moves += hand.moves.len() as u64;
-            let state = hand.state;
-            if let Some(log) = &mut log {
-                log.push(deck, hand);
-            }
-            Ok(state)
-        })?;
-        outcome.faults = faults;
-        if let Some(log) = log {
-            let labels: Vec<&str> = agents.iter().map(|&agent| experiment.agent(agent).label.as_str()).collect();
-            let origin = Origin { table: id.table, deal: id.deal, rotation: id.rotation };
-            log.write(&experiment.rules, self.stakes.unit, origin, &labels, &mut self.text.log);
+    fn seat_players(&self, game: &mut GameInPlay<G>) -> Result<()> {
+        for (own, &agent) in game.own_players.iter_mut().zip(&game.agents[..G::SEATS]) {
+            let factory = &self.entrants[agent].factory;
+            *own = if factory.is_shared { None } else { Some(Box::new(factory.player()?)) };
         }
         Ok(())
     }
 
-    fn decide(&mut self, hand: &Hand<G>, agent: usize, timed: bool, rng: &mut Rng) -> Result<G::Move> {
-        let position = hand.position().expect("a seat is to move");
-        let began = timed.then(Instant::now);
-        let mv = self.players[agent].choose(&position, Some(&hand.state), rng);
-        if let Some(began) = began {
-            let time = began.elapsed().saturating_sub(self.clock_overhead);
-            G::candidates(position.view, &mut self.candidates);
-            self.timing.clocks[agent].add(time, self.candidates.len() > 1);
+    /// The general way to play: with positions, clocks, faults and the history.
+    #[inline(never)]
+    fn run_until_batched(&mut self, game: &mut GameInPlay<G>) -> Result<()> {
+        let times_policies = self.times_policies(game);
+        while let Some(seat) = game.play.to_move() {
+            let (agent, world) = (game.agents[seat], game.play.world());
+            let entrant = &mut self.entrants[agent];
+            if entrant.factory.batch > 1 {
+                break;
+            }
+            let began = (times_policies || entrant.policy.is_none()).then(Instant::now);
+            let player = game.own_players[seat].as_deref_mut().unwrap_or(&mut entrant.player);
+            let chosen = player.choose_in(world, &mut game.rngs[seat]);
+            if let Some(began) = began {
+                self.clock(agent, began.elapsed().saturating_sub(self.clock_overhead), G::view(&world.state));
+            }
+            let mv = chosen.or_else(|fault| self.make_up_for(fault, game, seat))?;
+            self.step(game, mv)?;
         }
-        mv
+        Ok(())
     }
 
-    #[inline(never)]
-    fn write_rows(&mut self, id: GameId, agents: &[usize], outcome: &Outcome) {
-        let half_wins = outcome.half_wins(G::SEATS);
-        let (rows, mut digits) = (&mut self.text.rows, itoa::Buffer::new());
-        let mut field = |rows: &mut Vec<u8>, number: u64, end: u8| {
-            rows.extend_from_slice(digits.format(number).as_bytes());
-            rows.push(end);
-        };
-        for (seat, &agent) in agents.iter().enumerate() {
-            for number in [id.table as u64, id.deal, id.rotation as u64, seat as u64] {
-                field(rows, number, b',');
+    fn decide_together(&mut self, agent: usize, waiting: &mut [&mut GameInPlay<G>]) -> Result<Vec<G::Move>> {
+        let makes_up = self.plan.experiment.on_fault == OnFault::Random;
+        let unused: Vec<_> =
+            waiting.iter().filter(|_| makes_up && waiting.len() > 1).map(|game| game.rngs.clone()).collect();
+        let mut turns = Vec::with_capacity(waiting.len());
+        for GameInPlay { play, rngs, .. } in waiting.iter_mut().map(|game| &mut **game) {
+            let position = play.position().expect("it is waiting for a move");
+            turns.push(Turn::new(position, &mut rngs[position.seat]));
+        }
+        let began = Instant::now();
+        let chosen = self.entrants[agent].player.choose_batch(&mut turns);
+        let (each, seat) = (began.elapsed() / turns.len() as u32, turns[0].position.seat);
+        turns.iter().for_each(|turn| self.clock(agent, each, turn.position.view));
+        match (chosen, waiting) {
+            (Ok(moves), _) => Ok(moves),
+            (Err(fault), [game]) => Ok(vec![self.make_up_for(fault, game, seat)?]),
+            // Asking one at a time keeps the faults from depending on what shared a batch.
+            (Err(fault), waiting) if makes_up && is_fault(&fault) => {
+                let again = |(game, rngs): (&mut &mut GameInPlay<G>, _)| {
+                    game.rngs = rngs;
+                    Ok(self.decide_together(agent, &mut [&mut **game])?[0])
+                };
+                waiting.iter_mut().zip(unused).map(again).collect()
             }
-            rows.extend_from_slice(self.fields[agent].as_bytes());
-            rows.push(b',');
-            field(rows, outcome.points[seat].into(), b',');
-            field(rows, (half_wins[seat] / 2).into(), b',');
-            field(rows, (half_wins[seat] % 2).into(), b'\n');
+            (Err(fault), _) => {
+                let label = quoted(&self.plan.experiment.agent(agent).label);
+                Err(fault.into_failure().at(format_args!("the agent {label} failed on a batch of positions")))
+            }
+        }
+    }
+
+    fn clock(&mut self, agent: usize, time: Duration, view: View<'_, G>) {
+        G::candidates(view, &mut self.candidates);
+        self.timing.clocks[agent].add(time, self.candidates.len() > 1);
+    }
+
+    /// A random move in place of one that an agent failed to give, if the run allows that.
+    #[cold]
+    fn make_up_for(&mut self, fault: Error, game: &mut GameInPlay<G>, seat: usize) -> Result<G::Move> {
+        let experiment = self.plan.experiment;
+        let (label, deal) = (quoted(&experiment.agent(game.agents[seat]).label), game.origin.deal);
+        let fault = fault.into_failure().at(format_args!("the agent {label} failed on deal {deal}, in seat {seat}"));
+        if experiment.on_fault == OnFault::Stop || !is_fault(&fault) {
+            return Err(fault);
+        }
+        game.outcome.faults[seat % G::SIDES] += 1;
+        self.timing.first_fault.get_or_insert_with(|| fault.to_string());
+        Ok(G::follow(G::RANDOM, G::view(&game.play.world().state), &mut game.rngs[seat]))
+    }
+
+    #[inline(always)]
+    fn step(&mut self, game: &mut GameInPlay<G>, mv: G::Move) -> Result<()> {
+        // A search that was halted may have returned any move.
+        if self.halt.is_raised() {
+            return Err(Error::interrupted("halted"));
+        }
+        game.play.world_mut().step(mv);
+        self.timing.moves += 1;
+        if game.play.world().is_over() {
+            self.timing.hands += 1;
+            game.end_hand();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn write(&mut self, game: &GameInPlay<G>) {
+        if self.plan.per_game {
+            game.write_rows(&self.fields, &mut self.text);
+        }
+        if self.plan.log {
+            game.write_log(self.plan.experiment, &mut self.text);
         }
     }
 }
 
+/// Whether the agent is to blame for an error.
+fn is_fault(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Failed | ErrorKind::BadInput)
+}
+
 #[apply(multiversioned)]
-fn play_deals<G: Strategy>(worker: &mut Worker<'_, G>, indices: Range<u64>) -> Result<Tally> {
+fn play_deals<G: Policies>(worker: &mut Worker<'_, G>, game: &mut GameInPlay<G>, indices: Range<u64>) -> Result<Tally> {
     let plan = worker.plan;
     let mut tally = Tally::new(&plan.schedule);
     let mut outcomes: [Outcome; MAX_SEATS] = Default::default();
     for index in indices {
         let deal = plan.deals.get(index);
         for (table, seated) in plan.schedule.tables.iter().enumerate() {
-            for (rotation, outcome) in outcomes[..G::SEATS].iter_mut().enumerate() {
-                play_game(worker, GameId { deal, table, rotation }, outcome)?;
+            for (rotation, outcome) in outcomes[..G::SIDES].iter_mut().enumerate() {
+                start(worker, game, deal, table, rotation)?;
+                worker.write(game);
+                std::mem::swap(outcome, &mut game.outcome);
             }
-            tally.record(&plan.schedule, seated, deal, &outcomes[..G::SEATS]);
+            tally.record(&plan.schedule, seated, deal, &outcomes[..G::SIDES]);
         }
     }
     Ok(tally)
 }
 
+/// Starts a game, and plays it until it ends or a batched agent is to move.
 #[apply(multiversioned)]
-fn play_game<G: Strategy>(worker: &mut Worker<'_, G>, id: GameId, outcome: &mut Outcome) -> Result<()> {
-    let table = &worker.plan.schedule.tables[id.table];
-    let seating = table.seating(id.deal, id.rotation, G::SEATS);
-    let mut agents = [0; MAX_SEATS];
-    let stream =
-        |seat| if seat < G::SEATS { worker.shoe.streams.agent(id.deal, id.rotation, seat) } else { Rng::new(0) };
-    let mut rngs: [Rng; MAX_SEATS] = std::array::from_fn(stream);
-    for seat in 0..G::SEATS {
-        agents[seat] = table.entrants[usize::from(seating[seat])];
-    }
-    let agents = &agents[..G::SEATS];
-    let policies = worker.policies(agents);
-    let timed = policies.is_none() || id.deal.is_multiple_of(TIMED_DEALS) || id.deal == worker.plan.deals.get(0);
-    match policies {
-        Some(policies) if !timed && !worker.plan.log => {
-            outcome.faults = [0; MAX_SEATS];
-            worker.play_hands(
-                outcome,
-                #[inline(always)]
-                |worker, number, start, _| {
-                    let mut state = G::deal(worker.shoe.rules, worker.shoe.deck(id.deal, number).cards(), start);
-                    worker.timing.moves += G::play_by_policies(&mut state, &policies, &mut rngs);
-                    Ok(state)
-                },
-            )?;
+fn start<G: Policies>(
+    worker: &mut Worker<'_, G>,
+    game: &mut GameInPlay<G>,
+    deal: u64,
+    table: usize,
+    rotation: usize,
+) -> Result<()> {
+    game.begin(&worker.plan.schedule, deal, table, rotation);
+    let Some(policies) = worker.policies(game).filter(|_| !worker.plan.log && !worker.times_policies(game)) else {
+        worker.seat_players(game)?;
+        return worker.run_until_batched(game);
+    };
+    // The fast path plays a hand at a time, and keeps no history.
+    loop {
+        worker.timing.moves += G::play_by_policies(&mut game.play.world_mut().state, &policies, &mut game.rngs);
+        worker.timing.hands += 1;
+        if !game.end_hand() {
+            return Ok(());
         }
-        _ => worker.play_watched(id, agents, timed, &mut rngs, outcome)?,
     }
-    if worker.plan.per_game {
-        worker.write_rows(id, agents, outcome);
-    }
-    Ok(())
 }

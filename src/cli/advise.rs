@@ -5,18 +5,19 @@ use std::{io::IsTerminal, path::PathBuf};
 use serde_json::{Value, json};
 
 use super::{
-    adviser::{Adviser, DEFAULT_AGENT, advice_table, check_agent},
+    adviser::{DEFAULT_AGENT, advice_table, adviser, check_agent},
     console::{note, paint, say},
 };
 use crate::{
-    agents::Strategy,
+    agent::Registry,
     cards::parse_cards,
     error::{Error, Result, refuse},
     protocol::{POSITION_LIMIT, PositionLine},
-    registry::Registry,
-    rules::{Engine, GameKind, Presented, with_game},
+    rng::Rng,
+    rules::{Engine, GameKind, Observable, with_game},
     settings::split_pair,
     text::{Lines, counted, parse_count, spaced},
+    words::Words,
 };
 
 /// How many moves the table shows without `--all`.
@@ -143,10 +144,10 @@ impl Args {
         if answered == 0 { Err(Error::bad_input("there is no position in the input")) } else { Ok(()) }
     }
 
-    fn advise<G: Strategy>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
+    fn advise<G: Words>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
         let checked = line.check::<G>()?;
         let position = checked.position();
-        let advice = Adviser::<G>::new(&self.agent, registry)?.rank(&position, line.seed())?;
+        let advice = adviser::<G>(&self.agent, registry)?.rate(&position, &mut Rng::new(line.seed()))?;
         if self.json {
             let moves = advice
                 .moves

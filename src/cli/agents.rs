@@ -2,14 +2,18 @@
 
 use std::fmt::Write;
 
-use crate::{output::columns, registry::Registry, rules::GameKind};
+use crate::{
+    agent::{About, Registry},
+    output::columns,
+    rules::GameKind,
+};
 
 pub(super) fn listing(registry: &Registry) -> String {
     let mut text = String::new();
     for game in GameKind::ALL {
         let _ = writeln!(text, "Agents for {}", game.name());
         for about in registry.agents(game) {
-            let _ = writeln!(text, "\n  {} (revision {}): {}", about.name, about.revision, about.summary);
+            let _ = writeln!(text, "\n  {} (revision {}): {}", about.name, about.revision.unwrap_or(0), about.summary);
             let rows = about.parameters.iter().map(|parameter| {
                 vec![
                     format!("      {}={}", parameter.name, parameter.default),
@@ -22,5 +26,9 @@ pub(super) fn listing(registry: &Registry) -> String {
         }
         text.push('\n');
     }
-    text + "Write an agent as [LABEL=]NAME[:KEY=VALUE,...], or '[LABEL=]exec:COMMAND' for your own program."
+    text.push_str("Write an agent as [LABEL=]NAME[:KEY=VALUE,...]");
+    for About { name, summary, .. } in registry.programs(GameKind::ALL[0]) {
+        let _ = write!(text, ",\nor '[LABEL=]{name}:COMMAND' for {summary}");
+    }
+    text + "."
 }

@@ -1,19 +1,19 @@
 //! `cardlab bot`.
 
-use std::{any::Any, collections::BTreeMap, path::Path};
+use std::path::Path;
 
 use serde_json::json;
 
 use super::{
-    adviser::{Adviser, check_agent},
+    adviser::{adviser, check_agent},
     console::say,
 };
 use crate::{
-    agents::Strategy,
+    agent::{Player, Registry},
     error::Result,
     protocol::{POSITION_LIMIT, PositionLine},
-    registry::Registry,
-    rules::with_game,
+    rng::Rng,
+    rules::{Family, Game, PerGame, with_game},
     text::Lines,
 };
 
@@ -25,29 +25,37 @@ pub(super) struct Args {
     agent: String,
 }
 
-/// An [`Adviser`] for each game that has come up.
-type Advisers = BTreeMap<&'static str, Box<dyn Any>>;
+/// A player for each game that has come up.
+struct Players;
+
+impl Family for Players {
+    type Of<G: Game> = Option<Player<G>>;
+}
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         check_agent(&self.agent, registry)?;
         let mut lines = Lines::open(Path::new("-"), POSITION_LIMIT)?;
-        let mut advisers = Advisers::new();
+        let mut players = PerGame::default();
         while let Some(text) = lines.next_line()? {
             let answer = PositionLine::parse(&text)
-                .and_then(|line| with_game!(line.game, G => self.answer::<G>(&line, &mut advisers, registry)));
+                .and_then(|line| with_game!(line.game, G => self.answer::<G>(&line, &mut players, registry)));
             say(json!({ "move": answer.map_err(|why| why.at(lines.place()))? }))?;
         }
         Ok(())
     }
 
-    fn answer<G: Strategy>(&self, line: &PositionLine, advisers: &mut Advisers, registry: &Registry) -> Result<String> {
-        let mut adviser = match advisers.remove(G::NAME).and_then(|kept| kept.downcast().ok()) {
-            Some(adviser) => adviser,
-            None => Box::new(Adviser::<G>::new(&self.agent, registry)?),
+    fn answer<G: Game>(
+        &self,
+        line: &PositionLine,
+        players: &mut PerGame<Players>,
+        registry: &Registry,
+    ) -> Result<String> {
+        let player = match G::of_mut(players) {
+            Some(player) => player,
+            none => none.insert(adviser::<G>(&self.agent, registry)?),
         };
-        let mv = adviser.choose(&line.check::<G>()?.position(), line.seed())?;
-        advisers.insert(G::NAME, adviser);
-        Ok(mv.to_string())
+        player.begin_game();
+        Ok(player.choose(&line.check::<G>()?.position(), &mut Rng::new(line.seed()))?.to_string())
     }
 }

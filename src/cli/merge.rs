@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::run::{EffortFlags, announce};
-use crate::{error::Result, registry::Registry, run::merge};
+use crate::{agent::Registry, error::Result, run::merge};
 
 /// Join the shards of a run into the files that one whole run would write
 #[derive(clap::Args)]

@@ -22,7 +22,7 @@ use self::{
     console::{note, say},
     run::EffortFlags,
 };
-use crate::{error::Result, halt::pass_on_ctrl_c, registry::Registry, run::rewrite_report};
+use crate::{agent::Registry, error::Result, halt::pass_on_ctrl_c, run::rewrite_report};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,8 +7,9 @@ use crate::{
     error::{Error, Result, refuse},
     protocol::{LOG_LINE_LIMIT, LogLine, Step, position_line},
     rng::Key,
-    rules::{Presented, Unit, with_game},
+    rules::{Unit, with_game},
     text::{Lines, counted, parse_count},
+    words::{Words, consequence},
 };
 
 const EXAMPLES: &str = "\
@@ -65,7 +66,7 @@ impl Args {
             let replayed = LogLine::parse(&text).and_then(|line| {
                 with_game!(line.game, G => match moment {
                     Some(moment) => position_at::<G>(&line, moment).map(|position| shown = position),
-                    None if self.check => line.replay::<G>(&mut |_| ()),
+                    None if self.check => line.replay::<G>(&mut |_| ()).map(drop),
                     None => narrate::<G>(&line, games, &mut shown),
                 })
             });
@@ -89,15 +90,14 @@ fn parse_moment(text: &str) -> Result<(usize, usize)> {
     Ok((number("the hand of --position", hand)?, number("the move of --position", mv)?))
 }
 
-fn position_at<G: Presented>(line: &LogLine, moment: (usize, usize)) -> Result<String> {
-    let options = line.options()?;
+fn position_at<G: Words>(line: &LogLine, moment: (usize, usize)) -> Result<String> {
     let (mut found, mut lengths) = (None, Vec::new());
     let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
-        if (hand_number, hand.moves.len()) == moment {
+        if (hand_number, hand.moves().len()) == moment {
             let word = Key::new("replay", moment.0 as u64).with(moment.1 as u64).stream().word();
-            found = hand.position().map(|position| position_line(&position, &options, word));
+            found = hand.position().map(|position| position_line(&position, word));
         }
-        lengths.extend(mv.is_none().then_some(hand.moves.len()));
+        lengths.extend(mv.is_none().then_some(hand.moves().len()));
     });
     // The position before an illegal move is the one most worth a look.
     let found = found.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
@@ -120,29 +120,29 @@ fn position_at<G: Presented>(line: &LogLine, moment: (usize, usize)) -> Result<S
     })
 }
 
-fn narrate<G: Presented>(line: &LogLine, game: u64, text: &mut String) -> Result<()> {
+fn narrate<G: Words>(line: &LogLine, game: u64, text: &mut String) -> Result<()> {
     let names = line.names();
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let move_width = if G::MOVES_ARE_CARDS { 2 } else { 20 };
     let mut add = |line: String| text.extend([line.trim_end(), "\n"]);
     line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
-        let number = hand.moves.len();
+        let number = hand.moves().len();
         if number == 0 {
             add(format!("Game {game}, hand {hand_number} of {}: {} deals", G::NAME, names[hand.start.dealer]));
         }
         if let Some((position, mv)) = hand.position().zip(mv) {
             G::dealt(&hand.state, number, &names).into_iter().for_each(|line| add(format!("  {line}")));
-            let consequence = G::consequence(position.view.table, mv, &names);
-            let mut after = hand.clone();
-            after.play(mv);
+            let consequence = consequence(&position, mv, &names);
+            let mut after = *hand;
+            after.step(mv);
             let seen = after.position().map_or(String::new(), |position| G::aftermath(&position));
             add(format!(
                 "  {number:>3}  {:width$}  {:move_width$}  {consequence}{seen}",
                 names[position.seat],
                 mv.to_string()
             ));
-        } else if hand.is_over() {
-            let (points, after) = (hand.points(), hand.stakes_after());
+        } else if let Some(points) = hand.points() {
+            let after = hand.stakes_after();
             for (seat, name) in names.iter().enumerate() {
                 let total =
                     if after.unit == Unit::Game { format!(", total {}", after.scores[seat]) } else { String::new() };
@@ -152,10 +152,11 @@ fn narrate<G: Presented>(line: &LogLine, game: u64, text: &mut String) -> Result
                     G::result(&hand.state, seat)
                 ));
             }
-            if let Some(winner) = after.winner().filter(|_| after.unit == Unit::Game) {
+            if let Some(winner) = after.winner::<G>().filter(|_| after.unit == Unit::Game) {
                 add(format!("  {} wins the game.", names[winner]));
             }
             add(String::new());
         }
     })
+    .map(drop)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{console::say, run::EffortFlags};
-use crate::{error::Result, experiment::BLOCKS, registry::Registry, run::reproduce, text::parse_count};
+use crate::{agent::Registry, error::Result, experiment::BLOCKS, run::reproduce, text::parse_count};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,10 +7,10 @@ use super::{
     meter::Meter,
 };
 use crate::{
+    agent::Registry,
     error::{Error, Result},
     halt::Halt,
     output::REPORT,
-    registry::Registry,
     run::{Context, Ending, Job, Run, Shard},
     text::{parse_count, shell_line},
     tournament::{THREAD_LIMIT, Tournament, all_cores},
@@ -144,7 +144,7 @@ fn how_to_go_on(job: &Job, names_folder: bool, folder: &Path, words: &[String]) 
     let experiment = job.experiment.lengthened(10);
     let mut flags: Vec<String> = job.flags().map(String::from).collect();
     // The command may have to run from the bots' folder, and then only a whole path finds the run's.
-    let whole_path = experiment.runs_programs().then(|| std::path::absolute(folder).ok()).flatten();
+    let whole_path = experiment.depends_on_folder().then(|| std::path::absolute(folder).ok()).flatten();
     if names_folder {
         flags.extend(["--out".to_owned(), whole_path.as_deref().unwrap_or(folder).display().to_string()]);
     }

@@ -2,9 +2,9 @@
 
 use super::run::RunFlags;
 use crate::{
+    agent::Registry,
     error::Result,
     experiment::{Draft, Typed},
-    registry::Registry,
     tournament::Tournament,
 };
 

@@ -1,11 +1,11 @@
 //! An experiment as it was typed. Flags and files both fill one in, so both get the same checks.
 
 use super::{
-    AGENT_LIMIT, AgentSpec, DEFAULT_TIMEOUT, Experiment, OnFault, SIZE_LIMIT, SPRT_LIMIT, Size, TIMEOUT_RANGE,
+    AGENT_LIMIT, DEFAULT_TIMEOUT, Experiment, OnFault, SIZE_LIMIT, SPRT_LIMIT, Size, TIMEOUT_RANGE, add_agents,
 };
 use crate::{
+    agent::{AgentSpec, Registry},
     error::{Result, refuse},
-    registry::Registry,
     rules::{GameKind, Unit},
     settings::{parse_switch, split_pair},
     text::{choose, grouped, parse_count, parse_real, quoted},
@@ -103,8 +103,7 @@ impl Draft {
         }
         let mut everyone = Vec::new();
         let mut add = |list: &[Typed]| {
-            list.iter()
-                .try_for_each(|typed| typed.read(|text| AgentSpec::extend(&mut everyone, text, game, registry)))?;
+            list.iter().try_for_each(|typed| typed.read(|text| add_agents(&mut everyone, text, game, registry)))?;
             Ok(everyone.len())
         };
         let candidates: Result<usize> = add(&self.agents);

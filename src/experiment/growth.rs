@@ -1,7 +1,7 @@
 //! Keeping stored experiments and folder names valid as agents gain parameters, and games gain rules.
 
 use super::{AgentSpec, Experiment};
-use crate::{registry::Registry, rules::GameKind, settings::Settings};
+use crate::{agent::Registry, rules::GameKind, settings::Settings};
 
 /// What version 0.1.0 put in the name of a run's folder, even at its default. Never add to these.
 const FIRST_KEYS: &str = "game rules agents against size seed mixed self_play sprt on_fault move_timeout";
@@ -30,7 +30,7 @@ fn without_later_defaults(settings: &Settings, defaults: &Settings, owners: &[&s
 
 /// An agent's defaults in this build, unless it is another revision, which they may not describe.
 fn defaults_of(agent: &AgentSpec, game: GameKind, registry: &Registry) -> Settings {
-    let about = registry.find(game, &agent.name).ok().filter(|about| Some(about.revision) == agent.revision);
+    let about = registry.find(game, &agent.name).ok().filter(|about| about.revision == agent.revision);
     about.map(|about| Settings::defaults(&about.parameters)).unwrap_or_default()
 }
 

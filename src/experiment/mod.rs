@@ -3,22 +3,22 @@
 mod draft;
 mod file;
 mod growth;
+mod lineup;
 mod schedule;
-mod spec;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use draft::{Draft, Typed};
 pub(crate) use file::read_experiment;
+pub(crate) use lineup::{add_agents, check_exec_allowed};
 pub(crate) use schedule::{BLOCKS, Deals, Schedule, Table};
 use serde::{Deserialize, Serialize};
-pub(crate) use spec::{AgentSpec, check_exec_allowed};
 
 use crate::{
+    agent::{AgentSpec, Registry, Surroundings, check_label},
     error::{Result, refuse},
-    registry::Registry,
-    rules::{GameKind, Unit},
+    rules::{GameKind, Unit, with_game},
     settings::Settings,
     text::{grouped, quoted},
 };
@@ -28,7 +28,7 @@ pub(crate) const TABLE_LIMIT: usize = 1024;
 pub(crate) const SIZE_LIMIT: u64 = 1_000_000_000_000;
 const SPRT_LIMIT: f64 = 200.0;
 pub(crate) const TIMEOUT_RANGE: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;
-pub(crate) const DEFAULT_TIMEOUT: f64 = 10.0;
+const DEFAULT_TIMEOUT: f64 = Surroundings::DEFAULT_TIMEOUT;
 
 /// Everything that affects the results of a run, with every default filled in.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -153,7 +153,7 @@ impl Experiment {
         self.check()?;
         let mut labels = std::collections::BTreeSet::new();
         for agent in self.everyone() {
-            spec::check_label(&agent.label)?;
+            check_label(&agent.label)?;
             if !labels.insert(&agent.label) {
                 refuse!("the label {} stands twice", quoted(&agent.label));
             }
@@ -170,15 +170,21 @@ impl Experiment {
 
     /// Each agent whose revision differs in `stored`, in words.
     pub(crate) fn revision_changes(&self, stored: &Self) -> Vec<String> {
-        let changed = self
-            .everyone()
-            .zip(stored.everyone())
-            .filter(|(new, old)| new.name == old.name && new.revision != old.revision);
-        let describe = |(new, old): (&AgentSpec, &AgentSpec)| {
-            let (here, there) = (new.revision.unwrap_or(0), old.revision.unwrap_or(0));
-            format!("the agent {} is at revision {there} there and {here} here", quoted(&new.label))
-        };
-        changed.map(describe).collect()
+        let namesakes = self.everyone().zip(stored.everyone()).filter(|(new, old)| new.name == old.name);
+        namesakes.filter_map(|(new, old)| new.change_from(old)).collect()
+    }
+
+    /// The experiment with the hash of each file that its agents read from `folder`.
+    pub(crate) fn pinned(mut self, registry: &Registry, folder: &std::path::Path) -> Result<Self> {
+        for agent in self.agents.iter_mut().chain(&mut self.against) {
+            *agent = agent.clone().pinned(self.game, registry, folder)?;
+            if agent.reads_files() {
+                // A file that the agent cannot use is better refused now than once the run has begun.
+                let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
+                with_game!(self.game, G => drop(registry.factory::<G>(agent, &surroundings)?.player()?));
+            }
+        }
+        Ok(self)
     }
 
     /// The first thing that makes `stored` another experiment. A description makes none.
@@ -240,8 +246,17 @@ impl Experiment {
         self.everyone().any(|agent| agent.command.is_some())
     }
 
+    /// Whether it matters which folder the agents run from.
+    pub(crate) fn depends_on_folder(&self) -> bool {
+        self.runs_programs() || self.everyone().any(AgentSpec::reads_files)
+    }
+
     /// Ends the words that introduce [`Self::command`], which runs bots from the current folder.
     pub(crate) fn command_place(&self) -> &'static str {
-        if self.runs_programs() { ", in the folder that the bots ran from" } else { "" }
+        match (self.runs_programs(), self.depends_on_folder()) {
+            (true, _) => ", in the folder that the bots ran from",
+            (false, true) => ", in the folder that the agents' files were named from",
+            (false, false) => "",
+        }
     }
 }

@@ -69,6 +69,30 @@ impl Schedule {
         }
     }
 
+    /// The agent in each seat.
+    #[inline(always)]
+    pub(crate) fn agents(
+        &self,
+        deal: u64,
+        table: usize,
+        rotation: usize,
+        seats: usize,
+        sides: usize,
+    ) -> [usize; MAX_SEATS] {
+        let table = &self.tables[table];
+        let (seating, mut agents) = (table.seating(deal, rotation, sides), [0; MAX_SEATS]);
+        for seat in 0..seats {
+            agents[seat] = table.entrants[usize::from(seating[seat % sides])];
+        }
+        agents
+    }
+
+    /// The deal whose decks one rotation is played with.
+    #[inline(always)]
+    pub(crate) fn decks_of(&self, deal: u64, _rotation: usize) -> u64 {
+        deal
+    }
+
     pub(crate) fn table_count(experiment: &Experiment) -> usize {
         groups(experiment).len()
     }

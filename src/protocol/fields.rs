@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::{
     cards::{Card, parse_cards},
     error::{Result, refuse},
-    rules::{GameKind, Unit},
+    rules::{Game, GameKind, Points, Unit},
     settings::Settings,
     text::choose,
 };
@@ -54,4 +54,22 @@ pub(super) fn check_version(field: &str, given: Option<u64>, known: u64) -> Resu
         Some(version) if version != known => refuse!("this cardlab reads `{field}` {known}, not {version}"),
         _ => Ok(()),
     }
+}
+
+pub(super) fn check_game<G: Game>(given: GameKind) -> Result<()> {
+    if given != G::KIND {
+        refuse!("`game` is {}, not {}", given.name(), G::NAME);
+    }
+    Ok(())
+}
+
+pub(super) fn read_scores<G: Game>(scores: &[u32]) -> Result<Points> {
+    const LIMIT: u32 = 1_000_000;
+    if scores.len() != G::SEATS || scores.iter().any(|&score| score > LIMIT) {
+        refuse!("`scores` needs {} numbers from 0 to {LIMIT}, one for each seat", G::SEATS);
+    }
+    if (0..G::SEATS).any(|seat| scores[seat] != scores[seat % G::SIDES]) {
+        refuse!("partners have the same `scores`, and these are {scores:?}");
+    }
+    Ok(std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0)))
 }

@@ -1,12 +1,13 @@
 //! The log: one line of JSON for each game or single hand.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::fields::{CardList, RuleMap, check_seat, check_version, read_rules, read_unit};
+use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit};
 use crate::{
-    cards::{Card, CardSet},
+    cards::Card,
     error::{Error, Result, refuse},
-    rules::{Deck, Game, GameKind, Hand, Presented, Stakes, Start, Unit},
+    rules::{Deck, Game, GameKind, MAX_SEATS, Match, Stakes, Start, Unit, World},
     settings::Settings,
     text::{Texts, counted, parse_json, printable, quoted, spaced, write_json_line},
 };
@@ -23,54 +24,88 @@ pub(crate) struct Origin {
     pub(crate) rotation: usize,
 }
 
-/// Collects the hands of one game.
-pub(crate) struct LogWriter<G: Game>(Vec<(Deck, Hand<G>)>);
-
-impl<G: Game> Default for LogWriter<G> {
-    fn default() -> Self {
-        Self(Vec::new())
+/// Appends a match as one line. With `resumable`, the line also holds what its later decks come from.
+pub(crate) fn write_log<G: Game>(game: &Match<G>, origin: Origin, agents: &[&str], resumable: bool, out: &mut Vec<u8>) {
+    #[derive(Serialize)]
+    struct Line<'a, H> {
+        format: u64,
+        game: &'a str,
+        rules: Settings,
+        unit: Unit,
+        #[serde(flatten)]
+        origin: Origin,
+        agents: &'a [&'a str],
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        unfinished: bool,
+        /// As text, since many JSON tools round a large number.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seed: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        scores: Option<&'a [u32]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        places: Option<[u8; MAX_SEATS]>,
+        hands: Vec<H>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        later_decks: Vec<Texts<&'a [Card]>>,
     }
+    #[derive(Serialize)]
+    struct Played<'a, Moves> {
+        dealer: usize,
+        deck: Texts<&'a [Card]>,
+        moves: Moves,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        points: Option<Vec<u32>>,
+    }
+    let hands = game.hands().map(|(hand, deck)| Played {
+        dealer: hand.start.dealer,
+        deck: Texts(deck),
+        moves: Texts(hand.moves()),
+        points: hand.points(),
+    });
+    let first = game.hands().next().map_or(game.world(), |(hand, _)| hand);
+    let line = Line {
+        format: FORMAT,
+        game: G::NAME,
+        rules: first.position_of(0).options(),
+        unit: first.stakes.unit,
+        origin,
+        agents,
+        unfinished: !game.is_over(),
+        seed: resumable.then(|| game.origin().0.to_string()),
+        scores: Some(first.scores()).filter(|scores| scores.iter().any(|&score| score > 0)),
+        places: first.start.places,
+        hands: hands.collect(),
+        later_decks: game.decks_to_come().iter().filter(|_| resumable).map(|deck| Texts(deck.cards())).collect(),
+    };
+    write_json_line(&line, out);
 }
 
-impl<G: Game> LogWriter<G> {
-    /// Adds a hand, of which only the last may be unfinished.
-    pub(crate) fn push(&mut self, deck: Deck, hand: Hand<G>) {
-        self.0.push((deck, hand));
+impl<G: Game> Match<G> {
+    /// The match as one line of a log, without the line break, for `cardlab replay` or
+    /// [`Self::from_log`]. `agents` names the seats, and may be empty.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pits};
+    ///
+    /// let mut game = Match::<Pits>::game(1, 0);
+    /// game.play(game.legal_moves()[0])?;
+    /// let copy = Match::<Pits>::from_log(&game.to_log(&[]))?;
+    /// assert_eq!((copy.legal_moves(), copy.origin()), (game.legal_moves(), (1, 0)));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    pub fn to_log(&self, agents: &[&str]) -> String {
+        let mut line = Vec::new();
+        write_log(self, Origin { deal: self.origin().1, ..Origin::default() }, agents, true, &mut line);
+        String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
     }
 
-    pub(crate) fn write(&self, rules: &Settings, unit: Unit, origin: Origin, agents: &[&str], out: &mut Vec<u8>) {
-        #[derive(Serialize)]
-        struct Line<'a, H> {
-            format: u64,
-            game: &'a str,
-            rules: &'a Settings,
-            unit: Unit,
-            #[serde(flatten)]
-            origin: Origin,
-            agents: &'a [&'a str],
-            #[serde(skip_serializing_if = "std::ops::Not::not")]
-            unfinished: bool,
-            hands: Vec<H>,
-        }
-        #[derive(Serialize)]
-        struct Played<'a, Moves> {
-            dealer: usize,
-            deck: Texts<&'a [Card]>,
-            moves: Moves,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            points: Option<Vec<u32>>,
-        }
-        let hands = self.0.iter().map(|(deck, hand)| Played {
-            dealer: hand.start.dealer,
-            deck: Texts(deck.cards()),
-            moves: Texts(&hand.moves[..]),
-            points: hand.is_over().then(|| hand.points()[..G::SEATS].to_vec()),
-        });
-        let unfinished = !self.0.last().is_some_and(|(_, hand)| hand.is_over() && hand.stakes_after().is_decided());
-        write_json_line(
-            &Line { format: FORMAT, game: G::NAME, rules, unit, origin, agents, unfinished, hands: hands.collect() },
-            out,
-        );
+    /// Plays one line of a log through. An unfinished match can then go on.
+    ///
+    /// # Errors
+    ///
+    /// If the line cannot be read, is of another game, or breaks a rule.
+    pub fn from_log(line: &str) -> Result<Self> {
+        LogLine::parse(line)?.replay(&mut |_| ())
     }
 }
 
@@ -84,6 +119,16 @@ pub(crate) struct LogLine {
     agents: Option<Vec<String>>,
     unfinished: Option<bool>,
     hands: Vec<LoggedHand>,
+    // Another engine's log may have anything under these names, so they count only where they fit.
+    #[serde(default)]
+    deal: Value,
+    #[serde(default)]
+    seed: Value,
+    #[serde(default)]
+    scores: Value,
+    #[serde(default)]
+    places: Value,
+    later_decks: Option<Vec<CardList>>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -97,7 +142,7 @@ struct LoggedHand {
 /// A moment of a replay: before a legal move, or with no move at the end of a hand's record.
 pub(crate) struct Step<'a, G: Game> {
     pub(crate) hand_number: usize,
-    pub(crate) hand: &'a Hand<G>,
+    pub(crate) hand: &'a World<G>,
     pub(crate) mv: Option<G::Move>,
 }
 
@@ -121,73 +166,97 @@ impl LogLine {
     }
 
     /// Plays the line through. Breaking a rule of the game is a failure; an unknown option is bad input.
-    pub(crate) fn replay<G: Presented>(&self, visit: &mut dyn FnMut(Step<'_, G>)) -> Result<()> {
-        let options = self.options()?;
+    pub(crate) fn replay<G: Game>(&self, visit: &mut dyn FnMut(Step<'_, G>)) -> Result<Match<G>> {
         let unit = read_unit(self.unit.as_deref())?;
-        let implied = if self.hands.len() > 1 { Unit::Game } else { Unit::Hand };
-        let (mut stakes, mut start) = (Stakes::new(unit.unwrap_or(implied), &options), None);
-        if self.hands.is_empty() {
-            refuse!("`hands` is empty");
-        }
+        let (mut game, rules) = (self.first_deal::<G>(unit)?, G::rules(&self.options()?));
         let unfinished = self.unfinished == Some(true);
         for (number, logged) in self.hands.iter().enumerate() {
-            let in_hand = |why: Error| why.at(format_args!("hand {number}")).into_failure();
-            if number > 0 && stakes.is_decided() {
-                return Err(in_hand(Error::failed(format!("the {} was over before this hand", stakes.unit.name()))));
+            if number > 0 {
+                logged.follow(&mut game, rules).map_err(in_hand(number))?;
             }
-            let mut hand = logged.deal::<G>(G::rules(&options), start, stakes).map_err(in_hand)?;
             for (move_number, text) in logged.moves.iter().enumerate() {
-                let read = hand
+                let read = game
                     .position()
                     .map_or_else(|| refuse!("the hand is already over"), |at| G::read_move(at.view, text));
                 let mv = read.map_err(|why| {
                     why.at(format_args!("hand {number}, move {move_number}, {}", quoted(text))).into_failure()
                 })?;
-                visit(Step { hand_number: number, hand: &hand, mv: Some(mv) });
-                hand.play(mv);
+                visit(Step { hand_number: number, hand: game.world(), mv: Some(mv) });
+                game.world_mut().step(mv);
             }
-            visit(Step { hand_number: number, hand: &hand, mv: None });
-            if unfinished && number + 1 == self.hands.len() && !hand.is_over() {
-                return Ok(());
+            visit(Step { hand_number: number, hand: game.world(), mv: None });
+            if !unfinished || number + 1 < self.hands.len() || game.world().is_over() {
+                logged.check_end(game.world()).map_err(in_hand(number))?;
             }
-            logged.check_end(&hand).map_err(in_hand)?;
-            (stakes, start) = (hand.stakes_after(), Some(G::next_start(&hand.state)));
         }
-        if unit == Some(Unit::Game) && !unfinished && !stakes.is_decided() {
-            let scores = &stakes.scores[..G::SEATS];
-            return Err(Error::failed(format!(
-                "the game to {} stops at {scores:?}, before anyone has won",
-                stakes.target
-            )));
+        for deck in self.later_decks.iter().flatten() {
+            game.add_deck(Deck::checked::<G>(rules, &deck.cards()?).map_err(|why| why.at("`later_decks`"))?);
         }
-        Ok(())
+        if game.world().is_over() && game.next_hand() && unit == Some(Unit::Game) && !unfinished {
+            let (target, scores) = (game.world().stakes.target, game.scores());
+            return Err(Error::failed(format!("the game to {target} stops at {scores:?}, before anyone has won")));
+        }
+        Ok(game)
+    }
+
+    /// Any seat may deal a first hand. A line of ours may also start in the middle of a game.
+    fn first_deal<G: Game>(&self, unit: Option<Unit>) -> Result<Match<G>> {
+        check_game::<G>(self.game)?;
+        let options = self.options()?;
+        let Some(first) = self.hands.first() else { refuse!("`hands` is empty") };
+        let implied = if self.hands.len() > 1 { Unit::Game } else { Unit::Hand };
+        let (rules, mut stakes) = (G::rules(&options), Stakes::new(unit.unwrap_or(implied), &options));
+        let dealer = check_seat("dealer", first.dealer.unwrap_or(G::FIRST_DEALER), G::SEATS).map_err(in_hand(0))?;
+        let mut start = Start { dealer, places: None };
+        let seed = self.seed.as_str().and_then(|seed| seed.parse().ok()).filter(|_| self.format.is_some());
+        if seed.is_some() {
+            let numbers = |name, value| {
+                Vec::<u32>::deserialize(value).map_err(|why| Error::bad_input(format!("`{name}`: {why}")))
+            };
+            if !self.scores.is_null() {
+                stakes.scores = read_scores::<G>(&numbers("scores", &self.scores)?)?;
+            }
+            if !self.places.is_null() {
+                let places: Vec<usize> =
+                    numbers("places", &self.places)?.into_iter().map(|seat| seat as usize).collect();
+                start = G::start_after(dealer, &places)?;
+            }
+        }
+        let deck = first.deck::<G>(rules).map_err(in_hand(0))?;
+        Ok(Match::with_decks(rules, (start, stakes), seed.unwrap_or(1), self.deal.as_u64().unwrap_or(0), vec![deck]))
     }
 }
 
+fn in_hand(number: usize) -> impl Fn(Error) -> Error {
+    move |why| why.at(format_args!("hand {number}")).into_failure()
+}
+
 impl LoggedHand {
-    /// `due` is how the last hand says that this one starts. Any seat may deal a first hand.
-    fn deal<G: Game>(&self, rules: G::Rules, due: Option<Start>, stakes: Stakes) -> Result<Hand<G>> {
-        let dealer = self.dealer.map(|dealer| check_seat("dealer", dealer, G::SEATS)).transpose()?;
-        let start = due.unwrap_or(Start { dealer: dealer.unwrap_or(G::FIRST_DEALER), places: None });
-        if let Some(dealer) = dealer.filter(|&dealer| dealer != start.dealer) {
-            refuse!("seat {} should deal, not seat {dealer}", start.dealer);
-        }
-        let deck = self.deck.cards()?;
-        if CardSet::distinct(&deck).map_err(|why| why.at("the deck"))? != CardSet::deck(G::CARDS) {
-            refuse!("the deck must be the {} cards of {}, and this one of {} is not", G::CARDS, G::NAME, deck.len());
-        }
-        G::check_deck(rules, &deck)?;
-        Ok(Hand::deal(rules, &deck, start, stakes))
+    fn deck<G: Game>(&self, rules: G::Rules) -> Result<Deck> {
+        Deck::checked::<G>(rules, &self.deck.cards()?)
     }
 
-    fn check_end<G: Game>(&self, hand: &Hand<G>) -> Result<()> {
-        if !hand.is_over() {
-            refuse!("the record stops after {}, before the hand is over", counted(hand.moves.len(), "move"));
+    /// Deals this hand after the one that has just ended.
+    fn follow<G: Game>(&self, game: &mut Match<G>, rules: G::Rules) -> Result<()> {
+        game.add_deck(self.deck::<G>(rules)?);
+        if !game.next_hand() {
+            refuse!("the {} was over before this hand", game.world().stakes.unit.name());
         }
-        let points = &hand.points().map(f64::from)[..G::SEATS];
+        let due = game.world().start.dealer;
+        match self.dealer.map(|dealer| check_seat("dealer", dealer, G::SEATS)).transpose()? {
+            Some(dealer) if dealer != due => refuse!("seat {due} should deal, not seat {dealer}"),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_end<G: Game>(&self, hand: &World<G>) -> Result<()> {
+        let Some(points) = hand.points() else {
+            refuse!("the record stops after {}, before the hand is over", counted(hand.moves().len(), "move"));
+        };
+        let points: Vec<f64> = points.into_iter().map(f64::from).collect();
         match &self.points {
-            Some(logged) if logged != points => {
-                let [given, logged] = [points, logged].map(|points| spaced(points.iter().take(9)));
+            Some(logged) if *logged != points => {
+                let [given, logged] = [&points, logged].map(|points| spaced(points.iter().take(9)));
                 refuse!("wrong score: the moves give the seats {given}, but the log has {logged}")
             }
             _ => Ok(()),

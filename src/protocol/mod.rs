@@ -6,5 +6,6 @@ mod position;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use log::{LOG_LINE_LIMIT, LogLine, LogWriter, Origin, Step};
+pub(crate) use log::{LOG_LINE_LIMIT, LogLine, Origin, Step, write_log};
+pub use position::PositionBuf;
 pub(crate) use position::{POSITION_LIMIT, PositionLine, position_line};

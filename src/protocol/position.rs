@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fields::{CardList, RuleMap, check_seat, check_version, read_rules, read_unit};
+use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit};
 use crate::{
-    agent::Position,
     cards::CardSet,
-    error::{Result, refuse},
-    rules::{Claim, Game, GameKind, Observed, Presented, Stakes, Unit, View},
+    error::{Error, Result, refuse},
+    rules::{Claim, Game, GameKind, Observed, Position, Stakes, Start, Unit, View},
     settings::Settings,
     text::{Texts, parse_json, write_json_line},
 };
@@ -15,10 +14,27 @@ use crate::{
 const PROTOCOL: u64 = 1;
 /// The most bytes in a position or an answer.
 pub(crate) const POSITION_LIMIT: u64 = 1 << 20;
-const SCORE_LIMIT: u32 = 1_000_000;
+
+impl<G: Game> Position<'_, G> {
+    /// The position as one line of the bot protocol, without the line break. `seed` is for the bot's
+    /// random choices, and is cut to 53 bits.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, PositionBuf};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let line = game.position().unwrap().to_json(0);
+    /// assert!(line.starts_with(r#"{"protocol":1,"game":"pishti""#));
+    /// assert_eq!(line.parse::<PositionBuf<Pishti>>()?.position().key(), game.position_of(0).key());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    pub fn to_json(&self, seed: u64) -> String {
+        String::from_utf8_lossy(position_line(self, seed << 11).trim_ascii_end()).into_owned()
+    }
+}
 
 /// The line that a bot is sent. `word` is random, and gives its seed.
-pub(crate) fn position_line<G: Presented>(position: &Position<'_, G>, options: &Settings, word: u64) -> Vec<u8> {
+pub(crate) fn position_line<G: Game>(position: &Position<'_, G>, word: u64) -> Vec<u8> {
     #[derive(Serialize)]
     struct Line<'a, Hand, Moves, Legal, Facts> {
         protocol: u64,
@@ -34,12 +50,13 @@ pub(crate) fn position_line<G: Presented>(position: &Position<'_, G>, options: &
         facts: Facts,
         counts: Vec<usize>,
         legal: Legal,
+        short_list: Legal,
         seed: u64,
     }
     let line = Line {
         protocol: PROTOCOL,
         game: G::NAME,
-        rules: options,
+        rules: &position.options(),
         unit: position.stakes.unit,
         scores: position.scores(),
         seat: position.seat,
@@ -47,8 +64,9 @@ pub(crate) fn position_line<G: Presented>(position: &Position<'_, G>, options: &
         hand: Texts(G::sorted(position.hand())),
         moves: Texts(position.moves),
         facts: G::facts(position),
-        counts: G::counts(position.view.table),
+        counts: position.counts(),
         legal: Texts(position.legal_moves()),
+        short_list: Texts(position.short_list()),
         // 53 bits fit a JavaScript number.
         seed: word >> 11,
     };
@@ -75,18 +93,29 @@ pub(crate) struct PositionLine {
     seed: Option<u64>,
 }
 
-/// A possible position, which owns what a [`Position`] borrows.
-pub(crate) struct CheckedPosition<G: Game> {
+/// A position that was read from [a line of JSON](Position::to_json), and could come about. It owns what a
+/// [`Position`] borrows.
+#[derive(Debug, Clone)]
+pub struct PositionBuf<G: Game> {
     observed: Observed<G>,
     hand: CardSet,
     stakes: Stakes,
 }
 
-impl<G: Game> CheckedPosition<G> {
-    pub(crate) fn position(&self) -> Position<'_, G> {
+impl<G: Game> PositionBuf<G> {
+    /// The position itself.
+    pub fn position(&self) -> Position<'_, G> {
         let Observed { seat, table, peeked, start, moves } = &self.observed;
         let view = View { table, hand: self.hand, peeked: *peeked };
         Position { view, seat: *seat, start: *start, stakes: self.stakes, moves }
+    }
+}
+
+impl<G: Game> std::str::FromStr for PositionBuf<G> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        PositionLine::parse(text)?.check()
     }
 }
 
@@ -109,15 +138,19 @@ impl PositionLine {
         self.seed.unwrap_or(0)
     }
 
-    pub(crate) fn check<G: Presented>(&self) -> Result<CheckedPosition<G>> {
+    pub(crate) fn check<G: Game>(&self) -> Result<PositionBuf<G>> {
+        check_game::<G>(self.game)?;
         let options = read_rules(self.game, self.rules.as_ref())?;
+        let dealer = check_seat("dealer", self.dealer, G::SEATS)?;
         let claim = Claim {
             seat: self.seat.map(|seat| check_seat("seat", seat, G::SEATS)).transpose()?,
-            dealer: check_seat("dealer", self.dealer, G::SEATS)?,
+            start: match self.places.as_deref() {
+                None | Some([]) => Start { dealer, places: None },
+                Some(places) => G::start_after(dealer, places).map_err(|why| why.at("impossible position"))?,
+            },
             hand: self.hand.cards().and_then(|cards| CardSet::distinct(&cards)).map_err(|why| why.at("`hand`"))?,
             moves: self.moves.clone().unwrap_or_default(),
             table: self.table.as_ref().map(CardList::cards).transpose().map_err(|why| why.at("`table`"))?,
-            places: self.places.clone().filter(|places| !places.is_empty()),
         };
         let observed = G::observe(G::rules(&options), &claim).map_err(|why| why.at("impossible position"))?;
         let counts = G::counts(&observed.table);
@@ -127,18 +160,15 @@ impl PositionLine {
                 &given[..given.len().min(9)]
             );
         }
-        Ok(CheckedPosition { observed, hand: claim.hand, stakes: self.stakes(&options, G::SEATS)? })
+        Ok(PositionBuf { observed, hand: claim.hand, stakes: self.stakes::<G>(&options)? })
     }
 
-    fn stakes(&self, options: &Settings, seats: usize) -> Result<Stakes> {
+    fn stakes<G: Game>(&self, options: &Settings) -> Result<Stakes> {
         let mut stakes = Stakes::new(read_unit(self.unit.as_deref())?.unwrap_or(Unit::Hand), options);
         if let Some(scores) = &self.scores {
-            if scores.len() != seats || scores.iter().any(|&score| score > SCORE_LIMIT) {
-                refuse!("`scores` needs {seats} numbers from 0 to {SCORE_LIMIT}, one for each seat");
-            }
-            stakes.scores[..seats].copy_from_slice(scores);
+            stakes.scores = read_scores::<G>(scores)?;
         }
-        match stakes.winner().filter(|_| stakes.unit == Unit::Game) {
+        match stakes.winner::<G>().filter(|_| stakes.unit == Unit::Game) {
             Some(seat) => refuse!(
                 "impossible position: with these scores, seat {seat} has already won the game to {}",
                 stakes.target

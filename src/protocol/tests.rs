@@ -2,12 +2,12 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    agents::Strategy,
+    agents::Policies,
     cards::{Card, CardSet},
     error::Result,
     rng::Rng,
     rules::{pishti::Pishti, pits::Pits, with_game},
-    testing::{for_each_corruption, options, random_game},
+    testing::{for_each_corruption, random_game},
     text::Lines,
 };
 
@@ -16,7 +16,7 @@ const PITS_LOGS: &str = include_str!("../../tests/vectors/pits-logs.jsonl");
 
 fn check_log(text: &str) -> Result<()> {
     let line = LogLine::parse(text)?;
-    with_game!(line.game, G => line.replay::<G>(&mut |_| ()))
+    with_game!(line.game, G => line.replay::<G>(&mut |_| ()).map(drop))
 }
 
 /// Reads a position, and uses it as an agent would.
@@ -67,11 +67,11 @@ fn a_log_needs_only_its_game_and_hands() {
 }
 
 /// `secret` gives the cards that the seat to move has not seen.
-fn positions_round_trip<G: Strategy>(rules: &str, secret: impl Fn(&G::State) -> CardSet) {
+fn positions_round_trip<G: Policies>(rules: &str, secret: impl Fn(&G::State) -> CardSet) {
     for seed in 0..6 {
         random_game::<G>(rules, 2, seed, |hand| {
             let Some(position) = hand.position() else { return };
-            let text = String::from_utf8(position_line(&position, &options::<G>(rules), u64::MAX)).unwrap();
+            let text = String::from_utf8(position_line(&position, u64::MAX)).unwrap();
             let checked = PositionLine::parse(&text).unwrap().check::<G>().unwrap();
             let read = checked.position();
             assert_eq!(
@@ -132,11 +132,11 @@ fn an_impossible_position_is_refused_with_the_reason() {
 
 #[test]
 fn broken_text_is_an_error_and_never_a_panic() {
-    fn position_after<G: Strategy>(moves: usize) -> String {
+    fn position_after<G: Policies>(moves: usize) -> String {
         let mut line = Vec::new();
         random_game::<G>("", 2, 1, |hand| {
-            if hand.moves.len() == moves {
-                line = position_line(&hand.position().unwrap(), &options::<G>(""), 0);
+            if hand.moves().len() == moves {
+                line = position_line(&hand.position().unwrap(), 0);
             }
         });
         // Without the fields that a reader ignores, more of the damage lands where it matters.

@@ -2,10 +2,10 @@
 
 use super::Results;
 use crate::{
+    agent::Registry,
     arena::{self, Plan, Progress},
     experiment::{Draft, Experiment, Typed},
     halt::Halt,
-    registry::Registry,
 };
 
 /// From words as on the command line: `pits a=random b=random --mixed --hands 50`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{pishti::Pishti, pits::Pits};
 use crate::{
-    agents::Strategy,
+    agents::Policies,
     cards::CardSet,
     rng::Rng,
     rules::Streams,
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// `cards_in` lists where every card of a state is.
-fn conforms<G: Strategy>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSet>) {
+fn conforms<G: Policies>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSet>) {
     let mut rng = Rng::new(0);
     let conserves_cards = |state: &G::State| {
         let places = cards_in(state);
@@ -21,7 +21,7 @@ fn conforms<G: Strategy>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSe
     };
     for seed in 0..15 {
         random_game::<G>(rules, 3, seed, |hand| {
-            assert!(hand.moves.len() < 400, "the hand does not end");
+            assert!(hand.moves().len() < 400, "the hand does not end");
             conserves_cards(&hand.state);
             let Some(position) = hand.position() else { return };
             let (view, legal) = (position.view, position.legal_moves());
@@ -43,7 +43,7 @@ fn conforms<G: Strategy>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSe
                 assert!(legal.contains(&G::follow(policy, view, &mut rng)), "{name} in {view:?}");
             }
 
-            let world = G::sample(&mut G::sampler(view), &mut rng);
+            let world = G::sample(&mut G::sampler(view, position.seat), &mut rng);
             conserves_cards(&world);
             assert_eq!((G::to_move(&world), G::view(&world)), (Some(position.seat), view));
         });
@@ -74,7 +74,7 @@ fn pits_conforms() {
 #[test]
 fn neighbouring_deals_and_hands_have_unrelated_decks() {
     let rules = <Pishti as crate::rules::Engine>::rules(&options::<Pishti>(""));
-    let top = |deal, hand| Streams::new::<Pishti>(1).deck::<Pishti>(rules, deal, hand).cards()[51].rank();
+    let top = |deal, hand| Streams::new::<Pishti>(1).deck::<Pishti>(rules, deal, hand).cards()[51].rank_index();
     let mut deals = 0..;
     assert_uniform(13 * 13 * 13, || {
         deals.next().map(|deal| (top(2 * deal, 0), top(2 * deal + 1, 0), top(2 * deal, 1)))
@@ -83,7 +83,7 @@ fn neighbouring_deals_and_hands_have_unrelated_decks() {
 
 #[test]
 fn the_decks_and_streams_of_a_seed_never_change() {
-    fn hash<G: Strategy>(rules: &str) -> String {
+    fn hash<G: Policies>(rules: &str) -> String {
         let mut text = String::new();
         for (seed, deal) in
             [1, 2, u64::MAX].into_iter().flat_map(|seed| (0..40).map(move |deal| (seed, deal * deal * 1001)))

@@ -1,27 +1,25 @@
 //! What the harness needs from a game.
 
-use std::fmt::{Debug, Display};
+use std::{
+    fmt::{Debug, Display},
+    hash::Hash,
+};
 
 use serde::{Deserialize, Serialize};
 
+use super::Event;
 use crate::{
     cards::{Card, CardSet},
     error::Result,
-    rng::{Key, Rng},
+    rng::Rng,
     settings::{Setting, Settings},
 };
 
 /// The most seats that any game has. Seats that a game lacks hold zeros.
 pub(crate) const MAX_SEATS: usize = 5;
-const MAX_CARDS: usize = 54;
 
+/// By seat. Partners have the same, so the first places are also by side.
 pub(crate) type Points = [u32; MAX_SEATS];
-
-/// A game that cardlab plays: [`Pishti`](crate::Pishti) or [`Pits`](crate::Pits).
-///
-/// `G::Move` is its type of move, which is `Copy`, `Eq` and `Display`; `G::NAME` and `G::SEATS` are
-/// its name and number of seats. The trait is sealed, and nothing else in it is for outside use.
-pub trait Game: Engine {}
 
 /// The rules of a game.
 ///
@@ -41,15 +39,21 @@ pub trait Engine: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
 
     /// The options, but for `target`, which every game has and [`Stakes`] carries.
     type Rules: Copy + Debug + Send + Sync;
-    type Move: Copy + Eq + Debug + Display + Send + Sync;
+    type Move: Copy + Eq + Hash + Debug + Display + Send + Sync;
+    /// Room for the moves of the longest hand.
+    type History: Copy + AsRef<[Self::Move]> + AsMut<[Self::Move]> + Send + Sync;
+    const BLANK_HISTORY: Self::History;
     /// What every seat knows.
-    type Table: Copy + PartialEq + Debug;
-    type State: Copy + Debug + Send;
+    type Table: Copy + PartialEq + Hash + Debug + Send + Sync;
+    type State: Copy + Debug + Send + Sync;
     /// A view made ready for drawing many states.
     type Sampler: Clone;
 
     fn options() -> Vec<Setting>;
     fn rules(options: &Settings) -> Self::Rules;
+    /// The options that give `rules`, but for `target`.
+    fn options_of(rules: Self::Rules) -> Settings;
+    fn rules_at(table: &Self::Table) -> Self::Rules;
 
     /// Refuses a deck that these rules never deal.
     fn check_deck(_rules: Self::Rules, _deck: &[Card]) -> Result<()> {
@@ -57,10 +61,24 @@ pub trait Engine: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     }
 
     fn deal(rules: Self::Rules, deck: &[Card], start: Start) -> Self::State;
+    /// A deck whose deal leads to `state` by `moves`.
+    fn undeal(state: &Self::State, start: Start, moves: &[Self::Move]) -> Vec<Card>;
     /// The seat to move, or `None` once the hand is over.
-    fn to_move(state: &Self::State) -> Option<usize>;
+    fn turn(table: &Self::Table) -> Option<usize>;
     /// What the seat to move knows.
     fn view(state: &Self::State) -> View<'_, Self>;
+    /// What any seat knows.
+    fn view_of(state: &Self::State, seat: usize) -> View<'_, Self>;
+    /// The cards that the seat has not seen, and that are still in play.
+    fn unseen(view: View<'_, Self>) -> CardSet;
+    /// How many cards each seat holds.
+    fn counts(table: &Self::Table) -> Vec<usize>;
+
+    #[inline(always)]
+    fn to_move(state: &Self::State) -> Option<usize> {
+        Self::turn(Self::view(state).table)
+    }
+
     /// Replaces `moves` with every legal move.
     fn legal_moves(view: View<'_, Self>, moves: &mut Vec<Self::Move>);
     /// Says why a move is illegal, if it is.
@@ -69,24 +87,29 @@ pub trait Engine: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     fn parse_move(table: &Self::Table, text: &str) -> Result<Self::Move>;
     /// Plays a legal move.
     fn play(state: &mut Self::State, mv: Self::Move);
+    /// What everyone sees a legal move lead to, short of the end of the hand.
+    fn events(table: &Self::Table, mv: Self::Move) -> Vec<Event>;
     /// The points of a finished hand.
     fn points(state: &Self::State) -> Points;
     /// How the hand after this finished one starts.
     fn next_start(state: &Self::State) -> Start;
 
-    fn sampler(view: View<'_, Self>) -> Self::Sampler;
+    fn sampler(view: View<'_, Self>, seat: usize) -> Self::Sampler;
     /// Draws uniformly from the states that fit the view.
     fn sample(sampler: &mut Self::Sampler, rng: &mut Rng) -> Self::State;
+    /// The state with these hands, by seat, and the other unseen cards in the order of the deck. The
+    /// cards are the unseen ones and the hands have the right sizes; the rest is unchecked.
+    fn arrange(view: View<'_, Self>, hands: &[CardSet], undealt: &[Card]) -> Result<Self::State>;
 
-    /// How many counters [`Engine::count`] keeps for a seat.
+    /// How many counters [`Engine::count`] keeps for a side.
     fn counters(unit: Unit) -> usize;
-    /// Adds a finished hand to one seat's counters.
-    fn count(state: &Self::State, seat: usize, counters: &mut [u32]);
+    /// Adds a finished hand to one side's counters.
+    fn count(state: &Self::State, side: usize, counters: &mut [u32]);
     /// The statistics that the game adds to the results.
     fn measures(unit: Unit) -> Vec<Measure>;
 }
 
-/// All that the seat to move knows of the cards.
+/// All that a seat knows of the cards.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct View<'a, G: Engine> {
     pub(crate) table: &'a G::Table,
@@ -96,7 +119,7 @@ pub struct View<'a, G: Engine> {
 }
 
 /// What one hand of a game passes on to the next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Start {
     pub(crate) dealer: usize,
     /// The seats in the order that they finished, in a game where that matters.
@@ -110,10 +133,12 @@ impl Start {
 }
 
 /// What is played for a result.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
+    /// Hand after hand, until one side is alone in the lead with at least the target.
     Game,
+    /// One first hand.
     Hand,
 }
 
@@ -127,7 +152,7 @@ impl Unit {
 }
 
 /// What a hand is played for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Stakes {
     pub(crate) unit: Unit,
     pub(crate) target: u32,
@@ -149,15 +174,15 @@ impl Stakes {
 
     /// Whether, after a hand, no other follows.
     #[inline(always)]
-    pub(crate) fn is_decided(&self) -> bool {
-        self.unit == Unit::Hand || self.winner().is_some()
+    pub(crate) fn is_decided<G: Engine>(&self) -> bool {
+        self.unit == Unit::Hand || self.winner::<G>().is_some()
     }
 
-    /// The seat that is alone in the lead with at least the target, which ends a game.
+    /// The side that is alone in the lead with at least the target, which ends a game.
     #[inline(always)]
-    pub(crate) fn winner(&self) -> Option<usize> {
+    pub(crate) fn winner<G: Engine>(&self) -> Option<usize> {
         let best = self.scores.into_iter().max().filter(|&best| best >= self.target)?;
-        let mut leaders = (0..MAX_SEATS).filter(|&seat| self.scores[seat] == best);
+        let mut leaders = (0..G::SIDES).filter(|&side| self.scores[side] == best);
         leaders.next().filter(|_| leaders.next().is_none())
     }
 }
@@ -184,53 +209,5 @@ impl Measure {
 
     pub(crate) fn detail(name: impl Into<String>, counter: usize, per: usize) -> Self {
         Self { name: name.into(), counter, per: Some(per), detail: true }
-    }
-}
-
-/// The cards of one hand, in the order that they are dealt.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Deck {
-    cards: [Card; MAX_CARDS],
-    len: u8,
-}
-
-impl Deck {
-    #[inline(always)]
-    pub(crate) fn shuffled<G: Engine>(rules: G::Rules, rng: &mut Rng) -> Self {
-        let mut cards = std::array::from_fn(Card::from_index);
-        loop {
-            rng.shuffle(&mut cards[..G::CARDS]);
-            if G::check_deck(rules, &cards[..G::CARDS]).is_ok() {
-                return Self { cards, len: G::CARDS as u8 };
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn cards(&self) -> &[Card] {
-        &self.cards[..usize::from(self.len)]
-    }
-}
-
-/// All the randomness of a run.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Streams {
-    decks: Key,
-    agents: Key,
-}
-
-impl Streams {
-    pub(crate) fn new<G: Engine>(seed: u64) -> Self {
-        Self { decks: Key::new(G::NAME, seed), agents: Key::new("agents", seed) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn deck<G: Engine>(&self, rules: G::Rules, deal: u64, hand: usize) -> Deck {
-        Deck::shuffled::<G>(rules, &mut self.decks.with(deal).with(hand as u64).stream())
-    }
-
-    #[inline(always)]
-    pub(crate) fn agent(&self, deal: u64, rotation: usize, seat: usize) -> Rng {
-        self.agents.with(deal).with((rotation << 8 | seat) as u64).stream()
     }
 }

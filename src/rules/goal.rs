@@ -2,24 +2,41 @@
 
 use serde::Serialize;
 
-use super::{MAX_SEATS, Points, Searchable, Stakes, Unit};
+use super::{Engine, MAX_SEATS, Points, Stakes, Unit};
 
 /// How scores move in a game between good players, in points.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Pace {
+pub struct Pace {
     /// What the leader gains in a hand.
     pub(crate) gain: f32,
     /// The lead that multiplies the odds of winning by e, with one hand to go.
     pub(crate) spread: f32,
+}
+
+/// How the end of a hand bears on the game.
+pub trait Paced: Engine {
+    /// What search plays by. Changing it changes the agents' revisions.
+    const PACE: Pace;
+    /// What chances are reported by: the best fit to played games.
+    const FITTED_PACE: Pace;
     /// How near the target the leader must be for the chance of winning to replace points.
-    pub(crate) reach: u32,
+    const REACH: u32;
+
+    /// What the way that a settled hand ended is worth to each side in later hands, in points.
+    #[inline(always)]
+    fn carry(_state: &Self::State) -> [f32; MAX_SEATS] {
+        [0.0; MAX_SEATS]
+    }
 }
 
 /// What the value of a move measures.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Scale {
+#[non_exhaustive]
+pub enum Scale {
+    /// The side's points in this hand, less the mean of the other sides'.
     Margin,
+    /// The chance of winning the game, from 0 to 1.
     Win,
 }
 
@@ -30,19 +47,28 @@ const POINTS_WEIGHT: f32 = 0.02;
 /// Turns the end of a hand into a reward for each seat. Rewards are about the size of margins on
 /// either scale, so that one exploration constant suits both.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Goal {
+pub struct Goal {
     stakes: Stakes,
     /// The reward for a certain win, when that is what counts.
     prize: Option<f32>,
+    points_weight: f32,
+    pace: Pace,
 }
 
 impl Goal {
-    pub(crate) fn new<G: Searchable>(stakes: Stakes) -> Self {
+    /// The goal to play for.
+    #[inline(always)]
+    pub(crate) fn new<G: Paced>(stakes: Stakes) -> Self {
         let leader = stakes.scores.into_iter().max().unwrap_or(0);
-        let within_reach = stakes.unit == Unit::Game && leader + G::PACE.reach >= stakes.target;
-        let seats = G::SEATS as f32;
-        let prize = within_reach.then(|| temperature::<G>(&stakes) * seats * seats / (seats - 1.0));
-        Self { stakes, prize }
+        let within_reach = stakes.unit == Unit::Game && leader + G::REACH >= stakes.target;
+        let sides = G::SIDES as f32;
+        let prize = within_reach.then(|| temperature(G::PACE, &stakes) * sides * sides / (sides - 1.0));
+        Self { stakes, prize, points_weight: POINTS_WEIGHT, pace: G::PACE }
+    }
+
+    /// The goal to report values by, if it is another: the true chance, with nothing added for points.
+    pub(crate) fn for_report<G: Paced>(&self) -> Option<Self> {
+        self.prize.map(|_| Self { points_weight: 0.0, pace: G::FITTED_PACE, ..*self })
     }
 
     /// Whether later hands count too.
@@ -62,42 +88,45 @@ impl Goal {
     }
 
     #[inline(always)]
-    pub(crate) fn rewards<G: Searchable>(&self, state: &G::State) -> [f32; MAX_SEATS] {
+    pub(crate) fn rewards<G: Paced>(&self, state: &G::State) -> [f32; MAX_SEATS] {
         let carry = if self.is_whole_game() { G::carry(state) } else { [0.0; MAX_SEATS] };
         self.rewards_for::<G>(G::points(state), carry)
     }
 
     #[inline(always)]
-    pub(crate) fn rewards_for<G: Searchable>(&self, points: Points, carry: [f32; MAX_SEATS]) -> [f32; MAX_SEATS] {
-        let worth = |seat: usize| points[seat] as f32 + carry[seat];
-        let total: f32 = (0..G::SEATS).map(worth).sum();
+    pub(crate) fn rewards_for<G: Paced>(&self, points: Points, carry: [f32; MAX_SEATS]) -> [f32; MAX_SEATS] {
+        let worth = |side: usize| points[side] as f32 + carry[side];
+        let total: f32 = (0..G::SIDES).map(worth).sum();
         let mut rewards = [0.0; MAX_SEATS];
-        for (seat, reward) in rewards[..G::SEATS].iter_mut().enumerate() {
-            *reward = worth(seat) - (total - worth(seat)) / (G::SEATS - 1) as f32;
+        for (side, reward) in rewards[..G::SIDES].iter_mut().enumerate() {
+            *reward = worth(side) - (total - worth(side)) / (G::SIDES - 1) as f32;
         }
         if let Some(prize) = self.prize {
             for (reward, chance) in rewards.iter_mut().zip(self.chances::<G>(points, carry)) {
-                *reward = prize * chance + POINTS_WEIGHT * *reward;
+                *reward = prize * chance + self.points_weight * *reward;
             }
+        }
+        for seat in G::SIDES..G::SEATS {
+            rewards[seat] = rewards[seat % G::SIDES];
         }
         rewards
     }
 
-    /// Each seat's chance of the game after this hand: a softmax of the scores that sharpens as the
+    /// Each side's chance of the game after this hand: a softmax of the scores that sharpens as the
     /// end draws near.
-    fn chances<G: Searchable>(&self, points: Points, carry: [f32; MAX_SEATS]) -> [f32; MAX_SEATS] {
+    fn chances<G: Paced>(&self, points: Points, carry: [f32; MAX_SEATS]) -> [f32; MAX_SEATS] {
         let mut after = self.stakes;
         after.add(points);
         let mut odds = [0.0; MAX_SEATS];
-        if let Some(winner) = after.winner() {
+        if let Some(winner) = after.winner::<G>() {
             odds[winner] = 1.0;
             return odds;
         }
-        let standing = |seat: usize| after.scores[seat] as f32 + carry[seat];
-        let best = (0..G::SEATS).map(standing).fold(f32::MIN, f32::max);
-        let temperature = temperature::<G>(&after);
-        for (seat, odds) in odds[..G::SEATS].iter_mut().enumerate() {
-            *odds = libm::expf((standing(seat) - best) / temperature);
+        let standing = |side: usize| after.scores[side] as f32 + carry[side];
+        let best = (0..G::SIDES).map(standing).fold(f32::MIN, f32::max);
+        let temperature = temperature(self.pace, &after);
+        for (side, odds) in odds[..G::SIDES].iter_mut().enumerate() {
+            *odds = libm::expf((standing(side) - best) / temperature);
         }
         let total: f32 = odds.iter().sum();
         odds.map(|odds| odds / total)
@@ -105,8 +134,8 @@ impl Goal {
 }
 
 /// Luck adds up with the square root of the hands still to play.
-fn temperature<G: Searchable>(stakes: &Stakes) -> f32 {
+fn temperature(pace: Pace, stakes: &Stakes) -> f32 {
     let leader = stakes.scores.into_iter().max().unwrap_or(0);
-    let hands_left = stakes.target.saturating_sub(leader) as f32 / G::PACE.gain + 0.5;
-    G::PACE.spread * hands_left.sqrt()
+    let hands_left = stakes.target.saturating_sub(leader) as f32 / pace.gain + 0.5;
+    pace.spread * hands_left.sqrt()
 }

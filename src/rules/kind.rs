@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Game, pishti::Pishti, pits::Pits};
 use crate::{
     error::{Error, Result},
     rules::{Engine, Unit},
@@ -12,10 +13,58 @@ use crate::{
 /// A game chosen at run time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "&str", try_from = "String")]
-pub(crate) enum GameKind {
+pub enum GameKind {
     Pishti,
     Pits,
 }
+
+/// A type that has a form for each game.
+pub trait Family {
+    type Of<G: Game>: Default;
+}
+
+/// One value for each game, each of that game's own type.
+pub struct PerGame<F: Family> {
+    pishti: F::Of<Pishti>,
+    pits: F::Of<Pits>,
+}
+
+impl<F: Family> Default for PerGame<F> {
+    fn default() -> Self {
+        Self { pishti: Default::default(), pits: Default::default() }
+    }
+}
+
+/// A game's place in the list.
+pub trait Listed: Sized {
+    const KIND: GameKind;
+
+    fn of<F: Family>(all: &PerGame<F>) -> &F::Of<Self>
+    where
+        Self: Game;
+    fn of_mut<F: Family>(all: &mut PerGame<F>) -> &mut F::Of<Self>
+    where
+        Self: Game;
+}
+
+macro_rules! list {
+    ($($game:ident in $field:ident),*) => {$(
+        impl Game for $game {}
+
+        impl Listed for $game {
+            const KIND: GameKind = GameKind::$game;
+
+            fn of<F: Family>(all: &PerGame<F>) -> &F::Of<Self> {
+                &all.$field
+            }
+
+            fn of_mut<F: Family>(all: &mut PerGame<F>) -> &mut F::Of<Self> {
+                &mut all.$field
+            }
+        }
+    )*};
+}
+list!(Pishti in pishti, Pits in pits);
 
 /// Evaluates `$body` with `$G` as the type of the game `$kind`.
 macro_rules! with_game {

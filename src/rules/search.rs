@@ -1,11 +1,11 @@
 //! What generic search needs from a game, beyond its rules.
 
-use super::{Game, Goal, MAX_SEATS, Pace, View};
+use super::{Goal, Paced, View};
 use crate::rng::Rng;
 
 /// A move worth searching.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Candidate<M> {
+pub struct Candidate<M> {
     /// Shared by the moves that a tree treats as one from world to world; distinct within one list.
     pub(crate) key: u32,
     pub(crate) mv: M,
@@ -13,7 +13,7 @@ pub(crate) struct Candidate<M> {
 
 /// A mean and its standard error, built up one reward at a time.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct ValueSum {
+pub struct ValueSum {
     pub(crate) count: f64,
     pub(crate) sum: f64,
     pub(crate) squares: f64,
@@ -44,9 +44,7 @@ impl ValueSum {
     }
 }
 
-pub(crate) trait Searchable: Game {
-    const PACE: Pace;
-
+pub trait Searchable: Paced {
     /// Replaces `list` with one move for each choice that makes a difference.
     fn candidates(view: View<'_, Self>, list: &mut Vec<Candidate<Self::Move>>);
 
@@ -57,12 +55,6 @@ pub(crate) trait Searchable: Game {
     #[inline(always)]
     fn is_settled(state: &Self::State, _goal: &Goal) -> bool {
         Self::to_move(state).is_none()
-    }
-
-    /// What the way that a settled hand ended is worth to each seat in later hands, in points.
-    #[inline(always)]
-    fn carry(_state: &Self::State) -> [f32; MAX_SEATS] {
-        [0.0; MAX_SEATS]
     }
 
     /// Values each candidate by random play in the same `worlds` sampled worlds, if the game has a

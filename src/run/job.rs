@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{digest::sha256, folder::PARTIAL};
 use crate::{
+    agent::Registry,
     error::{Result, refuse},
     experiment::Experiment,
     output::{report_file_names, sheet_names},
-    registry::Registry,
     text::{parse_count, quoted},
 };
 
@@ -77,7 +77,7 @@ impl Job {
                 [Component::CurDir].into_iter().chain(up).chain(exec.components().skip(shared)).collect();
             way.to_str().map(PathBuf::from)
         };
-        Self { exec_folder: if self.experiment.runs_programs() { way() } else { None }, ..self.clone() }
+        Self { exec_folder: if self.experiment.depends_on_folder() { way() } else { None }, ..self.clone() }
     }
 
     /// Where to run its programs: the recorded place, or else the current folder.

@@ -17,9 +17,9 @@ use super::{
     records::{Records, Source, header},
 };
 use crate::{
+    agent::Registry,
     arena::Progress,
     error::{Result, refuse},
-    registry::Registry,
     text::listed,
 };
 

@@ -24,7 +24,7 @@ pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
 pub(crate) use reproduce::reproduce;
 
-use crate::{error::Error, halt::Halt, registry::Registry, results::Results};
+use crate::{agent::Registry, error::Error, halt::Halt, results::Results};
 
 /// What a run has to say on its way. See [`Tournament::run_with`](crate::Tournament::run_with).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -30,7 +30,10 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, co
     let stored = &manifest.job.experiment;
     check_exec_allowed(stored.everyone(), allow_exec).map_err(|why| why.at(folder.display()))?;
     let job = Job {
-        experiment: stored.renewed(context.registry).map_err(|why| why.at(folder.display()))?,
+        experiment: stored
+            .renewed(context.registry)
+            .and_then(|renewed| renewed.pinned(context.registry, &manifest.job.working_folder(folder)))
+            .map_err(|why| why.at(folder.display()))?,
         ..manifest.job.clone()
     };
     let absent: Vec<&String> = manifest.files.keys().filter(|name| !folder.join(name).exists()).collect();

@@ -45,7 +45,22 @@ pub(crate) fn parse_real(what: &str, text: &str, range: RangeInclusive<f64>) -> 
     match text.trim().replace('−', "-").parse::<f64>() {
         // Adding zero turns -0 into 0, so that the two make the same experiment.
         Ok(value) if range.contains(&value) => Ok(value + 0.0),
-        _ => refuse!("{what} must be a number from {} to {}, not {}", range.start(), range.end(), quoted(text)),
+        _ => refuse!("{what} must be a number from {}, not {}", real_range(&range), quoted(text)),
+    }
+}
+
+/// `0 to 1000`, with an exponent for an end that would be too long to read.
+pub(crate) fn real_range(range: &RangeInclusive<f64>) -> String {
+    let write = |end: &f64| if end.abs() < 1e15 { end.to_string() } else { format!("{end:.1e}") };
+    format!("{} to {}", write(range.start()), write(range.end()))
+}
+
+/// Reads a count that may have a minus sign.
+pub(crate) fn parse_integer(what: &str, text: &str, range: RangeInclusive<i64>) -> Result<i64> {
+    let (sign, digits) = text.trim().strip_prefix(['-', '−']).map_or((1, text.trim()), |digits| (-1, digits));
+    match exact_count(digits).and_then(|size| i64::try_from(sign * i128::from(size)).ok()) {
+        Some(integer) if range.contains(&integer) => Ok(integer),
+        _ => refuse!("{what} must be a whole number from {} to {}, not {}", range.start(), range.end(), quoted(text)),
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) fn listed<T: ToString>(items: impl IntoIterator<Item = T>, conjunctio
     }
 }
 
-fn normalised(word: &str) -> String {
+pub(crate) fn normalised(word: &str) -> String {
     word.trim().to_lowercase().replace('-', "_")
 }
 

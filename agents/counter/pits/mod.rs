@@ -10,16 +10,13 @@ pub(in crate::agents) use split::Split;
 pub(in crate::agents) use threats::threats;
 
 use crate::{
-    agents::strategy::PitsPolicy,
     cards::CardSet,
     cpu::{apply, multiversioned},
-    player::Player,
-    registry::{About, Definition},
     rules::{
         Engine, View,
         pits::{JOKERS, Meld, Move, Pits, SEATS, TWOS, Table},
     },
-    settings::Setting,
+    settings::{Setting, Settings},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,28 +30,28 @@ pub(crate) struct Ideas {
 
 impl Ideas {
     pub(crate) const ALL: Self = Self { split: true, count: true, save_wilds: true, block: true, exchange: true };
+
+    pub(in crate::agents) fn new(given: &Settings) -> Self {
+        Self {
+            split: given.switch("split"),
+            count: given.switch("count"),
+            save_wilds: given.switch("save_wilds"),
+            block: given.switch("block"),
+            exchange: given.switch("exchange"),
+        }
+    }
 }
 
-pub(in crate::agents) fn definition() -> Definition<Pits> {
-    let parameters = vec![
+pub(in crate::agents) const SUMMARY: &str = "counts cards and plays by five ideas";
+
+pub(in crate::agents) fn parameters() -> Vec<Setting> {
+    vec![
         Setting::switch("split", true, "split the hand into the fewest melds, and keep its runs whole"),
         Setting::switch("count", true, "count the unseen cards, to know which melds cannot be beaten"),
         Setting::switch("save_wilds", true, "keep twos and jokers for when they win the lead"),
         Setting::switch("block", true, "stand in the way of a player who is about to go out"),
         Setting::switch("exchange", true, "give and take the cards that leave the best hand"),
-    ];
-    Definition {
-        about: About { name: "counter", revision: 1, summary: "counts cards and plays by five ideas", parameters },
-        build: |given, _| {
-            Player::Policy(PitsPolicy::Counter(Ideas {
-                split: given.switch("split"),
-                count: given.switch("count"),
-                save_wilds: given.switch("save_wilds"),
-                block: given.switch("block"),
-                exchange: given.switch("exchange"),
-            }))
-        },
-    }
+    ]
 }
 
 // Costs are in hundredths of the burden of a middling single.
@@ -125,8 +122,8 @@ impl Ideas {
     fn cost(self, view: View<'_, Pits>, mv: Move) -> i32 {
         let after = match mv {
             Move::Play(meld) => return self.cost_of_play(view, meld),
-            Move::Give(card) if !self.exchange => return card.rank().into(),
-            Move::Take(card) if !self.exchange => return -i32::from(card.rank()),
+            Move::Give(card) if !self.exchange => return card.rank_index().into(),
+            Move::Take(card) if !self.exchange => return -i32::from(card.rank_index()),
             Move::Give(card) => view.hand.without(card),
             Move::Take(card) => view.hand | CardSet::of(card),
             Move::Pass => view.hand,

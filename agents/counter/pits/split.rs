@@ -56,7 +56,9 @@ impl Split {
     #[inline(always)]
     pub(in crate::agents) fn sets(self) -> impl Iterator<Item = (u8, usize)> {
         let counts = self.set_counts();
-        CardSet(at_least(counts, 1)).into_iter().map(move |card| (card.rank(), (counts >> card.index() & 0xf) as usize))
+        CardSet(at_least(counts, 1))
+            .into_iter()
+            .map(move |card| (card.rank_index(), (counts >> card.index() & 0xf) as usize))
     }
 }
 

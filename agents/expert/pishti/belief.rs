@@ -8,10 +8,12 @@ use super::{
     style::{PRIOR, Styles},
 };
 use crate::{
-    agent::Position,
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
-    rules::pishti::{Pishti, ROUND},
+    rules::{
+        Position,
+        pishti::{Pishti, ROUND},
+    },
 };
 
 /// The share of the belief that goes back to the prior after each round, since nobody keeps to a

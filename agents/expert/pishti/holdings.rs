@@ -16,7 +16,7 @@ pub(super) const SLOTS: usize = 128;
 pub(super) fn slot(card: Card, company: Company) -> u8 {
     let kind = match Haul::of(card).points() as u8 {
         points @ 2.. => rank::JOKER + points - 2,
-        _ => card.rank(),
+        _ => card.rank_index(),
     };
     (kind * 2 + u8::from(company.has_jack)) * HAND as u8 + company.held as u8 - 1
 }

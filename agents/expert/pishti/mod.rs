@@ -23,14 +23,13 @@ pub(crate) use training::train;
 
 use self::{belief::Belief, payoff::Payoff, per_style::PerStyle, search::Search, weights::Model};
 use crate::{
-    agent::{Assessment, Position, Rated, Thinker},
-    cards::{Card, CardSet},
-    player::Player,
-    registry::{About, Definition},
+    agent::{Agent, Assessment, Definition, Rated},
+    cards::Card,
+    error::Result,
     rng::Rng,
     rules::{
-        Goal,
-        pishti::{Pishti, SPECIAL, one_of_each_kind},
+        Goal, Position,
+        pishti::{Pishti, kind_of, one_of_each_kind},
     },
     settings::Setting,
 };
@@ -49,22 +48,16 @@ pub(in crate::agents) fn definition() -> Definition<Pishti> {
         Setting::switch("adapt", true, "learn the opponent's style from the earlier rounds of the hand"),
         Setting::switch("outlook", true, "value the pile and the majority at the end of a round"),
     ];
-    Definition {
-        about: About {
-            name: "expert",
-            revision: 1,
-            summary: "infers the opponent's hand and style, and searches the round for the best reply",
-            parameters,
-        },
-        build: |given, _| {
-            let ingredients = Ingredients {
-                inference: given.switch("inference"),
-                adapt: given.switch("adapt"),
-                outlook: given.switch("outlook"),
-            };
-            Player::thinker(Expert { model: Model::built_in(), effort: given.count("effort"), ingredients })
-        },
-    }
+    let summary = "infers the opponent's hand and style, and searches the round for the best reply";
+    Definition::new("expert", 1, summary, |given| {
+        let ingredients = Ingredients {
+            inference: given.switch("inference"),
+            adapt: given.switch("adapt"),
+            outlook: given.switch("outlook"),
+        };
+        Ok(Expert { model: Model::built_in(), effort: given.count("effort"), ingredients })
+    })
+    .parameters(parameters)
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -116,8 +109,8 @@ impl Expert {
     }
 }
 
-impl Thinker<Pishti> for Expert {
-    fn assess(&mut self, position: &Position<'_, Pishti>, _: &mut Rng) -> Assessment<Card> {
+impl Agent<Pishti> for Expert {
+    fn rate(&mut self, position: &Position<'_, Pishti>, _: &mut Rng) -> Result<Option<Assessment<Card>>> {
         let goal = Goal::new::<Pishti>(position.stakes);
         let belief = Belief::new(position, &self.model.styles, self.ingredients);
         let values = self.values(position, &belief);
@@ -126,7 +119,7 @@ impl Thinker<Pishti> for Expert {
         let on_scale = |reward: f32| Some(goal.on_scale(reward.into()));
         let rate =
             |(&(mv, value), error): (&(Card, f32), f32)| Rated { mv, value: on_scale(value), error: on_scale(error) };
-        Assessment { scale: goal.scale(), moves: moves.into_iter().map(rate).collect() }
+        Ok(Some(Assessment { scale: goal.scale(), moves: moves.into_iter().map(rate).collect() }))
     }
 
     fn choose(&mut self, position: &Position<'_, Pishti>, _: &mut Rng) -> Card {
@@ -136,10 +129,4 @@ impl Thinker<Pishti> for Expert {
         }
         self.best(position).0
     }
-}
-
-/// Cards are of one kind if they have the same rank and points, so that play cannot tell them apart.
-#[inline(always)]
-fn kind_of(card: Card) -> CardSet {
-    if SPECIAL.contains(card) { CardSet::of(card) } else { CardSet::of_rank(card.rank()) - SPECIAL }
 }

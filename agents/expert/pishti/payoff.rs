@@ -4,11 +4,10 @@ use std::array;
 
 use super::outlook::{self, LATER_ROUNDS, Outlook, TERMS, Terms};
 use crate::{
-    agent::Position,
     cards::CardSet,
     rules::{
-        Goal, MAX_SEATS, Scale,
-        pishti::{Haul, Pishti, ROUND, TURNS, Table},
+        Goal, MAX_SEATS, Position, Scale,
+        pishti::{Haul, Pishti, ROUND, TURNS, Table, card_points},
     },
 };
 
@@ -60,7 +59,7 @@ impl Payoff {
 
 /// The points to expect of the three face-down cards, if they are among `suspects`.
 pub(super) fn face_down_points(suspects: CardSet) -> f32 {
-    3.0 * Haul::points_of(suspects) as f32 / suspects.len() as f32
+    3.0 * card_points(suspects) as f32 / suspects.len() as f32
 }
 
 /// The lead in points of the seat to move.

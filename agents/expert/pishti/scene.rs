@@ -41,8 +41,8 @@ impl Scene {
     #[inline(always)]
     pub(super) fn after(mut self, card: Card) -> Self {
         let [mut mover, other] = self.tells;
-        mover.played |= 1 << card.rank();
-        mover.left_unmatched |= u16::from(card.rank() != self.table.top && !self.top_is_blank) << self.table.top;
+        mover.played |= 1 << card.rank_index();
+        mover.left_unmatched |= u16::from(card.rank_index() != self.table.top && !self.top_is_blank) << self.table.top;
         self.top_is_blank = false;
         self.table.play(card);
         self.tells = if self.is_between_rounds() { Default::default() } else { [other, mover] };

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
-    rules::pishti::{Haul, ROUND, TURNS, Table},
+    rules::pishti::{ROUND, TURNS, Table, card_points},
 };
 
 /// How much likelier a line must be to be told from the other blanks than to be followed at all.
@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
             if blanks.contains(card) {
                 stand_in = Some(card);
                 blank_chance += chance;
-                blank_copies += chance * (3 - table.shown.count_of(card.rank())) as f32;
+                blank_copies += chance * (3 - table.shown.count_of(card.rank_index())) as f32;
             } else {
                 value += chance * self.stop(&line.finish(card));
             }
@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
 const PLAIN: CardSet = {
     let (mut plain, mut index) = (0, 0);
     while index < 52 {
-        plain |= ((Haul::points_of(CardSet(1 << index)) == 0) as u64) << index;
+        plain |= ((card_points(CardSet(1 << index)) == 0) as u64) << index;
         index += 1;
     }
     CardSet(plain)
@@ -161,7 +161,7 @@ fn replies(search: &Search<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f3
     let situation = Situation::new(scene);
     for of_kind in &holdings.kinds {
         let card = of_kind.lowest();
-        for held in 1..=size.min(4 - scene.table.shown.count_of(card.rank())) {
+        for held in 1..=size.min(4 - scene.table.shown.count_of(card.rank_index())) {
             for has_jack in [false, true] {
                 let company = Company { held, has_jack };
                 if company.is_possible(card, size) {

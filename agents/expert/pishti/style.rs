@@ -71,7 +71,7 @@ pub(super) struct Company {
 impl Company {
     #[inline(always)]
     pub(super) fn of(card: Card, hand: CardSet) -> Self {
-        Self { held: hand.count_of(card.rank()), has_jack: !(hand & JACKS).is_empty() }
+        Self { held: hand.count_of(card.rank_index()), has_jack: !(hand & JACKS).is_empty() }
     }
 
     /// Whether a hand of `size` cards can give `card` this company.
@@ -105,9 +105,9 @@ impl<'a> Situation<'a> {
         let (held, jack) = (company.held, usize::from(company.has_jack));
         let (lead, last) = (usize::from(pile == 0), usize::from(round == ROUNDS - 1));
         let action = action(&scene.table, card);
-        let risk = action * 4 + 4usize.saturating_sub(scene.table.shown.count_of(card.rank()) + held);
+        let risk = action * 4 + 4usize.saturating_sub(scene.table.shown.count_of(card.rank_index()) + held);
         let points = Haul::of(card).points() as usize;
-        let tell = scene.tell(card.rank()) as usize;
+        let tell = scene.tell(card.rank_index()) as usize;
         let other_jacks = jacks_left.saturating_sub(jack).min(3);
         [
             index(0, (pile * ACTIONS + action) * 4 + points),
@@ -115,7 +115,7 @@ impl<'a> Situation<'a> {
             index(2, (round * 2 + lead) * RISKS + risk),
             index(3, ((lead * RISKS + risk) * 3 + held.min(3) - 1) * 3 + tell),
             index(4, ((turn * 2 + lead) * ACTIONS + action) * 3 + tell),
-            index(5, card.rank().into()),
+            index(5, card.rank_index().into()),
             index(6, ((jack * 2 + last) * CHOICES + turn) * RISKS + risk),
             index(7, ((jack * CHOICES + turn) * ACTIONS + action) * 4 + points),
             index(8, ((jack * 2 + lead) * 4 + other_jacks) * RISKS + risk),
@@ -130,9 +130,9 @@ fn index(table: usize, place: usize) -> u16 {
 
 #[inline(always)]
 fn action(table: &Table, card: Card) -> usize {
-    let jack = card.rank() == rank::JACK;
+    let jack = card.rank_index() == rank::JACK;
     let jack_earns_pishti = table.rules.jack_on_single && table.pile.cards() == 1;
-    if card.rank() == table.top || (jack && jack_earns_pishti) { 2 } else { usize::from(jack) }
+    if card.rank_index() == table.top || (jack && jack_earns_pishti) { 2 } else { usize::from(jack) }
 }
 
 #[inline(always)]

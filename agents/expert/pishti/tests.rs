@@ -10,8 +10,9 @@ use super::{
     *,
 };
 use crate::{
+    cards::CardSet,
     rules::{
-        Deck, Engine, Hand, Scale, Stakes, Start, Unit,
+        Deck, Engine, Scale, Stakes, Start, Unit, World,
         pishti::{ROUND, State},
     },
     testing::{cards, options, player, random_game},
@@ -57,23 +58,23 @@ type Worlds = Vec<(State, PerStyle)>;
 
 impl BruteForce<'_> {
     /// The worlds of a position and its scene, with each style at its prior chance before the round.
-    fn worlds(&self, hand: &Hand<Pishti>) -> (Worlds, Scene) {
+    fn worlds(&self, hand: &World<Pishti>) -> (Worlds, Scene) {
         let position = hand.position().unwrap();
         let mut scenes = vec![Scene::opening(position.view.table)];
         if scenes[0].table.mover_sees_face_down() {
             scenes[0].table.shown |= hand.state.face_down;
         }
-        for &card in &hand.moves {
+        for &card in hand.moves() {
             scenes.push(scenes.last().unwrap().after(card));
         }
-        let round_start = hand.moves.len() - hand.moves.len() % usize::from(ROUND);
+        let round_start = hand.moves().len() - hand.moves().len() % usize::from(ROUND);
         let world = |held: CardSet| {
             let mut state = hand.state;
             (state.hands[1], state.face_down) = (held, (position.unseen() - held) | position.view.peeked);
             let mut chance = PerStyle(PRIOR.map(|(_, chance)| chance));
-            for turn in (round_start..hand.moves.len()).filter(|&turn| scenes[turn].table.mover() != self.seat) {
-                let then = held | hand.moves[turn..].iter().step_by(2).collect();
-                chance *= self.styles.chance(&scenes[turn], then, hand.moves[turn]);
+            for turn in (round_start..hand.moves().len()).filter(|&turn| scenes[turn].table.mover() != self.seat) {
+                let then = held | hand.moves()[turn..].iter().step_by(2).collect();
+                chance *= self.styles.chance(&scenes[turn], then, hand.moves()[turn]);
             }
             (state, chance)
         };
@@ -115,12 +116,12 @@ fn the_last_round_agrees_with_brute_force_at_any_effort() {
     for (rules, hands) in cases.into_iter().chain([("target=25", 2)]) {
         for seed in 0..6 {
             random_game::<Pishti>(rules, hands, seed, |hand| {
-                let Some(position) = hand.position().filter(|_| hand.moves.len() >= 40) else { return };
+                let Some(position) = hand.position().filter(|_| hand.moves().len() >= 40) else { return };
                 let goal = Goal::new::<Pishti>(hand.stakes);
                 let brute_force = BruteForce { styles: &model.styles, goal, seat: position.seat };
                 let (worlds, scene) = brute_force.worlds(hand);
                 let total: f32 = worlds.iter().map(|(_, chance)| chance.sum()).sum();
-                for rated in expert.assess(&position, &mut Rng::new(0)).moves {
+                for rated in expert.rate(&position, &mut Rng::new(0)).unwrap().unwrap().moves {
                     let expected = goal.on_scale((brute_force.after(&worlds, scene, rated.mv) / total).into());
                     assert!((rated.value.unwrap() - expected).abs() < 1e-3, "{rated:?}, not {expected}, in {hand:?}");
                 }
@@ -136,7 +137,8 @@ fn the_default_effort_comes_close_to_a_full_search() {
     for seed in 0..8 {
         random_game::<Pishti>("", 1, seed, |hand| {
             let Some(position) = hand.position().filter(|position| position.hand().len() == 3) else { return };
-            let [quick, full] = experts.each_mut().map(|expert| expert.assess(&position, &mut Rng::new(0)).moves[0]);
+            let [quick, full] =
+                experts.each_mut().map(|expert| expert.rate(&position, &mut Rng::new(0)).unwrap().unwrap().moves[0]);
             gaps.push((quick.value.unwrap() - full.value.unwrap()).abs());
         });
     }
@@ -148,15 +150,15 @@ fn the_default_effort_comes_close_to_a_full_search() {
 fn the_chance_of_the_game_rises_with_the_lead() {
     let mut expert = expert(10, Ingredients::ALL);
     random_game::<Pishti>("", 1, 5, |hand| {
-        if ![0, 9, 18].contains(&hand.moves.len()) {
+        if ![0, 9, 18].contains(&hand.moves().len()) {
             return;
         }
         let chances = [[30, 95], [80, 80], [95, 30]].map(|[own, other]| {
-            let mut hand = hand.clone();
+            let mut hand = *hand;
             let seat = hand.state.table.mover();
             hand.stakes.unit = Unit::Game;
             (hand.stakes.scores[seat], hand.stakes.scores[1 - seat]) = (own, other);
-            let assessment = expert.assess(&hand.position().unwrap(), &mut Rng::new(0));
+            let assessment = expert.rate(&hand.position().unwrap(), &mut Rng::new(0)).unwrap().unwrap();
             assert_eq!(assessment.scale, Scale::Win);
             assessment.moves[0].value.unwrap()
         });
@@ -176,11 +178,11 @@ fn it_beats_safest_under_every_rule() {
             let deck = Deck::shuffled::<Pishti>(rules, &mut rng);
             for dealer in 0..2 {
                 let start = Start { dealer, places: None };
-                let mut hand = Hand::<Pishti>::deal(rules, deck.cards(), start, Stakes::new(Unit::Hand, &options));
+                let mut hand = World::<Pishti>::deal(rules, deck.cards(), start, Stakes::new(Unit::Hand, &options));
                 while let Some(position) = hand.position() {
-                    hand.play(players[position.seat].choose(&position, None, &mut rng).unwrap());
+                    hand.step(players[position.seat].choose(&position, &mut rng).unwrap());
                 }
-                totals = [0, 1].map(|seat| totals[seat] + hand.points()[seat]);
+                totals = [0, 1].map(|seat| totals[seat] + hand.points().unwrap()[seat]);
             }
         }
         assert!(totals[0] > totals[1] + 80, "{totals:?} with {text}");

@@ -6,12 +6,11 @@ use super::{
     styles::{Evidence, Fit, Style, draw_styles, likelihood},
 };
 use crate::{
-    agent::Position,
     cards::CardSet,
     cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
-        Engine,
+        Engine, Position,
         pits::{Pits, SEATS, State},
     },
 };
@@ -43,7 +42,7 @@ pub(super) struct Beliefs {
 
 impl Beliefs {
     pub(super) fn new(position: &Position<'_, Pits>, ingredients: Ingredients, rng: &mut Rng) -> Self {
-        let mut sampler = Pits::sampler(position.view);
+        let mut sampler = Pits::sampler(position.view, position.seat);
         let state = Pits::sample(&mut sampler, rng);
         let mut evidence = Evidence::new(position);
         let fits = std::array::from_fn(|seat| evidence.fit(seat, state.hands[seat]));

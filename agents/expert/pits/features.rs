@@ -143,7 +143,7 @@ pub(super) fn of_hand(hand: CardSet, unseen: CardSet, mut add: impl FnMut(usize)
         in_sets += width;
     }
     if in_sets < plain.len() {
-        let top = CardSet(plain.rank_counts() - split.set_counts()).highest().rank();
+        let top = CardSet(plain.rank_counts() - split.set_counts()).highest().rank_index();
         add(RUN_CARDS_BY_TOP.at([plain.len() - in_sets - 3, usize::from(top) / 3]));
         if plain.0 & plain.0 >> 4 & plain.0 >> 8 != 0 {
             add(SUITED_RUN.at([0]));
@@ -166,7 +166,7 @@ pub(super) fn of_move(view: View<'_, Pits>, mv: Move, mut add: impl FnMut(usize)
         }
         Move::Take(card) => view.hand | CardSet::of(card),
         Move::Give(card) => {
-            add(GIVEN_BY_RANK.at([card.rank().into()]));
+            add(GIVEN_BY_RANK.at([card.rank_index().into()]));
             view.hand.without(card)
         }
         Move::Play(meld) => {

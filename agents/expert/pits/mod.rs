@@ -21,14 +21,13 @@ use self::{
     race::{Race, Runner},
 };
 use crate::{
-    agent::{Assessment, Position, Rated, Thinker},
+    agent::{Agent, Assessment, Definition, Rated},
     agents::search,
+    error::Result,
     halt::Halt,
-    player::Player,
-    registry::{About, Definition},
     rng::Rng,
     rules::{
-        Goal, ValueSum,
+        Goal, Position, ValueSum,
         pits::{Move, Pits},
     },
     settings::Setting,
@@ -52,26 +51,20 @@ pub(in crate::agents) fn definition() -> Definition<Pits> {
         Setting::switch("inference", true, "favour the worlds that explain the others' play"),
         Setting::switch("styles", true, "play each other seat in the style that its moves suggest"),
     ];
-    Definition {
-        about: About {
-            name: "expert",
-            revision: 1,
-            summary: "a policy fitted by self-play, with search that reads the others' cards and styles",
-            parameters,
-        },
-        build: |given, halt| {
-            Player::thinker(Expert {
-                effort: given.count("effort") as usize,
-                ingredients: Ingredients {
-                    search: given.switch("search"),
-                    inference: given.switch("inference"),
-                    styles: given.switch("styles"),
-                },
-                halt: halt.clone(),
-                menu: Menu::default(),
-            })
-        },
-    }
+    let summary = "a policy fitted by self-play, with search that reads the others' cards and styles";
+    Definition::new("expert", 1, summary, |given| {
+        Ok(Expert {
+            effort: given.count("effort") as usize,
+            ingredients: Ingredients {
+                search: given.switch("search"),
+                inference: given.switch("inference"),
+                styles: given.switch("styles"),
+            },
+            halt: given.halt().clone(),
+            menu: Menu::default(),
+        })
+    })
+    .parameters(parameters)
 }
 
 struct Expert {
@@ -105,8 +98,8 @@ impl Expert {
     }
 }
 
-impl Thinker<Pits> for Expert {
-    fn assess(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Assessment<Move> {
+impl Agent<Pits> for Expert {
+    fn rate(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Result<Option<Assessment<Move>>> {
         let goal = Goal::new::<Pits>(position.stakes);
         let (plain, worlds) = (self.plain_move(position, &goal), self.effort * WORLDS_PER_EFFORT);
         let mut race = self.race(position, &goal, rng);
@@ -115,7 +108,7 @@ impl Thinker<Pits> for Expert {
         let mut moves: Vec<Rated<Move>> = race.runners.iter().map(|runner| rated(runner, &goal)).collect();
         let value = |rated: &Rated<Move>| rated.value.unwrap_or(f64::MIN);
         moves.sort_by(|a, b| (b.mv == best).cmp(&(a.mv == best)).then(value(b).total_cmp(&value(a))));
-        Assessment { scale: goal.scale(), moves }
+        Ok(Some(Assessment { scale: goal.scale(), moves }))
     }
 
     fn choose(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Move {

@@ -7,7 +7,7 @@ use super::{
     styles::Style,
 };
 use crate::{
-    agents::Strategy,
+    agents::Policies,
     cpu::{apply, multiversioned},
     halt::Halt,
     rng::Rng,

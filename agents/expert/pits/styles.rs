@@ -5,12 +5,11 @@ use super::{
     policy::{Menu, WEIGHTS, place_of, softmax},
 };
 use crate::{
-    agent::Position,
-    agents::Strategy,
+    agents::Policies,
     cards::CardSet,
     rng::Rng,
     rules::{
-        View,
+        Position, View,
         pits::{Move, Pits, SEATS, Table},
     },
 };

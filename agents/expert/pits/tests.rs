@@ -2,8 +2,8 @@
 
 use super::{features::VISIBLE_FEATURES, network::Network, styles::Style, *};
 use crate::{
-    agents::Strategy,
-    rules::{Deck, Engine, Hand, Stakes, Start, Unit, pits::SEATS},
+    agents::Policies,
+    rules::{Deck, Engine, Stakes, Start, Unit, World, pits::SEATS},
     testing::{options, player, random_game},
 };
 
@@ -13,11 +13,11 @@ fn expert(effort: usize) -> Expert {
     Expert { effort, ingredients: ALL, halt: Halt::default(), menu: Menu::default() }
 }
 
-fn first_hand(rng: &mut Rng) -> Hand<Pits> {
+fn first_hand(rng: &mut Rng) -> World<Pits> {
     let options = options::<Pits>("");
     let rules = Pits::rules(&options);
     let deck = Deck::shuffled::<Pits>(rules, rng);
-    Hand::deal(rules, deck.cards(), Start::first::<Pits>(), Stakes::new(Unit::Hand, &options))
+    World::deal(rules, deck.cards(), Start::first::<Pits>(), Stakes::new(Unit::Hand, &options))
 }
 
 #[test]
@@ -37,9 +37,9 @@ fn the_fitted_policy_beats_four_counters() {
     for seat in (0..SEATS).cycle().take(HANDS) {
         let mut hand = first_hand(&mut rng);
         while let Some(position) = hand.position() {
-            hand.play(players[usize::from(position.seat != seat)].choose(&position, None, &mut rng).unwrap());
+            hand.step(players[usize::from(position.seat != seat)].choose(&position, &mut rng).unwrap());
         }
-        points += hand.points()[seat];
+        points += hand.points().unwrap()[seat];
     }
     assert!(f64::from(points) > 0.68 * HANDS as f64, "{points} points");
 }
@@ -50,14 +50,14 @@ fn greedy_seats_give_away_their_style_and_some_cards() {
     for _ in 0..60 {
         let mut hand = first_hand(&mut rng);
         for _ in 0..30 {
-            hand.play(Pits::follow(Pits::GREEDY, hand.position().unwrap().view, &mut rng));
+            hand.step(Pits::follow(Pits::GREEDY, hand.position().unwrap().view, &mut rng));
         }
         let position = hand.position().unwrap();
         let mut beliefs = Beliefs::new(&position, ALL, &mut rng);
         for _ in 0..10 {
             let world = beliefs.draw(&mut rng);
             recognised += usize::from(world.styles[(position.seat + 1) % SEATS] == Style::Greedy);
-            let blind = Pits::sample(&mut Pits::sampler(position.view), &mut rng);
+            let blind = Pits::sample(&mut Pits::sampler(position.view, position.seat), &mut rng);
             for (right, guess) in right.iter_mut().zip([world.state, blind]) {
                 *right += (0..SEATS).map(|seat| (guess.hands[seat] & hand.state.hands[seat]).len()).sum::<usize>();
             }
@@ -78,7 +78,7 @@ fn worlds_respect_the_exchange() {
         for (seat, cards) in hands.into_iter().enumerate() {
             let received = table.exchange.received[seat];
             assert!((received - table.played - cards).is_empty());
-            assert!((cards - received).into_iter().all(|card| card.rank() <= table.exchange.ceilings[seat]));
+            assert!((cards - received).into_iter().all(|card| card.rank_index() <= table.exchange.ceilings[seat]));
         }
     });
 }
@@ -89,7 +89,7 @@ fn an_assessment_values_every_move_and_starts_with_the_choice() {
     for (rules, hands) in [("", 1), ("pass_locks=true,target=3", 2)] {
         random_game::<Pits>(rules, hands, 4, |hand| {
             let Some(position) = hand.position() else { return };
-            let moves = expert.assess(&position, &mut Rng::new(5)).moves;
+            let moves = expert.rate(&position, &mut Rng::new(5)).unwrap().unwrap().moves;
             assert_eq!(moves[0].mv, expert.choose(&position, &mut Rng::new(5)));
             assert!(moves.iter().all(|rated| rated.value.is_some() && Pits::check(position.view, rated.mv).is_ok()));
         });
@@ -100,6 +100,6 @@ fn an_assessment_values_every_move_and_starts_with_the_choice() {
 fn a_halt_ends_the_search_with_a_move() {
     let (mut expert, mut rng) = (expert(5000), Rng::new(6));
     expert.halt.raise();
-    let moves = expert.assess(&first_hand(&mut rng).position().unwrap(), &mut rng).moves;
+    let moves = expert.rate(&first_hand(&mut rng).position().unwrap(), &mut rng).unwrap().unwrap().moves;
     assert!(!moves.is_empty() && moves.iter().all(|rated| rated.value.is_none()));
 }

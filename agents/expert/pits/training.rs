@@ -9,7 +9,7 @@ use super::{
     policy::{Menu, place_of, softmax},
 };
 use crate::{
-    agents::{Strategy, counter::pits::Ideas, strategy::PitsPolicy},
+    agents::{Policies, counter::pits::Ideas, policy::PitsPolicy},
     cpu::{apply, multiversioned},
     rng::{Key, Rng},
     rules::{

@@ -5,27 +5,25 @@ mod person;
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{SystemTime, UNIX_EPOCH},
 };
 
 use self::person::Person;
 use super::{
-    adviser::{Adviser, DEFAULT_AGENT},
+    adviser::{DEFAULT_AGENT, adviser},
     console::{paint, say, wrap},
 };
 use crate::{
-    agents::{Strategy, exec::BotSetup},
+    agent::{AgentSpec, Player, Registry, Surroundings},
     error::{Error, Result, refuse},
-    experiment::{AgentSpec, DEFAULT_TIMEOUT},
+    experiment::add_agents,
     halt::Halt,
-    player::Player,
-    protocol::{LogWriter, Origin},
-    registry::Registry,
     rng::Rng,
-    rules::{GameKind, Hand, Stakes, Start, Streams, Unit, with_game},
+    rules::{Event, GameKind, Match, Unit, with_game},
     settings::{Settings, split_pair},
     text::{counted, parse_count},
+    words::{Words, consequence},
 };
 
 const PERSON: &str = "you";
@@ -89,7 +87,7 @@ impl Args {
         let (room, default) = (game.seats() - 1, [DEFAULT_AGENT.to_owned()]);
         let mut agents = Vec::new();
         for text in if self.agents.is_empty() { &default[..] } else { &self.agents } {
-            AgentSpec::extend(&mut agents, text, game, registry)?;
+            add_agents(&mut agents, text, game, registry)?;
         }
         if agents.len() > room {
             refuse!("{} has room for {}, not {}", game.name(), counted(room, "opponent"), agents.len());
@@ -107,9 +105,8 @@ fn append_line(file: &mut File, line: &[u8]) -> io::Result<()> {
     file.write_all(&[if last == [b'\n'] { &b""[..] } else { b"\n" }, line].concat())
 }
 
-struct Session<'a, G: Strategy> {
-    options: &'a Settings,
-    seed: u64,
+struct Session<'a, G: Words> {
+    game: Match<G>,
     labels: Vec<&'a str>,
     names: Vec<String>,
     /// The person's seat has none.
@@ -118,10 +115,10 @@ struct Session<'a, G: Strategy> {
     halt: Halt,
 }
 
-impl<'a, G: Strategy> Session<'a, G> {
-    fn new(options: &'a Settings, seats: &'a [Option<AgentSpec>], seed: u64, registry: &Registry) -> Result<Self> {
-        let (halt, streams) = (Halt::on_signals().and_on_hang_up(), Streams::new::<G>(seed));
-        let setup = BotSetup { options, folder: Path::new("."), timeout: DEFAULT_TIMEOUT, threads: 1 };
+impl<'a, G: Words> Session<'a, G> {
+    fn new(options: &Settings, seats: &'a [Option<AgentSpec>], seed: u64, registry: &Registry) -> Result<Self> {
+        let (halt, game) = (Halt::on_signals().and_on_hang_up(), Match::new(options, Unit::Game, seed, 0));
+        let surroundings = Surroundings { halt: halt.clone(), ..Surroundings::default() };
         let labels: Vec<&str> = seats.iter().map(|agent| agent.as_ref().map_or(PERSON, |agent| &agent.label)).collect();
         let name = |(seat, agent): (usize, &Option<AgentSpec>)| match agent {
             None => PERSON.to_owned(),
@@ -131,14 +128,16 @@ impl<'a, G: Strategy> Session<'a, G> {
             Some(agent) => agent.shown(),
         };
         let player = |(seat, agent): (usize, &Option<AgentSpec>)| {
-            Some((Player::new(agent.as_ref()?, registry, &setup, &halt), streams.agent(0, 0, seat)))
+            agent
+                .as_ref()
+                .map(|agent| Ok((registry.factory(agent, &surroundings)?.player()?, game.stream(seat, 0))))
+                .transpose()
         };
         Ok(Self {
-            options,
-            seed,
             names: seats.iter().enumerate().map(name).collect(),
-            players: seats.iter().enumerate().map(player).collect(),
-            person: Person::new(Adviser::new(DEFAULT_AGENT, registry)?, options, &halt),
+            players: seats.iter().enumerate().map(player).collect::<Result<_>>()?,
+            person: Person::new(adviser(DEFAULT_AGENT, registry)?, options, &halt),
+            game,
             labels,
             halt,
         })
@@ -146,76 +145,63 @@ impl<'a, G: Strategy> Session<'a, G> {
 
     /// Plays until the game ends or the person leaves, and writes its line of the log either way.
     fn play(mut self, line: &mut Vec<u8>) -> Result<()> {
-        let mut log = LogWriter::default();
-        let played = self.play_game(&mut log);
-        log.write(self.options, Unit::Game, Origin::default(), &self.labels, line);
+        let played = self.play_game();
+        line.extend(format!("{}\n", self.game.to_log(&self.labels)).bytes());
         played
     }
 
-    fn play_game(&mut self, log: &mut LogWriter<G>) -> Result<()> {
-        let (rules, streams) = (G::rules(self.options), Streams::new::<G>(self.seed));
-        let (mut stakes, mut start) = (Stakes::new(Unit::Game, self.options), Start::first::<G>());
-        for number in 0.. {
-            let deck = streams.deck::<G>(rules, 0, number);
-            let mut hand = Hand::deal(rules, deck.cards(), start, stakes);
-            let played = self.play_hand(&mut hand, number);
-            log.push(deck, hand.clone());
-            played?;
-            if !hand.is_over() {
-                return say("You left the game.");
-            }
-            (stakes, start) = (hand.stakes_after(), G::next_start(&hand.state));
-            show("\nThe hand is over.")?;
-            for (seat, name) in self.names.iter().enumerate() {
-                let (points, total) = (hand.points()[seat], stakes.scores[seat]);
-                show(&format!("{name}: +{points}, total {total} ({})", G::result(&hand.state, seat)))?;
-            }
-            if let Some(winner) = stakes.winner() {
-                let is_person = self.players[winner].is_none();
-                return show(&if is_person {
-                    "\nYou win the game!".to_owned()
-                } else {
-                    format!("\n{} wins the game.", self.names[winner])
-                });
-            }
-        }
-        Ok(())
-    }
-
-    /// Leaves the hand unfinished if the person quits.
-    fn play_hand(&mut self, hand: &mut Hand<G>, number: usize) -> Result<()> {
-        if number == 0 {
-            show(&format!(
-                "A game of {} to {} points, with seed {}.{}\n{}",
-                G::NAME,
-                hand.stakes.target,
-                self.seed,
-                self.person.variants,
-                person::HELP
-            ))?;
-        }
-        show(&format!("\n=== Hand {}, dealt by {} ===", number + 1, self.names[hand.start.dealer]))?;
+    fn play_game(&mut self) -> Result<()> {
+        let (target, seed) = (self.game.world().stakes.target, self.game.origin().0);
+        show(&format!(
+            "A game of {} to {target} points, with seed {seed}.{}\n{}",
+            G::NAME,
+            self.person.variants,
+            person::HELP
+        ))?;
         let width = self.names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        while let Some(position) = hand.position() {
+        while let Some(position) = self.game.position() {
+            if position.moves.is_empty() {
+                let (number, dealer) = (self.game.hand_number() + 1, &self.names[position.dealer()]);
+                show(&format!("\n=== Hand {number}, dealt by {dealer} ==="))?;
+            }
             let name = &self.names[position.seat];
             let chosen = match &mut self.players[position.seat] {
                 Some((player, rng)) => {
-                    player.choose(&position, Some(&hand.state), rng).map(Some).map_err(|fault| fault.at(name))
+                    player.choose_in(self.game.world(), rng).map(Some).map_err(|fault| fault.at(name))
                 }
                 None => self.person.choose(&position, &self.names),
             };
             if self.halt.is_raised() {
                 return Err(Error::interrupted("\nInterrupted."));
             }
-            let Some(mv) = chosen? else { break };
-            let consequence = G::consequence(position.view.table, mv, &self.names);
+            let Some(mv) = chosen? else { return say("You left the game.") };
+            let consequence = consequence(&position, mv, &self.names);
             show(&format!(
                 "  {name:>width$}: {mv}{}",
                 if consequence.is_empty() { consequence } else { format!("  ({consequence})") }
             ))?;
-            hand.play(mv);
+            let number = self.game.hand_number();
+            self.game.play(mv)?.into_iter().try_for_each(|event| self.announce(event, number))?;
         }
         Ok(())
+    }
+
+    /// Tells of the end of the hand of this number, or of the game.
+    fn announce(&self, event: Event, number: usize) -> Result<()> {
+        match (event, self.game.hands().nth(number)) {
+            (Event::HandOver { points }, Some((hand, _))) => {
+                show("\nThe hand is over.")?;
+                for (seat, (name, total)) in self.names.iter().zip(self.game.scores()).enumerate() {
+                    show(&format!("{name}: +{}, total {total} ({})", points[seat], G::result(&hand.state, seat)))?;
+                }
+                Ok(())
+            }
+            (Event::GameOver { winner }, _) if self.players[winner..].iter().step_by(G::SIDES).any(Option::is_none) => {
+                show("\nYou win the game!")
+            }
+            (Event::GameOver { winner }, _) => show(&format!("\n{} wins the game.", self.names[winner])),
+            _ => Ok(()),
+        }
     }
 }
 

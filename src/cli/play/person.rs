@@ -8,16 +8,18 @@ use std::{
 
 use super::show;
 use crate::{
-    agent::Position,
-    agents::Strategy,
+    agent::Player,
     cli::{
-        adviser::{Adviser, advice_table},
+        adviser::advice_table,
         console::{fill, print, say},
     },
     error::Result,
     halt::Halt,
+    rng::Rng,
+    rules::Position,
     settings::{Setting, Settings},
     text::{printable, quoted, spaced},
+    words::Words,
 };
 
 pub(super) const HELP: &str = "Type a number from the list, or cards such as 7h or 10d.\nYou can also type hint, all (every legal move), rules, help or quit.";
@@ -26,15 +28,15 @@ const FULL_LIST: usize = 12;
 const HINTS: usize = 4;
 const LINE_LIMIT: u64 = 1000;
 
-pub(super) struct Person<G: Strategy> {
+pub(super) struct Person<G: Words> {
     lines: Receiver<String>,
-    adviser: Adviser<G>,
+    adviser: Player<G>,
     halt: Halt,
     /// A line for each rule option that is not as the rules have it.
     pub(super) variants: String,
 }
 
-fn variants<G: Strategy>(options: &Settings) -> String {
+fn variants<G: Words>(options: &Settings) -> String {
     let line = |option: &Setting| {
         let (name, value) = options.pairs().find(|&(name, _)| name == option.name)?;
         (value != option.default.to_string()).then(|| format!("\nIn this game {name}={value}: {}.", option.help))
@@ -60,8 +62,8 @@ fn read_lines() -> Receiver<String> {
     receiver
 }
 
-impl<G: Strategy> Person<G> {
-    pub(super) fn new(adviser: Adviser<G>, options: &Settings, halt: &Halt) -> Self {
+impl<G: Words> Person<G> {
+    pub(super) fn new(adviser: Player<G>, options: &Settings, halt: &Halt) -> Self {
         Self { lines: read_lines(), adviser, halt: halt.clone(), variants: variants::<G>(options) }
     }
 
@@ -83,7 +85,7 @@ impl<G: Strategy> Person<G> {
                 "" | "help" | "?" => show(HELP)?,
                 "rules" => show(&format!("{}{}", G::RULES, self.variants))?,
                 "all" => menu = offer::<G>(in_hand_order(position))?,
-                "hint" | "h" => show(&advice_table(&self.adviser.rank(position, 0)?, HINTS))?,
+                "hint" | "h" => show(&advice_table(&self.adviser.rate(position, &mut Rng::new(0))?, HINTS))?,
                 word if word.bytes().all(|byte| byte.is_ascii_digit()) => {
                     match word.parse::<usize>().ok().and_then(|number| menu.get(number.checked_sub(1)?)) {
                         Some(&mv) => return Ok(Some(mv)),
@@ -124,13 +126,12 @@ impl<G: Strategy> Person<G> {
     }
 }
 
-fn short_list<G: Strategy>(position: &Position<'_, G>) -> Vec<G::Move> {
-    let mut candidates = Vec::new();
-    G::candidates(position.view, &mut candidates);
-    in_hand_order(position).into_iter().filter(|&mv| candidates.iter().any(|candidate| candidate.mv == mv)).collect()
+fn short_list<G: Words>(position: &Position<'_, G>) -> Vec<G::Move> {
+    let listed = position.short_list();
+    in_hand_order(position).into_iter().filter(|mv| listed.contains(mv)).collect()
 }
 
-fn in_hand_order<G: Strategy>(position: &Position<'_, G>) -> Vec<G::Move> {
+fn in_hand_order<G: Words>(position: &Position<'_, G>) -> Vec<G::Move> {
     let hand: Vec<String> = G::sorted(position.hand()).iter().map(ToString::to_string).collect();
     let mut moves = position.legal_moves();
     if G::MOVES_ARE_CARDS {
@@ -140,7 +141,7 @@ fn in_hand_order<G: Strategy>(position: &Position<'_, G>) -> Vec<G::Move> {
 }
 
 /// Shows moves under their headings, and returns them in the order of their numbers.
-fn offer<G: Strategy>(moves: Vec<G::Move>) -> Result<Vec<G::Move>> {
+fn offer<G: Words>(moves: Vec<G::Move>) -> Result<Vec<G::Move>> {
     let mut groups: Vec<(String, Vec<G::Move>)> = Vec::new();
     for mv in moves {
         let heading = G::heading(mv);

@@ -11,7 +11,8 @@ use super::{
     svg::shortened,
 };
 use crate::{
-    experiment::{AgentSpec, Experiment},
+    agent::AgentSpec,
+    experiment::Experiment,
     output::numbers::{stored, stored_estimate},
     results::{DetailRow, Metric, Results, Score, SummaryRow},
     stats::Estimate,

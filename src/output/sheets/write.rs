@@ -7,7 +7,8 @@ use super::{
     sheet_names, with_ends,
 };
 use crate::{
-    experiment::{AgentSpec, Experiment},
+    agent::AgentSpec,
+    experiment::Experiment,
     output::numbers::stored,
     results::{
         ComparisonRow, DetailRow, MarginRow, Meeting, Metric, Results, Score, SeatRow, SprtRow, SummaryRow, TimingRow,

@@ -7,8 +7,8 @@
 use std::array::from_fn;
 
 use super::{
-    Haul, Pishti, ROUND, TURNS, Table,
-    search::{KINDS, kind},
+    Haul, KINDS, Pishti, ROUND, TURNS, Table, card_points, kind,
+    scoring::{TEN_OF_DIAMONDS, TWO_OF_CLUBS},
     table::NO_TOP,
 };
 use crate::{
@@ -20,6 +20,8 @@ use crate::{
 
 const LANES: usize = 32;
 type Lanes = [u8; LANES];
+const TWO_KIND: u8 = kind(TWO_OF_CLUBS);
+const TEN_KIND: u8 = kind(TEN_OF_DIAMONDS);
 
 /// All ones if `condition` holds, else zero.
 #[inline(always)]
@@ -37,14 +39,14 @@ struct Cards {
 impl Cards {
     #[inline(always)]
     fn all(card: Card) -> Self {
-        Self { ranks: [card.rank(); LANES], points: [Haul::of(card).points() as u8; LANES] }
+        Self { ranks: [card.rank_index(); LANES], points: [Haul::of(card).points() as u8; LANES] }
     }
 
     #[inline(always)]
     fn of_kinds(kinds: &Lanes) -> Self {
         let mut cards = Self { ranks: [0; LANES], points: [0; LANES] };
         for (lane, &kind) in kinds.iter().enumerate() {
-            let (two, ten) = (mask(kind == 13), mask(kind == 14));
+            let (two, ten) = (mask(kind == TWO_KIND), mask(kind == TEN_KIND));
             cards.ranks[lane] = (kind & !(two | ten)) | (two & rank::TWO) | (ten & rank::TEN);
             cards.points[lane] = (mask((kind == rank::ACE) | (kind == rank::JACK)) & 1) | (two & 2) | (ten & 3);
         }
@@ -236,7 +238,7 @@ fn portable_rollouts(
                 *cards = urn.draw(rng);
             }
         }
-        let mut face_down = [Haul::points_of(view.peeked) as u8; LANES];
+        let mut face_down = [card_points(view.peeked) as u8; LANES];
         while urn.left > 0 {
             let cards = urn.draw(rng);
             face_down = from_fn(|lane| face_down[lane] + cards.points[lane]);

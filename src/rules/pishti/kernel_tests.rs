@@ -1,26 +1,26 @@
 use super::*;
 use crate::{
-    agents::Strategy,
-    rules::{Engine, Hand, Searchable},
+    agents::Policies,
+    rules::{Engine, Searchable, World},
     testing::{options, random_game},
 };
 
 const RULE_SETS: [&str; 3] = ["", "face_down=taker,last_card_pishti=false", "face_down=open,jack_on_single=true"];
 
 /// The kernel's scores for the moves that `end` made after `hand`.
-fn kernel_scores(hand: &Hand<Pishti>, end: &Hand<Pishti>) -> [u32; 2] {
+fn kernel_scores(hand: &World<Pishti>, end: &World<Pishti>) -> [u32; 2] {
     let kinds = |&card: &Card| Cards::of_kinds(&[kind(card); LANES]);
-    let sequence: Vec<Cards> = end.moves[hand.moves.len()..].iter().map(kinds).collect();
+    let sequence: Vec<Cards> = end.moves()[hand.moves().len()..].iter().map(kinds).collect();
     let table = &hand.state.table;
-    let face_down = [Haul::points_of(hand.state.face_down) as u8; LANES];
+    let face_down = [card_points(hand.state.face_down) as u8; LANES];
     let scores = Tables::new(table, &face_down).finish(table, &sequence);
     [0, 1].map(|seat| scores[seat ^ table.mover()][LANES - 1] as u32)
 }
 
-fn assert_scores_match(hands: &[Hand<Pishti>]) {
+fn assert_scores_match(hands: &[World<Pishti>]) {
     let (end, earlier) = hands.split_last().unwrap();
     for hand in earlier {
-        assert_eq!(kernel_scores(hand, end), end.points()[..2]);
+        assert_eq!(kernel_scores(hand, end), end.points().unwrap()[..2]);
     }
 }
 
@@ -28,7 +28,7 @@ fn assert_scores_match(hands: &[Hand<Pishti>]) {
 fn the_kernel_scores_like_the_engine_from_every_turn() {
     for (rules, seed) in RULE_SETS.into_iter().cycle().zip(0..300) {
         let mut hands = Vec::new();
-        random_game::<Pishti>(rules, 1, seed, |hand| hands.push(hand.clone()));
+        random_game::<Pishti>(rules, 1, seed, |hand| hands.push(*hand));
         assert_scores_match(&hands);
     }
 }
@@ -42,13 +42,13 @@ fn the_kernel_scores_a_hand_of_over_255_points() {
     };
     let options = options::<Pishti>("");
     let stakes = crate::rules::Stakes::new(crate::rules::Unit::Hand, &options);
-    let mut hand = Hand::deal(Pishti::rules(&options), &cards("deck"), crate::rules::Start::first::<Pishti>(), stakes);
-    let mut hands = vec![hand.clone()];
+    let mut hand = World::deal(Pishti::rules(&options), &cards("deck"), crate::rules::Start::first::<Pishti>(), stakes);
+    let mut hands = vec![hand];
     for card in cards("moves") {
-        hand.play(card);
-        hands.push(hand.clone());
+        hand.step(card);
+        hands.push(hand);
     }
-    assert_eq!(hand.points()[1], 266);
+    assert_eq!(hand.points().unwrap()[1], 266);
     assert_scores_match(&hands);
 }
 
@@ -57,14 +57,14 @@ fn both_paths_agree_exactly_and_match_random_play_in_the_engine() {
     const WORLDS: usize = 3001;
     for (rules, seed) in RULE_SETS.into_iter().zip(0..) {
         random_game::<Pishti>(&format!("target=30,{rules}"), 2, seed, |hand| {
-            let Some(position) = hand.position().filter(|_| hand.moves.len() % 9 == 0) else { return };
+            let Some(position) = hand.position().filter(|_| hand.moves().len() % 9 == 0) else { return };
             let (view, goal) = (position.view, Goal::new::<Pishti>(hand.stakes));
             let mut candidates = Vec::new();
             Pishti::candidates(view, &mut candidates);
             let values = rollouts(view, &candidates, WORLDS, &goal, &mut Rng::new(seed));
             assert_eq!(values, portable_rollouts(view, &candidates, WORLDS, &goal, &mut Rng::new(seed)));
 
-            let (mut sampler, mut rng) = (Pishti::sampler(view), Rng::new(seed));
+            let (mut sampler, mut rng) = (Pishti::sampler(view, position.seat), Rng::new(seed));
             let [mut stepped, mut rolled] = [ValueSum::default(); 2];
             for _ in 0..WORLDS {
                 let mut state = Pishti::sample(&mut sampler, &mut rng);

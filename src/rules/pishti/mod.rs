@@ -1,9 +1,12 @@
 //! Pishti: two players fish for the pile. A move is a [`Card`].
 
+mod fishing;
 mod kernel;
-mod presented;
-mod rules;
+mod kinds;
+mod observe;
+mod options;
 mod sampling;
+mod scoring;
 mod search;
 mod sequence;
 mod state;
@@ -11,18 +14,20 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use rules::Rules;
-pub(crate) use search::{SPECIAL, one_of_each_kind};
+pub(crate) use fishing::{Fishing, undeal};
+pub(crate) use kinds::{KINDS, kind, kind_of, one_of_each_kind};
+pub use options::{FaceDown, Rules};
+pub use scoring::Taken;
+pub(crate) use scoring::{Captures, JACKS, TURNS, card_points};
 pub(crate) use sequence::Sequence;
 pub(crate) use state::State;
-pub(crate) use table::{Haul, JACKS, ROUND, TURNS, Table};
+pub(crate) use table::{Haul, ROUND, Table};
 
 use crate::{
-    agent::Position,
     cards::{Card, CardSet},
     error::{Result, refuse},
     rng::Rng,
-    rules::{Engine, Game, Measure, Points, Start, Unit, View},
+    rules::{Engine, Event, Measure, Points, Start, Unit, View},
     settings::{Setting, Settings},
 };
 
@@ -31,10 +36,23 @@ use crate::{
 #[non_exhaustive]
 pub struct Pishti;
 
-/// The counters of a seat, in order, which are also the columns that Pishti adds.
+/// The counters of a side, in order, which are also the columns that Pishti adds.
 const COUNTERS: [&str; 4] = ["pishtis", "pishtis_given", "cards", "hands"];
 
-impl Game for Pishti {}
+impl Fishing for Pishti {
+    #[inline(always)]
+    fn pile_table(table: &Table) -> &Table {
+        table
+    }
+
+    fn face_down(state: &State) -> CardSet {
+        state.face_down
+    }
+
+    fn stock(state: &State) -> &[Card] {
+        state.stock()
+    }
+}
 
 impl Engine for Pishti {
     const NAME: &'static str = "pishti";
@@ -46,16 +64,26 @@ impl Engine for Pishti {
 
     type Rules = Rules;
     type Move = Card;
+    type History = [Card; TURNS as usize];
+    const BLANK_HISTORY: Self::History = [Card::from_index(0); _];
     type Table = Table;
     type State = State;
     type Sampler = sampling::Sampler;
 
     fn options() -> Vec<Setting> {
-        Rules::options()
+        Rules::options(101)
     }
 
     fn rules(options: &Settings) -> Rules {
         Rules::new(options)
+    }
+
+    fn options_of(rules: Rules) -> Settings {
+        rules.settings()
+    }
+
+    fn rules_at(table: &Table) -> Rules {
+        table.rules
     }
 
     #[inline(always)]
@@ -71,14 +99,32 @@ impl Engine for Pishti {
         State::deal(rules, deck, start.dealer)
     }
 
+    fn undeal(state: &State, start: Start, moves: &[Card]) -> Vec<Card> {
+        undeal::<Self>(state, start.dealer, moves)
+    }
+
     #[inline(always)]
-    fn to_move(state: &State) -> Option<usize> {
-        (state.table.turn < TURNS).then(|| state.table.mover())
+    fn turn(table: &Table) -> Option<usize> {
+        (table.turn < TURNS).then(|| table.mover())
     }
 
     #[inline(always)]
     fn view(state: &State) -> View<'_, Self> {
         state.view()
+    }
+
+    fn view_of(state: &State, seat: usize) -> View<'_, Self> {
+        state.view_of(seat)
+    }
+
+    #[inline(always)]
+    fn unseen(view: View<'_, Self>) -> CardSet {
+        view.unseen()
+    }
+
+    fn counts(table: &Table) -> Vec<usize> {
+        let sizes = if table.turn < TURNS { table.hand_sizes() } else { [0; 2] };
+        (0..2).map(|seat| sizes[seat ^ table.mover()]).collect()
     }
 
     fn legal_moves(view: View<'_, Self>, moves: &mut Vec<Card>) {
@@ -102,6 +148,10 @@ impl Engine for Pishti {
         state.play(card);
     }
 
+    fn events(table: &Table, card: Card) -> Vec<Event> {
+        table.events(table.mover(), card)
+    }
+
     #[inline(always)]
     fn points(state: &State) -> Points {
         let [first, second] = state.final_hauls().map(Haul::score);
@@ -113,13 +163,17 @@ impl Engine for Pishti {
         Start { dealer: 1 - usize::from(state.table.dealer), places: None }
     }
 
-    fn sampler(view: View<'_, Self>) -> Self::Sampler {
-        sampling::Sampler::new(view)
+    fn sampler(view: View<'_, Self>, seat: usize) -> Self::Sampler {
+        sampling::Sampler::new(view, seat)
     }
 
     #[inline(always)]
     fn sample(sampler: &mut Self::Sampler, rng: &mut Rng) -> State {
         sampler.sample(rng)
+    }
+
+    fn arrange(view: View<'_, Self>, hands: &[CardSet], undealt: &[Card]) -> Result<State> {
+        Ok(sampling::arrange(view, hands, undealt))
     }
 
     #[inline(always)]
@@ -146,26 +200,5 @@ impl View<'_, Pishti> {
     #[inline(always)]
     pub(crate) fn unseen(&self) -> CardSet {
         CardSet::deck(Pishti::CARDS) - (self.table.shown | self.hand | self.peeked)
-    }
-}
-
-impl Position<'_, Pishti> {
-    /// The cards of the pile that this seat can see, the top one last.
-    pub fn pile(&self) -> Vec<Card> {
-        let table = self.view.table;
-        let mut pile = Vec::new();
-        let mut played = table.pile.cards() as usize;
-        if table.pile.has_opening() {
-            pile.extend(self.view.peeked);
-            pile.push(table.face_up);
-            played -= 4;
-        }
-        pile.extend(&self.moves[self.moves.len() - played..]);
-        pile
-    }
-
-    /// The cards that this seat has neither seen nor holds.
-    pub fn unseen(&self) -> CardSet {
-        self.view.unseen()
     }
 }

@@ -14,10 +14,12 @@ pub struct Sampler {
     world: State,
     unseen_start: usize,
     hand_start: usize,
+    /// Whether the hand to draw is that of the seat to move.
+    draws_for_mover: bool,
 }
 
 impl Sampler {
-    pub(super) fn new(view: View<'_, Pishti>) -> Self {
+    pub(super) fn new(view: View<'_, Pishti>, seat: usize) -> Self {
         let unseen = view.unseen();
         let mut deck = [Card::from_index(0); 52];
         let unseen_start = deck.len() - unseen.len();
@@ -25,7 +27,12 @@ impl Sampler {
             *place = card;
         }
         let world = State { table: *view.table, hands: [view.hand, CardSet::EMPTY], face_down: view.peeked, deck };
-        Self { world, unseen_start, hand_start: unseen_start + 3 - view.peeked.len() }
+        Self {
+            world,
+            unseen_start,
+            hand_start: unseen_start + 3 - view.peeked.len(),
+            draws_for_mover: seat != view.table.mover(),
+        }
     }
 
     #[inline(always)]
@@ -35,6 +42,18 @@ impl Sampler {
         let mut world = self.world;
         world.face_down |= deck[self.unseen_start..self.hand_start].iter().collect();
         world.hands[1] = deck[self.hand_start..world.table.stock_start()].iter().collect();
+        if self.draws_for_mover {
+            world.hands.reverse();
+        }
         world
     }
+}
+
+/// The state with these hands, by seat, and with `undealt` as any unseen face-down cards and the stock.
+pub(super) fn arrange(view: View<'_, Pishti>, hands: &[CardSet], undealt: &[Card]) -> State {
+    let (table, (face_down, stock)) = (*view.table, undealt.split_at(3 - view.peeked.len()));
+    let mut deck = [Card::from_index(0); 52];
+    deck[table.stock_start()..].copy_from_slice(stock);
+    let hands = [hands[table.mover()], hands[1 - table.mover()]];
+    State { table, hands, face_down: view.peeked | face_down.iter().collect(), deck }
 }

@@ -4,7 +4,8 @@ use wide::u8x16;
 
 use super::{
     Haul, State, TURNS, Table,
-    table::{NO_TOP, TEN_OF_DIAMONDS, TWO_OF_CLUBS},
+    scoring::{PISHTI_POINTS, TEN_OF_DIAMONDS, TWO_OF_CLUBS},
+    table::NO_TOP,
 };
 use crate::cards::{Card, CardSet, rank};
 
@@ -83,7 +84,7 @@ impl State {
         let first_if = |holds: bool| u64::from(holds) << turn;
         let (left, after_empty) = (end - first, first_if(pile.cards() == 0));
 
-        let matches = turns.repeats & !first | first_if(cards[usize::from(turn)].rank() == top);
+        let matches = turns.repeats & !first | first_if(cards[usize::from(turn)].rank_index() == top);
         // A take empties the pile, so the card after it cannot take.
         let takes = every_other((matches | turns.jacks) & left & !after_empty);
         let on_single = takes & (takes << 2 | after_empty << 1 | first_if(pile.cards() == 1));
@@ -98,7 +99,7 @@ impl State {
         let with_pile = |share: u64| turns.haul(share) + pile.only_if(share & first != 0);
         let gain = |share: u64| {
             let count = (pishtis & share).count_ones();
-            with_pile(share) + Haul::new(0, 10 * (count + (doubles & share).count_ones()), count)
+            with_pile(share) + Haul::new(0, PISHTI_POINTS * (count + (doubles & share).count_ones()), count)
         };
 
         let table = &mut self.table;
@@ -107,7 +108,7 @@ impl State {
         if takes != 0 {
             table.last_take = after_last_take as u8 - 1;
         }
-        table.last_rank = cards[cards.len() - 1].rank();
+        table.last_rank = cards[cards.len() - 1].rank_index();
         table.top = if stays == 0 { NO_TOP } else { table.last_rank };
         table.shown = CardSet::deck(52) - self.face_down;
         table.turn = TURNS;

@@ -1,6 +1,6 @@
 //! A hand in play: the table and the hidden cards.
 
-use super::{Haul, Pishti, ROUND, Rules, TURNS, Table, rules::FaceDown};
+use super::{FaceDown, Haul, Pishti, ROUND, Rules, TURNS, Table};
 use crate::{
     cards::{Card, CardSet},
     rules::View,
@@ -58,6 +58,12 @@ impl State {
         self.table.view(self.hands[0], self.face_down)
     }
 
+    pub(super) fn view_of(&self, seat: usize) -> View<'_, Pishti> {
+        let side = seat ^ self.table.mover();
+        let peeked = if self.table.sees_face_down(side) { self.face_down } else { CardSet::EMPTY };
+        View { table: &self.table, hand: self.hands[side], peeked }
+    }
+
     /// The six rounds of a hand that was just dealt: four cards for the first to move, then the dealer's.
     #[inline(always)]
     pub(crate) fn rounds(&self) -> &[[Card; 8]] {
@@ -72,7 +78,6 @@ impl State {
     }
 
     /// The cards of the rounds still to be dealt.
-    #[cfg(test)]
     pub(crate) fn stock(&self) -> &[Card] {
         &self.deck[self.table.stock_start()..]
     }
@@ -87,9 +92,15 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn mover_sees_face_down(&self) -> bool {
+        self.sees_face_down(0)
+    }
+
+    /// `side` is 0 for the seat to move, and 1 for the other.
+    #[inline(always)]
+    fn sees_face_down(&self, side: usize) -> bool {
         match self.rules.face_down {
             FaceDown::Hidden => false,
-            FaceDown::Taker => self.taken[0].has_opening(),
+            FaceDown::Taker => self.taken[side].has_opening(),
             FaceDown::Open => true,
         }
     }

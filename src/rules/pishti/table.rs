@@ -2,15 +2,17 @@
 
 use std::{hint::select_unpredictable as select, ops::Add};
 
-use super::Rules;
-use crate::cards::{Card, CardSet, rank};
+use super::{
+    Rules,
+    scoring::{TURNS, card_points, majority_points, pishti_points, takes},
+};
+use crate::{
+    cards::{Card, CardSet},
+    rules::Event,
+};
 
-pub(crate) const TURNS: u8 = 48;
 /// The turns in a round.
 pub(crate) const ROUND: u8 = 8;
-pub(crate) const JACKS: CardSet = CardSet::of_rank(rank::JACK);
-pub(super) const TWO_OF_CLUBS: Card = Card::new(rank::TWO, 0);
-pub(super) const TEN_OF_DIAMONDS: Card = Card::new(rank::TEN, 1);
 /// The rank of the top card of an empty pile, which no card has.
 pub(super) const NO_TOP: u8 = 15;
 
@@ -18,7 +20,7 @@ pub(super) const NO_TOP: u8 = 15;
 ///
 /// From the low end: 8 bits count cards, 12 points, 8 pishtis, and one marks the opening pile. The
 /// points leave out the face-down cards, so that a haul gives nothing away.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Haul(u32);
 
 impl Haul {
@@ -44,20 +46,12 @@ impl Haul {
             let mut hauls = [Haul(1); 64];
             let mut index = 0;
             while index < 52 {
-                hauls[index].0 += Haul::points_of(CardSet::of(Card::from_index(index))) * Haul::POINT;
+                hauls[index].0 += card_points(CardSet::of(Card::from_index(index))) * Haul::POINT;
                 index += 1;
             }
             hauls
         };
         HAULS[card.index() % 64]
-    }
-
-    /// The points that `cards` are worth in themselves.
-    #[inline(always)]
-    pub(crate) const fn points_of(cards: CardSet) -> u32 {
-        (cards.0 & (JACKS.0 | CardSet::of_rank(rank::ACE).0)).count_ones()
-            + 2 * cards.contains(TWO_OF_CLUBS) as u32
-            + 3 * cards.contains(TEN_OF_DIAMONDS) as u32
     }
 
     #[inline(always)]
@@ -85,13 +79,13 @@ impl Haul {
     /// The haul with the points of the face-down cards, if it has them.
     #[inline(always)]
     pub(crate) fn revealed(self, face_down: CardSet) -> Self {
-        Self(self.0 + u32::from(self.has_opening()) * Self::points_of(face_down) * Self::POINT)
+        Self(self.0 + u32::from(self.has_opening()) * card_points(face_down) * Self::POINT)
     }
 
     /// The points with the majority, at the end of the hand.
     #[inline(always)]
     pub(crate) const fn score(self) -> u32 {
-        self.points() + 3 * (self.cards() > 26) as u32
+        self.points() + majority_points(self.cards())
     }
 }
 
@@ -119,21 +113,19 @@ static EFFECTS: [[[Effect; 16]; 16]; 2] = {
     let mut index = 0;
     while index < 2 * 16 * 16 {
         let (jack_on_single, before, played) = (index / 256, index / 16 % 16, index % 16);
-        let (matches, jack) = (played == before, played == rank::JACK as usize);
         let effect = &mut effects[jack_on_single][before][played];
-        if matches || jack {
+        if takes(before as u8, played as u8) {
             effect.takes_above = 0;
         }
-        if matches || (jack && jack_on_single == 1) {
-            effect.bonus = Haul::new(0, if matches && jack { 20 } else { 10 }, 1);
-        }
+        let bonus = pishti_points(before as u8, played as u8, jack_on_single == 1);
+        effect.bonus = Haul::new(0, bonus, (bonus > 0) as u32);
         index += 1;
     }
     effects
 };
 
 /// What both seats know.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Table {
     /// The face-up card and every card played.
     pub(crate) shown: CardSet,
@@ -162,8 +154,8 @@ impl Table {
             shown: CardSet::of(face_up),
             pile: Haul(Haul::OPENING + 3) + Haul::of(face_up),
             taken: [Haul::NONE; 2],
-            top: face_up.rank(),
-            last_rank: face_up.rank(),
+            top: face_up.rank_index(),
+            last_rank: face_up.rank_index(),
             turn: 0,
             last_take: 1,
             dealer: dealer as u8,
@@ -200,7 +192,7 @@ impl Table {
     #[inline(always)]
     pub(crate) fn play(&mut self, card: Card) {
         let effects = &EFFECTS[usize::from(self.rules.jack_on_single)];
-        let effect = effects[usize::from(self.last_rank) % 16][usize::from(card.rank()) % 16];
+        let effect = effects[usize::from(self.last_rank) % 16][usize::from(card.rank_index()) % 16];
         let takes = self.pile.0 > effect.takes_above;
         let haul = self.pile + Haul::of(card);
         let mut bonus = effect.bonus.only_if(self.pile.cards() == 1);
@@ -209,12 +201,22 @@ impl Table {
         }
 
         self.taken = [self.taken[1], self.taken[0] + bonus + haul.only_if(takes)];
-        self.last_rank = card.rank();
+        self.last_rank = card.rank_index();
         self.pile = haul.only_if(!takes);
-        self.top = select(takes, NO_TOP, card.rank());
+        self.top = select(takes, NO_TOP, card.rank_index());
         self.last_take = select(takes, self.turn, self.last_take);
         self.shown |= CardSet::of(card);
         self.turn += 1;
+    }
+
+    /// What everyone sees happen when `seat` plays `card`.
+    pub(crate) fn events(&self, seat: usize, card: Card) -> Vec<Event> {
+        let mut after = *self;
+        after.play(card);
+        let gain = Haul(after.taken[1].0 - self.taken[0].0);
+        let capture =
+            Event::Captured { seat, cards: gain.cards() as usize, points: gain.points(), pishti: gain.pishtis() > 0 };
+        (gain != Haul::NONE).then_some(capture).into_iter().collect()
     }
 
     /// What each seat has at the end of the hand, by seat, with the table swept.

@@ -7,8 +7,8 @@ fn sampled_worlds_are_uniform() {
     // two where the face-down cards are known.
     for (rules, worlds) in [("face_down=hidden", 10), ("face_down=open", 1)] {
         random_game::<Pishti>(rules, 1, 1, |hand| {
-            if hand.moves.len() == 44 {
-                let (mut sampler, mut rng) = (Pishti::sampler(hand.state.view()), Rng::new(1));
+            if hand.moves().len() == 44 {
+                let (mut sampler, mut rng) = (Pishti::sampler(hand.state.view(), 0), Rng::new(1));
                 assert_uniform(worlds, || Pishti::sample(&mut sampler, &mut rng).hands[1].0);
             }
         });
@@ -36,7 +36,7 @@ fn the_running_score_leaves_out_the_face_down_cards() {
         random_game::<Pishti>("", 1, seed, |hand| {
             let table = hand.state.table;
             let total = table.taken[0] + table.taken[1] + table.pile;
-            assert_eq!(total.points() % 10, Haul::points_of(table.shown) % 10);
+            assert_eq!(total.points() % 10, card_points(table.shown) % 10);
         });
     }
 }

@@ -8,17 +8,29 @@ use super::{
 use crate::{
     cards::{CardSet, rank},
     cpu::{apply, multiversioned},
-    rules::{Candidate, Goal, Pace, Searchable, View},
+    rules::{Candidate, Goal, Pace, Paced, Searchable, View},
 };
 
 /// What each place is worth in later hands, in points, against the average place: what it adds to
 /// the next three hands among five `counter`s, which is most of what it ever adds.
 const PLACE_CARRY: [f32; SEATS] = [0.98, 0.55, -0.04, -0.68, -0.81];
 
-impl Searchable for Pits {
-    /// Fitted to the winners of games among five `counter`s.
-    const PACE: Pace = Pace { gain: 1.2, spread: 1.45, reach: 11 };
+impl Paced for Pits {
+    const PACE: Pace = Pace { gain: 1.2, spread: 1.45 };
+    const FITTED_PACE: Pace = Self::PACE;
+    const REACH: u32 = 11;
 
+    #[inline(always)]
+    fn carry(state: &State) -> [f32; SEATS] {
+        let mut carry = [0.0; SEATS];
+        for (seat, worth) in state.table.places.into_iter().zip(PLACE_CARRY) {
+            carry[usize::from(seat)] = worth;
+        }
+        carry
+    }
+}
+
+impl Searchable for Pits {
     #[inline(always)]
     fn candidates(view: View<'_, Self>, list: &mut Vec<Candidate<Move>>) {
         short_list(view, list);
@@ -36,15 +48,6 @@ impl Searchable for Pits {
     fn is_settled(state: &State, goal: &Goal) -> bool {
         state.table.out >= if goal.is_whole_game() { 4 } else { 2 }
     }
-
-    #[inline(always)]
-    fn carry(state: &State) -> [f32; SEATS] {
-        let mut carry = [0.0; SEATS];
-        for (seat, worth) in state.table.places.into_iter().zip(PLACE_CARRY) {
-            carry[usize::from(seat)] = worth;
-        }
-        carry
-    }
 }
 
 /// Equal for moves that differ only in suits that do not make a run suited.
@@ -52,7 +55,7 @@ impl Searchable for Pits {
 fn key(mv: Move) -> u32 {
     let fields = match mv {
         Move::Pass => [0; 4],
-        Move::Give(card) | Move::Take(card) => [card.rank(), 0, 0, 0],
+        Move::Give(card) | Move::Take(card) => [card.rank_index(), 0, 0, 0],
         Move::Play(meld) => {
             let wilds = meld.cards.count_of(rank::TWO) << 2 | (meld.cards & JOKERS).len();
             [meld.strength(), meld.width() << 4 | meld.length(), wilds as u8, 0]
@@ -119,7 +122,7 @@ impl View<'_, Pits> {
     pub(crate) fn is_plainly_stuck(self) -> bool {
         self.table.beat.is_some_and(|beat| {
             self.hand.len() < beat.cards.len()
-                || (beat.length() == 1 && self.hand.highest().rank() < beat.least_top_to_beat())
+                || (beat.length() == 1 && self.hand.highest().rank_index() < beat.least_top_to_beat())
         })
     }
 

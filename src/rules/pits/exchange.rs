@@ -21,7 +21,7 @@ const STEPS: [(Step, usize); 6] = [
     (Step::Take, 3),
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Exchange {
     /// The seats in the order that they finished the last hand.
     pub(crate) places: Option<[u8; SEATS]>,
@@ -56,7 +56,7 @@ impl Exchange {
 
     pub(super) fn give(&mut self, seat: usize, card: Card) {
         if self.step() == Some(Step::GiveBest) {
-            self.ceilings[seat] = card.rank();
+            self.ceilings[seat] = card.rank_index();
         }
         self.received[seat] -= CardSet::of(card);
         self.offered |= CardSet::of(card);
@@ -80,7 +80,7 @@ impl Exchange {
     /// The cards that the seat to move may give or take.
     pub(crate) fn choices(&self, hand: CardSet) -> CardSet {
         match self.step() {
-            Some(Step::GiveBest) => hand & CardSet::of_rank(hand.highest().rank()),
+            Some(Step::GiveBest) => hand & CardSet::of_rank(hand.highest().rank_index()),
             Some(Step::GiveAny) => hand,
             Some(Step::Take) => self.offered,
             None => CardSet::EMPTY,

@@ -273,7 +273,7 @@ impl Meld {
         }
         if self.length() == 1 {
             for card in (hand - CardSet::below_rank(least_top)).one_of_each_rank() {
-                let mut family = Family::sets(hand, card.rank(), self.width());
+                let mut family = Family::sets(hand, card.rank_index(), self.width());
                 if wilds == Wilds::Unused {
                     family.wilds = CardSet::EMPTY;
                 }

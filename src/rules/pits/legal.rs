@@ -22,7 +22,7 @@ impl Step {
 #[inline(always)]
 pub(super) fn for_each_lead(hand: CardSet, mut visit: impl FnMut(Family)) {
     for card in hand.one_of_each_rank() {
-        let sets = Family::sets(hand, card.rank(), 1);
+        let sets = Family::sets(hand, card.rank_index(), 1);
         for width in 1..=(sets.naturals | sets.wilds).len() as u8 {
             visit(Family { width, ..sets });
         }
@@ -124,7 +124,7 @@ fn random_reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
 #[apply(multiversioned)]
 fn random_lead(hand: CardSet, rng: &mut Rng) -> Meld {
     // A rank's sets, of all widths, are any of its cards but none, with any wild cards.
-    let sets_of = |card: Card| Family::sets(hand, card.rank(), 1);
+    let sets_of = |card: Card| Family::sets(hand, card.rank_index(), 1);
     let count_of = |sets: Family| ((1 << sets.naturals.len()) - 1) << sets.wilds.len();
     let widest = WIDEST_RUN.min(hand.len() as u8 / 3);
     let mut total = 0;

@@ -3,7 +3,7 @@
 use super::{SEATS, Table};
 use crate::rules::{Measure, Unit};
 
-pub(super) const PLACE_NAMES: [&str; SEATS] = ["first", "second", "third", "fourth", "fifth"];
+pub(crate) const PLACE_NAMES: [&str; SEATS] = ["first", "second", "third", "fourth", "fifth"];
 const FIRST_IN_PIT: usize = 3;
 
 // Where each counter, or row of counters, starts. Single hands need only the first two.

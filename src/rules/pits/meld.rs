@@ -30,7 +30,7 @@ impl Meld {
 
     #[inline(always)]
     pub(crate) fn single(card: Card) -> Self {
-        Self::new(CardSet::of(card), 1, 1, card.rank(), true, false)
+        Self::new(CardSet::of(card), 1, 1, card.rank_index(), true, false)
     }
 
     #[inline(always)]
@@ -41,7 +41,7 @@ impl Meld {
     /// A single or a set, from cards that make one.
     #[inline(always)]
     pub(crate) fn set(cards: CardSet) -> Self {
-        let top = cards.lowest().rank();
+        let top = cards.lowest().rank_index();
         let natural = (cards - CardSet::of_rank(top)).is_empty();
         Self::new(cards, cards.len() as u8, 1, top, natural, false)
     }
@@ -51,7 +51,7 @@ impl Meld {
     pub(crate) fn run(cards: CardSet, width: u8, length: u8, top: u8) -> Self {
         let twos_needed = if top == rank::TWO { width } else { 0 };
         let natural = (cards & JOKERS).is_empty() && cards.count_of(rank::TWO) == usize::from(twos_needed);
-        let suited = width == 1 && (cards - JOKERS - CardSet::of_suit(cards.lowest().suit())).is_empty();
+        let suited = width == 1 && (cards - JOKERS - CardSet::of_suit(cards.lowest().suit_index())).is_empty();
         Self::new(cards, width, length, top, natural, suited)
     }
 
@@ -134,8 +134,8 @@ pub(crate) fn readings(cards: CardSet, mut visit: impl FnMut(Meld)) {
     if size == 0 {
         return;
     }
-    let lowest = cards.lowest().rank();
-    let highest = plain.or(cards).highest().rank();
+    let lowest = cards.lowest().rank_index();
+    let highest = plain.or(cards).highest().rank_index();
     if plain.is_empty() || lowest == highest {
         visit(Meld::set(cards));
     }

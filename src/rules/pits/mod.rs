@@ -8,7 +8,6 @@ mod measures;
 mod meld;
 mod notation;
 mod observe;
-mod presented;
 mod sampling;
 mod table;
 #[cfg(test)]
@@ -17,17 +16,17 @@ mod tests;
 pub(crate) use exchange::Step;
 pub(crate) use family::{Family, Wilds, run_families};
 pub(crate) use legal::{WIDEST_RUN, random_move, random_over_single};
+pub(crate) use measures::PLACE_NAMES;
 pub use meld::Meld;
 pub(crate) use meld::{JOKERS, TWOS, WILD, readings};
 pub(crate) use table::{State, Table};
 
 use crate::{
-    agent::Position,
     cards::{Card, CardSet},
     error::Result,
     rng::Rng,
-    rules::{Engine, Game, Measure, Points, Start, Unit, View, target_option},
-    settings::{Setting, Settings},
+    rules::{Engine, Event, Measure, Points, Position, Start, Unit, View, target_option},
+    settings::{Setting, Settings, Value},
 };
 
 pub(crate) const SEATS: usize = 5;
@@ -51,12 +50,24 @@ pub enum Move {
     Take(Card),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Rules {
-    pub(crate) pass_locks: bool,
+impl Move {
+    /// The cards that leave the mover's hand.
+    pub(crate) fn cards_spent(self) -> CardSet {
+        match self {
+            Self::Play(meld) => meld.cards,
+            Self::Give(card) => CardSet::of(card),
+            Self::Pass | Self::Take(_) => CardSet::EMPTY,
+        }
+    }
 }
 
-impl Game for Pits {}
+/// The rule options of Pits, but for the target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Whether a pass bars later plays in the trick.
+    pub pass_locks: bool,
+}
 
 impl Engine for Pits {
     const NAME: &'static str = "pits";
@@ -67,6 +78,9 @@ impl Engine for Pits {
 
     type Rules = Rules;
     type Move = Move;
+    /// The exchange, and 53 melds that each meet four passes.
+    type History = [Move; 6 + 53 * SEATS];
+    const BLANK_HISTORY: Self::History = [Move::Pass; _];
     type Table = Table;
     type State = State;
     type Sampler = sampling::Sampler;
@@ -79,19 +93,50 @@ impl Engine for Pits {
         Rules { pass_locks: options.switch("pass_locks") }
     }
 
+    fn options_of(rules: Rules) -> Settings {
+        Settings::default().with("pass_locks", Value::Switch(rules.pass_locks))
+    }
+
+    fn rules_at(table: &Table) -> Rules {
+        table.rules
+    }
+
     #[inline(always)]
     fn deal(rules: Rules, deck: &[Card], start: Start) -> State {
         State::deal(rules, deck, start)
     }
 
+    fn undeal(state: &State, start: Start, moves: &[Move]) -> Vec<Card> {
+        state.undeal(start, moves)
+    }
+
+    #[inline(always)]
+    fn turn(table: &Table) -> Option<usize> {
+        (!table.is_over()).then(|| table.mover())
+    }
+
     #[inline(always)]
     fn to_move(state: &State) -> Option<usize> {
-        (!state.table.is_over()).then(|| state.table.mover())
+        Self::turn(&state.table)
     }
 
     #[inline(always)]
     fn view(state: &State) -> View<'_, Self> {
-        View { table: &state.table, hand: state.hands[state.table.mover()], peeked: CardSet::EMPTY }
+        Self::view_of(state, state.table.mover())
+    }
+
+    #[inline(always)]
+    fn view_of(state: &State, seat: usize) -> View<'_, Self> {
+        View { table: &state.table, hand: state.hands[seat], peeked: CardSet::EMPTY }
+    }
+
+    #[inline(always)]
+    fn unseen(view: View<'_, Self>) -> CardSet {
+        view.unseen()
+    }
+
+    fn counts(table: &Table) -> Vec<usize> {
+        table.counts.map(usize::from).to_vec()
     }
 
     fn legal_moves(view: View<'_, Self>, moves: &mut Vec<Move>) {
@@ -111,6 +156,10 @@ impl Engine for Pits {
         state.play(mv);
     }
 
+    fn events(table: &Table, mv: Move) -> Vec<Event> {
+        table.events(mv)
+    }
+
     #[inline(always)]
     fn points(state: &State) -> Points {
         let mut points = [0; SEATS];
@@ -124,13 +173,17 @@ impl Engine for Pits {
         Start { dealer: places[2].into(), places: Some(places) }
     }
 
-    fn sampler(view: View<'_, Self>) -> Self::Sampler {
-        sampling::Sampler::new(view)
+    fn sampler(view: View<'_, Self>, seat: usize) -> Self::Sampler {
+        sampling::Sampler::new(view, seat)
     }
 
     #[inline(always)]
     fn sample(sampler: &mut Self::Sampler, rng: &mut Rng) -> State {
         sampler.sample(rng)
+    }
+
+    fn arrange(view: View<'_, Self>, hands: &[CardSet], _undealt: &[Card]) -> Result<State> {
+        sampling::arrange(view, hands)
     }
 
     #[inline(always)]
@@ -156,19 +209,59 @@ impl View<'_, Pits> {
     }
 }
 
+/// What a position of Pits shows of the trick, the exchange and who is out.
+///
+/// ```
+/// use cardlab::{Match, Pits, PitsMove};
+///
+/// let mut game = Match::<Pits>::hand(1, 0);
+/// game.play(game.legal_moves()[0])?;
+/// game.play(PitsMove::Pass)?;
+/// let position = game.position().unwrap();
+/// assert_eq!(position.beat().map(|meld| meld.width()), Some(1));
+/// assert_eq!((position.beat_by(), position.passed(), position.movers()), (Some(0), vec![1], vec![0, 1]));
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 impl Position<'_, Pits> {
     /// The meld to beat, or `None` on a lead and in the exchange.
     pub fn beat(&self) -> Option<Meld> {
         self.view.table.beat
     }
 
-    /// How many cards each seat holds.
-    pub fn counts(&self) -> Vec<usize> {
-        self.view.table.counts.map(usize::from).to_vec()
+    /// The seat that played the meld to beat.
+    pub fn beat_by(&self) -> Option<usize> {
+        self.beat().map(|_| self.view.table.owner.into())
     }
 
-    /// The cards in the other seats' hands.
-    pub fn unseen(&self) -> CardSet {
-        self.view.unseen()
+    /// The seats that have passed on that meld or, under `pass_locks`, in this trick.
+    pub fn passed(&self) -> Vec<usize> {
+        (0..SEATS).filter(|seat| self.view.table.passed >> seat & 1 == 1).collect()
+    }
+
+    /// The seats that are out of cards, the first one first.
+    pub fn out(&self) -> Vec<usize> {
+        let table = self.view.table;
+        table.places[..table.out.into()].iter().map(|&seat| seat.into()).collect()
+    }
+
+    /// The seats in the order that they finished the last hand, or `None` in a first hand.
+    pub fn last_places(&self) -> Option<[usize; SEATS]> {
+        self.start.places.map(|places| places.map(usize::from))
+    }
+
+    /// The cards that each seat got in the exchange and still holds.
+    pub fn known(&self) -> [CardSet; SEATS] {
+        std::array::from_fn(|seat| self.view.table.known(seat))
+    }
+
+    /// The seat that made each of [`Self::moves`].
+    pub fn movers(&self) -> Vec<usize> {
+        let mut table = Table::new(self.rules(), self.start);
+        let mover = |&mv: &Move| {
+            let seat = table.mover();
+            table.play(mv);
+            seat
+        };
+        self.moves.iter().map(mover).collect()
     }
 }

@@ -1,21 +1,55 @@
-//! Checking that a position could come about.
+//! Pits in positions: what they say, and whether they could come about.
+
+use serde::Serialize;
 
 use super::{Move, Pits, Rules, SEATS, Table};
 use crate::{
-    cards::{CardSet, rank},
+    cards::{Card, CardSet, rank},
     error::{Result, refuse},
-    rules::{Claim, Engine, Observed, Start, View},
-    text::{counted, quoted},
+    rules::{Claim, Engine, Observable, Observed, Position, Start, View},
+    text::{Texts, counted, quoted},
 };
 
-pub(super) fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Pits>> {
+#[derive(Serialize)]
+struct Facts {
+    places: Option<[u8; SEATS]>,
+    beat: Option<String>,
+    beat_by: Option<usize>,
+    passed: Vec<usize>,
+    out: Vec<usize>,
+    known: Vec<Texts<Vec<Card>>>,
+    movers: Vec<usize>,
+}
+
+impl Observable for Pits {
+    const MOVES_ARE_CARDS: bool = false;
+
+    fn facts(position: &Position<'_, Self>) -> impl Serialize {
+        Facts {
+            places: position.start.places,
+            beat: position.beat().map(|meld| meld.to_string()),
+            beat_by: position.beat_by(),
+            passed: position.passed(),
+            out: position.out(),
+            known: position.known().into_iter().map(|cards| Texts(cards.into_iter().collect())).collect(),
+            movers: position.movers(),
+        }
+    }
+
+    fn start_after(dealer: usize, places: &[usize]) -> Result<Start> {
+        Ok(Start { dealer, places: Some(check_places(places, dealer)?) })
+    }
+
+    fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Self>> {
+        observe(rules, claim)
+    }
+}
+
+fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Pits>> {
     if claim.table.as_ref().is_some_and(|cards| !cards.is_empty()) {
         refuse!("`table` belongs to Pishti; in Pits, the cards that were played go in `moves`");
     }
-    let start = Start {
-        dealer: claim.dealer,
-        places: claim.places.as_deref().map(|places| check_places(places, claim.dealer)).transpose()?,
-    };
+    let start = claim.start;
     let mut table = Table::new(rules, start);
     let mut moves = Vec::new();
     for (number, text) in claim.moves.iter().enumerate() {
@@ -43,11 +77,6 @@ fn check_places(places: &[usize], dealer: usize) -> Result<[u8; SEATS]> {
     Ok(std::array::from_fn(|place| places[place] as u8))
 }
 
-/// The cards that a seat is known to hold from the exchange.
-fn known(table: &Table, seat: usize) -> CardSet {
-    table.exchange.received[seat] - table.played
-}
-
 /// Checks that the seat to move could hold `cards`, as far as everyone knows.
 fn check_could_hold(table: &Table, cards: CardSet) -> Result<()> {
     let seat = table.mover();
@@ -55,11 +84,11 @@ fn check_could_hold(table: &Table, cards: CardSet) -> Result<()> {
     if !gone.is_empty() {
         refuse!("{} appears twice", gone.lowest());
     }
-    if let Some(holder) = (0..SEATS).find(|&other| other != seat && !(cards & known(table, other)).is_empty()) {
-        refuse!("seat {holder} got {} in the exchange", cards & known(table, holder));
+    if let Some(holder) = (0..SEATS).find(|&other| other != seat && !(cards & table.known(other)).is_empty()) {
+        refuse!("seat {holder} got {} in the exchange", cards & table.known(holder));
     }
     let ceiling = table.exchange.ceilings[seat];
-    let too_high = cards - known(table, seat) - CardSet::below_rank(ceiling + 1);
+    let too_high = cards - table.known(seat) - CardSet::below_rank(ceiling + 1);
     if !too_high.is_empty() {
         refuse!(
             "not the best card: seat {seat} gave a {} from the pit, so was not dealt {too_high}",
@@ -71,11 +100,7 @@ fn check_could_hold(table: &Table, cards: CardSet) -> Result<()> {
 
 fn check_move(table: &Table, text: &str) -> Result<Move> {
     let mv = Pits::parse_move(table, text)?;
-    let cards = match mv {
-        Move::Play(meld) => meld.cards,
-        Move::Give(card) => CardSet::of(card),
-        Move::Pass | Move::Take(_) => CardSet::EMPTY,
-    };
+    let cards = mv.cards_spent();
     check_could_hold(table, cards)?;
     let count = table.counts[table.mover()];
     if cards.len() > count.into() {
@@ -85,11 +110,10 @@ fn check_move(table: &Table, text: &str) -> Result<Move> {
 }
 
 fn check_room(table: &Table) -> Result<()> {
-    match (0..SEATS).find(|&seat| known(table, seat).len() > table.counts[seat].into()) {
-        Some(seat) => refuse!(
-            "seat {seat} has played too many other cards to still hold {} from the exchange",
-            known(table, seat)
-        ),
+    match (0..SEATS).find(|&seat| table.known(seat).len() > table.counts[seat].into()) {
+        Some(seat) => {
+            refuse!("seat {seat} has played too many other cards to still hold {} from the exchange", table.known(seat))
+        }
         None => Ok(()),
     }
 }
@@ -100,15 +124,15 @@ fn check_hand(table: &Table, hand: CardSet) -> Result<()> {
         refuse!("after these moves the seat holds {}, not {}", counted(table.counts[seat], "card"), hand.len());
     }
     check_could_hold(table, hand)?;
-    if !(known(table, seat) - hand).is_empty() {
-        refuse!("the hand lacks {}, which the seat got in the exchange", known(table, seat) - hand);
+    if !(table.known(seat) - hand).is_empty() {
+        refuse!("the hand lacks {}, which the seat got in the exchange", table.known(seat) - hand);
     }
     let others = || (0..SEATS).filter(move |&other| other != seat);
     let unseen = View::<Pits> { table, hand, peeked: CardSet::EMPTY }.unseen();
-    let unplaced = others().fold(unseen, |rest, other| rest - known(table, other));
+    let unplaced = others().fold(unseen, |rest, other| rest - table.known(other));
     for ceiling in table.exchange.ceilings {
         let limited = others().filter(|&other| table.exchange.ceilings[other] <= ceiling);
-        let needed: usize = limited.map(|other| usize::from(table.counts[other]) - known(table, other).len()).sum();
+        let needed: usize = limited.map(|other| usize::from(table.counts[other]) - table.known(other).len()).sum();
         if needed > (unplaced & CardSet::below_rank(ceiling + 1)).len() {
             refuse!(
                 "too few low cards are left for a {} to have been the best card of a player in the pit",

@@ -3,6 +3,7 @@
 use super::{Pits, SEATS, State};
 use crate::{
     cards::{Card, CardSet},
+    error::{Result, refuse},
     rng::Rng,
     rules::View,
 };
@@ -28,10 +29,10 @@ struct Share {
 }
 
 impl Sampler {
-    pub(super) fn new(view: View<'_, Pits>) -> Self {
+    pub(super) fn new(view: View<'_, Pits>, seat: usize) -> Self {
         let table = view.table;
         let mut hands = table.exchange.received.map(|received| received - table.played);
-        hands[table.mover()] = view.hand;
+        hands[seat] = view.hand;
         let unplaced = hands.iter().fold(view.unseen(), |rest, &hand| rest - hand);
         let mut pool = [Card::from_index(0); 64];
         for (place, card) in pool.iter_mut().zip(unplaced) {
@@ -62,4 +63,18 @@ impl Sampler {
         }
         state
     }
+}
+
+/// The state with these hands, if they fit what the exchange showed.
+pub(super) fn arrange(view: View<'_, Pits>, hands: &[CardSet]) -> Result<State> {
+    let table = *view.table;
+    for (seat, &hand) in hands.iter().enumerate() {
+        let (known, ceiling) = (table.known(seat), table.exchange.ceilings[seat]);
+        match (known - hand, hand - known - CardSet::below_rank(ceiling + 1)) {
+            (CardSet::EMPTY, CardSet::EMPTY) => {}
+            (CardSet::EMPTY, high) => refuse!("seat {seat} gave its best card from the pit, so was not dealt {high}"),
+            (lacking, _) => refuse!("seat {seat} got {lacking} in the exchange"),
+        }
+    }
+    Ok(State { table, hands: std::array::from_fn(|seat| hands[seat]) })
 }

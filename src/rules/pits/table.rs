@@ -3,11 +3,11 @@
 use super::{Meld, Move, Rules, SEATS, exchange::Exchange};
 use crate::{
     cards::{Card, CardSet},
-    rules::Start,
+    rules::{Event, Start},
 };
 
 /// What every seat knows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Table {
     pub(crate) played: CardSet,
     /// The last meld of the trick, or `None` on a lead.
@@ -121,6 +121,25 @@ impl Table {
         self.to_move = self.exchange.mover().unwrap_or(self.dealer);
         shares
     }
+
+    /// What everyone sees a legal move lead to.
+    pub(super) fn events(&self, mv: Move) -> Vec<Event> {
+        let mut after = *self;
+        let shares = after.play(mv).into_iter().flatten();
+        let mut events: Vec<Event> = shares.map(|(seat, card)| Event::Received { seat, card: card.lowest() }).collect();
+        if after.out > self.out {
+            events.push(Event::WentOut { seat: self.mover(), place: self.out.into() });
+        }
+        if after.beat.is_none() && after.exchange.step().is_none() && !after.is_over() {
+            events.push(Event::Leads { seat: after.mover() });
+        }
+        events
+    }
+
+    /// The cards that a seat is known to hold from the exchange.
+    pub(super) fn known(&self, seat: usize) -> CardSet {
+        self.exchange.received[seat] - self.played
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -137,6 +156,18 @@ impl State {
             hands[(start.dealer + 1 + first) % SEATS] = deck[first..].iter().step_by(SEATS).collect();
         }
         Self { table: Table::new(rules, start), hands }
+    }
+
+    /// A deck whose deal leads here by `moves`.
+    pub(super) fn undeal(&self, start: Start, moves: &[Move]) -> Vec<Card> {
+        // A card that leaves or enters a hand flips its bit, so the order does not matter.
+        let (mut dealt, mut table) = (self.hands, Table::new(self.table.rules, start));
+        for &mv in moves {
+            dealt[table.mover()].0 ^= mv.cards_spent().0;
+            table.play(mv).into_iter().flatten().for_each(|(seat, share)| dealt[seat].0 ^= share.0);
+        }
+        let mut hands = dealt.map(CardSet::into_iter);
+        (start.dealer + 1..).map_while(|seat| hands[seat % SEATS].next()).collect()
     }
 
     #[inline(always)]

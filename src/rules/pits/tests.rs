@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::{
-    agents::Strategy,
+    agents::Policies,
     cards::rank,
     rules::Searchable,
     testing::{assert_uniform, cards, random_game},
@@ -66,7 +66,7 @@ fn brute_force(hand: CardSet) -> Vec<Described> {
     let mut found = Vec::new();
     for bits in 1..1u32 << held.len() {
         let subset: Vec<Card> = (0..held.len()).filter(|i| bits >> i & 1 == 1).map(|i| held[i]).collect();
-        let ranks: Vec<u8> = subset.iter().map(|card| card.rank()).collect();
+        let ranks: Vec<u8> = subset.iter().map(|card| card.rank_index()).collect();
         let size = subset.len() as u8;
         for length in (1..=size).filter(|&length| length != 2 && size.is_multiple_of(length)) {
             let width = size / length;
@@ -90,8 +90,11 @@ fn brute_force(hand: CardSet) -> Vec<Described> {
                 let least_wild = if singles { rank::JOKER } else { rank::TWO };
                 let fits = stand_ins.iter().zip(&places).all(|(&wild, &place)| wild >= least_wild && wild > place);
                 if fits && stand_ins.len() < ranks.len() {
-                    let suits: BTreeSet<u8> =
-                        subset.iter().filter(|card| card.rank() != rank::JOKER).map(|card| card.suit()).collect();
+                    let suits: BTreeSet<u8> = subset
+                        .iter()
+                        .filter(|card| card.rank_index() != rank::JOKER)
+                        .map(|card| card.suit_index())
+                        .collect();
                     let mut text = subset.iter().collect::<CardSet>().to_string();
                     if ranks != declared {
                         text = format!("{text} as {}", declared.into_iter().map(rank::letter).collect::<String>());
@@ -272,14 +275,19 @@ fn sampled_worlds_respect_the_exchange() {
     for seed in 0..20 {
         random_game::<Pits>("", 3, seed, |hand| {
             let (Some(position), Some(places)) = (hand.position(), hand.start.places) else { return };
-            let world = Pits::sample(&mut Pits::sampler(position.view), &mut rng);
-            let exchanged: CardSet =
-                hand.moves.iter().filter_map(|&mv| if let Move::Give(card) = mv { Some(card) } else { None }).collect();
+            let world = Pits::sample(&mut Pits::sampler(position.view, position.seat), &mut rng);
+            let exchanged: CardSet = hand
+                .moves()
+                .iter()
+                .filter_map(|&mv| if let Move::Give(card) = mv { Some(card) } else { None })
+                .collect();
             assert_eq!(world.hands.map(|cards| cards & exchanged), hand.state.hands.map(|cards| cards & exchanged));
-            for (seat, mv) in places[3..].iter().zip(&hand.moves) {
+            for (seat, mv) in places[3..].iter().zip(hand.moves()) {
                 let Move::Give(best) = mv else { panic!("{mv} starts the exchange") };
                 assert!(
-                    (world.hands[usize::from(*seat)] - exchanged).into_iter().all(|card| card.rank() <= best.rank())
+                    (world.hands[usize::from(*seat)] - exchanged)
+                        .into_iter()
+                        .all(|card| card.rank_index() <= best.rank_index())
                 );
             }
         });
@@ -293,7 +301,7 @@ fn sampled_worlds_are_uniform_under_two_ceilings() {
     table.played = CardSet::deck(54) - hand - unseen;
     table.counts = [1, 1, 2, 1, 1];
     (table.exchange.ceilings[2], table.exchange.ceilings[4]) = (3, 1);
-    let (mut sampler, mut rng) = (Pits::sampler(view(&table, hand)), Rng::new(1));
+    let (mut sampler, mut rng) = (Pits::sampler(view(&table, hand), 0), Rng::new(1));
     // Seat 4 has a 3 or a 4, seat 2 two of the three others up to the 6, and two seats share the rest.
     assert_uniform(2 * 3 * 2, || Pits::sample(&mut sampler, &mut rng).hands.map(|cards| cards.0));
 }

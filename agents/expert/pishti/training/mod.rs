@@ -14,13 +14,10 @@ use super::{
     weights::{Model, Weights},
 };
 use crate::{
-    agent::Position,
+    agent::{Player, Registry},
     cards::Card,
-    halt::Halt,
-    player::Player,
-    registry::Registry,
     rng::{Key, Rng},
-    rules::{Deck, Engine, GameKind, Hand, Stakes, Start, Unit, pishti::Pishti},
+    rules::{Deck, Engine, Position, Stakes, Start, Unit, World, pishti::Pishti},
     settings::Settings,
 };
 
@@ -66,7 +63,7 @@ pub(super) fn fit_weights(seed: u64, share: f64, progress: &mut dyn FnMut(&str))
         let mut choices = Vec::new();
         for index in 0..scaled(hands) {
             play_hand(index % 2, rng, |position, scene, rng| {
-                let card = players[position.seat].choose(position, None, rng).expect("built-in agents never fail");
+                let card = players[position.seat].choose(position, rng).expect("built-in agents never fail");
                 if position.seat == 0 {
                     choices.extend(Choice::new(scene, position.hand(), card));
                 }
@@ -127,18 +124,16 @@ fn play_hand(dealer: usize, rng: &mut Rng, mut choose: impl FnMut(&Position<'_, 
     let rules = Pishti::rules(&options);
     let deck = Deck::shuffled::<Pishti>(rules, rng);
     let mut hand =
-        Hand::<Pishti>::deal(rules, deck.cards(), Start { dealer, places: None }, Stakes::new(Unit::Hand, &options));
+        World::<Pishti>::deal(rules, deck.cards(), Start { dealer, places: None }, Stakes::new(Unit::Hand, &options));
     let mut scene = Scene::opening(&hand.state.table);
     while let Some(position) = hand.position() {
         let card = choose(&position, &scene, rng);
         scene = scene.after(card);
-        hand.play(card);
+        hand.step(card);
     }
 }
 
 fn built_in(name: &str, given: &[(&str, &str)]) -> Player<Pishti> {
-    let registry = Registry::new();
-    let about = GameKind::parse(Pishti::NAME).and_then(|game| registry.find(game, name));
-    let parameters = about.and_then(|about| Settings::resolve("parameter", &about.parameters, given.iter().copied()));
-    registry.build(name, &parameters.expect("the teachers are built-in agents"), &Halt::default())
+    let given: Vec<String> = given.iter().map(|(key, value)| format!("{key}={value}")).collect();
+    Registry::new().player(&format!("{name}:{}", given.join(","))).expect("the teachers are built-in agents")
 }

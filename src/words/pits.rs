@@ -1,23 +1,17 @@
-//! Pits in words, and in positions.
+//! Pits in words.
 
-use serde::Serialize;
-
-use super::{Move, Pits, Rules, SEATS, State, Step, Table, measures::PLACE_NAMES, observe::observe, readings};
+use super::Words;
 use crate::{
-    agent::Position,
     cards::{CardSet, parse_cards},
     error::Result,
-    rules::{Claim, Engine, Observed, Presented, View},
+    rules::{
+        Engine, Observable, Position, View,
+        pits::{Move, PLACE_NAMES, Pits, SEATS, State, Step, readings},
+    },
     text::counted,
 };
 
-#[derive(Serialize)]
-struct Facts {
-    places: Option<[u8; SEATS]>,
-    beat: Option<String>,
-}
-
-impl Presented for Pits {
+impl Words for Pits {
     const RULES: &'static str = "\
 Be first out of cards: that scores 2, and second 1.
 Ranks rise from 3 to A, then 2, then the jokers (Xb, Xr).
@@ -27,20 +21,6 @@ then no wild cards.
 Twos and jokers may stand for lower ranks, but a run of singles takes only jokers and ends at A.
 When all pass, the last to play leads.
 The last two out are in the pit: next hand they give up their best cards, and get whatever the first two can spare.";
-
-    const MOVES_ARE_CARDS: bool = false;
-
-    fn facts(position: &Position<'_, Self>) -> impl Serialize {
-        Facts { places: position.start.places, beat: position.beat().map(|meld| meld.to_string()) }
-    }
-
-    fn counts(table: &Table) -> Vec<usize> {
-        table.counts.map(usize::from).to_vec()
-    }
-
-    fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Self>> {
-        observe(rules, claim)
-    }
 
     fn dealt(state: &State, moves_made: usize, names: &[String]) -> Vec<String> {
         let first_lead = state.table.played.is_empty() && state.table.exchange.step().is_none();
@@ -64,21 +44,9 @@ The last two out are in the pit: next hand they give up their best cards, and ge
         vec![format!("Cards left: {}", counts.join(", ")), task]
     }
 
-    fn consequence(before: &Table, mv: Move, names: &[String]) -> String {
-        let mut after = *before;
-        let mut parts = Vec::new();
-        if let Some([_, (seat, card)]) = after.play(mv) {
-            parts.push(format!("{card} goes to {}", names[seat]));
-        }
-        if after.out > before.out {
-            parts.push(format!("out {}", PLACE_NAMES[usize::from(before.out)]));
-        } else if let Move::Play(_) = mv {
-            parts.push(format!("{} left", after.counts[before.mover()]));
-        }
-        if after.beat.is_none() && after.exchange.step().is_none() && !after.is_over() {
-            parts.push(format!("lead to {}", names[after.mover()]));
-        }
-        parts.join("; ")
+    fn remark(before: &Position<'_, Self>, mv: Move) -> Option<String> {
+        let Move::Play(meld) = mv else { return None };
+        Some(before.hand() - meld.cards).filter(|left| !left.is_empty()).map(|left| format!("{} left", left.len()))
     }
 
     fn result(state: &State, seat: usize) -> String {

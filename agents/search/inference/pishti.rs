@@ -2,9 +2,11 @@
 
 use super::Inference;
 use crate::{
-    agent::Position,
     cards::CardSet,
-    rules::pishti::{JACKS, Pishti, ROUND, State, Table},
+    rules::{
+        Position,
+        pishti::{JACKS, Pishti, ROUND, State, Table},
+    },
 };
 
 /// How much less likely the opponent is to hold a rank that they did not match.

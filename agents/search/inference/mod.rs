@@ -3,7 +3,7 @@
 mod pishti;
 mod pits;
 
-use crate::{agent::Position, rules::Game};
+use crate::rules::{Game, Position};
 
 pub(crate) trait Inference: Game {
     /// What the moves so far suggest, worked out once for a decision.

@@ -1,15 +1,17 @@
 //! The quick policies of Pishti.
 
-use super::{Strategy, move_by_move};
+use super::{Policies, definition, move_by_move};
 use crate::{
+    agent::Definition,
     agents::{counter, greedy, random, safest},
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
-        Goal, MAX_SEATS, View,
+        Goal, MAX_SEATS, Position, View,
         pishti::{Pishti, State, TURNS},
     },
+    settings::Settings,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -70,7 +72,7 @@ fn play_rounds<L: Chooser, D: Chooser>(state: &mut State, leader: L, dealer: D, 
     state.table = table;
 }
 
-impl Strategy for Pishti {
+impl Policies for Pishti {
     type Policy = PishtiPolicy;
     const RANDOM: PishtiPolicy = PishtiPolicy::Random;
     const GREEDY: PishtiPolicy = PishtiPolicy::Greedy;
@@ -80,8 +82,35 @@ impl Strategy for Pishti {
         ("safest", PishtiPolicy::Safest),
         ("counter", PishtiPolicy::Counter(counter::pishti::Notes::ALL)),
     ];
-    const EXPLORATION: f64 = 20.0;
-    const VISITS_TO_EXPAND: u32 = 1;
+
+    fn definitions() -> Vec<Definition<Self>> {
+        vec![
+            definition("random", 1, random::SUMMARY),
+            definition("greedy", 1, greedy::SUMMARY),
+            definition("safest", 1, safest::SUMMARY),
+            definition("counter", 1, counter::pishti::SUMMARY).parameters(counter::pishti::parameters()),
+        ]
+    }
+
+    fn policy(name: &str, parameters: &Settings) -> Option<PishtiPolicy> {
+        match name {
+            "random" => Some(PishtiPolicy::Random),
+            "greedy" => Some(PishtiPolicy::Greedy),
+            "safest" => Some(PishtiPolicy::Safest),
+            "counter" => Some(PishtiPolicy::Counter(counter::pishti::Notes::new(parameters))),
+            _ => None,
+        }
+    }
+
+    fn choices(policy: PishtiPolicy, position: &Position<'_, Self>) -> Vec<Card> {
+        match policy {
+            PishtiPolicy::Random => position.legal_moves(),
+            PishtiPolicy::Greedy => greedy::pishti_choices(position.view).into_iter().collect(),
+            PishtiPolicy::Safest | PishtiPolicy::Counter(_) => {
+                vec![Self::follow(policy, position.view, &mut Rng::new(0))]
+            }
+        }
+    }
 
     #[inline(always)]
     fn follow(policy: PishtiPolicy, view: View<'_, Self>, rng: &mut Rng) -> Card {

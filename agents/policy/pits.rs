@@ -1,13 +1,15 @@
 //! The quick policies of Pits.
 
-use super::{Strategy, move_by_move};
+use super::{Policies, definition, move_by_move};
 use crate::{
-    agents::{counter, greedy},
+    agent::Definition,
+    agents::{counter, greedy, random},
     rng::Rng,
     rules::{
-        Engine, Goal, Searchable, View,
+        Engine, Goal, Position, Searchable, View,
         pits::{self, Pits},
     },
+    settings::Settings,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,7 +21,7 @@ pub(crate) enum PitsPolicy {
     Mixed,
 }
 
-impl Strategy for Pits {
+impl Policies for Pits {
     type Policy = PitsPolicy;
     const RANDOM: PitsPolicy = PitsPolicy::Random;
     const GREEDY: PitsPolicy = PitsPolicy::Greedy;
@@ -29,8 +31,31 @@ impl Strategy for Pits {
         ("random", PitsPolicy::Random),
         ("counter", PitsPolicy::Counter(counter::pits::Ideas::ALL)),
     ];
-    const EXPLORATION: f64 = 1.0;
-    const VISITS_TO_EXPAND: u32 = 32;
+
+    fn definitions() -> Vec<Definition<Self>> {
+        vec![
+            definition("random", 1, random::SUMMARY),
+            definition("greedy", 1, greedy::SUMMARY),
+            definition("counter", 1, counter::pits::SUMMARY).parameters(counter::pits::parameters()),
+        ]
+    }
+
+    fn policy(name: &str, parameters: &Settings) -> Option<PitsPolicy> {
+        match name {
+            "random" => Some(PitsPolicy::Random),
+            "greedy" => Some(PitsPolicy::Greedy),
+            "counter" => Some(PitsPolicy::Counter(counter::pits::Ideas::new(parameters))),
+            _ => None,
+        }
+    }
+
+    fn choices(policy: PitsPolicy, position: &Position<'_, Self>) -> Vec<pits::Move> {
+        match policy {
+            PitsPolicy::Random => position.legal_moves(),
+            PitsPolicy::Greedy | PitsPolicy::Mixed => greedy::pits_choices(position),
+            PitsPolicy::Counter(ideas) => vec![counter::pits::choose(ideas, position.view)],
+        }
+    }
 
     #[inline(always)]
     fn follow(policy: PitsPolicy, view: View<'_, Self>, rng: &mut Rng) -> pits::Move {

@@ -2,9 +2,11 @@
 
 use super::Inference;
 use crate::{
-    agent::Position,
     cards::CardSet,
-    rules::pits::{Move, Pits, State, Table, WILD},
+    rules::{
+        Position,
+        pits::{Move, Pits, State, Table, WILD},
+    },
 };
 
 /// How much less likely a seat is to hold a card that it could have played when it passed.

@@ -1,0 +1,94 @@
+//! Each game's quick policies, which serve both as agents and in the rollouts of search.
+
+mod pishti;
+mod pits;
+
+pub(super) use pits::PitsPolicy;
+
+use crate::{
+    agent::{Agent, AgentSpec, Definition, Registry},
+    error::Result,
+    rng::Rng,
+    rules::{Game, Goal, MAX_SEATS, Position, View},
+    settings::Settings,
+};
+
+/// The fast path behind the simple agents: hot loops inline a policy where they would call an agent.
+pub(crate) trait Policies: Game {
+    /// A way to move that needs only the view.
+    type Policy: Copy + PartialEq + Send + Sync;
+    const RANDOM: Self::Policy;
+    const GREEDY: Self::Policy;
+    /// The policies that rollouts may use, the default first.
+    const ROLLOUTS: &'static [(&'static str, Self::Policy)];
+
+    /// The agents that follow a policy.
+    fn definitions() -> Vec<Definition<Self>>;
+    /// The policy of the built-in agent `name`, if it is one of those.
+    fn policy(name: &str, parameters: &Settings) -> Option<Self::Policy>;
+    /// The moves that the policy picks from, all equally likely.
+    fn choices(policy: Self::Policy, position: &Position<'_, Self>) -> Vec<Self::Move>;
+
+    fn follow(policy: Self::Policy, view: View<'_, Self>, rng: &mut Rng) -> Self::Move;
+
+    /// Plays the move that [`Self::follow`] gives, with the same draws.
+    #[inline(always)]
+    fn advance(policy: Self::Policy, state: &mut Self::State, rng: &mut Rng) {
+        let mv = Self::follow(policy, Self::view(state), rng);
+        Self::play(state, mv);
+    }
+
+    /// Plays a whole hand, each seat by its own policy and stream. Returns the number of moves.
+    #[inline(always)]
+    fn play_by_policies(
+        state: &mut Self::State,
+        policies: &[Self::Policy; MAX_SEATS],
+        rngs: &mut [Rng; MAX_SEATS],
+    ) -> u64 {
+        let mut moves = 0;
+        while let Some(seat) = Self::to_move(state) {
+            Self::advance(policies[seat], state, &mut rngs[seat]);
+            moves += 1;
+        }
+        moves
+    }
+
+    /// Plays on by `policy` until the rewards are known, in a search for the seat `_searcher`.
+    #[inline(always)]
+    fn roll_out(policy: Self::Policy, _searcher: usize, state: &mut Self::State, goal: &Goal, rng: &mut Rng) {
+        move_by_move::<Self>(policy, state, goal, rng);
+    }
+}
+
+#[inline(always)]
+fn move_by_move<G: Policies>(policy: G::Policy, state: &mut G::State, goal: &Goal, rng: &mut Rng) {
+    while !G::is_settled(state, goal) {
+        G::advance(policy, state, rng);
+    }
+}
+
+/// The policy that an agent of a run follows, if it does.
+pub(crate) fn policy_of<G: Policies>(agent: &AgentSpec, registry: &Registry) -> Option<G::Policy> {
+    registry.find(G::KIND, &agent.name).ok().filter(|about| about.is_built_in)?;
+    G::policy(&agent.name, &agent.parameters)
+}
+
+/// A policy as an agent like any other.
+struct Follower<G: Policies>(G::Policy);
+
+fn definition<G: Policies>(name: &'static str, revision: u32, summary: &str) -> Definition<G> {
+    Definition::new(name, revision, summary, move |setup| {
+        Ok(Follower(G::policy(name, setup).expect("the game has a policy for each of its definitions")))
+    })
+}
+
+impl<G: Policies> Agent<G> for Follower<G> {
+    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
+        G::follow(self.0, position.view, rng)
+    }
+
+    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>> {
+        let moves = G::choices(self.0, position);
+        Ok(Some(moves.iter().map(|&mv| (mv, 1.0 / moves.len() as f64)).collect()))
+    }
+}

@@ -1,0 +1,202 @@
+//! How an agent is described and built.
+
+use std::{
+    collections::BTreeMap,
+    ops::Deref,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Agent, Factory, Player};
+use crate::{
+    error::Result,
+    halt::Halt,
+    rules::Game,
+    settings::{Setting, Settings},
+};
+
+/// What users are told about an agent, in one game.
+#[derive(Debug, Clone)]
+pub(crate) struct About {
+    pub(crate) name: String,
+    /// Raised whenever the agent's play changes. A program has none, as its command says what plays.
+    pub(crate) revision: Option<u32>,
+    pub(crate) summary: String,
+    pub(crate) parameters: Vec<Setting>,
+    pub(crate) is_built_in: bool,
+}
+
+type Build<G> = dyn Fn(&Setup<G>) -> Result<Box<dyn Agent<G>>> + Send + Sync;
+
+/// An agent's name, parameters and builder, for [`Registry::define`](crate::Registry::define). The
+/// built-in agents are described in the same way.
+///
+/// ```
+/// use cardlab::{Agent, Card, Definition, Match, Pishti, Position, Registry, Rng, Setting};
+///
+/// /// Plays its cards in a fixed order.
+/// struct Nth(i64);
+///
+/// impl Agent<Pishti> for Nth {
+///     fn choose(&mut self, position: &Position<Pishti>, _: &mut Rng) -> Card {
+///         let cards = position.legal_moves();
+///         cards[self.0.rem_euclid(cards.len() as i64) as usize]
+///     }
+/// }
+///
+/// let nth = Definition::new("nth", 1, "plays by place", |setup| Ok(Nth(setup.integer("place"))))
+///     .parameters([Setting::integer("place", 0, -4..=3, "which card; -1 is the highest")])
+///     .shared();
+/// let mut highest = Registry::new().define(nth)?.player::<Pishti>("nth:place=-1")?;
+/// let game = Match::<Pishti>::hand(1, 0);
+/// assert_eq!(highest.choose(&game.position().unwrap(), &mut Rng::new(1))?, game.legal_moves()[3]);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Definition<G: Game> {
+    pub(super) about: About,
+    build: Arc<Build<G>>,
+    is_shared: bool,
+    batch: usize,
+    cheats: bool,
+}
+
+/// The most games that a thread keeps in flight.
+const BATCH_LIMIT: usize = 1 << 16;
+
+impl<G: Game> Definition<G> {
+    /// `build` is called for each seat of each game, unless the agent is [`Self::shared`]. Raise
+    /// `revision` whenever the agent's play changes, so that no run blends two versions of it.
+    pub fn new<A: Agent<G> + 'static>(
+        name: &str,
+        revision: u32,
+        summary: &str,
+        build: impl Fn(&Setup<G>) -> Result<A> + Send + Sync + 'static,
+    ) -> Self {
+        let (name, summary) = (name.to_owned(), summary.to_owned());
+        let about = About { name, revision: Some(revision), summary, parameters: Vec::new(), is_built_in: false };
+        let build: Arc<Build<G>> = Arc::new(move |setup| Ok(Box::new(build(setup)?)));
+        Self { about, build, is_shared: false, batch: 1, cheats: false }
+    }
+
+    /// An agent that runs whatever follows its name and a colon, as `exec:` does. `build` finds that
+    /// text in [`Setup::command`]. A file or manifest that names it needs `--allow-exec`.
+    pub fn program<A: Agent<G> + 'static>(
+        name: &str,
+        summary: &str,
+        build: impl Fn(&Setup<G>) -> Result<A> + Send + Sync + 'static,
+    ) -> Self {
+        let mut definition = Self::new(name, 0, summary, build);
+        definition.about.revision = None;
+        definition
+    }
+
+    /// Declares parameters, which users can then set and sweep as in `NAME:KEY={1,2}`.
+    pub fn parameters(mut self, parameters: impl IntoIterator<Item = Setting>) -> Self {
+        self.about.parameters.extend(parameters);
+        self
+    }
+
+    /// Has one instance on each thread serve every seat and game, which spares building it again. Its
+    /// moves must then depend on nothing that it has kept: it meets the same deal from other seats.
+    pub fn shared(self) -> Self {
+        Self { is_shared: true, ..self }
+    }
+
+    /// Has each thread keep `games` in flight, from 1 to 65,536, so that [`Agent::choose_batch`] is asked
+    /// about that many positions at once. It makes the agent [`Self::shared`].
+    pub fn batched(self, games: usize) -> Self {
+        Self { batch: games.clamp(1, BATCH_LIMIT), ..self.shared() }
+    }
+
+    /// Opens the door of [`Agent::cheat`].
+    pub(crate) fn cheating(self) -> Self {
+        Self { cheats: true, ..self }
+    }
+
+    pub(super) fn factory(&self, setup: Setup<G>) -> Factory<G> {
+        let Self { is_shared, batch, cheats, .. } = *self;
+        let (build, is_built_in) = (Arc::clone(&self.build), self.about.is_built_in);
+        Factory { make: Arc::new(move || build(&setup)), is_shared, batch, cheats, is_built_in }
+    }
+}
+
+/// Where and how agents run. None of it changes how they play.
+#[derive(Debug, Clone)]
+pub(crate) struct Surroundings {
+    /// Where programs run, and relative paths start.
+    pub(crate) folder: PathBuf,
+    /// In seconds, for one answer of a program.
+    pub(crate) timeout: f64,
+    /// How many threads may be playing at once.
+    pub(crate) threads: usize,
+    pub(crate) halt: Halt,
+}
+
+impl Surroundings {
+    pub(crate) const DEFAULT_TIMEOUT: f64 = 10.0;
+}
+
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self { folder: ".".into(), timeout: Self::DEFAULT_TIMEOUT, threads: 1, halt: Halt::default() }
+    }
+}
+
+/// What an agent is built from. It derefs to the [`Settings`] of its parameters, as in `setup.real("c")`.
+pub struct Setup<G: Game> {
+    pub(super) parameters: Settings,
+    pub(super) command: String,
+    /// For each parameter that names another agent.
+    pub(super) agents: BTreeMap<&'static str, Factory<G>>,
+    pub(crate) surroundings: Surroundings,
+}
+
+impl<G: Game> Setup<G> {
+    /// The path of a [`Setting::file`], or `None` if none was given.
+    #[track_caller]
+    pub fn file(&self, name: &str) -> Option<PathBuf> {
+        Some(self.choice(name)).filter(|path| !path.is_empty()).map(|path| in_folder(self.folder(), path))
+    }
+
+    /// A player of the agent that a [`Setting::agent`] names.
+    ///
+    /// # Errors
+    ///
+    /// If that agent cannot be made.
+    #[track_caller]
+    pub fn player(&self, name: &str) -> Result<Player<G>> {
+        let Some(factory) = self.agents.get(name) else { panic!("no parameter that takes an agent is named `{name}`") };
+        factory.player()
+    }
+
+    /// What follows the name of a [`Definition::program`].
+    pub fn command(&self) -> &str {
+        &self.command
+    }
+
+    /// The folder of the experiment file that named the agent, or else the current one.
+    pub fn folder(&self) -> &Path {
+        &self.surroundings.folder
+    }
+
+    /// A flag that is raised when the run stops. A long search should look at it now and then, and
+    /// return any move once it is up.
+    pub fn halt(&self) -> &Halt {
+        &self.surroundings.halt
+    }
+}
+
+/// Leaves a path as it was typed where it can, since messages repeat it.
+pub(super) fn in_folder(folder: &Path, path: &str) -> PathBuf {
+    if folder == Path::new(".") { path.into() } else { folder.join(path) }
+}
+
+impl<G: Game> Deref for Setup<G> {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.parameters
+    }
+}

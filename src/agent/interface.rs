@@ -1,0 +1,159 @@
+//! The one interface of every agent.
+
+use crate::{
+    error::Result,
+    rng::Rng,
+    rules::{Game, Position, Scale},
+};
+
+/// A player of the game `G`. Only [`Self::choose`] is required.
+///
+/// For a run to repeat, all its random choices must come from the stream that it is handed. It is only
+/// asked about positions whose seat is to move.
+///
+/// ```
+/// use cardlab::{Agent, Error, Game, Match, Position, Rng};
+///
+/// /// Plays any move of the short list, and can say so.
+/// struct Even;
+///
+/// impl<G: Game> Agent<G> for Even {
+///     fn choose(&mut self, position: &Position<G>, rng: &mut Rng) -> G::Move {
+///         let moves = position.short_list();
+///         moves[rng.below(moves.len())]
+///     }
+///
+///     fn chances(&mut self, position: &Position<G>) -> Result<Option<Vec<(G::Move, f64)>>, Error> {
+///         let moves = position.short_list();
+///         Ok(Some(moves.iter().map(|&mv| (mv, 1.0 / moves.len() as f64)).collect()))
+///     }
+/// }
+///
+/// let mut game = Match::<cardlab::Pits>::hand(1, 0);
+/// let mv = Even.choose(&game.position().unwrap(), &mut Rng::new(1));
+/// game.play(mv)?;
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Agent<G: Game>: Send {
+    /// Picks one of [`Position::legal_moves`].
+    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move;
+
+    /// What cardlab calls for a move. An agent that can fail does its work here, and has
+    /// [`Self::choose`] unwrap the result.
+    ///
+    /// # Errors
+    ///
+    /// Whatever keeps the agent from moving. A run stops with it, or counts a fault, as `on_fault` says.
+    fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        Ok(self.choose(position, rng))
+    }
+
+    /// A move for each of `turns`, which are from different games. A run asks for many at once if the
+    /// agent is [`batched`](crate::Definition::batched). Each move must depend on its own turn alone.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::try_choose`].
+    fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
+        turns.iter_mut().map(|turn| self.try_choose(&turn.position, turn.rng)).collect()
+    }
+
+    /// The values of the moves that it weighs, best first, or `None` if it has no values.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::try_choose`].
+    fn rate(&mut self, _position: &Position<'_, G>, _rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
+        Ok(None)
+    }
+
+    /// The exact chance of each move that it might play, or `None` if it does not know them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::try_choose`].
+    fn chances(&mut self, _position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>> {
+        Ok(None)
+    }
+
+    /// The door through which `cheat` sees the hidden cards. No other crate can name its key.
+    #[doc(hidden)]
+    fn cheat(&mut self, position: &Position<'_, G>, _truth: Truth<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+        self.try_choose(position, rng)
+    }
+}
+
+/// The hidden cards, for an agent that is labelled as cheating.
+pub struct Truth<'a, G: Game>(pub(crate) &'a G::State);
+
+/// [`Agent::choose`] for a built-in agent that can fail. A [`Player`](crate::Player) never calls it.
+pub(crate) fn or_panic<M>(chosen: Result<M>) -> M {
+    chosen.unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// One question of a batch.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Turn<'a, G: Game> {
+    /// What the seat to move knows.
+    pub position: Position<'a, G>,
+    /// That seat's own stream.
+    pub rng: &'a mut Rng,
+}
+
+impl<'a, G: Game> Turn<'a, G> {
+    /// A question for [`Player::choose_batch`](crate::Player::choose_batch).
+    pub fn new(position: Position<'a, G>, rng: &'a mut Rng) -> Self {
+        Self { position, rng }
+    }
+}
+
+/// An agent's opinion of some moves.
+///
+/// ```
+/// use cardlab::{Assessment, Match, Pishti, Rated, Scale};
+///
+/// let cards = Match::<Pishti>::hand(1, 0).legal_moves();
+/// let opinion = Assessment::new(Scale::Margin, vec![Rated::new(cards[2], 1.5).with_error(0.1), Rated::new(cards[0], -2.0)]);
+/// assert_eq!(opinion.moves[0].value, Some(1.5));
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Assessment<M> {
+    /// What the values measure.
+    pub scale: Scale,
+    /// Best first.
+    pub moves: Vec<Rated<M>>,
+}
+
+impl<M> Assessment<M> {
+    /// From moves that are in order, best first.
+    pub fn new(scale: Scale, moves: Vec<Rated<M>>) -> Self {
+        Self { scale, moves }
+    }
+}
+
+/// A move and what it is worth.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Rated<M> {
+    /// The move.
+    pub mv: M,
+    /// Its value, if the agent weighed it.
+    pub value: Option<f64>,
+    /// The standard error of `value`, if that is known.
+    pub error: Option<f64>,
+}
+
+impl<M> Rated<M> {
+    /// A move with a value, or with `None`.
+    pub fn new(mv: M, value: impl Into<Option<f64>>) -> Self {
+        Self { mv, value: value.into(), error: None }
+    }
+
+    /// The same with a standard error.
+    #[must_use]
+    pub fn with_error(self, error: f64) -> Self {
+        Self { error: Some(error), ..self }
+    }
+}

@@ -1,0 +1,16 @@
+//! What an agent is, how it is described, and how it is found by name. No built-in agent is named here.
+
+mod definition;
+mod interface;
+mod player;
+mod registry;
+mod spec;
+
+pub(crate) use definition::{About, Surroundings};
+pub use definition::{Definition, Setup};
+pub use interface::{Agent, Assessment, Rated, Turn};
+pub(crate) use interface::{Truth, or_panic};
+pub(crate) use player::Factory;
+pub use player::Player;
+pub use registry::Registry;
+pub(crate) use spec::{AgentSpec, check_label, split_label};

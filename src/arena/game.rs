@@ -1,0 +1,96 @@
+//! One game of a run, with who sits where.
+
+use super::{Text, tally::Outcome};
+use crate::{
+    agent::Player,
+    experiment::{Experiment, Schedule},
+    protocol::{Origin, write_log},
+    rng::Rng,
+    rules::{Game, MAX_SEATS, Match},
+};
+
+/// It is used again and again, so that a game allocates nothing and a deal is shuffled once.
+pub(super) struct GameInPlay<G: Game> {
+    pub(super) origin: Origin,
+    pub(super) play: Match<G>,
+    /// By seat.
+    pub(super) agents: [usize; MAX_SEATS],
+    pub(super) rngs: [Rng; MAX_SEATS],
+    /// The players of the seats whose agents remember, and so serve this game alone.
+    pub(super) own_players: [Option<Box<Player<G>>>; MAX_SEATS],
+    pub(super) outcome: Outcome,
+}
+
+impl<G: Game> GameInPlay<G> {
+    pub(super) fn new(experiment: &Experiment, is_logged: bool) -> Self {
+        let play = Match::new(&experiment.rules, experiment.size.unit(), experiment.seed, 0);
+        Self {
+            origin: Origin::default(),
+            play: if is_logged { play } else { play.forgetful() },
+            agents: [0; MAX_SEATS],
+            rngs: std::array::from_fn(|_| Rng::new(0)),
+            own_players: Default::default(),
+            outcome: Outcome::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn begin(&mut self, schedule: &Schedule, deal: u64, table: usize, rotation: usize) {
+        self.agents = schedule.agents(deal, table, rotation, G::SEATS, G::SIDES);
+        self.origin = Origin { table, deal: schedule.decks_of(deal, rotation), rotation };
+        self.play.restart(self.origin.deal);
+        for seat in 0..G::SEATS {
+            self.rngs[seat] = self.play.stream(seat, rotation);
+        }
+        self.outcome.faults = [0; MAX_SEATS];
+        self.outcome.counters.clear();
+        self.outcome.counters.resize(self.counters() * G::SIDES, 0);
+    }
+
+    #[inline(always)]
+    fn counters(&self) -> usize {
+        G::counters(self.play.world().stakes.unit)
+    }
+
+    /// Counts the finished hand, and says whether another was dealt.
+    #[inline(always)]
+    pub(super) fn end_hand(&mut self) -> bool {
+        let counters = self.counters();
+        for side in 0..G::SIDES {
+            G::count(&self.play.world().state, side, &mut self.outcome.counters[side * counters..][..counters]);
+        }
+        let goes_on = self.play.next_hand();
+        if !goes_on {
+            self.outcome.points = self.play.world().stakes_after().scores;
+        }
+        goes_on
+    }
+
+    /// `fields` has each agent's label as a CSV field.
+    #[inline(never)]
+    pub(super) fn write_rows(&self, fields: &[String], text: &mut Text) {
+        let half_wins = self.outcome.half_wins(G::SIDES);
+        let (rows, mut digits) = (&mut text.rows, itoa::Buffer::new());
+        let mut field = |rows: &mut Vec<u8>, number: u64, end: u8| {
+            rows.extend_from_slice(digits.format(number).as_bytes());
+            rows.push(end);
+        };
+        for (side, &agent) in self.agents[..G::SIDES].iter().enumerate() {
+            for number in [self.origin.table as u64, self.origin.deal, self.origin.rotation as u64, side as u64] {
+                field(rows, number, b',');
+            }
+            rows.extend_from_slice(fields[agent].as_bytes());
+            rows.push(b',');
+            field(rows, self.outcome.points[side].into(), b',');
+            field(rows, (half_wins[side] / 2).into(), b',');
+            field(rows, (half_wins[side] % 2).into(), b'\n');
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn write_log(&self, experiment: &Experiment, text: &mut Text) {
+        let labels: Vec<&str> =
+            self.agents[..G::SEATS].iter().map(|&agent| experiment.agent(agent).label.as_str()).collect();
+        write_log(&self.play, self.origin, &labels, false, &mut text.log);
+    }
+}

@@ -1,0 +1,28 @@
+//! The kinds of card. Cards of one kind have the same rank and points, so play cannot tell them apart.
+
+use super::scoring::{TEN_OF_DIAMONDS, TWO_OF_CLUBS};
+use crate::cards::{Card, CardSet};
+
+/// The thirteen ranks, and then the two cards that are worth more than the rest of theirs.
+pub(crate) const KINDS: usize = 15;
+pub(crate) const SPECIAL: CardSet = CardSet(CardSet::of(TWO_OF_CLUBS).0 | CardSet::of(TEN_OF_DIAMONDS).0);
+
+#[inline(always)]
+pub(crate) const fn kind(card: Card) -> u8 {
+    match card {
+        TWO_OF_CLUBS => 13,
+        TEN_OF_DIAMONDS => 14,
+        _ => card.rank_index(),
+    }
+}
+
+/// Every card of the same kind as `card`.
+#[inline(always)]
+pub(crate) fn kind_of(card: Card) -> CardSet {
+    if SPECIAL.contains(card) { CardSet::of(card) } else { CardSet::of_rank(card.rank_index()) - SPECIAL }
+}
+
+#[inline(always)]
+pub(crate) fn one_of_each_kind(hand: CardSet) -> CardSet {
+    (hand - SPECIAL).one_of_each_rank() | (hand & SPECIAL)
+}

@@ -1,0 +1,153 @@
+//! All that an agent is shown.
+
+use super::{Game, Goal, Scale, Stakes, Start, Unit, View};
+use crate::{
+    cards::CardSet,
+    error::{Result, refuse},
+    rng::wide_hash,
+    settings::{Settings, Value},
+};
+
+/// All that one seat knows. It holds no hidden card.
+///
+/// ```
+/// use cardlab::{Match, Pishti};
+///
+/// let game = Match::<Pishti>::hand(1, 0);
+/// let position = game.position().unwrap();
+/// assert_eq!((position.seat(), position.hand().len(), position.unseen().len()), (0, 4, 47));
+/// assert_eq!(position.pile(), [position.opening_card()]);
+/// assert!(position.rules().last_card_pishti);
+///
+/// // The dealer has a position too, but no move.
+/// assert!(game.position_of(1).legal_moves().is_empty());
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct Position<'a, G: Game> {
+    pub(crate) view: View<'a, G>,
+    pub(crate) seat: usize,
+    pub(crate) start: Start,
+    pub(crate) stakes: Stakes,
+    pub(crate) moves: &'a [G::Move],
+}
+
+impl<G: Game> Position<'_, G> {
+    /// The seat whose position this is, from 0. An agent is only ever shown the seat to move.
+    pub fn seat(&self) -> usize {
+        self.seat
+    }
+
+    /// The seat to move, or `None` once the hand is over.
+    pub fn to_move(&self) -> Option<usize> {
+        G::turn(self.view.table)
+    }
+
+    /// The seat that dealt this hand.
+    pub fn dealer(&self) -> usize {
+        self.start.dealer
+    }
+
+    /// The cards that the seat holds.
+    pub fn hand(&self) -> CardSet {
+        self.view.hand
+    }
+
+    /// How many cards each seat holds.
+    pub fn counts(&self) -> Vec<usize> {
+        G::counts(self.view.table)
+    }
+
+    /// The cards that may be in other seats' hands, the stock or face down.
+    pub fn unseen(&self) -> CardSet {
+        G::unseen(self.view)
+    }
+
+    /// Every move of this hand so far, by all seats.
+    pub fn moves(&self) -> &[G::Move] {
+        self.moves
+    }
+
+    /// Each seat's points before this hand. Partners have the same.
+    pub fn scores(&self) -> &[u32] {
+        &self.stakes.scores[..G::SEATS]
+    }
+
+    /// The points that end the game, or `None` in a single hand.
+    pub fn target(&self) -> Option<u32> {
+        (self.stakes.unit == Unit::Game).then_some(self.stakes.target)
+    }
+
+    /// What the built-in agents play for here: points, until the game is within reach.
+    pub fn scale(&self) -> Scale {
+        Goal::new::<G>(self.stakes).scale()
+    }
+
+    /// The rule options, as [`PishtiRules`](crate::PishtiRules) or [`PitsRules`](crate::PitsRules).
+    pub fn rules(&self) -> G::Rules {
+        G::rules_at(self.view.table)
+    }
+
+    /// Every rule option by the name that `--rule` gives it, `target` too.
+    pub fn options(&self) -> Settings {
+        G::options_of(self.rules()).with("target", Value::Count(self.stakes.target.into()))
+    }
+
+    /// Every legal move; none unless the seat is to move.
+    pub fn legal_moves(&self) -> Vec<G::Move> {
+        let mut moves = Vec::new();
+        if self.is_own_turn() {
+            G::legal_moves(self.view, &mut moves);
+        }
+        moves
+    }
+
+    /// The legal moves that built-in search tries: one for each choice that makes a difference.
+    pub fn short_list(&self) -> Vec<G::Move> {
+        let mut candidates = Vec::new();
+        if self.is_own_turn() {
+            G::candidates(self.view, &mut candidates);
+        }
+        candidates.into_iter().map(|candidate| candidate.mv).collect()
+    }
+
+    /// Reads a move as a log writes it, or as a person might type it.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no move, or the move is illegal here.
+    pub fn parse_move(&self, text: &str) -> Result<G::Move> {
+        self.check_turn()?;
+        G::read_move(self.view, text)
+    }
+
+    /// The information set: equal for two positions if the seat knows the same in both, and otherwise
+    /// different, but for the chance that two hashes of 128 bits collide. A later release may give
+    /// other numbers, so do not store them.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pits, Rng};
+    ///
+    /// let game = Match::<Pits>::hand(1, 0);
+    /// let guess = game.position_of(0).sample(&mut Rng::new(7));
+    /// assert_eq!(guess.position_of(0).key(), game.position_of(0).key());
+    /// assert_ne!(guess.position_of(1).key(), game.position_of(1).key());
+    /// ```
+    pub fn key(&self) -> u128 {
+        let View { table, hand, peeked } = self.view;
+        wide_hash(&(self.seat, table, hand, peeked, self.start, self.stakes, self.moves))
+    }
+
+    #[inline(always)]
+    fn is_own_turn(&self) -> bool {
+        self.to_move() == Some(self.seat)
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_turn(&self) -> Result<()> {
+        match self.to_move() {
+            Some(seat) if seat == self.seat => Ok(()),
+            Some(seat) => refuse!("seat {seat} is to move, not seat {}", self.seat),
+            None => refuse!("the hand is over"),
+        }
+    }
+}
