@@ -6,6 +6,7 @@ mod exec;
 pub(crate) mod expert;
 mod greedy;
 mod ismcts;
+pub(crate) mod learned;
 mod mc;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod network;
@@ -30,7 +31,7 @@ impl Registry {
     pub fn new() -> Self {
         let mut registry = Self::empty();
         registry.define_built_in(common::<Pishti>().chain([expert::pishti::definition()]));
-        registry.define_built_in(common::<Pits>().chain([expert::pits::definition()]));
+        registry.define_built_in(common::<Pits>().chain([learned::definition(), expert::pits::definition()]));
         registry
     }
 }

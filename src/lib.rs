@@ -50,6 +50,7 @@ mod stats;
 mod testing;
 mod text;
 mod tournament;
+mod training;
 mod words;
 
 pub use agent::{Agent, Assessment, Definition, Player, Rated, Registry, Setup, Turn};

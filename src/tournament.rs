@@ -17,7 +17,7 @@ use crate::{
 
 /// The most threads that a run may ask for.
 pub(crate) const THREAD_LIMIT: usize = 1024;
-const LOCAL_RESULTS: &str = "results/local";
+pub(crate) const LOCAL_RESULTS: &str = "results/local";
 
 pub(crate) fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

@@ -48,12 +48,22 @@ impl<const FIRST: usize, const SECOND: usize> Learner<FIRST, SECOND> {
         learning_rate: f32,
         work: impl Fn(usize, &Network<FIRST, SECOND>, &mut Network<FIRST, SECOND>) -> T + Sync,
     ) -> Vec<T> {
-        let network = &self.network;
-        self.gradients.resize_with(chunks.max(1), || network.zeroed());
-        let gradients = self.gradients[..chunks].par_iter_mut().enumerate();
+        let (network, gradients) = self.batch(chunks);
+        let gradients = gradients.par_iter_mut().enumerate();
         let results = gradients.map(|(chunk, gradient)| work(chunk, network, gradient)).collect();
-        step(self, learning_rate);
+        self.step(learning_rate);
         results
+    }
+
+    /// The first half of [`Self::update`]: the network, and a gradient to add to for each chunk.
+    pub(crate) fn batch(&mut self, chunks: usize) -> (&Network<FIRST, SECOND>, &mut [Network<FIRST, SECOND>]) {
+        self.gradients.resize_with(chunks.max(1), || self.network.zeroed());
+        (&self.network, &mut self.gradients[..chunks])
+    }
+
+    /// The second half: a step down the sum of those gradients.
+    pub(crate) fn step(&mut self, learning_rate: f32) {
+        step(self, learning_rate);
     }
 
     /// Stores the network as `name`, with all that is needed to go on training it.

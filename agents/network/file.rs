@@ -116,6 +116,19 @@ impl Weights {
         Ok(())
     }
 
+    /// Whether there is a network called `name`.
+    pub(crate) fn has_network(&self, name: &str) -> bool {
+        self.tensors.contains_key(&format!("{name}.input.weight"))
+    }
+
+    /// A setting that is stored as one number, and must be above zero.
+    pub(crate) fn positive(&self, name: &str) -> Result<f32> {
+        match self.numbers(name, &[1])?[0] {
+            number @ 1e-6..=LARGEST_WEIGHT => Ok(number),
+            number => refuse!("{}: `{name}` is {number}, and not from 0.000001 to {LARGEST_WEIGHT}", self.source),
+        }
+    }
+
     pub(crate) fn numbers(&self, name: &str, shape: &[usize]) -> Result<&[f32]> {
         match self.tensors.get(name) {
             Some(tensor) if tensor.shape == shape => Ok(&tensor.values),
@@ -124,7 +137,7 @@ impl Weights {
         }
     }
 
-    fn checksum(&self) -> String {
+    pub(crate) fn checksum(&self) -> String {
         let mut hash = Sha256::new();
         hash.update(serde_json::to_vec(&self.metadata).expect("metadata is plain data"));
         for (name, tensor) in &self.tensors {
@@ -147,11 +160,13 @@ impl Weights {
 
     /// Reads a file that must be for this version of this game's features.
     pub(crate) fn read(path: &Path, game: &str, features: u32) -> Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::unreadable(path, &cause))?;
-        Self::from_bytes(&bytes, &path.display().to_string(), game, features)
+        Self::from_bytes(&read_bytes(path)?, &path.display().to_string(), game, features)
+    }
+
+    /// Reads a file of ours, whatever it is for.
+    pub(crate) fn read_any(path: &Path) -> Result<Self> {
+        let source = path.display().to_string();
+        Self::parse(&read_bytes(path)?, &source).map_err(|error| error.at(&source))
     }
 
     /// As [`Self::read`]. Errors call the file `source`.
@@ -201,4 +216,10 @@ impl Weights {
         }
         Ok(weights)
     }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
+    read.map_err(|cause| Error::unreadable(path, &cause)).and(Ok(bytes))
 }

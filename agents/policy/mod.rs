@@ -3,8 +3,6 @@
 mod pishti;
 mod pits;
 
-pub(super) use pits::PitsPolicy;
-
 use crate::{
     agent::{Agent, AgentSpec, Definition, Registry},
     error::Result,

@@ -5,6 +5,7 @@ mod adviser;
 mod agents;
 mod bot;
 mod console;
+mod exploit;
 mod merge;
 mod meter;
 mod play;
@@ -54,6 +55,7 @@ enum Command {
     /// List every agent, with its games, parameters and defaults
     Agents,
     Train(train::Args),
+    Exploit(exploit::Args),
     /// Print a script that completes cardlab's commands in a shell
     #[command(after_help = "Example:\n  source <(cardlab completions bash)")]
     Completions {
@@ -121,7 +123,8 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
         Command::Advise(args) => args.execute(registry),
         Command::Bot(args) => args.execute(registry),
         Command::Agents => say(agents::listing(registry)),
-        Command::Train(args) => args.execute(),
+        Command::Train(args) => args.execute(registry, words),
+        Command::Exploit(args) => args.execute(registry, words),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "cardlab", &mut script);

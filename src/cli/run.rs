@@ -11,6 +11,7 @@ use crate::{
     error::{Error, Result},
     halt::Halt,
     output::REPORT,
+    results::Results,
     run::{Context, Ending, Job, Run, Shard},
     text::{parse_count, shell_line},
     tournament::{THREAD_LIMIT, Tournament, all_cores},
@@ -67,7 +68,7 @@ impl EffortFlags {
 pub(super) struct RunFlags {
     /// The run's folder (default: one under results/local)
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub(super) out: Option<PathBuf>,
     /// Also write games.csv, with a row for each seat of each game
     #[arg(long)]
     per_game: bool,
@@ -79,7 +80,7 @@ pub(super) struct RunFlags {
     shard: Option<String>,
     /// Replace the run that is in the folder
     #[arg(long)]
-    force: bool,
+    pub(super) force: bool,
     /// Go on from a finished run of a smaller size, to the bytes of one run of this size
     #[arg(long)]
     extend: bool,
@@ -87,11 +88,11 @@ pub(super) struct RunFlags {
     #[arg(long)]
     allow_exec: bool,
     #[command(flatten)]
-    effort: EffortFlags,
+    pub(super) effort: EffortFlags,
 }
 
 impl RunFlags {
-    fn apply(&self, tournament: Tournament) -> Result<Tournament> {
+    pub(super) fn apply(&self, tournament: Tournament) -> Result<Tournament> {
         let mut tournament = match &self.out {
             Some(folder) => tournament.out(folder),
             None => tournament.default_out(),
@@ -113,7 +114,17 @@ impl RunFlags {
 
     /// Plays a tournament as the flags say. `words` are the command as it was typed.
     pub(super) fn execute(&self, tournament: Tournament, registry: &Registry, words: &[String]) -> Result<()> {
-        let tournament = self.apply(tournament)?.halt(&Halt::on_signals());
+        self.play(self.apply(tournament)?, registry, words).map(drop)
+    }
+
+    /// Plays and prints a tournament that has had the flags applied. A shard has no results.
+    pub(super) fn play(
+        &self,
+        tournament: Tournament,
+        registry: &Registry,
+        words: &[String],
+    ) -> Result<Option<Results>> {
+        let tournament = tournament.halt(&Halt::on_signals());
         let meter = Meter::new(self.effort.quiet);
         let run = tournament.run_with(registry, move |notice| meter.show(notice))?;
         let folder = run.folder.clone().unwrap_or_default();
@@ -131,11 +142,11 @@ impl RunFlags {
             });
         }
         announce(&run, self.effort.quiet)?;
-        let test = run.results.and_then(|results| results.csv("sprt.csv"));
+        let test = run.results.as_ref().and_then(|results| results.csv("sprt.csv"));
         if test.is_some_and(|test| test.split([',', '\n']).any(|cell| cell == "undecided")) {
             say(how_to_go_on(&tournament.job(registry)?.0, self.out.is_some() || words[1] == "run", &folder, words))?;
         }
-        Ok(())
+        Ok(run.results)
     }
 }
 

@@ -156,6 +156,11 @@ impl LogLine {
         read_rules(self.game, self.rules.as_ref())
     }
 
+    /// The label of each seat's agent, if the line has them.
+    pub(crate) fn labels(&self) -> &[String] {
+        self.agents.as_deref().unwrap_or_default()
+    }
+
     /// What to call each seat.
     pub(crate) fn names(&self) -> Vec<String> {
         let name = |seat: usize| match self.agents.as_ref().and_then(|agents| agents.get(seat)) {

@@ -26,6 +26,11 @@ pub(super) enum Found {
     Damaged(&'static str, Error),
 }
 
+/// Whether a folder has the record of a run, finished or not.
+pub(crate) fn holds_a_run(folder: &Path) -> bool {
+    [MANIFEST, CHECKPOINT].iter().any(|name| folder.join(name).exists())
+}
+
 fn not_ours(folder: &Folder, name: &str) -> Error {
     Error::bad_input(format!(
         "{} is in the way, and no run here is known to have written it; move it, or choose another folder with --out",

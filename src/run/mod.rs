@@ -18,6 +18,7 @@ mod stored;
 
 use std::path::PathBuf;
 
+pub(crate) use claim::holds_a_run;
 pub(crate) use execute::{Destination, Existing, execute, in_memory};
 pub(crate) use finish::rewrite_report;
 pub(crate) use job::{Job, Shard};
@@ -87,7 +88,7 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    fn note(&self, text: &str) {
+    pub(crate) fn note(&self, text: &str) {
         (self.notify)(Notice::Note(text));
     }
 

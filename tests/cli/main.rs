@@ -15,3 +15,4 @@ mod shards;
 mod slurm;
 mod stored;
 mod tournament;
+mod training;

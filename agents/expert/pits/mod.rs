@@ -3,16 +3,12 @@
 
 mod beliefs;
 mod features;
-mod learner;
 mod network;
 mod policy;
 mod race;
 mod styles;
 #[cfg(test)]
 mod tests;
-mod training;
-
-pub(crate) use training::train;
 
 use self::{
     beliefs::Beliefs,

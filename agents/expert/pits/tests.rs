@@ -1,6 +1,6 @@
 //! Tests of the Pits `expert`.
 
-use super::{features::VISIBLE_FEATURES, network::Network, styles::Style, *};
+use super::{styles::Style, *};
 use crate::{
     agents::Policies,
     rules::{Deck, Engine, Stakes, Start, Unit, World, pits::SEATS},
@@ -18,15 +18,6 @@ fn first_hand(rng: &mut Rng) -> World<Pits> {
     let rules = Pits::rules(&options);
     let deck = Deck::shuffled::<Pits>(rules, rng);
     World::deal(rules, deck.cards(), Start::first::<Pits>(), Stakes::new(Unit::Hand, &options))
-}
-
-#[test]
-fn training_repeats_for_a_seed_and_fits_the_features() {
-    let weights = |seed| Network::from_text(&training::fit(seed, 2, &mut |_| {})).unwrap();
-    let first = weights(1);
-    assert_eq!(first, weights(1));
-    assert_ne!(first, weights(2));
-    assert_eq!([first.inputs.len(), WEIGHTS.inputs.len()], [VISIBLE_FEATURES; 2]);
 }
 
 #[test]

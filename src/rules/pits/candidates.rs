@@ -3,7 +3,7 @@
 use super::{
     Family, Meld, Move, Pits, SEATS, State, Wilds,
     legal::for_each_lead,
-    meld::{JOKERS, TWOS, WILD},
+    meld::{JOKERS, TWOS, WILD, readings},
 };
 use crate::{
     cards::{CardSet, rank},
@@ -124,6 +124,21 @@ impl View<'_, Pits> {
             self.hand.len() < beat.cards.len()
                 || (beat.length() == 1 && self.hand.highest().rank_index() < beat.least_top_to_beat())
         })
+    }
+
+    /// The greatest legal meld that empties the hand, if there is one.
+    #[inline(always)]
+    pub(crate) fn way_out(self) -> Option<Meld> {
+        let (beat, mut best) = (self.table.beat, None::<Meld>);
+        if self.table.exchange.step().is_none() && beat.is_none_or(|beat| beat.cards.len() == self.hand.len()) {
+            readings(self.hand, |meld| {
+                if beat.is_none_or(|beat| meld.beats(beat)) && best.is_none_or(|best| meld.strength() > best.strength())
+                {
+                    best = Some(meld);
+                }
+            });
+        }
+        best
     }
 
     /// Visits the moves of the short list. A suited run may come up twice.

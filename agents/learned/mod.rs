@@ -1,0 +1,74 @@
+//! `learned`: a network that self-play made, with no search.
+
+mod block;
+mod critic;
+mod game;
+mod menu;
+mod model;
+pub(crate) mod pits;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub(crate) use critic::{Critic, CriticActivations, CriticNetwork, par};
+pub(crate) use game::{Learnable, Rater};
+pub(crate) use menu::{Menu, Policy, draw, softmax};
+pub(crate) use model::{Model, weights};
+
+use crate::{
+    agent::{Agent, Assessment, Definition, Rated},
+    error::Result,
+    rng::Rng,
+    rules::{Goal, Position},
+    settings::Setting,
+};
+
+pub(crate) const NAME: &str = "learned";
+
+pub(super) fn definition<G: Learnable>() -> Definition<G> {
+    Definition::new(NAME, 1, "a network made by self-play, with no search", |setup| {
+        Ok(Learned { model: Model::load(setup.file("weights").as_deref())?, menu: Menu::default() })
+    })
+    .parameters([Setting::file("weights", "a file from `train` or `exploit`, in place of the built-in weights")])
+}
+
+struct Learned<G: Learnable> {
+    model: Arc<Model<G>>,
+    menu: Menu<G::Move>,
+}
+
+impl<G: Learnable> Learned<G> {
+    /// Leaves each move's chance in place of its score.
+    #[inline(always)]
+    fn weigh(&mut self, position: &Position<'_, G>) {
+        self.model.score(position, &mut self.menu);
+        softmax(&mut self.menu.scores, self.model.temperature);
+    }
+}
+
+impl<G: Learnable> Agent<G> for Learned<G> {
+    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
+        G::forced(position).unwrap_or_else(|| {
+            self.weigh(position);
+            self.menu.moves[draw(&self.menu.scores, rng)]
+        })
+    }
+
+    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>> {
+        self.weigh(position);
+        let chances = self.menu.moves.iter().zip(&self.menu.scores).filter(|&(_, &chance)| chance > 0.0);
+        Ok(Some(chances.map(|(&mv, &chance)| (mv, chance.into())).collect()))
+    }
+
+    fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
+        let Self { model, menu } = self;
+        model.score(position, menu);
+        let goal = Goal::new::<G>(position.stakes);
+        let rewards = model.rater.as_ref().map(|rater| rater.rewards(position, menu, rng));
+        let rated = |index: usize| {
+            Rated::new(menu.moves[index], rewards.as_ref().map(|rewards| goal.on_scale(rewards[index].into())))
+        };
+        Ok(Some(Assessment::new(goal.scale(), menu.ranking().into_iter().map(rated).collect())))
+    }
+}

@@ -1,0 +1,58 @@
+//! A file of weights, made ready to play.
+
+use std::{
+    any::Any,
+    collections::BTreeMap,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use super::{
+    game::{Learnable, Rater},
+    menu::{Menu, Policy},
+};
+use crate::{agents::network::Weights, error::Result, rules::Position};
+
+pub(crate) struct Model<G: Learnable> {
+    pub(crate) policy: G::Network,
+    /// The chances are the softmax of the scores over this.
+    pub(crate) temperature: f32,
+    pub(crate) rater: Option<G::Rater>,
+}
+
+/// The weights in a file, or else the built-in ones.
+pub(crate) fn weights<G: Learnable>(path: Option<&Path>) -> Result<Weights> {
+    match path {
+        Some(path) => Weights::read(path, G::NAME, G::VERSION),
+        None => Weights::from_bytes(G::BUILT_IN, "the built-in weights", G::NAME, G::VERSION),
+    }
+}
+
+impl<G: Learnable> Model<G> {
+    pub(crate) fn new(weights: &Weights) -> Result<Self> {
+        let (policy, temperature) = (G::Network::read(weights, G::INPUTS)?, weights.positive("temperature")?);
+        Ok(Self { policy, temperature, rater: G::Rater::read(weights)? })
+    }
+
+    /// The model in a file, or else the built-in one, which a process reads only once.
+    pub(crate) fn load(path: Option<&Path>) -> Result<Arc<Self>> {
+        static BUILT_IN: Mutex<BTreeMap<&str, Arc<dyn Any + Send + Sync>>> = Mutex::new(BTreeMap::new());
+        let read = || Self::new(&weights::<G>(path)?).map(Arc::new);
+        if path.is_some() {
+            return read();
+        }
+        let mut known = BUILT_IN.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = known.get(G::NAME).and_then(|model| Arc::clone(model).downcast().ok()) {
+            return Ok(model);
+        }
+        read().inspect(|model| drop(known.insert(G::NAME, Arc::<Self>::clone(model))))
+    }
+
+    /// Fills `menu` with the moves of a position, and their scores.
+    #[inline(always)]
+    pub(crate) fn score(&self, position: &Position<'_, G>, menu: &mut Menu<G::Move>) {
+        menu.clear();
+        G::encode(position, menu);
+        self.policy.score(menu);
+    }
+}

@@ -1,0 +1,130 @@
+//! The decisions in a log, as examples to imitate.
+
+use std::{collections::BTreeSet, ops::Range, path::Path};
+
+use sha2::{Digest, Sha256};
+
+use crate::{
+    agent::Player,
+    agents::learned::{Learnable, Menu},
+    error::{Error, Result, refuse},
+    protocol::{LOG_LINE_LIMIT, LogLine, Step},
+    rules::Position,
+    run::Context,
+    text::{Lines, grouped, listed, quoted},
+};
+
+/// About 700 MB of memory in Pits. The rest of a longer log is not read.
+const MOST_EXAMPLES: usize = 2_000_000;
+/// The last game in so many is kept out of training, to test the model on.
+const GAMES_PER_TEST: u64 = 25;
+
+pub(super) struct Example {
+    /// A range of [`Examples::features`].
+    pub(super) shared: Range<u32>,
+    /// A range of [`Examples::moves`].
+    pub(super) moves: Range<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Examples {
+    pub(super) training: Vec<Example>,
+    pub(super) test: Vec<Example>,
+    /// Each move's features, and its chance.
+    moves: Vec<(Range<u32>, f32)>,
+    features: Vec<u16>,
+    /// Of the lines that were read.
+    pub(super) sha256: String,
+}
+
+impl Examples {
+    #[inline(always)]
+    pub(super) fn features(&self, range: &Range<u32>) -> &[u16] {
+        &self.features[range.start as usize..range.end as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn moves(&self, example: &Example) -> &[(Range<u32>, f32)] {
+        &self.moves[example.moves.start as usize..example.moves.end as usize]
+    }
+
+    /// Reads the choices of the seats that are named `label`, or of all. A `teacher` that knows its chances
+    /// is asked for them, since they say more than the move that was drawn.
+    pub(super) fn read<G: Learnable>(
+        log: &Path,
+        label: Option<&str>,
+        mut teacher: Option<Player<G>>,
+        context: &Context,
+    ) -> Result<Self> {
+        let (mut examples, mut lines) = (Self::default(), Lines::open(log, LOG_LINE_LIMIT)?);
+        let (mut menu, mut hash, mut labels, mut games) = (Menu::default(), Sha256::new(), BTreeSet::new(), 0);
+        while let Some(text) = lines.next_line()? {
+            if context.halt.is_raised() {
+                return Err(Error::interrupted("Interrupted."));
+            }
+            if examples.training.len() >= MOST_EXAMPLES {
+                context
+                    .note(&format!("only the first {} decisions of the log are used", grouped(MOST_EXAMPLES as u64)));
+                break;
+            }
+            hash.update(text.trim());
+            games += 1;
+            let (line, mut failure) = (LogLine::parse(&text).map_err(|why| why.at(lines.place()))?, None);
+            labels.extend(line.labels().iter().cloned());
+            let replayed = line.replay::<G>(&mut |Step { hand, mv, .. }| {
+                let Some((position, mv)) = hand.position().zip(mv) else { return };
+                let is_wanted =
+                    label.is_none_or(|label| line.labels().get(position.seat).is_some_and(|name| name == label));
+                if !is_wanted || G::forced(&position).is_some() {
+                    return;
+                }
+                let told = teacher.as_mut().map_or(Ok(None), |teacher| teacher.chances(&position));
+                let told = told.map_err(|error| failure = Some(error)).ok().flatten();
+                teacher.take_if(|_| told.is_none());
+                let chances = told.unwrap_or_else(|| vec![(mv, 1.0)]);
+                examples.add(&position, &chances, games % GAMES_PER_TEST == 0, &mut menu);
+            });
+            replayed.and(failure.map_or(Ok(()), Err)).map_err(|why| why.at(lines.place()))?;
+        }
+        if let Some(label) = label.filter(|&label| games > 0 && !labels.contains(label)) {
+            let known = listed(labels.iter().take(20).map(|label| quoted(label)), "and");
+            let known = if labels.is_empty() { "no agent" } else { &known };
+            refuse!("no seat in {} is labelled {}: it names {known}", log.display(), quoted(label));
+        }
+        if examples.training.is_empty() {
+            refuse!("{} holds no choice to imitate", log.display());
+        }
+        examples.sha256 = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        Ok(examples)
+    }
+
+    /// Adds a decision, unless there was no choice or the short list has nothing like what was played.
+    fn add<G: Learnable>(
+        &mut self,
+        position: &Position<'_, G>,
+        chances: &[(G::Move, f64)],
+        is_test: bool,
+        menu: &mut Menu<G::Move>,
+    ) {
+        menu.clear();
+        G::encode(position, menu);
+        menu.scores.resize(menu.moves.len(), 0.0);
+        for &(mv, chance) in chances {
+            let place_of = |mv| menu.moves.iter().position(|&listed| listed == mv);
+            if let Some(place) = place_of(mv).or_else(|| place_of(G::representative(position.view, mv)?)) {
+                menu.scores[place] += chance as f32;
+            }
+        }
+        let total: f32 = menu.scores.iter().sum();
+        if menu.moves.len() == 1 || total == 0.0 {
+            return;
+        }
+        let (start, first) = (self.features.len(), self.moves.len() as u32);
+        let moved = |range: Range<usize>| (start + range.start) as u32..(start + range.end) as u32;
+        self.features.extend_from_slice(&menu.features);
+        self.moves
+            .extend(menu.scores.iter().enumerate().map(|(index, chance)| (moved(menu.own(index)), chance / total)));
+        let example = Example { shared: moved(menu.shared()), moves: first..self.moves.len() as u32 };
+        if is_test { &mut self.test } else { &mut self.training }.push(example);
+    }
+}

@@ -1,0 +1,14 @@
+//! Making weights for `learned`: by self-play, as a reply to one agent, or by imitating a log.
+
+mod actor_critic;
+mod episode;
+mod examples;
+mod games;
+mod imitation;
+mod plan;
+mod trainer;
+mod workspace;
+
+pub(crate) use games::Trainable;
+pub(crate) use plan::{Plan, Source};
+pub(crate) use workspace::{existing, folder_for};

@@ -1,0 +1,200 @@
+//! A training as the user asks for it, from the request to the weights.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    examples::Examples,
+    games::Trainable,
+    trainer::{Opponent, Task},
+    workspace::{Stage, Workspace, existing},
+};
+use crate::{
+    agent::{AgentSpec, Surroundings, split_label},
+    agents::{
+        learned::{self, Model},
+        network::{Metadata, Weights},
+        policy_of,
+    },
+    error::{Result, refuse},
+    rng::Key,
+    run::{Context, Ending},
+    settings::Settings,
+    text::{counted, shell_line},
+    tournament::Tournament,
+};
+
+/// Fewer hands than this show too little of an agent, whatever the percent.
+const LEAST_WATCHED: u64 = 200;
+
+/// What the network learns from.
+#[derive(Debug, Clone)]
+pub(crate) enum Source {
+    SelfPlay,
+    /// An agent, as it was typed.
+    Against(String),
+    Log {
+        path: PathBuf,
+        label: Option<String>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Plan {
+    pub(crate) source: Source,
+    /// The rule options.
+    pub(crate) options: Settings,
+    /// Weights to start from. A reply starts from the built-in ones unless told.
+    pub(crate) start: Option<PathBuf>,
+    pub(crate) percent: u64,
+    pub(crate) seed: u64,
+    /// How many seconds an outside bot has for a move, if not the usual.
+    pub(crate) move_timeout: Option<f64>,
+}
+
+/// A plan whose files have been read, and whose agent is known.
+pub(crate) struct Training<'a> {
+    plan: &'a Plan,
+    pub(crate) metadata: Metadata,
+    start: Option<Weights>,
+    target: Option<AgentSpec>,
+    examples: Option<Examples>,
+}
+
+impl Plan {
+    /// Gives a tournament the plan's rules, and its patience with bots.
+    pub(crate) fn apply(&self, tournament: Tournament) -> Tournament {
+        let ruled = self.options.pairs().fold(tournament, |tournament, (key, value)| tournament.rule(key, value));
+        self.move_timeout.into_iter().fold(ruled, Tournament::move_timeout)
+    }
+
+    /// The command, less the flags that change no byte of the weights.
+    fn command<G: Trainable>(&self) -> String {
+        let mut words = vec!["cardlab".to_owned(), "train".into(), G::NAME.into()];
+        let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
+        match &self.source {
+            Source::SelfPlay => {}
+            Source::Against(agent) => add("--against", split_label(agent.trim()).1.to_owned()),
+            Source::Log { path, label } => {
+                add("--imitate", path.display().to_string());
+                label.iter().for_each(|label| add("--label", label.clone()));
+            }
+        }
+        self.start.iter().for_each(|start| add("--start", start.display().to_string()));
+        self.options.changed_from(&Settings::defaults(&G::options())).into_iter().for_each(|rule| add("--rule", rule));
+        add("--percent", self.percent.to_string());
+        add("--seed", self.seed.to_string());
+        shell_line(words)
+    }
+
+    /// Finds what is wrong with the plan before any work is done.
+    pub(crate) fn prepare<G: Trainable>(&self, context: &Context) -> Result<Training<'_>> {
+        let mut metadata = Metadata {
+            game: G::NAME.into(),
+            features: G::VERSION,
+            command: self.command::<G>(),
+            ..Metadata::default()
+        };
+        let (mut start, mut target, mut examples) = (None, None, None);
+        if self.start.is_some() || matches!(self.source, Source::Against(_)) {
+            let weights = start.insert(learned::weights::<G>(self.start.as_deref())?);
+            Model::<G>::new(weights)?;
+            metadata.teachers.clone_from(&weights.metadata.teachers);
+            metadata.notes.insert("start".into(), weights.checksum());
+        }
+        match &self.source {
+            Source::SelfPlay => {}
+            Source::Against(agent) => {
+                let spec = AgentSpec::parse(agent, G::KIND, context.registry)?;
+                let spec = target.insert(spec.pinned(G::KIND, context.registry, Path::new("."))?);
+                if spec.cheats() {
+                    refuse!("`cheat` plays by the hidden cards, which no model of it could see");
+                }
+                context.registry.factory::<G>(spec, &Surroundings::default())?.player()?;
+                metadata.teachers.extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
+                metadata
+                    .notes
+                    .extend(spec.uses.iter().map(|(key, version)| (format!("against.{key}"), version.clone())));
+            }
+            Source::Log { path, label } => {
+                let read = examples.insert(Examples::read::<G>(path, label.as_deref(), None, context)?);
+                metadata.notes.insert("log".into(), read.sha256.clone());
+            }
+        }
+        Ok(Training { plan: self, metadata, start, target, examples })
+    }
+}
+
+impl Training<'_> {
+    /// Trains, and writes the weights to `out` if there is one. A training of that file that was
+    /// interrupted goes on, unless it is to start `afresh`.
+    pub(crate) fn run<G: Trainable>(mut self, out: Option<&Path>, afresh: bool, context: &Context) -> Result<Weights> {
+        out.map(existing).transpose()?;
+        let workspace = Workspace::open(out, self.metadata.clone(), afresh)?;
+        let weights = if let Some(examples) = self.examples.take() {
+            self.imitate::<G>(self.task(), examples, &workspace, context)?
+        } else {
+            let opponent =
+                self.target.as_ref().map(|target| self.opponent::<G>(target, &workspace, context)).transpose()?;
+            context.note(if opponent.is_some() { "learning the best reply" } else { "learning by self-play" });
+            workspace.run(Stage::Play, G::trainer(Task { opponent, ..self.task() })?, context)?
+        };
+        out.map(|out| workspace.finish(out, &weights)).transpose().and(Ok(weights))
+    }
+
+    fn task<G: Trainable>(&self) -> Task<G> {
+        let Plan { ref options, seed, percent, .. } = *self.plan;
+        Task { options: options.clone(), seed, percent, start: self.start.clone(), opponent: None }
+    }
+
+    fn imitate<G: Trainable>(
+        &self,
+        task: Task<G>,
+        examples: Examples,
+        workspace: &Workspace,
+        context: &Context,
+    ) -> Result<Weights> {
+        context.note(&format!("imitating {}", counted(examples.training.len(), "choice")));
+        workspace.run(Stage::Imitation, G::imitator(task, examples)?, context)
+    }
+
+    /// The agent itself if it is quick enough to train against, and otherwise a model of it.
+    fn opponent<G: Trainable>(
+        &self,
+        target: &AgentSpec,
+        workspace: &Workspace,
+        context: &Context,
+    ) -> Result<Opponent<G>> {
+        let registry = context.registry;
+        if let Some(policy) = policy_of::<G>(target, registry).filter(|_| G::MEETS_POLICIES) {
+            return Ok(Opponent::Policy(policy));
+        }
+        if target.name == learned::NAME && registry.find(G::KIND, learned::NAME)?.is_built_in {
+            let file = Some(target.parameters.choice("weights")).filter(|file| !file.is_empty());
+            return learned::weights::<G>(file.map(Path::new)).map(Opponent::Model);
+        }
+        self.watch::<G>(workspace, context)?;
+        let teacher = registry.factory::<G>(target, &Surroundings::default())?;
+        // An agent with a memory of its game cannot be asked about positions out of turn.
+        let teacher = teacher.is_shared.then(|| teacher.player()).transpose()?;
+        let examples = Examples::read(&workspace.watched().join("log.jsonl"), Some("watched"), teacher, context)?;
+        // A smaller percent has watched fewer hands already.
+        self.imitate(Task::<G> { percent: 100, ..self.task() }, examples, workspace, context).map(Opponent::Model)
+    }
+
+    /// Logs the agent's play against `learned`, which leads it to the positions that the reply will.
+    fn watch<G: Trainable>(&self, workspace: &Workspace, context: &Context) -> Result<()> {
+        let Source::Against(agent) = &self.plan.source else { return Ok(()) };
+        let hands = LEAST_WATCHED.max(G::WATCHED_HANDS * self.plan.percent / 100).next_multiple_of(G::SIDES as u64);
+        context.note(&format!("watching it play {}", counted(hands, "hand")));
+        let tournament = Tournament::new(G::NAME, [learned::NAME])
+            .against([format!("watched={}", split_label(agent.trim()).1)])
+            .hands(hands)
+            .seed(Key::new("watching", self.plan.seed).stream().word());
+        let tournament =
+            self.plan.apply(tournament).out(workspace.watched()).log().threads(context.threads).halt(context.halt);
+        match tournament.run_with(context.registry, context.notify)?.ending {
+            Ending::Stopped { error, .. } => Err(error),
+            _ => Ok(()),
+        }
+    }
+}
