@@ -131,7 +131,7 @@ fn narrate<G: Words>(line: &LogLine, game: u64, text: &mut String) -> Result<()>
             add(format!("Game {game}, hand {hand_number} of {}: {} deals", G::NAME, names[hand.start.dealer]));
         }
         if let Some((position, mv)) = hand.position().zip(mv) {
-            G::dealt(&hand.state, number, &names).into_iter().for_each(|line| add(format!("  {line}")));
+            G::dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
             let consequence = consequence(&position, mv, &names);
             let mut after = *hand;
             after.step(mv);
@@ -146,11 +146,7 @@ fn narrate<G: Words>(line: &LogLine, game: u64, text: &mut String) -> Result<()>
             for (seat, name) in names.iter().enumerate() {
                 let total =
                     if after.unit == Unit::Game { format!(", total {}", after.scores[seat]) } else { String::new() };
-                add(format!(
-                    "  {name:width$}  {}{total} ({})",
-                    counted(points[seat], "point"),
-                    G::result(&hand.state, seat)
-                ));
+                add(format!("  {name:width$}  {}{total} ({})", counted(points[seat], "point"), G::result(hand, seat)));
             }
             if let Some(winner) = after.winner::<G>().filter(|_| after.unit == Unit::Game) {
                 add(format!("  {} wins the game.", names[winner]));

@@ -1,18 +1,21 @@
 //! Pits in words.
 
-use super::Words;
+use super::{Scene, Words};
 use crate::{
-    cards::{CardSet, parse_cards},
+    cards::{Card, CardSet, parse_cards},
     error::Result,
     rules::{
-        Engine, Observable, Position, View,
-        pits::{Move, PLACE_NAMES, Pits, SEATS, State, Step, readings},
+        Engine, Observable, Position, View, World,
+        pits::{JOKERS, Move, PLACE_NAMES, Pits, SEATS, Step, WILD, readings},
     },
     text::counted,
 };
 
 impl Words for Pits {
-    const RULES: &'static str = "\
+    const DECISIONS: &'static [&'static str] = &["leads", "replies", "passes", "wild cards", "exchange"];
+
+    fn rules_in_brief() -> String {
+        "\
 Be first out of cards: that scores 2, and second 1.
 Ranks rise from 3 to A, then 2, then the jokers (Xb, Xr).
 Lead a single, a set, a run of three or more ranks, or a run of sets.
@@ -20,12 +23,19 @@ The others pass or beat it with the same shape: a run in one suit beats a mixed 
 then no wild cards.
 Twos and jokers may stand for lower ranks, but a run of singles takes only jokers and ends at A.
 When all pass, the last to play leads.
-The last two out are in the pit: next hand they give up their best cards, and get whatever the first two can spare.";
+The last two out are in the pit: next hand they give up their best cards, and get whatever the first two can spare."
+            .to_owned()
+    }
 
-    fn dealt(state: &State, moves_made: usize, names: &[String]) -> Vec<String> {
+    fn dealt(world: &World<Self>, names: &[String]) -> Vec<String> {
+        let state = &world.state;
         let first_lead = state.table.played.is_empty() && state.table.exchange.step().is_none();
         let holds = |(name, hand)| format!("{name} holds {hand}");
-        if moves_made == 0 || first_lead { names.iter().zip(state.hands).map(holds).collect() } else { Vec::new() }
+        if world.moves().is_empty() || first_lead {
+            names.iter().zip(state.hands).map(holds).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     fn situation(position: &Position<'_, Self>, names: &[String]) -> Vec<String> {
@@ -44,16 +54,42 @@ The last two out are in the pit: next hand they give up their best cards, and ge
         vec![format!("Cards left: {}", counts.join(", ")), task]
     }
 
-    fn remark(before: &Position<'_, Self>, mv: Move) -> Option<String> {
-        let Move::Play(meld) = mv else { return None };
-        Some(before.hand() - meld.cards).filter(|left| !left.is_empty()).map(|left| format!("{} left", left.len()))
+    fn scene(world: &World<Self>) -> Scene {
+        let position = world.position_of(0);
+        let table = position.view.table;
+        let (centre, caption) = match (table.exchange.step(), table.beat) {
+            (Some(_), _) => (table.exchange.offered, "The exchange".to_owned()),
+            (None, Some(meld)) => {
+                let declared = if meld.is_natural() { String::new() } else { format!(" as {}", meld.declared()) };
+                (meld.cards, format!("To beat: {}{declared}, by seat {}", meld.shape_name(), table.owner))
+            }
+            (None, None) => (CardSet::EMPTY, "A new trick".to_owned()),
+        };
+        let standing = |seat: usize| match position.out().iter().position(|&out| out == seat) {
+            Some(place) => format!("out {}", PLACE_NAMES[place]),
+            None if position.passed().contains(&seat) => format!("{}, passed", counted(table.counts[seat], "card")),
+            None => counted(table.counts[seat], "card"),
+        };
+        let standings = (0..SEATS).map(standing).collect();
+        Scene { centre: centre.into_iter().collect(), covered: CardSet::EMPTY, caption, standings }
     }
 
-    fn result(state: &State, seat: usize) -> String {
+    fn exposed(position: &Position<'_, Self>, seat: usize) -> CardSet {
+        position.known()[seat]
+    }
+
+    fn remark(before: &Position<'_, Self>, mv: Move) -> Option<String> {
+        let Move::Play(meld) = mv else { return None };
+        let left = before.counts()[before.to_move()?] - meld.cards.len();
+        (left > 0).then(|| format!("{left} left"))
+    }
+
+    fn result(world: &World<Self>, seat: usize) -> String {
+        let state = &world.state;
         let place = state.table.places.iter().position(|&finisher| usize::from(finisher) == seat).unwrap_or(SEATS - 1);
-        match state.hands[seat] {
-            CardSet::EMPTY => PLACE_NAMES[place].to_owned(),
-            left => format!("{}, with {} left", PLACE_NAMES[place], counted(left.len(), "card")),
+        match state.table.counts[seat] {
+            0 => PLACE_NAMES[place].to_owned(),
+            left => format!("{}, with {} left", PLACE_NAMES[place], counted(left, "card")),
         }
     }
 
@@ -65,12 +101,54 @@ The last two out are in the pit: next hand they give up their best cards, and ge
         }
     }
 
-    fn meanings(view: View<'_, Self>, text: &str) -> Result<Vec<Move>> {
+    fn decision(position: &Position<'_, Self>, played: Move, _best: Move) -> &'static str {
+        match played {
+            Move::Give(_) | Move::Take(_) => "exchange",
+            Move::Pass => "passes",
+            Move::Play(meld) if !(meld.cards & WILD).is_empty() => "wild cards",
+            Move::Play(_) if position.beat().is_none() => "leads",
+            Move::Play(_) => "replies",
+        }
+    }
+
+    fn spent(mv: Move) -> CardSet {
+        mv.cards_spent()
+    }
+
+    fn is_pass(mv: Move) -> bool {
+        mv == Move::Pass
+    }
+
+    fn is_out(position: &Position<'_, Self>) -> bool {
+        position.hand().is_empty()
+    }
+
+    fn pool(view: View<'_, Self>) -> CardSet {
+        if view.table.exchange.step() == Some(Step::Take) { view.table.exchange.offered } else { view.hand }
+    }
+
+    fn are_alike(view: View<'_, Self>, first: Move, second: Move) -> bool {
+        match (first, second) {
+            (Move::Play(first), Move::Play(second)) => {
+                let is_free = |cards: CardSet, kept: CardSet| !cards.into_iter().any(|card| suits_a_run(card, kept));
+                first.cards.rank_counts() == second.cards.rank_counts()
+                    && (first.declared(), first.is_suited()) == (second.declared(), second.is_suited())
+                    && is_free(first.cards - second.cards, view.hand - second.cards)
+                    && is_free(second.cards - first.cards, view.hand - first.cards)
+            }
+            // Cards are still to come, and any plain one may suit them.
+            (Move::Give(first), Move::Give(second)) | (Move::Take(first), Move::Take(second)) => {
+                first == second || (first.rank() == second.rank() && WILD.contains(first))
+            }
+            _ => first == second,
+        }
+    }
+
+    fn readings(view: View<'_, Self>, text: &str) -> Result<Vec<Move>> {
         let cards = parse_cards(text).and_then(|cards| CardSet::distinct(&cards)).unwrap_or_default();
         let mut moves = Vec::new();
         match view.table.exchange.step() {
             Some(step) if cards.len() == 1 => moves.push(step.with(cards.lowest())),
-            _ if text.eq_ignore_ascii_case("p") => moves.push(Move::Pass),
             _ if Self::parse_move(view.table, text).is_err() => readings(cards, |meld| moves.push(Move::Play(meld))),
             _ => {}
         }
@@ -81,4 +159,11 @@ The last two out are in the pit: next hand they give up their best cards, and ge
         }
         Ok(moves)
     }
+}
+
+/// Whether `card` is in a suited run that `hand` can make. Every such run holds one of three ranks.
+fn suits_a_run(card: Card, hand: CardSet) -> bool {
+    let (suit, rank) = ((hand - WILD) & CardSet::of_suit(card.suit_index()), card.rank_index());
+    let held = |low: u8| ((suit & CardSet::below_rank(low + 3)) - CardSet::below_rank(low)).len();
+    !WILD.contains(card) && (rank.saturating_sub(2)..=rank).any(|low| held(low) + (hand & JOKERS).len() >= 3)
 }

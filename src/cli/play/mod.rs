@@ -192,7 +192,7 @@ impl<'a, G: Words> Session<'a, G> {
             (Event::HandOver { points }, Some((hand, _))) => {
                 show("\nThe hand is over.")?;
                 for (seat, (name, total)) in self.names.iter().zip(self.game.scores()).enumerate() {
-                    show(&format!("{name}: +{}, total {total} ({})", points[seat], G::result(&hand.state, seat)))?;
+                    show(&format!("{name}: +{}, total {total} ({})", points[seat], G::result(hand, seat)))?;
                 }
                 Ok(())
             }

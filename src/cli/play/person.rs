@@ -83,7 +83,7 @@ impl<G: Words> Person<G> {
             match line.to_lowercase().as_str() {
                 "quit" | "q" | "exit" => break,
                 "" | "help" | "?" => show(HELP)?,
-                "rules" => show(&format!("{}{}", G::RULES, self.variants))?,
+                "rules" => show(&format!("{}{}", G::rules_in_brief(), self.variants))?,
                 "all" => menu = offer::<G>(in_hand_order(position))?,
                 "hint" | "h" => show(&advice_table(&self.adviser.rate(position, &mut Rng::new(0))?, HINTS))?,
                 word if word.bytes().all(|byte| byte.is_ascii_digit()) => {
@@ -96,7 +96,7 @@ impl<G: Words> Person<G> {
                         ))?,
                     }
                 }
-                _ => match G::meanings(position.view, &line) {
+                _ => match crate::words::meanings(position.view, &line) {
                     Ok(moves) if moves.len() == 1 => return Ok(Some(moves[0])),
                     Ok(moves) => {
                         show("Those cards have several readings. Which one?")?;
