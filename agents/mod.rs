@@ -23,7 +23,7 @@ pub(crate) use policy::{Policies, policy_of};
 use self::search::Searching;
 use crate::{
     agent::{Definition, Registry},
-    rules::{pishti::Pishti, pits::Pits},
+    rules::{pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits},
 };
 
 impl Registry {
@@ -31,6 +31,9 @@ impl Registry {
     pub fn new() -> Self {
         let mut registry = Self::empty();
         registry.define_built_in(common::<Pishti>().chain([expert::pishti::definition()]));
+        registry.define_built_in(
+            common::<PishtiTeams>().chain([learned::definition(), expert::pishti_teams::definition()]),
+        );
         registry.define_built_in(common::<Pits>().chain([learned::definition(), expert::pits::definition()]));
         registry
     }

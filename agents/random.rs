@@ -5,8 +5,8 @@ use crate::{
     cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
-        Engine,
-        pishti::{Pishti, ROUND, Sequence, State, TURNS},
+        Engine, MAX_SEATS,
+        pishti::{Fishing, Pishti, ROUND, Sequence, State, TURNS},
     },
 };
 
@@ -27,30 +27,32 @@ const ORDERS: [[u8; 4]; 24] = {
     orders
 };
 
-/// Writes `hand` into every other turn of a round, in a random order.
+/// Writes `hand` into one seat's turns of a round, in a random order.
 #[inline(always)]
-fn lay_out(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
+fn lay_out<G: Fishing>(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
     for (turn, place) in ORDERS[rng.small_draws(3, ORDERS.len())].into_iter().enumerate() {
-        turns[2 * turn] = hand[usize::from(place % 4)];
+        turns[G::SEATS * turn] = hand[usize::from(place % 4)];
     }
 }
 
-/// A hand of Pishti between two `random`s, with the very moves that they make turn by turn. Neither looks
-/// at the table, so all the cards can be put in order first.
+/// A hand of Pishti among `random`s, with the very moves that they make turn by turn. None looks at the
+/// table, so all the cards can be put in order first. `rngs` is by seat.
 #[apply(multiversioned)]
-pub(super) fn play_pishti(state: &mut State, mut streams: [&mut Rng; 2]) {
-    let mut cards: Sequence = [state.table.face_up; _];
-    for (turns, round) in cards.as_chunks_mut::<8>().0.iter_mut().zip(state.rounds()) {
-        for (side, rng) in streams.iter_mut().enumerate() {
-            let mut rest: CardSet = round[4 * side..][..4].iter().collect();
+pub(super) fn play_pishti<G: Fishing>(state: &mut G::State, rngs: &mut [Rng; MAX_SEATS]) {
+    let table = G::pile_table(G::view(state).table);
+    let (first, round_turns) = (usize::from(table.dealer) + 1, 4 * G::SEATS);
+    let mut cards: Sequence = [table.face_up; _];
+    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(G::dealt(state).chunks_exact(round_turns)) {
+        for place in 0..G::SEATS {
+            let mut rest: CardSet = round[4 * place..][..4].iter().collect();
             let mut rising = [round[0]; 4];
             for card in &mut rising {
                 (*card, rest) = (rest.lowest(), rest.without_lowest());
             }
-            lay_out(&rising, &mut turns[side..], rng);
+            lay_out::<G>(&rising, &mut turns[place..], &mut rngs[(first + place) % G::SEATS]);
         }
     }
-    state.play_out(&cards);
+    G::play_out(state, &cards);
 }
 
 /// Random play to the end of a Pishti hand. Later rounds need no hands, only a random order for each.
@@ -63,8 +65,8 @@ pub(super) fn finish_pishti(state: &mut State, rng: &mut Rng) {
     let mut cards: Sequence = [state.table.face_up; _];
     let rounds = cards.as_chunks_mut::<8>().0.iter_mut().zip(state.rounds());
     for (turns, round) in rounds.rev().take(usize::from((TURNS - 1 - state.table.turn) / ROUND)) {
-        lay_out(&round[..4], turns, rng);
-        lay_out(&round[4..], &mut turns[1..], rng);
+        lay_out::<Pishti>(&round[..4], turns, rng);
+        lay_out::<Pishti>(&round[4..], &mut turns[1..], rng);
     }
     let (mut table, mut hands) = (state.table, state.hands);
     for _ in table.turn % ROUND..ROUND {
@@ -74,6 +76,6 @@ pub(super) fn finish_pishti(state: &mut State, rng: &mut Rng) {
     }
     state.table = table;
     if table.turn < TURNS {
-        state.play_out(&cards);
+        Pishti::play_out(state, &cards);
     }
 }

@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::{
-    agent::Player,
+    agent::{About, Player},
     rng::Rng,
-    rules::{GameKind, Goal, MAX_SEATS, World},
-    testing::{player, random_game},
+    rules::{GameKind, Goal, MAX_SEATS, World, with_game},
+    testing::{assert_uniform, player, random_game},
 };
 
 /// Every agent of the game, with budgets cut so that the tests are quick.
@@ -52,6 +52,11 @@ fn hidden_cards_never_change_a_pishti_decision() {
 }
 
 #[test]
+fn hidden_cards_never_change_a_decision_in_partnerships() {
+    only_cheat_depends_on_hidden_cards::<PishtiTeams>("face_down=taker,target=30");
+}
+
+#[test]
 fn hidden_cards_never_change_a_pits_decision() {
     only_cheat_depends_on_hidden_cards::<Pits>("");
 }
@@ -65,7 +70,8 @@ fn whole_hands_match_single_moves<G: Policies>(rule_sets: &[&str]) {
             if !hand.moves().is_empty() {
                 return;
             }
-            let seated = std::array::from_fn(|_| policies[rng.below(policies.len())]);
+            let any = |_| policies[rng.below(policies.len())];
+            let seated = if seed % 8 < 2 { [G::RANDOM; MAX_SEATS] } else { std::array::from_fn(any) };
             let mut streams = std::array::from_fn(|_| Rng::new(rng.word()));
             let (mut quick, mut quick_streams, mut slow) = (hand.state, streams.clone(), *hand);
             let moves = G::play_by_policies(&mut quick, &seated, &mut quick_streams);
@@ -81,6 +87,7 @@ fn whole_hands_match_single_moves<G: Policies>(rule_sets: &[&str]) {
 #[test]
 fn whole_hands_by_policies_match_single_moves() {
     whole_hands_match_single_moves::<Pishti>(&["", "face_down=taker,jack_on_single=true,last_card_pishti=false"]);
+    whole_hands_match_single_moves::<PishtiTeams>(&["", "face_down=taker,last_card_pishti=false"]);
     whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true"]);
 }
 
@@ -156,26 +163,74 @@ fn fingerprint<G: Policies>(name: &str, rule_sets: &[&str]) -> String {
     crate::testing::short_hash(&decisions)
 }
 
+/// A hash of what a search finds in one hand, at a budget where its tree grows well below the first moves.
+fn deep_fingerprint<G: Policies>(name: &str, more: &str) -> String {
+    let worlds = if name == "pimc" { "worlds=1," } else { "" };
+    let mut player = player::<G>(&format!("{name}:{worlds}iterations=1000,rollout=greedy,{more}"));
+    let mut findings = String::new();
+    random_game::<G>("", 1, 5, |hand| {
+        let Some(position) = hand.position().filter(|position| position.short_list().len() > 1) else { return };
+        findings += &decide(&mut player, hand, 1).to_string();
+        if name != "cheat" && position.moves.len() % 4 == 0 {
+            findings += &format!("{:?}", player.rate(&position, &mut Rng::new(2)).unwrap().moves[0].value);
+        }
+    });
+    crate::testing::short_hash(&findings)
+}
+
 #[test]
 fn play_never_changes_within_a_revision() {
     let recorded = include_str!("revisions.txt");
     let mut problems = Vec::new();
     for game in GameKind::ALL {
-        for about in Registry::new().agents(game) {
-            let hash = match game {
-                GameKind::Pishti => fingerprint::<Pishti>(
-                    &about.name,
-                    &["target=45", "face_down=taker,jack_on_single=true,last_card_pishti=false"],
-                ),
-                GameKind::Pits => fingerprint::<Pits>(&about.name, &["target=4", "pass_locks=true,target=99"]),
-            };
-            let key = format!("{} {} {} ", game.name(), about.name, about.revision.unwrap());
-            match recorded.lines().find_map(|line| line.strip_prefix(&key)) {
-                Some(known) if known == hash => {}
-                Some(_) => problems.push(format!("{key}plays differently: raise its revision")),
-                None => problems.push(format!("add to agents/revisions.txt: {key}{hash}")),
+        let rule_sets = match game {
+            GameKind::Pits => ["target=4", "pass_locks=true,target=99"],
+            _ => ["target=45", "face_down=taker,jack_on_single=true,last_card_pishti=false"],
+        };
+        for About { name, revision, parameters, .. } in Registry::new().agents(game) {
+            let mut hashes = vec![("", with_game!(game, G => fingerprint::<G>(name, &rule_sets)))];
+            if parameters.iter().any(|parameter| parameter.name == "expand_after") {
+                hashes.push(("/deep", with_game!(game, G => deep_fingerprint::<G>(name, ""))));
+            }
+            for (depth, hash) in hashes {
+                let key = format!("{} {name}{depth} {} ", game.name(), revision.unwrap());
+                match recorded.lines().find_map(|line| line.strip_prefix(&key)) {
+                    Some(known) if known == hash => {}
+                    Some(_) => problems.push(format!("{key}plays differently: raise its revision")),
+                    None => problems.push(format!("add to agents/revisions.txt: {key}{hash}")),
+                }
             }
         }
     }
     assert!(problems.is_empty(), "\n{}", problems.join("\n"));
+}
+
+#[test]
+fn the_deep_fingerprint_feels_each_setting_of_the_tree() {
+    let settings = ["", "expand_after=33", "share_worlds=false", "count_first=false"];
+    let hashes: std::collections::BTreeSet<_> = settings.map(|more| deep_fingerprint::<Pits>("ismcts", more)).into();
+    assert_eq!(hashes.len(), settings.len());
+}
+
+fn chances_are_those_of_play<G: Policies>() {
+    for agent in G::definitions().iter().map(|definition| definition.name()) {
+        let (mut player, mut rng) = (player::<G>(agent), Rng::new(1));
+        random_game::<G>("", 2, 4, |hand| {
+            let Some(position) = hand.position() else { return };
+            let chances = player.chances(&position).unwrap().unwrap();
+            let mut draw = || {
+                let mv = player.choose(&position, &mut rng).unwrap();
+                chances.iter().position(|&(other, _)| other == mv).unwrap()
+            };
+            draw();
+            if chances.len() > 1 && position.moves.len() % 11 == 0 {
+                assert_uniform(chances.len(), draw);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_policy_plays_by_the_chances_that_it_gives() {
+    GameKind::ALL.into_iter().for_each(|game| with_game!(game, G => chances_are_those_of_play::<G>()));
 }

@@ -64,6 +64,7 @@ pub use rng::Rng;
 pub use rules::{
     Event, Game, Match, MatchBuilder, Position, Scale, Unit, World,
     pishti::{FaceDown, Pishti, Rules as PishtiRules, Taken},
+    pishti_teams::PishtiTeams,
     pits::{Meld, Move as PitsMove, Pits, Rules as PitsRules},
 };
 pub use run::{Ending, Notice, Run};

@@ -136,6 +136,25 @@ impl Tournament {
         self
     }
 
+    /// In a game of partnerships, gives each candidate this partner, and not a copy of itself.
+    pub fn partner(mut self, agent: &str) -> Self {
+        self.draft.partner = Some(Typed::from(&agent));
+        self
+    }
+
+    /// Plays each deal once at a table, with the seats turning from deal to deal.
+    pub fn fresh_deals(mut self) -> Self {
+        self.draft.fresh_deals = Some(Typed::from(&true));
+        self
+    }
+
+    /// Makes one agent for each of `values` of any whose text holds `{NAME}`. A value has no comma.
+    pub fn vary(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
+        let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
+        self.draft.vary.push(Typed::from(&format!("{name}={}", values.join(","))));
+        self
+    }
+
     /// Sets a rule option, such as `target` to `151`.
     pub fn rule(mut self, key: &str, value: impl ToString) -> Self {
         self.draft.rules.push(Typed::from(&format!("{key}={}", value.to_string())));
@@ -259,6 +278,12 @@ impl Tournament {
         let notify = &|notice: Notice<'_>| notify.borrow_mut()(notice);
         if let Some(remark) = remark {
             notify(Notice::Note(&remark));
+        }
+        if job.log && job.experiment.self_play && !job.experiment.fresh_deals {
+            notify(Notice::Note(&format!(
+                "the log will hold each deal {} times, which would leak into a test split; --fresh-deals plays each once",
+                job.experiment.game.sides()
+            )));
         }
         if let Some(warning) = label_warning(&job.experiment) {
             notify(Notice::Warning(&warning));

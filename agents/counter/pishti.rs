@@ -9,6 +9,7 @@ use crate::{
     rules::{
         View,
         pishti::{Haul, JACKS, Pishti, ROUND, TURNS},
+        pishti_teams::{self, PishtiTeams},
     },
     settings::{Setting, Settings},
 };
@@ -49,61 +50,97 @@ pub(in crate::agents) fn parameters() -> Vec<Setting> {
     ]
 }
 
-// Costs are in hundredths of a point. They were tuned in play against `safest` and `greedy`.
 const POINT: i32 = 100;
-/// One card's share of the majority.
-const CARD: i32 = 11;
-/// What a match by the opponent costs beyond the pile, since it leaves us to lead.
-const MATCHED: i32 = 1000;
-/// What it costs on top of that as a pishti.
-const PISHTI: i32 = 730;
-/// A card's points, as a multiple, when the opponent holds a jack to take them with.
-const JACK_BAIT: i32 = 250;
-/// Each unseen copy is a chance to match later with a card that is kept.
-const COPY: i32 = 67;
-/// The same in the last round, when a match may also sweep the table.
-const LAST_ROUND_COPY: i32 = 170;
-/// Playing one of a pair leaves the other to take back with.
-const TWIN: i32 = 70;
-/// A jack kept for a later turn of the round.
-const JACK_KEPT: i32 = 350;
-/// A jack that will have no later turn to take in.
-const JACK_SPARE: i32 = -200;
-const JACK_LED: i32 = 670;
 /// Keeps every cost above zero.
 const BASE: i32 = 100 * POINT;
 
+/// In hundredths of a point. They were tuned in play against `safest` and `greedy`.
+#[derive(Clone, Copy, Debug)]
+struct Costs {
+    /// One card's share of the majority.
+    card: i32,
+    /// What a match by the opponent costs beyond the pile, since it leaves our side to lead.
+    matched: i32,
+    /// What it costs on top of that as a pishti.
+    pishti: i32,
+    /// A card's points, as a multiple, when the opponent holds a jack to take them with.
+    jack_bait: i32,
+    /// Each unseen copy is a chance to match later with a card that is kept.
+    copy: i32,
+    /// The same in the last round, when a match may also sweep the table.
+    last_round_copy: i32,
+    /// Playing one of a pair leaves the other to take back with.
+    twin: i32,
+    /// A jack kept for a later turn of the round.
+    jack_kept: i32,
+    /// A jack that will have no later turn to take in.
+    jack_spare: i32,
+    jack_led: i32,
+    /// What a jack's take gains for each card that the partner holds: the opponent must then lead to it.
+    partner_card: i32,
+}
+
+const FOR_TWO: Costs = Costs {
+    card: 11,
+    matched: 1000,
+    pishti: 730,
+    jack_bait: 250,
+    copy: 67,
+    last_round_copy: 170,
+    twin: 70,
+    jack_kept: 350,
+    jack_spare: -200,
+    jack_led: 670,
+    partner_card: 0,
+};
+const FOR_FOUR: Costs = FOR_TWO;
+
 #[inline(always)]
 pub(in crate::agents) fn choose(notes: Notes, view: View<'_, Pishti>) -> Card {
+    let [own, opponent] = view.table.hand_sizes();
+    cheapest(notes, view, [own, opponent, 0], view.table.turn >= TURNS - ROUND, &FOR_TWO)
+}
+
+#[inline(always)]
+pub(in crate::agents) fn choose_in_teams(notes: Notes, view: View<'_, PishtiTeams>) -> Card {
+    let sizes = [0, 1, 2].map(|after| view.table.hand_size(after));
+    cheapest(notes, view.for_two(), sizes, view.table.sides.turn >= TURNS - pishti_teams::ROUND, &FOR_FOUR)
+}
+
+/// `sizes` has how many cards the mover holds, then the next seat, then the mover's partner.
+#[inline(always)]
+fn cheapest(notes: Notes, view: View<'_, Pishti>, sizes: [usize; 3], is_last_round: bool, costs: &Costs) -> Card {
     let (table, hand) = (view.table, view.hand);
     let matches = hand & table.matching();
     if !matches.is_empty() {
         return least(matches, |card| 3 - Haul::of(card).points());
     }
     let unseen = if notes.count { view.unseen() } else { CardSet::deck(52) - hand };
-    let [own_cards, other_cards] = table.hand_sizes().map(|size| size as i32);
+    let [own_cards, other_cards, partner_cards] = sizes.map(|size| size as i32);
     // The chance, in 256ths, that the opponent holds one given unseen card.
     let held = 256 * other_cards / unseen.len() as i32;
     let jack_held = held * (unseen & JACKS).len() as i32;
     let lead = table.pile.cards() == 0;
-    let pile = POINT * table.pile.points() as i32 + CARD * table.pile.cards() as i32;
-    let sweep_ahead = notes.last_take && table.turn >= TURNS - ROUND;
+    let pile = POINT * table.pile.points() as i32 + costs.card * table.pile.cards() as i32;
+    let sweep_ahead = notes.last_take && is_last_round;
 
     let jack_cost = if lead {
-        JACK_LED + 20 * POINT * jack_held / 256
+        costs.jack_led + 20 * POINT * jack_held / 256
     } else {
         let can_wait = own_cards > (hand & JACKS).len() as i32 && (notes.save_jacks || sweep_ahead);
         let bonus = if table.rules.jack_on_single && table.pile.cards() == 1 { 10 * POINT } else { 0 };
-        (if can_wait { JACK_KEPT } else { JACK_SPARE }) - pile - bonus
+        (if can_wait { costs.jack_kept } else { costs.jack_spare }) - pile - bonus - costs.partner_card * partner_cards
     };
     let guard = i32::from(if lead { notes.safe_lead } else { notes.guard_pile });
-    let at_stake = pile + MATCHED + if lead { PISHTI } else { 0 };
+    let at_stake = pile + costs.matched + if lead { costs.pishti } else { 0 };
     least(hand, |card| {
         let points = Haul::of(card).points() as i32;
         let copies = unseen.count_of(card.rank_index()) as i32;
-        let risk = ((at_stake + POINT * points) * copies * held + JACK_BAIT * points * jack_held) / 256 + COPY * copies;
+        let risk = ((at_stake + POINT * points) * copies * held + costs.jack_bait * points * jack_held) / 256
+            + costs.copy * copies;
         let twins = hand.count_of(card.rank_index()) as i32 - 1;
-        let plain_cost = guard * (risk - TWIN * twins) + i32::from(sweep_ahead) * LAST_ROUND_COPY * copies + points;
+        let plain_cost =
+            guard * (risk - costs.twin * twins) + i32::from(sweep_ahead) * costs.last_round_copy * copies + points;
         (BASE + select_unpredictable(card.rank_index() == rank::JACK, jack_cost, plain_cost)) as u32
     })
 }

@@ -2,4 +2,5 @@
 
 pub(crate) mod pishti;
 #[allow(dead_code)]
+pub(crate) mod pishti_teams;
 pub(crate) mod pits;

@@ -63,7 +63,7 @@ impl<G: Learnable> Rater<G> for Critic<G> {
 
 impl<G: Learnable> Critic<G> {
     /// The critic knows only positions with a choice, so this plays on to the next one.
-    fn reward(&self, mut world: World<G>, seat: usize, goal: &Goal, menu: &mut Menu<G::Move>) -> f32 {
+    pub(crate) fn reward(&self, mut world: World<G>, seat: usize, goal: &Goal, menu: &mut Menu<G::Move>) -> f32 {
         while let Some(position) = world.position().filter(|_| !world.is_settled()) {
             menu.clear();
             G::encode(&position, menu);

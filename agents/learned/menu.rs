@@ -61,6 +61,12 @@ impl<M: Copy> Menu<M> {
         }
     }
 
+    /// The place of the first move with the highest score.
+    #[inline(always)]
+    pub(crate) fn best(&self) -> usize {
+        (1..self.scores.len()).fold(0, |best, next| if self.scores[next] > self.scores[best] { next } else { best })
+    }
+
     /// The places of the moves, by falling score.
     pub(crate) fn ranking(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.moves.len()).collect();

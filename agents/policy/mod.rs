@@ -1,6 +1,7 @@
 //! Each game's quick policies, which serve both as agents and in the rollouts of search.
 
 mod pishti;
+mod pishti_teams;
 mod pits;
 
 use crate::{
@@ -43,12 +44,7 @@ pub(crate) trait Policies: Game {
         policies: &[Self::Policy; MAX_SEATS],
         rngs: &mut [Rng; MAX_SEATS],
     ) -> u64 {
-        let mut moves = 0;
-        while let Some(seat) = Self::to_move(state) {
-            Self::advance(policies[seat], state, &mut rngs[seat]);
-            moves += 1;
-        }
-        moves
+        seat_by_seat::<Self>(state, policies, rngs)
     }
 
     /// Plays on by `policy` until the rewards are known, in a search for the seat `_searcher`.
@@ -56,6 +52,20 @@ pub(crate) trait Policies: Game {
     fn roll_out(policy: Self::Policy, _searcher: usize, state: &mut Self::State, goal: &Goal, rng: &mut Rng) {
         move_by_move::<Self>(policy, state, goal, rng);
     }
+}
+
+#[inline(always)]
+fn seat_by_seat<G: Policies>(
+    state: &mut G::State,
+    policies: &[G::Policy; MAX_SEATS],
+    rngs: &mut [Rng; MAX_SEATS],
+) -> u64 {
+    let mut moves = 0;
+    while let Some(seat) = G::to_move(state) {
+        G::advance(policies[seat], state, &mut rngs[seat]);
+        moves += 1;
+    }
+    moves
 }
 
 #[inline(always)]

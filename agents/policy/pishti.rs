@@ -123,12 +123,11 @@ impl Policies for Pishti {
     /// Settling the policies before the hand gives each pair a tight loop of its own.
     #[inline(always)]
     fn play_by_policies(state: &mut State, policies: &[PishtiPolicy; MAX_SEATS], rngs: &mut [Rng; MAX_SEATS]) -> u64 {
-        let first = state.table.mover();
-        let [seat_0, seat_1, ..] = rngs;
-        let streams = if first == 0 { [seat_0, seat_1] } else { [seat_1, seat_0] };
         if policies[..2] == [PishtiPolicy::Random; 2] {
-            random::play_pishti(state, streams);
+            random::play_pishti::<Self>(state, rngs);
         } else {
+            let (first, [seat_0, seat_1, ..]) = (state.table.mover(), rngs);
+            let streams = if first == 0 { [seat_0, seat_1] } else { [seat_1, seat_0] };
             with_policy!(policies[first], leader => with_policy!(policies[1 - first], dealer => {
                 play_rounds(state, leader, dealer, streams)
             }));

@@ -15,7 +15,7 @@ use crate::{
     agent::{Agent, Assessment, Rated, or_panic},
     error::Result,
     rng::Rng,
-    rules::{Candidate, Goal, Position, ValueSum, pishti::Pishti, pits::Pits},
+    rules::{Candidate, Goal, Position, ValueSum, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits},
     settings::Setting,
 };
 
@@ -34,6 +34,11 @@ pub(super) trait Searching: Policies + Inference {
 impl Searching for Pishti {
     const EXPLORATION: f64 = 20.0;
     const EXPAND_AFTER: u64 = 1;
+}
+
+impl Searching for PishtiTeams {
+    const EXPLORATION: f64 = Pishti::EXPLORATION;
+    const EXPAND_AFTER: u64 = Pishti::EXPAND_AFTER;
 }
 
 impl Searching for Pits {

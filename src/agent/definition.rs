@@ -92,6 +92,11 @@ impl<G: Game> Definition<G> {
         definition
     }
 
+    /// The agent's name.
+    pub fn name(&self) -> &str {
+        &self.about.name
+    }
+
     /// Declares parameters, which users can then set and sweep as in `NAME:KEY={1,2}`.
     pub fn parameters(mut self, parameters: impl IntoIterator<Item = Setting>) -> Self {
         self.about.parameters.extend(parameters);

@@ -13,6 +13,8 @@ use crate::{
 pub(super) struct GameInPlay<G: Game> {
     pub(super) origin: Origin,
     pub(super) play: Match<G>,
+    /// The agent whose results each side's are.
+    sides: [usize; MAX_SEATS],
     /// By seat.
     pub(super) agents: [usize; MAX_SEATS],
     pub(super) rngs: [Rng; MAX_SEATS],
@@ -27,6 +29,7 @@ impl<G: Game> GameInPlay<G> {
         Self {
             origin: Origin::default(),
             play: if is_logged { play } else { play.forgetful() },
+            sides: [0; MAX_SEATS],
             agents: [0; MAX_SEATS],
             rngs: std::array::from_fn(|_| Rng::new(0)),
             own_players: Default::default(),
@@ -36,10 +39,13 @@ impl<G: Game> GameInPlay<G> {
 
     #[inline(always)]
     pub(super) fn begin(&mut self, schedule: &Schedule, deal: u64, table: usize, rotation: usize) {
-        self.agents = schedule.agents(deal, table, rotation, G::SEATS, G::SIDES);
+        self.sides = schedule.by_side(deal, table, rotation, G::SIDES);
         self.origin = Origin { table, deal: schedule.decks_of(deal, rotation), rotation };
         self.play.restart(self.origin.deal);
         for seat in 0..G::SEATS {
+            let agent = self.sides[seat % G::SIDES];
+            self.agents[seat] =
+                if G::SEATS > G::SIDES { schedule.seated(agent, deal, seat >= G::SIDES) } else { agent };
             self.rngs[seat] = self.play.stream(seat, rotation);
         }
         self.outcome.faults = [0; MAX_SEATS];
@@ -75,7 +81,7 @@ impl<G: Game> GameInPlay<G> {
             rows.extend_from_slice(digits.format(number).as_bytes());
             rows.push(end);
         };
-        for (side, &agent) in self.agents[..G::SIDES].iter().enumerate() {
+        for (side, &agent) in self.sides[..G::SIDES].iter().enumerate() {
             for number in [self.origin.table as u64, self.origin.deal, self.origin.rotation as u64, side as u64] {
                 field(rows, number, b',');
             }

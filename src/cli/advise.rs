@@ -52,7 +52,7 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "A position as flags")]
 struct PositionFlags {
-    /// pishti or pits
+    /// pishti, pishti-teams or pits
     #[arg(long, requires = "hand")]
     game: Option<String>,
     /// The cards that you hold now

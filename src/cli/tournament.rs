@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// pishti or pits
+    /// pishti, pishti-teams or pits
     game: String,
     /// Each is [LABEL=]NAME[:KEY=VALUE,...] or '[LABEL=]exec:COMMAND'; braces make a sweep
     #[arg(value_name = "AGENT", required = true, verbatim_doc_comment)]
@@ -41,6 +41,15 @@ pub(super) struct Args {
     /// Have each agent fill every seat of its own table, to measure the seats
     #[arg(long)]
     self_play: bool,
+    /// In pishti-teams, each candidate's partner (default: a copy of itself)
+    #[arg(long, value_name = "AGENT")]
+    partner: Option<String>,
+    /// Play each deal once at a table, as training data needs, and not from every seat
+    #[arg(long)]
+    fresh_deals: bool,
+    /// Make one agent for each value of any whose text holds {NAME}, exec: agents too
+    #[arg(long, value_name = "NAME=A,B,C")]
+    vary: Vec<String>,
     /// Set a rule option, such as target=151
     #[arg(long = "rule", value_name = "KEY=VALUE")]
     rules: Vec<String>,
@@ -78,6 +87,9 @@ impl Args {
             seed: optional(&self.seed),
             mixed: Some(Typed::from(&self.mixed)),
             self_play: Some(Typed::from(&self.self_play)),
+            fresh_deals: Some(Typed::from(&self.fresh_deals)),
+            partner: optional(&self.partner),
+            vary: list(&self.vary),
             sprt: optional(&self.sprt),
             move_timeout: optional(&self.move_timeout),
             on_fault: optional(&self.on_fault),

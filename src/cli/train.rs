@@ -10,7 +10,7 @@ use crate::{
     agent::Registry,
     error::{Error, ErrorKind, Result, refuse},
     experiment::TIMEOUT_RANGE,
-    rules::{GameKind, pits::Pits},
+    rules::{GameKind, pishti_teams::PishtiTeams, pits::Pits},
     settings::split_pair,
     text::{parse_count, parse_real, shell_line},
     training::{Plan, Source, Trainable, existing, folder_for},
@@ -110,6 +110,7 @@ impl Args {
                     &mut super::console::note,
                 ))
             }
+            GameKind::PishtiTeams => self.train::<PishtiTeams>(registry),
             GameKind::Pits => self.train::<Pits>(registry),
         };
         trained.map_err(|error| with_way_on(error, self.out.as_deref(), words))

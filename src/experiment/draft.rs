@@ -2,6 +2,7 @@
 
 use super::{
     AGENT_LIMIT, DEFAULT_TIMEOUT, Experiment, OnFault, SIZE_LIMIT, SPRT_LIMIT, Size, TIMEOUT_RANGE, add_agents,
+    vary::{self, Variable},
 };
 use crate::{
     agent::{AgentSpec, Registry},
@@ -55,13 +56,17 @@ pub(crate) struct Draft {
     pub(crate) sprt: Option<Typed>,
     pub(crate) move_timeout: Option<Typed>,
     pub(crate) on_fault: Option<Typed>,
+    pub(crate) fresh_deals: Option<Typed>,
+    pub(crate) partner: Option<Typed>,
+    /// Each is `name=a,b,c`.
+    pub(crate) vary: Vec<Typed>,
 }
 
 impl Draft {
     /// The experiment, and a note if its size was rounded up.
     pub(crate) fn resolve(&self, registry: &Registry) -> Result<(Experiment, Option<String>)> {
         let game = self.game.read(GameKind::parse)?;
-        let (agents, against) = self.resolve_agents(game, registry)?;
+        let ([agents, against], partner) = self.resolve_agents(game, registry)?;
         let (unit, asked) = self.resolve_size(game)?;
         // Each rule is tried alone first, so that an error has its line.
         let check_rule = |text| split_pair(text).and_then(|pair| game.options([pair]).and(Ok(pair)));
@@ -77,6 +82,8 @@ impl Draft {
             seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?.unwrap_or(1),
             mixed: read_optional(&self.mixed, |text| parse_switch("`mixed`", text))?.unwrap_or(false),
             self_play: read_optional(&self.self_play, |text| parse_switch("`self_play`", text))?.unwrap_or(false),
+            fresh_deals: read_optional(&self.fresh_deals, |text| parse_switch("`fresh_deals`", text))?.unwrap_or(false),
+            partner,
             sprt: read_optional(&self.sprt, parse_bounds)?,
             move_timeout: read_optional(&self.move_timeout, |text| parse_real("`move_timeout`", text, TIMEOUT_RANGE))?
                 .unwrap_or(DEFAULT_TIMEOUT),
@@ -96,21 +103,44 @@ impl Draft {
         Ok((experiment, note))
     }
 
-    fn resolve_agents(&self, game: GameKind, registry: &Registry) -> Result<(Vec<AgentSpec>, Vec<AgentSpec>)> {
+    fn resolve_agents(&self, game: GameKind, registry: &Registry) -> Result<([Vec<AgentSpec>; 2], Option<AgentSpec>)> {
         let listed = self.agents.len() + self.against.len();
         if listed > AGENT_LIMIT {
             refuse!("{listed} agents are listed, and the limit is {AGENT_LIMIT}");
         }
-        let mut everyone = Vec::new();
-        let mut add = |list: &[Typed]| {
-            list.iter().try_for_each(|typed| typed.read(|text| add_agents(&mut everyone, text, game, registry)))?;
+        let (variables, mut everyone) = (self.resolve_variables()?, Vec::new());
+        let mut add = |list: &[Typed]| -> Result<usize> {
+            let mut add_one = |text| {
+                vary::expand(text, &variables)?
+                    .iter()
+                    .try_for_each(|text| add_agents(&mut everyone, text, game, registry))
+            };
+            list.iter().try_for_each(|typed| typed.read(&mut add_one))?;
             Ok(everyone.len())
         };
-        let candidates: Result<usize> = add(&self.agents);
-        let candidates = candidates?;
-        add(&self.against)?;
+        let (candidates, entrants) = (add(&self.agents)?, add(&self.against)?);
+        if add(self.partner.as_slice())? > entrants + 1 {
+            refuse!("`partner` is one agent, and cannot be a sweep");
+        }
+        let partner = everyone.split_off(entrants).pop();
         let against = everyone.split_off(candidates);
-        Ok((everyone, against))
+        Ok(([everyone, against], partner))
+    }
+
+    fn resolve_variables(&self) -> Result<Vec<Variable>> {
+        let mut variables: Vec<Variable> = Vec::new();
+        for typed in &self.vary {
+            let variable = typed.read(Variable::parse)?;
+            let name = quoted(&variable.placeholder);
+            if variables.iter().any(|other| other.placeholder == variable.placeholder) {
+                return typed.read(|_| refuse!("{name} is varied twice"));
+            }
+            if !self.agents.iter().chain(&self.against).any(|agent| agent.text.contains(&variable.placeholder)) {
+                return typed.read(|_| refuse!("{name} is varied, but stands in no agent"));
+            }
+            variables.push(variable);
+        }
+        Ok(variables)
     }
 
     fn resolve_size(&self, game: GameKind) -> Result<(Unit, u64)> {

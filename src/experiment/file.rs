@@ -16,7 +16,7 @@ use crate::{
 
 const FORMAT: u64 = 1;
 const FILE_LIMIT: u64 = 1 << 20;
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 17] = [
     "format",
     "description",
     "game",
@@ -30,6 +30,9 @@ const KEYS: [&str; 14] = [
     "sprt",
     "move_timeout",
     "on_fault",
+    "fresh_deals",
+    "partner",
+    "vary",
     "rules",
 ];
 
@@ -79,11 +82,14 @@ pub(super) fn parse(text: &str) -> Result<Draft> {
             "self_play" => draft.self_play = Some(single()?),
             "move_timeout" => draft.move_timeout = Some(single()?),
             "on_fault" => draft.on_fault = Some(single()?),
+            "fresh_deals" => draft.fresh_deals = Some(single()?),
+            "partner" => draft.partner = Some(single()?),
+            "vary" => draft.vary = source.pairs(name, value)?,
             "sprt" => {
                 let bounds: Vec<String> = source.list(name, value)?.into_iter().map(|bound| bound.text).collect();
                 draft.sprt = Some(source.typed(&bounds.join(","), &value.span()));
             }
-            _ => draft.rules = source.rules(value)?,
+            _ => draft.rules = source.pairs(name, value)?,
         }
     }
     if !seen.contains(&"game") {
@@ -139,15 +145,23 @@ impl Source {
         }
     }
 
-    fn rules(&self, value: &Spanned<DeValue>) -> Result<Vec<Typed>> {
-        let DeValue::Table(rules) = value.get_ref() else { return self.list("rules", value) };
-        let rule = |(key, value): (&Spanned<std::borrow::Cow<str>>, _)| {
-            let name = key.get_ref().as_ref();
-            if KEYS.contains(&name) {
-                refuse!("line {}: `{name}` is not a rule; move it above [rules]", self.line(&key.span()));
+    /// The entries of a table such as `[rules]`, each as `key=value` or `key=a,b,c`.
+    fn pairs(&self, table: &str, value: &Spanned<DeValue>) -> Result<Vec<Typed>> {
+        let DeValue::Table(entries) = value.get_ref() else { return self.list(table, value) };
+        let mut entries: Vec<_> = entries.iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        let pair = |(key, value): (&Spanned<std::borrow::Cow<str>>, _)| {
+            let (name, line) = (key.get_ref().as_ref(), self.line(&key.span()));
+            if table == "rules" && KEYS.contains(&name) {
+                refuse!("line {line}: `{name}` is not a rule; move it above [rules]");
             }
-            Ok(self.typed(&format!("{name}={}", self.single(name, value)?.text), &key.span()))
+            let values = if table == "rules" { vec![self.single(name, value)?] } else { self.list(name, value)? };
+            let values: Vec<String> = values.into_iter().map(|value| value.text).collect();
+            if let Some(value) = values.iter().find(|value| values.len() > 1 && value.contains(',')) {
+                refuse!("line {line}: the value {} holds a comma, which would split it in two", quoted(value));
+            }
+            Ok(self.typed(&format!("{name}={}", values.join(",")), &key.span()))
         };
-        rules.iter().map(rule).collect()
+        entries.into_iter().map(pair).collect()
     }
 }

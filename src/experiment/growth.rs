@@ -37,7 +37,7 @@ fn defaults_of(agent: &AgentSpec, game: GameKind, registry: &Registry) -> Settin
 impl Experiment {
     fn with_settings(&self, rules: Settings, parameters: impl Fn(&AgentSpec) -> Settings) -> Self {
         let mut changed = Self { rules, ..self.clone() };
-        for agent in changed.agents.iter_mut().chain(&mut changed.against) {
+        for agent in changed.everyone_mut() {
             agent.parameters = parameters(agent);
         }
         changed

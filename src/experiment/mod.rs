@@ -8,6 +8,7 @@ mod schedule;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod vary;
 
 pub(crate) use draft::{Draft, Typed};
 pub(crate) use file::read_experiment;
@@ -47,6 +48,12 @@ pub(crate) struct Experiment {
     pub(crate) sprt: Option<[f64; 2]>,
     pub(crate) move_timeout: f64,
     pub(crate) on_fault: OnFault,
+    /// Whether each rotation has decks of its own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) fresh_deals: bool,
+    /// Who sits opposite each of `agents`, if not a copy of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) partner: Option<AgentSpec>,
 }
 
 /// How much one table plays.
@@ -87,18 +94,32 @@ impl Size {
 }
 
 impl Experiment {
-    /// The agents, then their opponents. Elsewhere an agent is an index into this.
+    /// The agents, then their opponents, then any partner. Elsewhere an agent is an index into this.
     pub(crate) fn everyone(&self) -> impl Iterator<Item = &AgentSpec> {
-        self.agents.iter().chain(&self.against)
+        self.agents.iter().chain(&self.against).chain(&self.partner)
+    }
+
+    fn everyone_mut(&mut self) -> impl Iterator<Item = &mut AgentSpec> {
+        self.agents.iter_mut().chain(&mut self.against).chain(&mut self.partner)
+    }
+
+    /// How many of [`Self::everyone`] have results of their own, which a partner does not.
+    pub(crate) fn entrants(&self) -> usize {
+        self.agents.len() + self.against.len()
     }
 
     pub(crate) fn agent(&self, index: usize) -> &AgentSpec {
-        self.agents.get(index).unwrap_or_else(|| &self.against[index - self.agents.len()])
+        self.everyone().nth(index).expect("the run has that agent")
+    }
+
+    /// How many different deals make one sample of the statistics.
+    pub(crate) fn deals_per_sample(&self) -> u64 {
+        if self.fresh_deals { self.game.sides() as u64 } else { 1 }
     }
 
     /// The size must be a multiple of this, for every agent to sit equally often in each seat.
     fn size_step(&self) -> u64 {
-        let (seats, agents) = (self.game.seats(), self.agents.len());
+        let (seats, agents) = (self.game.sides(), self.agents.len());
         (if self.mixed && agents < seats { seats * agents } else { seats }) as u64
     }
 
@@ -109,7 +130,7 @@ impl Experiment {
 
     /// Checks that the parts fit together.
     fn check(&self) -> Result<()> {
-        let (game, seats, agents) = (self.game.name(), self.game.seats(), self.agents.len());
+        let (game, seats, agents) = (self.game.name(), self.game.sides(), self.agents.len());
         let has_opponents = !self.against.is_empty();
         if self.everyone().count() > AGENT_LIMIT {
             refuse!("a run has at most {AGENT_LIMIT} agents");
@@ -121,10 +142,16 @@ impl Experiment {
             refuse!("a run needs two agents, or one with `against` or `self_play`; `cardlab agents` lists them");
         }
         if self.mixed && seats == 2 {
-            refuse!("`mixed` needs a game of more than two seats, and {game} has two");
+            refuse!("`mixed` needs a game of more than two seats or sides, and {game} has two");
         }
         if self.mixed && agents > seats {
             refuse!("a mixed table of {game} has 2 to {seats} agents, not {agents}");
+        }
+        if self.partner.is_some() && self.game.seats() == seats {
+            refuse!("`partner` needs a game of partnerships, such as pishti-teams, and {game} has none");
+        }
+        if self.partner.as_ref().is_some_and(AgentSpec::cheats) {
+            refuse!("`partner` cannot be `cheat`, since its side's results would pass for honest ones");
         }
         let tables = Schedule::table_count(self);
         if tables > TABLE_LIMIT {
@@ -142,7 +169,7 @@ impl Experiment {
                 refuse!("`sprt` needs ELO0 below ELO1, both within ±{SPRT_LIMIT}, not {elo0},{elo1}");
             }
             if seats != 2 || tables != 1 || self.self_play {
-                refuse!("`sprt` needs exactly two agents, in a game of two seats");
+                refuse!("`sprt` needs exactly two agents, in a game of two seats or sides");
             }
         }
         Ok(())
@@ -163,9 +190,11 @@ impl Experiment {
 
     /// A stored experiment as this build would play it, with today's revisions and new defaults.
     pub(crate) fn renewed(&self, registry: &Registry) -> Result<Self> {
-        let renew = |agents: &[AgentSpec]| agents.iter().map(|agent| agent.renewed(self.game, registry)).collect();
-        let (agents, against): (Result<_>, Result<_>) = (renew(&self.agents), renew(&self.against));
-        Ok(Self { rules: self.game.options(self.rules.pairs())?, agents: agents?, against: against?, ..self.clone() })
+        let mut renewed = Self { rules: self.game.options(self.rules.pairs())?, ..self.clone() };
+        for agent in renewed.everyone_mut() {
+            *agent = agent.renewed(self.game, registry)?;
+        }
+        Ok(renewed)
     }
 
     /// Each agent whose revision differs in `stored`, in words.
@@ -176,12 +205,13 @@ impl Experiment {
 
     /// The experiment with the hash of each file that its agents read from `folder`.
     pub(crate) fn pinned(mut self, registry: &Registry, folder: &std::path::Path) -> Result<Self> {
-        for agent in self.agents.iter_mut().chain(&mut self.against) {
-            *agent = agent.clone().pinned(self.game, registry, folder)?;
+        let game = self.game;
+        for agent in self.everyone_mut() {
+            *agent = agent.clone().pinned(game, registry, folder)?;
             if agent.reads_files() {
                 // A file that the agent cannot use is better refused now than once the run has begun.
                 let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
-                with_game!(self.game, G => drop(registry.factory::<G>(agent, &surroundings)?.player()?));
+                with_game!(game, G => drop(registry.factory::<G>(agent, &surroundings)?.player()?));
             }
         }
         Ok(self)
@@ -207,6 +237,8 @@ impl Experiment {
             ("size", format!("{} {}s", self.size.count(), self.size.unit().name())),
             ("seed", self.seed.to_string()),
             ("mixed", self.mixed.to_string()),
+            ("fresh_deals", self.fresh_deals.to_string()),
+            ("partner", self.partner.as_ref().map_or("off".to_owned(), AgentSpec::in_full)),
             ("self_play", self.self_play.to_string()),
             ("sprt", self.sprt.map_or("off".to_owned(), |[elo0, elo1]| format!("{elo0},{elo1}"))),
             ("on_fault", format!("{:?}", self.on_fault).to_lowercase()),
@@ -234,6 +266,8 @@ impl Experiment {
         words.extend([format!("--{}s", self.size.unit().name()), self.size.count().to_string()]);
         words.extend(["--seed".to_owned(), self.seed.to_string()]);
         words.extend(self.changed_rules().flat_map(|rule| ["--rule".to_owned(), rule]));
+        words.extend(self.partner.iter().flat_map(|partner| ["--partner".to_owned(), as_typed(partner)]));
+        words.extend(self.fresh_deals.then(|| "--fresh-deals".to_owned()));
         words.extend(self.mixed.then(|| "--mixed".to_owned()));
         words.extend(self.self_play.then(|| "--self-play".to_owned()));
         words.extend(self.sprt.map(|[elo0, elo1]| format!("--sprt={elo0},{elo1}")));

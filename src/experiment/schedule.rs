@@ -42,6 +42,10 @@ pub(crate) struct Schedule {
     pub(crate) tables: Vec<Table>,
     /// How many deals every table plays.
     pub(crate) deals: u64,
+    /// Whether each rotation of a deal is played with decks of its own.
+    fresh_deals: bool,
+    /// How many agents are candidates, and the partner that they all have, if one was named.
+    partner: Option<(usize, usize)>,
     /// How many counters the game keeps for a seat, and what it makes of them.
     pub(crate) counters: usize,
     pub(crate) measures: Vec<Measure>,
@@ -64,33 +68,38 @@ impl Schedule {
             seats,
             tables: groups(experiment).into_iter().map(table).collect(),
             deals: experiment.size.count() / seats as u64,
+            fresh_deals: experiment.fresh_deals,
+            partner: experiment.partner.as_ref().map(|_| (experiment.agents.len(), experiment.entrants())),
             counters: with_game!(experiment.game, G => G::counters(unit)),
             measures: with_game!(experiment.game, G => G::measures(unit)),
         }
     }
 
-    /// The agent in each seat.
+    /// The agent whose results each side's are.
     #[inline(always)]
-    pub(crate) fn agents(
-        &self,
-        deal: u64,
-        table: usize,
-        rotation: usize,
-        seats: usize,
-        sides: usize,
-    ) -> [usize; MAX_SEATS] {
+    pub(crate) fn by_side(&self, deal: u64, table: usize, rotation: usize, sides: usize) -> [usize; MAX_SEATS] {
         let table = &self.tables[table];
         let (seating, mut agents) = (table.seating(deal, rotation, sides), [0; MAX_SEATS]);
-        for seat in 0..seats {
-            agents[seat] = table.entrants[usize::from(seating[seat % sides])];
+        for side in 0..sides {
+            agents[side] = table.entrants[usize::from(seating[side])];
         }
         agents
     }
 
+    /// Who takes a side's first seat, or its second. A candidate and its partner change places from
+    /// deal to deal.
+    #[inline(always)]
+    pub(crate) fn seated(&self, agent: usize, deal: u64, is_second: bool) -> usize {
+        match self.partner {
+            Some((candidates, partner)) if agent < candidates && is_second == deal.is_multiple_of(2) => partner,
+            _ => agent,
+        }
+    }
+
     /// The deal whose decks one rotation is played with.
     #[inline(always)]
-    pub(crate) fn decks_of(&self, deal: u64, _rotation: usize) -> u64 {
-        deal
+    pub(crate) fn decks_of(&self, deal: u64, rotation: usize) -> u64 {
+        if self.fresh_deals { deal * self.seats as u64 + rotation as u64 } else { deal }
     }
 
     pub(crate) fn table_count(experiment: &Experiment) -> usize {
@@ -104,7 +113,8 @@ impl Schedule {
     /// How many neighbouring blocks make one sample. Where lineups take turns, a single block would
     /// always get the same ones, and their differences would pass for luck.
     pub(crate) fn blocks_per_sample(&self) -> usize {
-        self.tables.iter().map(|table| 1 << table.lineups.len().trailing_zeros()).max().unwrap_or(1)
+        let cycles = self.tables.iter().map(|table| table.lineups.len()).chain(self.partner.map(|_| 2));
+        cycles.map(|cycle| 1 << cycle.trailing_zeros()).max().unwrap_or(1)
     }
 
     /// The number of entrants over all tables.
@@ -121,7 +131,7 @@ impl Schedule {
 
 /// The agents at each table. Of two, the first plays alone against the second in all other seats.
 fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
-    let (agents, everyone) = (experiment.agents.len(), experiment.everyone().count());
+    let (agents, everyone) = (experiment.agents.len(), experiment.entrants());
     if experiment.mixed {
         return vec![(0..agents).collect()];
     }
@@ -129,7 +139,7 @@ fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
         return (0..agents).map(|agent| vec![agent]).collect();
     }
     let opponents = if everyone > agents { agents..everyone } else { 0..agents };
-    let is_symmetric = experiment.game.seats() == 2;
+    let is_symmetric = experiment.game.sides() == 2;
     let pairs = (0..agents).flat_map(|agent| opponents.clone().map(move |opponent| vec![agent, opponent]));
     pairs.filter(|pair| pair[0] < pair[1] || (pair[0] > pair[1] && !is_symmetric)).collect()
 }

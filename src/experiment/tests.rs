@@ -125,3 +125,22 @@ fn a_broken_file_is_an_error_and_never_a_panic() {
     for_each_corruption(FILE, 3000, |text| refused += usize::from(resolve(text).is_err()));
     assert!((1500..3000).contains(&refused), "{refused}");
 }
+
+#[test]
+fn vary_makes_an_agent_for_each_value() {
+    let varied = |agents: &str, table: &str| {
+        let agents = resolve(&format!("game = 'pishti'\nagents = [{agents}]\n[vary]\n{table}"))?.agents;
+        Ok(agents
+            .iter()
+            .map(|agent| format!("{} {}", agent.label, agent.command.clone().unwrap_or_default()))
+            .collect::<Vec<_>>())
+    };
+    assert_eq!(
+        varied("'a=exec:bot {n} {x} {other}', 'b{n}=mc:rollouts={n}', 'random'", "n = [1, 2]\nx = 'k=v'").unwrap(),
+        ["a_1_k_v bot 1 k=v {other}", "a_2_k_v bot 2 k=v {other}", "b1 ", "b2 ", "random "]
+    );
+    assert_refused(varied("'random', 'greedy'", "n = [1, 2]"), &["line 4", "stands in no agent"]);
+    assert_refused(varied("'exec:bot {n}'", "n = ['1,5', 2]"), &["line 4", "comma"]);
+    let many = format!("[{}]", "1,".repeat(100));
+    assert_refused(varied("'exec:bot {a}{b}{c}'", &format!("a = {many}\nb = {many}\nc = {many}")), &["limit of 256"]);
+}

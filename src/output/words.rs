@@ -50,12 +50,13 @@ impl Results {
     /// What was played, in a line.
     pub(super) fn heading(&self) -> String {
         let experiment = &self.experiment;
-        let changed: String = experiment.changed_rules().map(|rule| format!(", {rule}")).collect();
+        let partner = experiment.partner.iter().map(|partner| format!("with the partner {}", partner.shown()));
+        let changed: String = experiment.changed_rules().chain(partner).map(|rule| format!(", {rule}")).collect();
         format!(
             "{}{changed}: {} a table on {}, seed {}",
             experiment.game.name(),
             counted(self.games(), experiment.size.unit().name()),
-            counted(self.deals(), "deal"),
+            counted(self.deals() * experiment.deals_per_sample(), "deal"),
             experiment.seed
         )
     }

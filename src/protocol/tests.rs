@@ -6,12 +6,13 @@ use crate::{
     cards::{Card, CardSet},
     error::Result,
     rng::Rng,
-    rules::{pishti::Pishti, pits::Pits, with_game},
+    rules::{Engine, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits, with_game},
     testing::{for_each_corruption, random_game},
     text::Lines,
 };
 
 const PISHTI_LOGS: &str = include_str!("../../tests/vectors/pishti-logs.jsonl");
+const TEAM_LOGS: &str = include_str!("../../tests/vectors/pishti-teams-logs.jsonl");
 const PITS_LOGS: &str = include_str!("../../tests/vectors/pits-logs.jsonl");
 
 fn check_log(text: &str) -> Result<()> {
@@ -35,7 +36,7 @@ fn check_position(text: &str) -> Result<()> {
 
 #[test]
 fn the_logged_vectors_replay_to_their_points() {
-    for line in PISHTI_LOGS.lines().chain(PITS_LOGS.lines()) {
+    for line in [PISHTI_LOGS, TEAM_LOGS, PITS_LOGS].into_iter().flat_map(str::lines) {
         assert_eq!(check_log(line), Ok(()));
         let mut wrong: Value = serde_json::from_str(line).unwrap();
         wrong["hands"][0]["points"][0] = json!(999);
@@ -97,6 +98,9 @@ fn a_position_reads_back_the_same_and_holds_no_unseen_card() {
             state.hands[1] | state.stock().iter().collect() | if sees { CardSet::EMPTY } else { state.face_down }
         });
     }
+    positions_round_trip::<PishtiTeams>("face_down=taker,target=300", |state| {
+        PishtiTeams::unseen(PishtiTeams::view(state))
+    });
     positions_round_trip::<Pits>("pass_locks=true", |state| {
         let others = (0..5).filter(|&seat| seat != state.table.mover());
         others.fold(CardSet::EMPTY, |all, seat| all | (state.hands[seat] - state.table.exchange.received[seat]))

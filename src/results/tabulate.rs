@@ -154,7 +154,7 @@ impl<'a> Run<'a> {
     }
 
     fn ratings(self) -> Vec<Option<Estimate>> {
-        let agents = self.experiment.everyone().count();
+        let agents = self.experiment.entrants();
         let contests: Option<Vec<Contest>> = self.schedule.tables.iter().map(|table| self.contest(table)).collect();
         let fitted = contests.filter(|_| !self.experiment.self_play).and_then(|contests| ratings(agents, &contests));
         (0..agents).map(|agent| Some(fitted.as_ref()?[agent])).collect()

@@ -2,10 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{pishti::Pishti, pits::Pits};
+use super::{
+    Match, Position, World,
+    pishti::{Fishing, Pishti},
+    pishti_teams::PishtiTeams,
+    pits::Pits,
+};
 use crate::{
     agents::Policies,
-    cards::CardSet,
+    cards::{Card, CardSet},
     rng::Rng,
     rules::Streams,
     testing::{assert_uniform, options, random_game},
@@ -23,6 +28,15 @@ fn conforms<G: Policies>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSe
         random_game::<G>(rules, 3, seed, |hand| {
             assert!(hand.moves().len() < 400, "the hand does not end");
             conserves_cards(&hand.state);
+            let watcher = hand.position_of(rng.below(G::SEATS));
+            let guess = watcher.sample(&mut rng);
+            conserves_cards(&guess.state);
+            assert_eq!(guess.position_of(watcher.seat).key(), watcher.key());
+            assert_eq!(guess.hands().iter().map(|cards| cards.len()).collect::<Vec<_>>(), watcher.counts());
+            if rng.below(8) == 0 {
+                can_be_chosen_and_saved(&watcher, &guess);
+            }
+
             let Some(position) = hand.position() else { return };
             let (view, legal) = (position.view, position.legal_moves());
 
@@ -50,6 +64,20 @@ fn conforms<G: Policies>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSe
     }
 }
 
+fn can_be_chosen_and_saved<G: Policies>(position: &Position<'_, G>, guess: &World<G>) {
+    let (hands, game) = (guess.hands(), Match::from_world(*guess, 3));
+    let (_, deck) = game.hands().next().unwrap();
+    let is_undealt = |card: &Card| position.unseen().contains(*card) && !hands.iter().any(|hand| hand.contains(*card));
+    let undealt: Vec<Card> = deck.iter().copied().filter(is_undealt).collect();
+    let chosen = Match::from_world(position.world(&hands, &undealt).unwrap(), 3);
+    assert_eq!(chosen.to_log(&[]), game.to_log(&[]));
+    assert!(position.world(&hands, &[&undealt[..], &deck[..1]].concat()).is_err());
+
+    let saved = Match::<G>::from_log(&game.to_log(&[])).unwrap();
+    assert_eq!((saved.world().hands(), saved.scores()), (game.world().hands(), game.scores()));
+    assert_eq!(saved.position_of(1).key(), game.position_of(1).key());
+}
+
 #[test]
 fn pishti_conforms() {
     for rules in
@@ -59,6 +87,49 @@ fn pishti_conforms() {
             vec![state.table.shown, state.face_down, state.hands[0], state.hands[1], state.stock().iter().collect()]
         });
     }
+}
+
+#[test]
+fn pishti_teams_conforms() {
+    for rules in ["", "face_down=taker,opening_jack=redeal", "face_down=open,last_card_pishti=false"] {
+        conforms::<PishtiTeams>(rules, |state| {
+            [&state.hands[..], &[state.table.sides.shown, state.face_down, PishtiTeams::stock(state).iter().collect()]]
+                .concat()
+        });
+    }
+}
+
+/// The fast paths against the plain rules, at every turn.
+fn scores_plainly<G: Policies + Fishing>() {
+    let rule_sets = ["", "face_down=taker,last_card_pishti=false", "face_down=open,jack_on_single=true"];
+    for (rules, seed) in rule_sets.into_iter().cycle().zip(0..150) {
+        let mut last_take = None;
+        random_game::<G>(rules, 1, seed, |hand| {
+            let (position, table) = (hand.position_of(0), G::pile_table(G::view(&hand.state).table));
+            if let Some(points) = hand.points() {
+                return assert_eq!(hand.taken().map(|taken| taken.points), points[..2]);
+            }
+            if table.pile.cards() == 0 {
+                last_take = Some((position.to_move().unwrap() + G::SEATS - 1) % G::SEATS);
+            }
+            assert_eq!((position.last_taker(), hand.pile().len() as u32), (last_take, table.pile.cards()));
+            assert!(hand.pile().ends_with(&position.pile()));
+            for (side, taken) in hand.taken().into_iter().enumerate() {
+                let haul = table.taken[side ^ table.mover()].revealed(hand.face_down());
+                assert_eq!(
+                    (taken.count as u32, taken.points, taken.pishtis),
+                    (haul.cards(), haul.points(), haul.pishtis())
+                );
+                assert_eq!(position.taken()[side].cards, taken.cards - position.unseen());
+            }
+        });
+    }
+}
+
+#[test]
+fn pishti_scores_as_its_plain_rules_do() {
+    scores_plainly::<Pishti>();
+    scores_plainly::<PishtiTeams>();
 }
 
 #[test]
@@ -95,6 +166,6 @@ fn the_decks_and_streams_of_a_seed_never_change() {
         }
         crate::testing::short_hash(&text)
     }
-    let hashes = [hash::<Pishti>(""), hash::<Pishti>("opening_jack=redeal"), hash::<Pits>("")];
-    assert_eq!(hashes, ["b2faa7ba1b2c190f", "d24f4ed85c660d2b", "9c64ba43d48113d9"]);
+    let hashes = [hash::<Pishti>(""), hash::<Pishti>("opening_jack=redeal"), hash::<Pits>(""), hash::<PishtiTeams>("")];
+    assert_eq!(hashes, ["b2faa7ba1b2c190f", "d24f4ed85c660d2b", "9c64ba43d48113d9", "TEAMS"]);
 }

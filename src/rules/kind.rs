@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, pishti::Pishti, pits::Pits};
+use super::{Game, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits};
 use crate::{
     error::{Error, Result},
     rules::{Engine, Unit},
@@ -15,6 +15,7 @@ use crate::{
 #[serde(into = "&str", try_from = "String")]
 pub enum GameKind {
     Pishti,
+    PishtiTeams,
     Pits,
 }
 
@@ -26,12 +27,13 @@ pub trait Family {
 /// One value for each game, each of that game's own type.
 pub struct PerGame<F: Family> {
     pishti: F::Of<Pishti>,
+    pishti_teams: F::Of<PishtiTeams>,
     pits: F::Of<Pits>,
 }
 
 impl<F: Family> Default for PerGame<F> {
     fn default() -> Self {
-        Self { pishti: Default::default(), pits: Default::default() }
+        Self { pishti: Default::default(), pishti_teams: Default::default(), pits: Default::default() }
     }
 }
 
@@ -64,7 +66,7 @@ macro_rules! list {
         }
     )*};
 }
-list!(Pishti in pishti, Pits in pits);
+list!(Pishti in pishti, PishtiTeams in pishti_teams, Pits in pits);
 
 /// Evaluates `$body` with `$G` as the type of the game `$kind`.
 macro_rules! with_game {
@@ -72,6 +74,10 @@ macro_rules! with_game {
         match $kind {
             $crate::rules::GameKind::Pishti => {
                 type $G = $crate::rules::pishti::Pishti;
+                $body
+            }
+            $crate::rules::GameKind::PishtiTeams => {
+                type $G = $crate::rules::pishti_teams::PishtiTeams;
                 $body
             }
             $crate::rules::GameKind::Pits => {
@@ -84,7 +90,7 @@ macro_rules! with_game {
 pub(crate) use with_game;
 
 impl GameKind {
-    pub(crate) const ALL: [Self; 2] = [Self::Pishti, Self::Pits];
+    pub(crate) const ALL: [Self; 3] = [Self::Pishti, Self::PishtiTeams, Self::Pits];
 
     pub(crate) fn parse(text: &str) -> Result<Self> {
         // A Turkish capital İ and a decomposed ş both leave a combining mark behind.

@@ -10,6 +10,7 @@ mod kind;
 mod matches;
 mod observe;
 pub mod pishti;
+pub mod pishti_teams;
 pub mod pits;
 mod position;
 mod search;

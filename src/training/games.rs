@@ -9,7 +9,7 @@ use super::{
 use crate::{
     agents::{Policies, learned::Learnable},
     error::Result,
-    rules::pits::Pits,
+    rules::{pishti_teams::PishtiTeams, pits::Pits},
 };
 
 pub(crate) trait Trainable: Learnable + Policies {
@@ -25,6 +25,27 @@ pub(crate) trait Trainable: Learnable + Policies {
     /// The agent that `exploit` plays, given the path of the reply's weights.
     fn attacker(weights: &str) -> String {
         format!("learned:weights={weights}")
+    }
+}
+
+impl Trainable for PishtiTeams {
+    const WATCHED_HANDS: u64 = 10_000;
+
+    fn trainer(task: Task<Self>) -> Result<Box<dyn Trainer>> {
+        let recipe = Recipe {
+            hands: 2_500_000,
+            reply_hands: 1_500_000,
+            games_one_in: 100,
+            reward_scale: 10.0,
+            learning_rate: 0.003,
+            entropy: [0.04, 0.012],
+            lambda: 0.8,
+        };
+        ActorCritic::boxed(task, recipe)
+    }
+
+    fn imitator(task: Task<Self>, examples: Examples) -> Result<Box<dyn Trainer>> {
+        Imitation::boxed(task, examples)
     }
 }
 

@@ -10,6 +10,7 @@ mod inspect;
 #[cfg(unix)]
 mod interruption;
 mod reproduce;
+mod seating;
 mod shards;
 #[cfg(unix)]
 mod slurm;

@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use crate::harness::{CARDLAB, Lab, Ran, number};
 
-const KINDS: [&str; 4] = [
+const KINDS: [&str; 6] = [
+    "pishti-teams random counter --partner mc:rollouts=8 --against safest --games 20 --rule face_down=taker",
+    "pishti-teams random greedy --self-play --fresh-deals --hands 3000",
     "pishti random greedy mc:rollouts=40 --games 60",
     "pishti counter safest --against random --hands 6000 --rule face_down=taker --rule opening_jack=redeal",
     "pits random greedy counter --mixed --games 30 --rule pass_locks=true --rule target=4",

@@ -5,29 +5,29 @@ use crate::{
     cards::CardSet,
     rules::{
         Position,
-        pishti::{JACKS, Pishti, ROUND, State, Table},
+        pishti::{Fishing, JACKS, Table},
     },
 };
 
-/// How much less likely the opponent is to hold a rank that they did not match.
+/// How much less likely another seat is to hold a rank that they did not match.
 const LEFT_MATCH: f32 = 0.08;
 /// The same for a jack, when they left a pile with points.
 const LEFT_POINTS: f32 = 0.3;
 
-impl Inference for Pishti {
-    /// Cards that the opponent would have played this round, each set with its factor.
-    type Evidence = Vec<(CardSet, f32)>;
+impl<G: Fishing> Inference for G {
+    /// Each seat with cards that it would have played this round, and their factor.
+    type Evidence = Vec<(usize, CardSet, f32)>;
 
-    fn evidence(position: &Position<'_, Self>) -> Self::Evidence {
-        let now = position.view.table;
-        let mut table = Table::new(now.rules, now.dealer.into(), now.face_up);
+    fn evidence(position: &Position<'_, G>) -> Self::Evidence {
+        let mut table = Table::new(position.rules(), position.dealer(), position.opening_card());
+        let round = |turn: usize| turn / (4 * G::SEATS);
         let mut clues = Vec::new();
-        for &card in position.moves {
-            let theirs_this_round = table.turn / ROUND == now.turn / ROUND && table.mover() != position.seat;
-            if theirs_this_round && !table.matching().contains(card) {
-                clues.push((table.matching(), LEFT_MATCH));
+        for (turn, &card) in position.moves.iter().enumerate() {
+            let seat = (position.dealer() + 1 + turn) % G::SEATS;
+            if round(turn) == round(position.moves.len()) && seat != position.seat && !table.matching().contains(card) {
+                clues.push((seat, table.matching(), LEFT_MATCH));
                 if table.pile.points() > 0 && !JACKS.contains(card) {
-                    clues.push((JACKS, LEFT_POINTS));
+                    clues.push((seat, JACKS, LEFT_POINTS));
                 }
             }
             table.play(card);
@@ -36,7 +36,8 @@ impl Inference for Pishti {
     }
 
     #[inline(always)]
-    fn likelihood(clues: &Self::Evidence, world: &State) -> f32 {
-        clues.iter().map(|&(cards, factor)| if (cards & world.hands[1]).is_empty() { 1.0 } else { factor }).product()
+    fn likelihood(clues: &Self::Evidence, world: &G::State) -> f32 {
+        let holds = |seat, cards: CardSet| !(cards & G::view_of(world, seat).hand).is_empty();
+        clues.iter().map(|&(seat, cards, factor)| if holds(seat, cards) { factor } else { 1.0 }).product()
     }
 }

@@ -158,7 +158,7 @@ impl<'a> Row<'a> {
         let measures = self.source.schedule.measures.iter().filter(|measure| !measure.detail);
         Ok(Score {
             played: self.count("played")?,
-            deals: self.count("deals")?,
+            deals: self.count("deals")? / self.source.experiment.deals_per_sample(),
             wins: self.count("wins")?,
             draws: self.count("draws")?,
             faults: self.count("faults")?,

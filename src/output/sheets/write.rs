@@ -168,7 +168,7 @@ impl Record<'_> {
         let record = self
             .text("unit", experiment.size.unit().name())
             .count("played", score.played)
-            .count("deals", score.deals)
+            .count("deals", score.deals * experiment.deals_per_sample())
             .count("wins", score.wins)
             .count("draws", score.draws)
             .count("faults", score.faults)

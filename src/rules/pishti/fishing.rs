@@ -1,6 +1,6 @@
 //! What a position or a world shows of the pile, and of what has been taken.
 
-use super::{Captures, Rules, TURNS, Table, Taken};
+use super::{Captures, Rules, Sequence, TURNS, Table, Taken};
 use crate::{
     cards::{Card, CardSet},
     rules::{Game, Position, World},
@@ -8,11 +8,19 @@ use crate::{
 
 /// A game of Pishti, with any number of seats.
 pub trait Fishing: Game<Move = Card, Rules = Rules> {
+    fn new_table(rules: Rules, dealer: usize, face_up: Card) -> Self::Table;
+    /// Plays a card, without the hand that it comes from.
+    fn play_at(table: &mut Self::Table, card: Card);
+    fn sees_face_down(table: &Self::Table, seat: usize) -> bool;
     /// The pile, and what the side to move and the other have taken.
     fn pile_table(table: &Self::Table) -> &Table;
     fn face_down(state: &Self::State) -> CardSet;
     /// The cards of the rounds still to be dealt.
     fn stock(state: &Self::State) -> &[Card];
+    /// The cards of every round of a hand that was just dealt: four at a time, the dealer's last.
+    fn dealt(state: &Self::State) -> &[Card];
+    /// Ends the hand at once, from the start of a round. Who saw the face-down cards is not kept.
+    fn play_out(state: &mut Self::State, cards: &Sequence);
 }
 
 /// A deck whose deal leads to `state` by `moves`.

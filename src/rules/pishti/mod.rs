@@ -16,7 +16,9 @@ mod tests;
 
 pub(crate) use fishing::{Fishing, undeal};
 pub(crate) use kinds::{KINDS, kind, kind_of, one_of_each_kind};
+pub(crate) use observe::{Facts, observe};
 pub use options::{FaceDown, Rules};
+pub(crate) use sampling::lay_undealt;
 pub use scoring::Taken;
 pub(crate) use scoring::{Captures, JACKS, TURNS, card_points};
 pub(crate) use sequence::Sequence;
@@ -40,6 +42,18 @@ pub struct Pishti;
 const COUNTERS: [&str; 4] = ["pishtis", "pishtis_given", "cards", "hands"];
 
 impl Fishing for Pishti {
+    fn new_table(rules: Rules, dealer: usize, face_up: Card) -> Table {
+        Table::new(rules, dealer, face_up)
+    }
+
+    fn play_at(table: &mut Table, card: Card) {
+        table.play(card);
+    }
+
+    fn sees_face_down(table: &Table, seat: usize) -> bool {
+        table.side_sees_face_down(seat ^ table.mover())
+    }
+
     #[inline(always)]
     fn pile_table(table: &Table) -> &Table {
         table
@@ -51,6 +65,17 @@ impl Fishing for Pishti {
 
     fn stock(state: &State) -> &[Card] {
         state.stock()
+    }
+
+    #[inline(always)]
+    fn dealt(state: &State) -> &[Card] {
+        state.rounds().as_flattened()
+    }
+
+    #[inline(always)]
+    fn play_out(state: &mut State, cards: &Sequence) {
+        state.table.play_out(cards, state.face_down);
+        state.hands = [CardSet::EMPTY; 2];
     }
 }
 
@@ -113,6 +138,7 @@ impl Engine for Pishti {
         state.view()
     }
 
+    #[inline(always)]
     fn view_of(state: &State, seat: usize) -> View<'_, Self> {
         state.view_of(seat)
     }
@@ -182,16 +208,21 @@ impl Engine for Pishti {
     }
 
     #[inline(always)]
-    fn count(state: &State, seat: usize, counters: &mut [u32]) {
-        let hauls = state.final_hauls();
-        let (own, other) = (hauls[seat], hauls[1 - seat]);
-        for (counter, gained) in counters.iter_mut().zip([own.pishtis(), other.pishtis(), own.cards(), 1]) {
-            *counter += gained;
-        }
+    fn count(state: &State, side: usize, counters: &mut [u32]) {
+        count(state.final_hauls(), side, counters);
     }
 
     fn measures(_unit: Unit) -> Vec<Measure> {
         COUNTERS.into_iter().enumerate().map(|(counter, name)| Measure::column(name, counter, None)).collect()
+    }
+}
+
+/// Adds a finished hand to the counters of one side.
+#[inline(always)]
+pub(crate) fn count(hauls: [Haul; 2], side: usize, counters: &mut [u32]) {
+    let (own, other) = (hauls[side], hauls[1 - side]);
+    for (counter, gained) in counters.iter_mut().zip([own.pishtis(), other.pishtis(), own.cards(), 1]) {
+        *counter += gained;
     }
 }
 

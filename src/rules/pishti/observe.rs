@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Fishing, Pishti, Rules, TURNS, Table, Taken};
+use super::{Fishing, Pishti, Rules, TURNS, Taken};
 use crate::{
     cards::{Card, CardSet, rank},
     error::{Result, refuse},
-    rules::{Claim, Engine, Observable, Observed, Position},
+    rules::{Claim, Observable, Observed, Position},
     text::{Texts, counted},
 };
 
@@ -53,46 +53,50 @@ impl Observable for Pishti {
     }
 
     fn observe(rules: Rules, claim: &Claim) -> Result<Observed<Self>> {
-        let opening = claim.table.as_deref().unwrap_or_default();
-        let (face_down, face_up) = match opening {
-            [] => {
-                refuse!("`table` is missing: it holds the opening cards that the seat has seen, the face-up one last")
-            }
-            [face_down @ .., face_up] => (face_down, *face_up),
-        };
-        Self::check_deck(rules, &[face_up; 4])?;
-        if claim.moves.len() >= TURNS.into() {
-            refuse!("a hand is over after {TURNS} moves, and there are {}", claim.moves.len());
-        }
-        let parse = |(number, text): (usize, &String)| {
-            text.parse::<Card>().map_err(|why| why.at(format_args!("move {number}")))
-        };
-        let moves: Vec<Card> = claim.moves.iter().enumerate().map(parse).collect::<Result<_>>()?;
-        let held: Vec<Card> = claim.hand.into_iter().collect();
-        let jokers = CardSet::distinct(&[opening, &moves, &held].concat())? - CardSet::deck(Self::CARDS);
-        if !jokers.is_empty() {
-            refuse!("Pishti has no jokers, so no {jokers}");
-        }
-
-        let mut table = Table::new(rules, claim.start.dealer, face_up);
-        moves.iter().for_each(|&card| table.play(card));
-        let after = counted(moves.len(), "move");
-        let seat = claim.check_turn(table.mover())?;
-        if held.len() != table.hand_sizes()[0] {
-            refuse!("after {after} the seat holds {}, not {}", counted(table.hand_sizes()[0], "card"), held.len());
-        }
-        let seen = if table.mover_sees_face_down() { 4 } else { 1 };
-        if opening.len() != seen {
-            refuse!(
-                "under this `face_down` rule the seat has seen {seen} of the opening cards, but `table` has {}",
-                opening.len()
-            );
-        }
-        Ok(Observed { seat, table, peeked: face_down.iter().collect(), start: claim.start, moves })
+        observe(rules, claim)
     }
 
     fn sorted(cards: CardSet) -> Vec<Card> {
         let from_three = cards & CardSet::below_rank(rank::ACE);
         (cards - from_three).into_iter().chain(from_three).collect()
     }
+}
+
+pub(crate) fn observe<G: Fishing>(rules: Rules, claim: &Claim) -> Result<Observed<G>> {
+    let opening = claim.table.as_deref().unwrap_or_default();
+    let (face_down, face_up) = match opening {
+        [] => {
+            refuse!("`table` is missing: it holds the opening cards that the seat has seen, the face-up one last")
+        }
+        [face_down @ .., face_up] => (face_down, *face_up),
+    };
+    G::check_deck(rules, &[face_up; 4])?;
+    if claim.moves.len() >= TURNS.into() {
+        refuse!("a hand is over after {TURNS} moves, and there are {}", claim.moves.len());
+    }
+    let parse =
+        |(number, text): (usize, &String)| text.parse::<Card>().map_err(|why| why.at(format_args!("move {number}")));
+    let moves: Vec<Card> = claim.moves.iter().enumerate().map(parse).collect::<Result<_>>()?;
+    let held: Vec<Card> = claim.hand.into_iter().collect();
+    let jokers = CardSet::distinct(&[opening, &moves, &held].concat())? - CardSet::deck(G::CARDS);
+    if !jokers.is_empty() {
+        refuse!("Pishti has no jokers, so no {jokers}");
+    }
+
+    let mut table = G::new_table(rules, claim.start.dealer, face_up);
+    moves.iter().for_each(|&card| G::play_at(&mut table, card));
+    let after = counted(moves.len(), "move");
+    let seat = claim.check_turn((claim.start.dealer + 1 + moves.len()) % G::SEATS)?;
+    let size = G::counts(&table)[seat];
+    if held.len() != size {
+        refuse!("after {after} the seat holds {}, not {}", counted(size, "card"), held.len());
+    }
+    let seen = if G::sees_face_down(&table, seat) { 4 } else { 1 };
+    if opening.len() != seen {
+        refuse!(
+            "under this `face_down` rule the seat has seen {seen} of the opening cards, but `table` has {}",
+            opening.len()
+        );
+    }
+    Ok(Observed { seat, table, peeked: face_down.iter().collect(), start: claim.start, moves })
 }

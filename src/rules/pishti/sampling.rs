@@ -51,9 +51,14 @@ impl Sampler {
 
 /// The state with these hands, by seat, and with `undealt` as any unseen face-down cards and the stock.
 pub(super) fn arrange(view: View<'_, Pishti>, hands: &[CardSet], undealt: &[Card]) -> State {
-    let (table, (face_down, stock)) = (*view.table, undealt.split_at(3 - view.peeked.len()));
+    let (table, (face_down, deck)) = (*view.table, lay_undealt(view.peeked, undealt));
+    State { table, hands: [hands[table.mover()], hands[1 - table.mover()]], face_down, deck }
+}
+
+/// The face-down cards, and a deck that ends with the stock.
+pub(crate) fn lay_undealt(peeked: CardSet, undealt: &[Card]) -> (CardSet, [Card; 52]) {
+    let (face_down, stock) = undealt.split_at(3 - peeked.len());
     let mut deck = [Card::from_index(0); 52];
-    deck[table.stock_start()..].copy_from_slice(stock);
-    let hands = [hands[table.mover()], hands[1 - table.mover()]];
-    State { table, hands, face_down: view.peeked | face_down.iter().collect(), deck }
+    deck[52 - stock.len()..].copy_from_slice(stock);
+    (peeked | face_down.iter().collect(), deck)
 }

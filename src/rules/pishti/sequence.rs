@@ -3,7 +3,7 @@
 use wide::u8x16;
 
 use super::{
-    Haul, State, TURNS, Table,
+    Haul, TURNS, Table,
     scoring::{PISHTI_POINTS, TEN_OF_DIAMONDS, TWO_OF_CLUBS},
     table::NO_TOP,
 };
@@ -72,12 +72,12 @@ fn spread_down(mut marked: u64, mut open: u64) -> u64 {
     marked
 }
 
-impl State {
+impl Table {
     /// Ends the hand as [`Table::play`] would, from the start of a round. Earlier turns of `cards` are
     /// not read.
     #[inline(always)]
-    pub(crate) fn play_out(&mut self, cards: &Sequence) {
-        let Table { pile, rules, turn, top, .. } = self.table;
+    pub(crate) fn play_out(&mut self, cards: &Sequence, face_down: CardSet) {
+        let Table { pile, rules, turn, top, .. } = *self;
         debug_assert!(turn < TURNS && turn.is_multiple_of(2));
         let turns = Turns::new(cards);
         let (first, end) = (1u64 << turn, 1u64 << TURNS);
@@ -102,7 +102,7 @@ impl State {
             with_pile(share) + Haul::new(0, PISHTI_POINTS * (count + (doubles & share).count_ones()), count)
         };
 
-        let table = &mut self.table;
+        let table = self;
         table.taken = [table.taken[0] + gain(to_mover), table.taken[1] + gain(left & !to_mover & !stays)];
         table.pile = with_pile(stays);
         if takes != 0 {
@@ -110,9 +110,8 @@ impl State {
         }
         table.last_rank = cards[cards.len() - 1].rank_index();
         table.top = if stays == 0 { NO_TOP } else { table.last_rank };
-        table.shown = CardSet::deck(52) - self.face_down;
+        table.shown = CardSet::deck(52) - face_down;
         table.turn = TURNS;
-        self.hands = [CardSet::EMPTY; 2];
     }
 }
 
@@ -145,9 +144,9 @@ mod tests {
             let mut ends = Vec::new();
             for &card in cards {
                 if state.table.turn.is_multiple_of(ROUND) {
-                    let mut at_once = state;
-                    at_once.play_out(cards);
-                    ends.push(at_once.table);
+                    let mut at_once = state.table;
+                    at_once.play_out(cards, state.face_down);
+                    ends.push(at_once);
                 }
                 state.table.play(card);
             }

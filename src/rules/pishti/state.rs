@@ -58,9 +58,10 @@ impl State {
         self.table.view(self.hands[0], self.face_down)
     }
 
+    #[inline(always)]
     pub(super) fn view_of(&self, seat: usize) -> View<'_, Pishti> {
         let side = seat ^ self.table.mover();
-        let peeked = if self.table.sees_face_down(side) { self.face_down } else { CardSet::EMPTY };
+        let peeked = if self.table.side_sees_face_down(side) { self.face_down } else { CardSet::EMPTY };
         View { table: &self.table, hand: self.hands[side], peeked }
     }
 
@@ -73,8 +74,7 @@ impl State {
     /// What each seat has at the end of the hand, face-down points included.
     #[inline(always)]
     pub(crate) fn final_hauls(&self) -> [Haul; 2] {
-        let [first, second] = self.table.swept();
-        [first.revealed(self.face_down), second.revealed(self.face_down)]
+        self.table.final_hauls(self.face_down)
     }
 
     /// The cards of the rounds still to be dealt.
@@ -92,12 +92,12 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn mover_sees_face_down(&self) -> bool {
-        self.sees_face_down(0)
+        self.side_sees_face_down(0)
     }
 
     /// `side` is 0 for the seat to move, and 1 for the other.
     #[inline(always)]
-    fn sees_face_down(&self, side: usize) -> bool {
+    pub(super) fn side_sees_face_down(&self, side: usize) -> bool {
         match self.rules.face_down {
             FaceDown::Hidden => false,
             FaceDown::Taker => self.taken[side].has_opening(),

@@ -219,6 +219,13 @@ impl Table {
         (gain != Haul::NONE).then_some(capture).into_iter().collect()
     }
 
+    /// What each side has at the end of the hand, face-down points included.
+    #[inline(always)]
+    pub(crate) fn final_hauls(&self, face_down: CardSet) -> [Haul; 2] {
+        let [first, second] = self.swept();
+        [first.revealed(face_down), second.revealed(face_down)]
+    }
+
     /// What each seat has at the end of the hand, by seat, with the table swept.
     #[inline(always)]
     pub(crate) fn swept(&self) -> [Haul; 2] {

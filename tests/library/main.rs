@@ -1,7 +1,9 @@
 //! The public Rust API.
 
-#[path = "stored/0.1.0/program.rs"]
+mod layers;
+#[path = "../stored/0.1.0/program.rs"]
 mod release_0_1_0;
+mod research;
 
 use cardlab::{Agent, Card, Ending, Halt, Notice, Pishti, Position, Registry, Rng, Tournament};
 

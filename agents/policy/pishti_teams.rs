@@ -1,0 +1,65 @@
+//! The quick policies of Pishti in partnerships. The baselines ignore their partner.
+
+use super::{Policies, definition, pishti::PishtiPolicy, seat_by_seat};
+use crate::{
+    agent::Definition,
+    agents::{counter, greedy, random, safest},
+    cards::Card,
+    rng::Rng,
+    rules::{
+        MAX_SEATS, Position, View,
+        pishti::{FaceDown, Pishti, TURNS},
+        pishti_teams::{PishtiTeams, State},
+    },
+    settings::Settings,
+};
+
+impl Policies for PishtiTeams {
+    type Policy = PishtiPolicy;
+    const RANDOM: PishtiPolicy = Pishti::RANDOM;
+    const GREEDY: PishtiPolicy = Pishti::GREEDY;
+    const ROLLOUTS: &'static [(&'static str, PishtiPolicy)] = Pishti::ROLLOUTS;
+
+    fn definitions() -> Vec<Definition<Self>> {
+        vec![
+            definition("random", 1, random::SUMMARY),
+            definition("greedy", 1, greedy::SUMMARY),
+            definition("safest", 1, safest::SUMMARY),
+            definition("counter", 1, counter::pishti::SUMMARY).parameters(counter::pishti::parameters()),
+        ]
+    }
+
+    fn policy(name: &str, parameters: &Settings) -> Option<PishtiPolicy> {
+        Pishti::policy(name, parameters)
+    }
+
+    fn choices(policy: PishtiPolicy, position: &Position<'_, Self>) -> Vec<Card> {
+        match policy {
+            PishtiPolicy::Random => position.legal_moves(),
+            PishtiPolicy::Greedy => greedy::pishti_choices(position.view.for_two()).into_iter().collect(),
+            PishtiPolicy::Safest | PishtiPolicy::Counter(_) => {
+                vec![Self::follow(policy, position.view, &mut Rng::new(0))]
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn follow(policy: PishtiPolicy, view: View<'_, Self>, rng: &mut Rng) -> Card {
+        match policy {
+            _ if view.hand.without_lowest().is_empty() => view.hand.lowest(),
+            PishtiPolicy::Random => view.hand.any_of_four(rng),
+            PishtiPolicy::Greedy => greedy::pishti(view.for_two(), rng),
+            PishtiPolicy::Safest => safest::choose(view.for_two()),
+            PishtiPolicy::Counter(notes) => counter::pishti::choose_in_teams(notes, view),
+        }
+    }
+
+    #[inline(always)]
+    fn play_by_policies(state: &mut State, policies: &[PishtiPolicy; MAX_SEATS], rngs: &mut [Rng; MAX_SEATS]) -> u64 {
+        if policies[..4] != [PishtiPolicy::Random; 4] || state.table.sides.rules.face_down == FaceDown::Taker {
+            return seat_by_seat::<Self>(state, policies, rngs);
+        }
+        random::play_pishti::<Self>(state, rngs);
+        TURNS.into()
+    }
+}
