@@ -8,7 +8,6 @@ mod greedy;
 mod ismcts;
 pub(crate) mod learned;
 mod mc;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod network;
 mod pimc;
 mod policy;
@@ -30,7 +29,7 @@ impl Registry {
     /// The built-in agents.
     pub fn new() -> Self {
         let mut registry = Self::empty();
-        registry.define_built_in(common::<Pishti>().chain([expert::pishti::definition()]));
+        registry.define_built_in(common::<Pishti>().chain([learned::definition(), expert::pishti::definition()]));
         registry.define_built_in(
             common::<PishtiTeams>().chain([learned::definition(), expert::pishti_teams::definition()]),
         );

@@ -15,6 +15,15 @@ pub(crate) fn cards(text: &str) -> CardSet {
     text.parse().unwrap()
 }
 
+/// Every set of `size` of the cards.
+pub(crate) fn subsets(cards: CardSet, size: usize) -> Vec<CardSet> {
+    if size == 0 || cards.is_empty() {
+        return if size == 0 { vec![CardSet::EMPTY] } else { Vec::new() };
+    }
+    let with_lowest = subsets(cards.without_lowest(), size - 1).into_iter().map(|set| set | cards.lowest_few(1));
+    with_lowest.chain(subsets(cards.without_lowest(), size)).collect()
+}
+
 fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split(',').filter(|pair| !pair.is_empty()).map(|pair| split_pair(pair).unwrap())
 }

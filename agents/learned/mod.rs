@@ -5,6 +5,7 @@ mod critic;
 mod game;
 mod menu;
 mod model;
+pub(crate) mod pishti;
 mod pishti_teams;
 pub(crate) mod pits;
 #[cfg(test)]

@@ -2,7 +2,7 @@ use super::*;
 use crate::{
     agent::Registry,
     agents::Policies,
-    rules::{Match, pits::Pits},
+    rules::{Match, pishti::Pishti, pits::Pits},
     testing::{player, random_game, short_hash},
 };
 
@@ -42,6 +42,7 @@ fn assert_fresh<G: Learnable + Policies>(features: &str) {
 
 #[test]
 fn the_built_in_weights_are_not_stale() {
+    assert_fresh::<Pishti>("");
     assert_fresh::<Pits>("");
 }
 

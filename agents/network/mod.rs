@@ -11,6 +11,7 @@ mod tests;
 
 pub(crate) use adam::Learner;
 pub(crate) use file::{Metadata, Weights};
+use wide::f32x8;
 
 use crate::rng::Rng;
 
@@ -64,13 +65,11 @@ impl<const N: usize> Row<N> {
     /// A bit for each of the 64 units from `start` that is above zero. Most are not, and can be skipped.
     #[inline(always)]
     fn active(&self, start: usize) -> u64 {
-        let mut halves = [0u32; 2];
-        for (half, units) in halves.iter_mut().zip(self.0[start..].as_chunks::<32>().0) {
-            for (bit, &unit) in units.iter().enumerate() {
-                *half |= if unit > 0.0 { 1 << bit } else { 0 };
-            }
+        let mut bits = 0;
+        for (index, &units) in self.0[start..N.min(start + 64)].as_chunks::<LANES>().0.iter().enumerate() {
+            bits |= u64::from(f32x8::from(units).simd_gt(f32x8::ZERO).to_bitmask()) << (LANES * index);
         }
-        u64::from(halves[0]) | u64::from(halves[1]) << 32
+        bits
     }
 }
 
@@ -186,18 +185,22 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         for (slope, &unit) in by_second.0.iter_mut().zip(&second.0) {
             *slope = if unit > 0.0 { *slope } else { 0.0 };
         }
+        // Without this barrier the compiler splits the row into single floats.
+        let by_second = *std::hint::black_box(&by_second);
         let by_hidden = &mut gradient.hidden[..=FIRST];
         by_hidden[FIRST].add(&by_second);
         for start in (0..FIRST).step_by(64) {
             let mut active = first.active(start);
             while active != 0 {
                 let unit = (start + active.trailing_zeros() as usize) % FIRST;
-                by_hidden[unit].add_scaled(&by_second, first.0[unit]);
+                let mut row = by_hidden[unit];
+                row.add_scaled(&by_second, first.0[unit]);
+                by_hidden[unit] = row;
                 active &= active - 1;
             }
         }
         let mut by_first = Row::ZERO;
-        let mut active = (0..SECOND).fold(0u64, |bits, unit| bits | u64::from(second.0[unit] > 0.0) << unit);
+        let mut active = second.active(0);
         while active != 0 {
             let unit = active.trailing_zeros() as usize % SECOND;
             by_first.add_scaled(&self.transposed[unit], by_second.0[unit]);

@@ -10,7 +10,7 @@ use crate::{
     agent::Registry,
     error::{Error, ErrorKind, Result, refuse},
     experiment::TIMEOUT_RANGE,
-    rules::{GameKind, pishti_teams::PishtiTeams, pits::Pits},
+    rules::{GameKind, with_game},
     settings::split_pair,
     text::{parse_count, parse_real, shell_line},
     training::{Plan, Source, Trainable, existing, folder_for},
@@ -101,18 +101,7 @@ pub(super) fn with_way_on(error: Error, out: Option<&Path>, words: &[String]) ->
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
-        let trained = match GameKind::parse(&self.game)? {
-            GameKind::Pishti => {
-                let plan = self.flags.plan(GameKind::Pishti, Source::SelfPlay)?;
-                super::console::print(&crate::agents::expert::pishti::train(
-                    plan.seed,
-                    plan.percent,
-                    &mut super::console::note,
-                ))
-            }
-            GameKind::PishtiTeams => self.train::<PishtiTeams>(registry),
-            GameKind::Pits => self.train::<Pits>(registry),
-        };
+        let trained = with_game!(GameKind::parse(&self.game)?, G => self.train::<G>(registry));
         trained.map_err(|error| with_way_on(error, self.out.as_deref(), words))
     }
 

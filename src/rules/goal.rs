@@ -87,6 +87,17 @@ impl Goal {
         self.prize.map_or(reward, |prize| (reward / f64::from(prize)).clamp(0.0, 1.0))
     }
 
+    /// The reward for this `chance` of the game and `margin` in the hand.
+    #[inline(always)]
+    pub(crate) fn reward(&self, chance: f32, margin: f32) -> f32 {
+        self.prize.map_or(margin, |prize| prize * chance + self.points_weight * margin)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pace(&self) -> Pace {
+        self.pace
+    }
+
     #[inline(always)]
     pub(crate) fn rewards<G: Paced>(&self, state: &G::State) -> [f32; MAX_SEATS] {
         let carry = if self.is_whole_game() { G::carry(state) } else { [0.0; MAX_SEATS] };

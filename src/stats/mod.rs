@@ -10,7 +10,6 @@ mod student;
 
 use std::cmp::Ordering;
 
-pub(crate) use matrix::Cholesky;
 pub(crate) use paired::{Share, holm, paired_difference};
 pub(crate) use ratings::{Contest, ratings, win_chance};
 pub(crate) use ratio::Ratio;

@@ -4,12 +4,16 @@ use super::{
     actor_critic::{ActorCritic, Recipe},
     examples::Examples,
     imitation::Imitation,
+    pishti::PishtiTrainer,
     trainer::{Task, Trainer},
 };
 use crate::{
-    agents::{Policies, learned::Learnable},
+    agents::{
+        Policies,
+        learned::{Learnable, pishti::styles::IMITATED},
+    },
     error::Result,
-    rules::{pishti_teams::PishtiTeams, pits::Pits},
+    rules::{pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits},
 };
 
 pub(crate) trait Trainable: Learnable + Policies {
@@ -18,6 +22,11 @@ pub(crate) trait Trainable: Learnable + Policies {
     /// Whether [`Self::trainer`] can reply to a quick policy itself, which then needs no model.
     const MEETS_POLICIES: bool = true;
 
+    /// The built-in agents that self-play watches.
+    fn teachers() -> Vec<&'static str> {
+        Vec::new()
+    }
+
     fn trainer(task: Task<Self>) -> Result<Box<dyn Trainer>>;
     /// Always [`Imitation::boxed`], which only a game can call, as it knows the widths of its network.
     fn imitator(task: Task<Self>, examples: Examples) -> Result<Box<dyn Trainer>>;
@@ -25,6 +34,28 @@ pub(crate) trait Trainable: Learnable + Policies {
     /// The agent that `exploit` plays, given the path of the reply's weights.
     fn attacker(weights: &str) -> String {
         format!("learned:weights={weights}")
+    }
+}
+
+impl Trainable for Pishti {
+    const WATCHED_HANDS: u64 = 20_000;
+    const MEETS_POLICIES: bool = false;
+
+    fn teachers() -> Vec<&'static str> {
+        IMITATED.iter().map(|imitated| imitated.agent).collect()
+    }
+
+    fn trainer(task: Task<Self>) -> Result<Box<dyn Trainer>> {
+        PishtiTrainer::boxed(task)
+    }
+
+    fn imitator(task: Task<Self>, examples: Examples) -> Result<Box<dyn Trainer>> {
+        Imitation::boxed(task, examples)
+    }
+
+    /// A search with the model's exact beliefs finds much more than the reply's policy alone.
+    fn attacker(weights: &str) -> String {
+        format!("expert:effort=1000,weights={weights}")
     }
 }
 

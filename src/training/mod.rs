@@ -5,6 +5,7 @@ mod episode;
 mod examples;
 mod games;
 mod imitation;
+mod pishti;
 mod plan;
 mod trainer;
 mod workspace;

@@ -102,7 +102,12 @@ impl Plan {
             metadata.notes.insert("start".into(), weights.checksum());
         }
         match &self.source {
-            Source::SelfPlay => {}
+            Source::SelfPlay => {
+                for teacher in G::teachers() {
+                    let spec = AgentSpec::parse(teacher, G::KIND, context.registry)?;
+                    metadata.teachers.extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
+                }
+            }
             Source::Against(agent) => {
                 let spec = AgentSpec::parse(agent, G::KIND, context.registry)?;
                 let spec = target.insert(spec.pinned(G::KIND, context.registry, Path::new("."))?);

@@ -45,7 +45,7 @@ fn with_agents(name: &str) -> Lab {
 
 #[test]
 fn every_agent_plays_its_stored_games_and_goes_on_in_the_middle_of_a_deal() {
-    for name in ["pishti", "pits", "pishti-expert", "pits-expert"] {
+    for name in ["pishti", "pits", "pits-expert"] {
         let lab = with_agents(name);
         lab.run("reproduce finished").ok();
         lab.run("report finished").ok();
@@ -53,5 +53,16 @@ fn every_agent_plays_its_stored_games_and_goes_on_in_the_middle_of_a_deal() {
         assert!(lab.run(&format!("{again} finished")).err.contains("already finished"));
         assert!(lab.run(&format!("{again} stopped")).err.contains("going on from the checkpoint"));
         assert_eq!(lab.read("stopped/games.csv"), lab.read("finished/games.csv"));
+    }
+}
+
+#[test]
+fn runs_of_an_earlier_expert_open_but_never_blend_with_this_one() {
+    for name in ["pishti-expert"] {
+        let lab = with_agents(name);
+        lab.run("report finished").ok();
+        let stopped = lab.run(&format!("run {name}.toml --per-game --out stopped"));
+        stopped.fails(2, &["expert", "revision"]);
+        assert!(!lab.path("stopped/summary.csv").exists());
     }
 }

@@ -1,13 +1,12 @@
 //! Bayes' rule over the opponent's hand and style.
 
 use super::{
-    Ingredients,
     holdings::Holdings,
     per_style::PerStyle,
-    scene::Scene,
-    style::{PRIOR, Styles},
+    style::{Opponent, prior},
 };
 use crate::{
+    agents::learned::pishti::scene::Scene,
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
     rules::{
@@ -19,48 +18,51 @@ use crate::{
 /// The share of the belief that goes back to the prior after each round, since nobody keeps to a
 /// style exactly.
 const DOUBT: f32 = 0.002;
+/// Below this chance, the strong styles are not worth a pass of the policy network for each holding.
+const UNLIKELY: f32 = 0.02;
+
+/// What the opponent's moves are taken to show.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Evidence {
+    /// Those of this round, about their hand and style.
+    pub(super) this_round: bool,
+    /// Those of earlier rounds, about their style.
+    pub(super) earlier_rounds: bool,
+}
 
 pub(super) struct Belief {
     pub(super) scene: Scene,
     pub(super) holdings: Holdings,
     /// The chance of each holding of the opponent's present size, together with each style.
     pub(super) chances: Vec<PerStyle>,
-}
-
-impl Belief {
-    pub(super) fn new(position: &Position<'_, Pishti>, styles: &Styles, ingredients: Ingredients) -> Self {
-        infer(position, styles, ingredients)
-    }
+    /// Their sum.
+    pub(super) styles: PerStyle,
 }
 
 #[apply(multiversioned)]
-fn infer(position: &Position<'_, Pishti>, styles: &Styles, ingredients: Ingredients) -> Belief {
+pub(super) fn infer(position: &Position<'_, Pishti>, opponent: &mut Opponent<'_>, evidence: Evidence) -> Belief {
     let mut scene = Scene::opening(position.view.table);
-    // Face-down cards that a seat sees without having taken them are open to both.
-    if scene.table.mover_sees_face_down() {
-        scene.table.shown |= position.view.peeked;
-    }
-
-    let prior = PerStyle(PRIOR.map(|(_, chance)| chance));
+    let prior = prior(opponent.networks);
     let mut style = prior;
     let rounds = position.moves.chunks_exact(ROUND.into());
     let this_round = rounds.remainder();
     for round in rounds {
         let plays = replay(&mut scene, round, position.seat);
-        if ingredients.adapt {
-            style *= likelihood(styles, &plays, CardSet::EMPTY);
+        if evidence.earlier_rounds {
+            style *= likelihood(opponent, &plays, CardSet::EMPTY, true);
             style = style * PerStyle::all((1.0 - DOUBT) / style.sum()) + prior * PerStyle::all(DOUBT);
         }
     }
 
     let plays = replay(&mut scene, this_round, position.seat);
-    let evidence = if ingredients.inference { &plays[..] } else { &[] };
+    let plays = if evidence.this_round { &plays[..] } else { &[] };
     let size = scene.table.hand_sizes()[1];
     let holdings = Holdings::new(position.unseen(), size);
     let mut chances = Vec::with_capacity(holdings.levels[size].holdings.len());
     let mut total = PerStyle::ZERO;
     for holding in &holdings.levels[size].holdings {
-        let chance = style * PerStyle::all(holding.ways) * likelihood(styles, evidence, holding.cards);
+        let likelihood = likelihood(opponent, plays, holding.cards, style.strong() >= UNLIKELY);
+        let chance = style * PerStyle::all(holding.ways) * likelihood;
         chances.push(chance);
         total += chance;
     }
@@ -68,7 +70,7 @@ fn infer(position: &Position<'_, Pishti>, styles: &Styles, ingredients: Ingredie
     for chance in &mut chances {
         *chance *= scale;
     }
-    Belief { scene, holdings, chances }
+    Belief { scene, holdings, chances, styles: total * scale }
 }
 
 /// Plays `moves`, and returns those of the opponent of `seat`, each with the scene before it.
@@ -86,11 +88,11 @@ fn replay(scene: &mut Scene, moves: &[Card], seat: usize) -> Vec<(Scene, Card)> 
 
 /// The chance of one round's `plays` from a player who is then left with `kept`.
 #[inline(always)]
-fn likelihood(styles: &Styles, plays: &[(Scene, Card)], kept: CardSet) -> PerStyle {
+fn likelihood(opponent: &mut Opponent<'_>, plays: &[(Scene, Card)], kept: CardSet, by_policy: bool) -> PerStyle {
     let (mut hand, mut chance) = (kept, PerStyle::ONE);
     for (scene, card) in plays.iter().rev() {
         hand |= CardSet::of(*card);
-        chance *= styles.chance(scene, hand, *card);
+        chance *= opponent.chance(scene, hand, *card, by_policy);
     }
     chance
 }

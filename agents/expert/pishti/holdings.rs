@@ -2,10 +2,10 @@
 //!
 //! Hands with the same kinds of card count as one holding, which leaves about 2,000 of four cards.
 
-use super::{kind_of, one_of_each_kind, style::Company};
+use super::style::Company;
 use crate::{
     cards::{Card, CardSet, rank},
-    rules::pishti::Haul,
+    rules::pishti::{Haul, kind_of, one_of_each_kind},
 };
 
 const HAND: usize = 4;
@@ -23,15 +23,30 @@ pub(super) fn slot(card: Card, company: Company) -> u8 {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Holding {
-    /// The lowest unseen cards of its kinds.
+    /// The highest unseen cards of its kinds, which leaves the lowest for a search to play.
     pub(super) cards: CardSet,
     /// How many hands it stands for.
     pub(super) ways: f32,
     /// The slot of each card.
     pub(super) slots: [u8; HAND],
+    /// The index of the holding that is left without each card.
+    rests: [u16; HAND],
     /// Its last kind, and the index of the holding that is left without one card of that.
     last_kind: usize,
     rest: usize,
+}
+
+impl Holding {
+    /// The index of the holding that is left when `card` is played, which is the lowest held of its kind.
+    #[inline(always)]
+    pub(super) fn without(&self, card: Card) -> usize {
+        self.rests[self.place(card)].into()
+    }
+
+    #[inline(always)]
+    fn place(&self, card: Card) -> usize {
+        (self.cards & CardSet::deck(card.index())).len() % HAND
+    }
 }
 
 /// The holding that leaves a given smaller one when a given kind is played.
@@ -63,7 +78,8 @@ impl Holdings {
     #[inline(always)]
     pub(super) fn new(unseen: CardSet, size: usize) -> Self {
         let kinds = one_of_each_kind(unseen).into_iter().map(|card| kind_of(card) & unseen).collect();
-        let empty = Holding { cards: CardSet::EMPTY, ways: 1.0, slots: [0; HAND], last_kind: 0, rest: 0 };
+        let empty =
+            Holding { cards: CardSet::EMPTY, ways: 1.0, slots: [0; HAND], rests: [0; HAND], last_kind: 0, rest: 0 };
         let mut all = Self { kinds, levels: vec![Level { holdings: vec![empty], sources: Vec::new() }] };
         for _ in 0..size {
             all.levels.push(all.next_level());
@@ -92,7 +108,7 @@ impl Holdings {
                 if spare.is_empty() {
                     continue;
                 }
-                let card = spare.lowest();
+                let card = spare.highest();
                 let cards = rest.cards | CardSet::of(card);
                 let copies = (cards & of_kind).len() as f32;
                 let holding = if kind >= rest.last_kind {
@@ -101,12 +117,14 @@ impl Holdings {
                     for (place, card) in slots.iter_mut().zip(cards) {
                         *place = slot(card, Company::of(card, cards));
                     }
-                    holdings.push(Holding { cards, ways, slots, last_kind: kind, rest: index });
+                    holdings.push(Holding { cards, ways, slots, rests: [0; HAND], last_kind: kind, rest: index });
                     (holdings.len() - 1) as u16
                 } else {
                     let without_last = self.sources(size, kind)[rest.rest].holding;
                     sources[rest.last_kind * smaller.len() + usize::from(without_last)].holding
                 };
+                let made: &mut Holding = &mut holdings[usize::from(holding)];
+                made.rests[made.place(card)] = index as u16;
                 let slot = slot(card, Company::of(card, cards));
                 sources[kind * smaller.len() + index] = Source { holding, slot, copies };
             }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign};
 
-pub(super) const STYLES: usize = 8;
+use crate::agents::learned::pishti::styles::STYLES;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[repr(align(32))]

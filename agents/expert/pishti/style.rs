@@ -1,66 +1,50 @@
-//! Styles of play: soft models of how an opponent picks a card.
-//!
-//! A card has one trait from each of a few tables, and each style gives each trait a weight. The odds
-//! of playing a card are the exponential of the sum of its weights.
+//! How each style of opponent picks a card.
 
-use super::{
-    per_style::{PerStyle, STYLES},
-    scene::Scene,
-};
+use super::{memo::Memo, per_style::PerStyle};
 use crate::{
-    cards::{Card, CardSet, rank},
-    rules::pishti::{Haul, JACKS, ROUND, TURNS, Table},
+    agents::{
+        learned::pishti::{
+            features::{self, Knowledge, Needs, STYLE_INPUTS},
+            networks::Networks,
+            policy::{Choice, exp},
+            scene::Scene,
+            styles::{IMITATED, STYLES, Styles, TEMPERED},
+        },
+        network::Row,
+    },
+    cards::{Card, CardSet},
+    cpu::{apply, multiversioned},
+    rules::pishti::{JACKS, kind_of},
 };
 
-/// Each style's name, and its chance before the opponent has played a card.
-pub(super) const PRIOR: [(&str, f32); STYLES] = [
-    ("random", 0.05),
-    ("greedy", 0.08),
-    ("safest", 0.12),
-    ("counter", 0.08),
-    ("search", 0.22),
-    ("informed", 0.13),
-    ("blend", 0.10),
-    ("expert", 0.22),
-];
+/// The first style that follows the policy network.
+pub(super) const STRONG: usize = IMITATED.len();
+/// The share of such a style's moves that may be anything.
+const SLIPS: f32 = 1e-3;
+/// Log odds are held within this, so that no product of a round's chances is a slow subnormal number.
+const MOST_LOG_ODDS: f32 = 12.0;
 
-const PILES: usize = 9;
-/// To lay a card down, take with a jack, or match.
-const ACTIONS: usize = 3;
-/// An action, with the copies of the card's rank that the player has not seen.
-const RISKS: usize = ACTIONS * 4;
-/// The turns of a round at which there is a choice.
-const CHOICES: usize = ROUND as usize - 2;
-const ROUNDS: usize = (TURNS / ROUND) as usize;
+impl PerStyle {
+    /// One for each style that imitates an agent.
+    pub(super) const WEAK: Self = Self([1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0]);
 
-/// The name and size of each table of traits, in the order of [`Situation::traits`].
-pub(super) const TABLES: [(&str, usize); 9] = [
-    ("pile_action_points", PILES * ACTIONS * 4),
-    ("pile_risk", PILES * RISKS),
-    ("round_lead_risk", ROUNDS * 2 * RISKS),
-    ("lead_risk_held_tell", 2 * RISKS * 3 * 3),
-    ("turn_lead_action_tell", CHOICES * 2 * ACTIONS * 3),
-    ("rank", 13),
-    ("jack_last_turn_risk", 2 * 2 * CHOICES * RISKS),
-    ("jack_turn_action_points", 2 * CHOICES * ACTIONS * 4),
-    ("jack_lead_jacks_risk", 2 * 2 * 4 * RISKS),
-];
-
-/// Where each table starts among all the traits, and where the last ends.
-const STARTS: [usize; TABLES.len() + 1] = {
-    let mut starts = [0; TABLES.len() + 1];
-    let mut table = 0;
-    while table < TABLES.len() {
-        starts[table + 1] = starts[table] + TABLES[table].1;
-        table += 1;
+    /// The part of the styles that follow the policy network.
+    #[inline(always)]
+    pub(super) fn strong(&self) -> f32 {
+        self.0[STRONG] + self.0[STRONG + 1]
     }
-    starts
-};
-pub(super) const TRAITS: usize = STARTS[TABLES.len()];
+}
 
-pub(super) type Traits = [u16; TABLES.len()];
+/// The chance of each style before the opponent has played a card. A reply knows its opponent.
+pub(super) fn prior(networks: &Networks) -> PerStyle {
+    PerStyle(std::array::from_fn(|style| match (&networks.opponent, IMITATED.get(style)) {
+        (Some(_), _) => f32::from(style == STYLES - 1),
+        (None, Some(imitated)) => imitated.prior,
+        (None, None) => TEMPERED[style - STRONG].1,
+    }))
+}
 
-/// All that a style looks at in the hand that a card comes from.
+/// All that the network of styles sees of the hand that a card comes from.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Company {
     /// The cards of its rank, itself included.
@@ -81,106 +65,75 @@ impl Company {
     }
 }
 
-/// What the traits of all cards share, at a turn with a choice.
-pub(super) struct Situation<'a> {
-    scene: &'a Scene,
-    pile: usize,
-    /// Within the round.
-    turn: usize,
-    round: usize,
-    jacks_left: usize,
+/// The opponent in one hand.
+pub(super) struct Opponent<'a> {
+    pub(super) networks: &'a Networks,
+    pub(super) memo: &'a mut Memo<PerStyle>,
+    /// The face-down cards, if they are open to both.
+    pub(super) peeked: CardSet,
+    pub(super) needs: Needs,
 }
 
-impl<'a> Situation<'a> {
+impl Opponent<'_> {
+    /// The odds that each style plays `card`, by the network of styles.
     #[inline(always)]
-    pub(super) fn new(scene: &'a Scene) -> Self {
-        let table = &scene.table;
-        let (turn, round) = (usize::from(table.turn % ROUND), usize::from(table.turn / ROUND));
-        Self { scene, pile: pile_class(table.pile), turn, round, jacks_left: (JACKS - table.shown).len() }
+    pub(super) fn odds(&mut self, scene: &Scene, card: Card, company: Company) -> PerStyle {
+        let inputs = features::of_style(scene, card, company.held, company.has_jack, self.peeked);
+        self.memo.get::<_, STYLE_INPUTS>(inputs, || odds(&self.networks.styles, &inputs))
     }
 
+    /// The chance that each style plays `card` from `hand`. The strong styles are asked by the policy
+    /// network itself if that is `worthwhile`.
     #[inline(always)]
-    pub(super) fn traits(&self, card: Card, company: Company) -> Traits {
-        let &Self { scene, pile, turn, round, jacks_left } = self;
-        let (held, jack) = (company.held, usize::from(company.has_jack));
-        let (lead, last) = (usize::from(pile == 0), usize::from(round == ROUNDS - 1));
-        let action = action(&scene.table, card);
-        let risk = action * 4 + 4usize.saturating_sub(scene.table.shown.count_of(card.rank_index()) + held);
-        let points = Haul::of(card).points() as usize;
-        let tell = scene.tell(card.rank_index()) as usize;
-        let other_jacks = jacks_left.saturating_sub(jack).min(3);
-        [
-            index(0, (pile * ACTIONS + action) * 4 + points),
-            index(1, pile * RISKS + risk),
-            index(2, (round * 2 + lead) * RISKS + risk),
-            index(3, ((lead * RISKS + risk) * 3 + held.min(3) - 1) * 3 + tell),
-            index(4, ((turn * 2 + lead) * ACTIONS + action) * 3 + tell),
-            index(5, card.rank_index().into()),
-            index(6, ((jack * 2 + last) * CHOICES + turn) * RISKS + risk),
-            index(7, ((jack * CHOICES + turn) * ACTIONS + action) * 4 + points),
-            index(8, ((jack * 2 + lead) * 4 + other_jacks) * RISKS + risk),
-        ]
-    }
-}
-
-#[inline(always)]
-fn index(table: usize, place: usize) -> u16 {
-    (STARTS[table] + place) as u16
-}
-
-#[inline(always)]
-fn action(table: &Table, card: Card) -> usize {
-    let jack = card.rank_index() == rank::JACK;
-    let jack_earns_pishti = table.rules.jack_on_single && table.pile.cards() == 1;
-    if card.rank_index() == table.top || (jack && jack_earns_pishti) { 2 } else { usize::from(jack) }
-}
-
-#[inline(always)]
-fn pile_class(pile: Haul) -> usize {
-    match (pile.cards(), pile.points()) {
-        (0, _) => 0,
-        (1, 0) => 1,
-        (1, _) => 2,
-        (2, 0) => 3,
-        (3..=4, 0) => 4,
-        (_, 0) => 5,
-        (2..=4, 1) => 6,
-        (_, 1) | (2..=4, 2) => 7,
-        _ => 8,
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct Styles {
-    /// The exponential of each trait's weights.
-    factors: Box<[PerStyle; TRAITS]>,
-}
-
-impl Styles {
-    pub(super) fn new(weights: &[PerStyle; TRAITS]) -> Self {
-        Self { factors: Box::new(weights.map(|weights| PerStyle(weights.0.map(libm::expf)))) }
-    }
-
-    #[inline(always)]
-    pub(super) fn odds(&self, situation: &Situation<'_>, card: Card, company: Company) -> PerStyle {
-        let mut odds = PerStyle::ONE;
-        for index in situation.traits(card, company) {
-            odds *= self.factors[usize::from(index)];
-        }
-        odds
-    }
-
-    /// The chance that each style plays `card` from `hand`.
-    #[inline(always)]
-    pub(super) fn chance(&self, scene: &Scene, hand: CardSet, card: Card) -> PerStyle {
+    pub(super) fn chance(&mut self, scene: &Scene, hand: CardSet, card: Card, worthwhile: bool) -> PerStyle {
         if hand.len() == 1 {
             return PerStyle::ONE;
         }
-        let situation = Situation::new(scene);
-        let mut total = PerStyle::ZERO;
+        let (mut total, mut own) = (PerStyle::ZERO, PerStyle::ZERO);
         for other in hand {
-            total += self.odds(&situation, other, Company::of(other, hand));
+            let odds = self.odds(scene, other, Company::of(other, hand));
+            total += odds;
+            if other == card {
+                own = odds;
+            }
         }
-        self.odds(&situation, card, Company::of(card, hand)) / total
+        let mut chance = own / total;
+        if worthwhile {
+            let copies = (hand & kind_of(card)).len() as f32;
+            for (_, [loose, exact]) in self.strong(scene, hand).filter(|&(kind, _)| kind_of(card).contains(kind)) {
+                (chance.0[STRONG], chance.0[STRONG + 1]) = (loose / copies, exact / copies);
+            }
+        }
+        chance
     }
+
+    /// One card of each kind in `hand`, with the chance of that kind in each strong style.
+    #[inline(always)]
+    pub(super) fn strong(&self, scene: &Scene, hand: CardSet) -> impl Iterator<Item = (Card, [f32; 2])> + use<> {
+        let (choice, [loose, exact]) =
+            ask(self.networks, &Knowledge { scene, hand, peeked: self.peeked, needs: self.needs });
+        let slipping = move |chance: f32| chance * (1.0 - SLIPS) + SLIPS / choice.count as f32;
+        (0..choice.count).map(move |index| (choice.cards[index], [slipping(loose[index]), slipping(exact[index])]))
+    }
+}
+
+#[apply(multiversioned)]
+fn odds(styles: &Styles, inputs: &[u16]) -> PerStyle {
+    let pass = styles.forward(styles.sum(Row::ZERO, inputs));
+    let mut odds = PerStyle::ZERO;
+    for (style, odds) in odds.0.iter_mut().enumerate() {
+        *odds = styles.output(&pass, style);
+    }
+    for odds in &mut odds.0 {
+        *odds = exp(odds.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS));
+    }
+    odds
+}
+
+#[apply(multiversioned)]
+fn ask(networks: &Networks, knowledge: &Knowledge<'_>) -> (Choice, [[f32; 4]; 2]) {
+    let opponent = networks.opponent.as_ref().unwrap_or(&networks.own);
+    let choice = Choice::new(&opponent.policy, knowledge);
+    let [(loose, _), (exact, _)] = TEMPERED;
+    (choice, [choice.chances(loose * opponent.temperature), choice.chances(exact * opponent.temperature)])
 }

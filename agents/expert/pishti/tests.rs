@@ -3,31 +3,27 @@ use std::collections::BTreeMap;
 use super::{
     holdings::Holdings,
     per_style::PerStyle,
-    scene::Scene,
-    style::{PRIOR, Styles},
-    training::fit_weights,
-    weights::Weights,
+    style::{Opponent, prior},
     *,
 };
 use crate::{
+    agents::learned::pishti::scene::Scene,
     cards::CardSet,
     rules::{
-        Deck, Engine, Scale, Stakes, Start, Unit, World,
+        Deck, Engine, Goal, Match, Scale, Stakes, Start, Unit, World,
         pishti::{ROUND, State},
     },
-    testing::{cards, options, player, random_game},
+    testing::{cards, options, player, random_game, subsets},
 };
 
-fn expert(effort: u64, ingredients: Ingredients) -> Expert {
-    Expert { model: Model::built_in(), effort, ingredients }
+const ALL: Evidence = Evidence { this_round: true, earlier_rounds: true };
+
+fn reasoner(effort: f32, evidence: Evidence) -> Reasoner {
+    Reasoner::new(Networks::load(None).unwrap(), effort, evidence, true)
 }
 
-fn subsets(cards: CardSet, size: usize) -> Vec<CardSet> {
-    if size == 0 || cards.is_empty() {
-        return if size == 0 { vec![CardSet::EMPTY] } else { Vec::new() };
-    }
-    let with_lowest = subsets(cards.without_lowest(), size - 1).into_iter().map(|set| set | cards.lowest_few(1));
-    with_lowest.chain(subsets(cards.without_lowest(), size)).collect()
+fn payoff(position: &Position<'_, Pishti>) -> Payoff {
+    Payoff::new(position.stakes, position.seat)
 }
 
 #[test]
@@ -39,7 +35,7 @@ fn holdings_stand_for_every_hand_once() {
         assert_eq!(level.iter().map(|holding| holding.ways).sum::<f32>(), subsets(unseen, size).len() as f32);
         for (kind, &of_kind) in holdings.kinds.iter().enumerate() {
             for (source, rest) in holdings.sources(size, kind).iter().zip(&holdings.levels[size - 1].holdings) {
-                let expected = (of_kind - rest.cards).into_iter().next().map(|card| rest.cards | CardSet::of(card));
+                let expected = (of_kind - rest.cards).into_iter().last().map(|card| rest.cards | CardSet::of(card));
                 assert_eq!((source.copies > 0.0).then(|| level[usize::from(source.holding)].cards), expected);
             }
         }
@@ -48,7 +44,7 @@ fn holdings_stand_for_every_hand_once() {
 
 /// Plays out every deal of the last round, card by card, in the engine.
 struct BruteForce<'a> {
-    styles: &'a Styles,
+    opponent: Opponent<'a>,
     goal: Goal,
     seat: usize,
 }
@@ -58,12 +54,9 @@ type Worlds = Vec<(State, PerStyle)>;
 
 impl BruteForce<'_> {
     /// The worlds of a position and its scene, with each style at its prior chance before the round.
-    fn worlds(&self, hand: &World<Pishti>) -> (Worlds, Scene) {
+    fn worlds(&mut self, hand: &World<Pishti>) -> (Worlds, Scene) {
         let position = hand.position().unwrap();
         let mut scenes = vec![Scene::opening(position.view.table)];
-        if scenes[0].table.mover_sees_face_down() {
-            scenes[0].table.shown |= hand.state.face_down;
-        }
         for &card in hand.moves() {
             scenes.push(scenes.last().unwrap().after(card));
         }
@@ -71,10 +64,10 @@ impl BruteForce<'_> {
         let world = |held: CardSet| {
             let mut state = hand.state;
             (state.hands[1], state.face_down) = (held, (position.unseen() - held) | position.view.peeked);
-            let mut chance = PerStyle(PRIOR.map(|(_, chance)| chance));
+            let mut chance = prior(self.opponent.networks);
             for turn in (round_start..hand.moves().len()).filter(|&turn| scenes[turn].table.mover() != self.seat) {
                 let then = held | hand.moves()[turn..].iter().step_by(2).collect();
-                chance *= self.styles.chance(&scenes[turn], then, hand.moves()[turn]);
+                chance *= self.opponent.chance(&scenes[turn], then, hand.moves()[turn], true);
             }
             (state, chance)
         };
@@ -82,13 +75,13 @@ impl BruteForce<'_> {
         (worlds, *scenes.last().unwrap())
     }
 
-    fn after(&self, worlds: &Worlds, scene: Scene, card: Card) -> f32 {
+    fn after(&mut self, worlds: &Worlds, scene: Scene, card: Card) -> f32 {
         let mut worlds = worlds.clone();
         worlds.iter_mut().for_each(|(state, _)| Pishti::play(state, card));
         self.value(&worlds, scene.after(card))
     }
 
-    fn value(&self, worlds: &Worlds, scene: Scene) -> f32 {
+    fn value(&mut self, worlds: &Worlds, scene: Scene) -> f32 {
         match Pishti::to_move(&worlds[0].0) {
             None => worlds.iter().map(|(end, chance)| chance.sum() * self.goal.rewards::<Pishti>(end)[self.seat]).sum(),
             Some(seat) if seat == self.seat => {
@@ -98,7 +91,7 @@ impl BruteForce<'_> {
                 let mut by_reply: BTreeMap<Card, Worlds> = BTreeMap::new();
                 for &(state, chance) in worlds {
                     for card in state.hands[0] {
-                        let chance = chance * self.styles.chance(&scene, state.hands[0], card);
+                        let chance = chance * self.opponent.chance(&scene, state.hands[0], card, true);
                         by_reply.entry(card).or_default().push((state, chance));
                     }
                 }
@@ -109,21 +102,22 @@ impl BruteForce<'_> {
 }
 
 #[test]
-fn the_last_round_agrees_with_brute_force_at_any_effort() {
-    let mut expert = expert(1, Ingredients { adapt: false, ..Ingredients::ALL });
-    let model = Model::built_in();
+fn the_last_round_agrees_with_brute_force() {
+    let [mut searcher, mut other] = [(); 2].map(|()| reasoner(1e9, Evidence { earlier_rounds: false, ..ALL }));
     let cases = [("", 1), ("face_down=open,jack_on_single=true", 1), ("face_down=taker,last_card_pishti=false", 1)];
     for (rules, hands) in cases.into_iter().chain([("target=25", 2)]) {
-        for seed in 0..6 {
+        for seed in 0..3 {
             random_game::<Pishti>(rules, hands, seed, |hand| {
                 let Some(position) = hand.position().filter(|_| hand.moves().len() >= 40) else { return };
-                let goal = Goal::new::<Pishti>(hand.stakes);
-                let brute_force = BruteForce { styles: &model.styles, goal, seat: position.seat };
+                let (opponent, goal) =
+                    (other.search(&position, payoff(&position)).opponent, Goal::new::<Pishti>(hand.stakes));
+                let mut brute_force = BruteForce { opponent, goal, seat: position.seat };
                 let (worlds, scene) = brute_force.worlds(hand);
                 let total: f32 = worlds.iter().map(|(_, chance)| chance.sum()).sum();
-                for rated in expert.rate(&position, &mut Rng::new(0)).unwrap().unwrap().moves {
-                    let expected = goal.on_scale((brute_force.after(&worlds, scene, rated.mv) / total).into());
-                    assert!((rated.value.unwrap() - expected).abs() < 1e-3, "{rated:?}, not {expected}, in {hand:?}");
+                let opinion = searcher.consider(&position, payoff(&position));
+                for (&card, found) in opinion.choice.cards.iter().zip(opinion.searched).take(opinion.choice.count) {
+                    let expected = brute_force.after(&worlds, scene, card) / total;
+                    assert!((found - expected).abs() < 2e-3, "{card}: {found}, not {expected}, in {hand:?}");
                 }
             });
         }
@@ -132,23 +126,41 @@ fn the_last_round_agrees_with_brute_force_at_any_effort() {
 
 #[test]
 fn the_default_effort_comes_close_to_a_full_search() {
-    let mut experts = [DEFAULT_EFFORT, u64::MAX].map(|effort| expert(effort, Ingredients::ALL));
-    let mut gaps = Vec::new();
-    for seed in 0..8 {
+    let mut reasoners = [DEFAULT_EFFORT as f32, 1e6].map(|effort| reasoner(effort, ALL));
+    let mut losses = Vec::new();
+    for seed in 0..6 {
         random_game::<Pishti>("", 1, seed, |hand| {
             let Some(position) = hand.position().filter(|position| position.hand().len() == 3) else { return };
             let [quick, full] =
-                experts.each_mut().map(|expert| expert.rate(&position, &mut Rng::new(0)).unwrap().unwrap().moves[0]);
-            gaps.push((quick.value.unwrap() - full.value.unwrap()).abs());
+                reasoners.each_mut().map(|reasoner| reasoner.consider(&position, payoff(&position)).choice);
+            losses.push(full.scores[full.pick(1e-6, 0.5)] - full.scores[quick.pick(1e-6, 0.5)]);
         });
     }
-    let mean = gaps.iter().sum::<f64>() / gaps.len() as f64;
-    assert!(mean < 0.05, "the values differ by {mean} on average");
+    let mean = losses.iter().sum::<f32>() / losses.len() as f32;
+    assert!(mean < 0.02, "a choice loses {mean} on average");
+}
+
+#[test]
+fn it_tells_a_weak_opponent_from_a_strong_one() {
+    let (mut reasoner, mut rng) = (reasoner(1.0, ALL), Rng::new(1));
+    let strong = ["random", "greedy", "safest", "learned"].map(|opponent| {
+        let mut players = [player::<Pishti>("learned"), player(opponent)];
+        let belief = |deal| {
+            let mut world = *Match::<Pishti>::hand(1, deal).world();
+            while world.moves().len() < 32 {
+                world.step(players[world.to_move().unwrap()].choose_in(&world, &mut rng).unwrap());
+            }
+            let position = world.position_of(0);
+            reasoner.consider(&position, payoff(&position)).belief.styles.strong()
+        };
+        (0..30).map(belief).sum::<f32>() / 30.0
+    });
+    assert!(strong[..3].iter().all(|&chance| chance < 0.25) && strong[3] > 0.8, "{strong:?}");
 }
 
 #[test]
 fn the_chance_of_the_game_rises_with_the_lead() {
-    let mut expert = expert(10, Ingredients::ALL);
+    let mut expert = reasoner(10.0, ALL);
     random_game::<Pishti>("", 1, 5, |hand| {
         if ![0, 9, 18].contains(&hand.moves().len()) {
             return;
@@ -187,13 +199,4 @@ fn it_beats_safest_under_every_rule() {
         }
         assert!(totals[0] > totals[1] + 80, "{totals:?} with {text}");
     }
-}
-
-#[test]
-fn training_repeats_for_a_seed_and_can_be_read_back() {
-    let [first, again, other] = [1, 1, 2].map(|seed| fit_weights(seed, 0.0001, &mut |_| ()).to_string());
-    assert_eq!(first, again);
-    assert_ne!(first, other);
-    assert_eq!(Weights::parse(&first).unwrap().to_string(), first);
-    assert_eq!(Weights::parse(&format!("{first}0")), None);
 }

@@ -15,7 +15,7 @@ mod table;
 mod tests;
 
 pub(crate) use fishing::{Fishing, undeal};
-pub(crate) use kinds::{KINDS, kind, kind_of, one_of_each_kind};
+pub(crate) use kinds::{KINDS, SPECIAL, kind, kind_of, one_of_each_kind};
 pub(crate) use observe::{Facts, observe};
 pub use options::{FaceDown, Rules};
 pub(crate) use sampling::lay_undealt;
