@@ -11,3 +11,7 @@ macro_rules! multiversioned {
     };
 }
 pub(crate) use multiversioned;
+
+pub(crate) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -126,3 +126,34 @@ pub(crate) fn short_hash(text: &str) -> String {
     use sha2::Digest;
     sha2::Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// Shows `visit` copies of a JSON text that are still JSON, each with one value replaced by an awkward one or
+/// by its neighbour. Damage to the text seldom gets past the syntax, and this always does.
+pub(crate) fn for_each_json_corruption(text: &str, count: u64, mut visit: impl FnMut(&str)) {
+    use serde_json::{Value, json};
+    let awkward =
+        json!([null, true, 0, 1, 4, 5, 255, 1u64 << 32, u64::MAX, -1, 0.5, "", "pass", "Xb", "give 2s", [], [0], {}]);
+    let whole: Value = serde_json::from_str(text).unwrap();
+    for seed in 0..count {
+        let (mut rng, mut broken) = (Rng::new(seed), whole.clone());
+        let mut patch = awkward[rng.below(awkward.as_array().unwrap().len())].clone();
+        let mut place = &mut broken;
+        for depth in 0.. {
+            let size = place.as_array().map(Vec::len).or(place.as_object().map(|fields| fields.len())).unwrap_or(0);
+            if size == 0 || (depth > 0 && rng.below(6) == 0) {
+                break;
+            }
+            place = match place {
+                Value::Array(items) => {
+                    if rng.below(2) == 0 {
+                        patch = items[rng.below(size)].clone();
+                    }
+                    &mut items[rng.below(size)]
+                }
+                fields => fields.as_object_mut().unwrap().values_mut().nth(rng.below(size)).unwrap(),
+            };
+        }
+        *place = patch;
+        visit(&broken.to_string());
+    }
+}

@@ -7,6 +7,7 @@ use std::{
 
 use crate::{
     agent::Registry,
+    cpu::all_cores,
     error::{Error, Result, refuse},
     experiment::{Draft, Typed, check_exec_allowed, read_experiment},
     halt::Halt,
@@ -18,10 +19,6 @@ use crate::{
 /// The most threads that a run may ask for.
 pub(crate) const THREAD_LIMIT: usize = 1024;
 pub(crate) const LOCAL_RESULTS: &str = "results/local";
-
-pub(crate) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
 
 /// A tournament, with the names, defaults and results of `cardlab tournament`. It prints nothing,
 /// catches no signal, and writes no file unless it is given a folder.

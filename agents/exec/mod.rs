@@ -1,15 +1,19 @@
 //! Asking an outside program for a move.
 
+mod command;
+#[cfg(unix)]
+mod machine;
 #[cfg_attr(not(unix), path = "no_process.rs")]
 mod process;
 
-use std::{path::PathBuf, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use serde::Deserialize;
 
-use self::process::Process;
+use self::{command::CommandLine, process::Process};
 use crate::{
-    agent::{Agent, Definition, Surroundings, or_panic},
+    agent::{Agent, Definition, Supervisor, Surroundings, or_panic},
+    cpu::all_cores,
     error::{Error, Result},
     halt::Halt,
     protocol::position_line,
@@ -24,14 +28,14 @@ const START_FLOOR: Duration = Duration::from_secs(3);
 
 pub(super) fn definition<G: Game>() -> Definition<G> {
     Definition::program("exec", "your own program, in any language", |setup| {
-        Ok(Bot::new(setup.command(), &setup.surroundings))
+        Bot::new(setup.command(), &setup.surroundings)
     })
 }
 
 /// An outside program, started when first asked and again after each fault.
 struct Bot {
-    words: Vec<String>,
-    folder: PathBuf,
+    command: CommandLine,
+    supervisor: Arc<Supervisor>,
     timeout: Duration,
     has_own_core: bool,
     halt: Halt,
@@ -52,6 +56,10 @@ impl<G: Game> Agent<G> for Bot {
     fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
         let question = position_line(position, rng.word());
         let answer = self.ask(&question);
+        if self.process.is_none() {
+            // It could not be started, so the position has nothing to do with it.
+            answer.clone()?;
+        }
         let read = |answer: &String| {
             let Answer { mv } = parse_json(answer.trim_start_matches('\u{feff}'))
                 .map_err(|why| why.at(r#"its answer is not like {"move": "7h"}"#))?;
@@ -72,26 +80,34 @@ impl<G: Game> Agent<G> for Bot {
 }
 
 impl Bot {
-    fn new(command: &str, surroundings: &Surroundings) -> Self {
-        Self {
-            words: shlex::split(command).unwrap_or_default(),
-            folder: surroundings.folder.clone(),
+    fn new(command: &str, surroundings: &Surroundings) -> Result<Self> {
+        Ok(Self {
+            command: CommandLine::parse(command, &surroundings.folder)?,
+            supervisor: Arc::clone(&surroundings.supervisor),
             timeout: Duration::from_secs_f64(surroundings.timeout),
-            has_own_core: std::thread::available_parallelism()
-                .is_ok_and(|cores| cores.get() >= 2 * surroundings.threads),
+            has_own_core: all_cores() >= 2 * surroundings.threads,
             halt: surroundings.halt.clone(),
             process: None,
-        }
+        })
     }
 
     fn ask(&mut self, question: &[u8]) -> Result<String> {
         let (process, timeout) = match &mut self.process {
             Some(process) => (process, self.timeout),
             none => {
-                let process = Process::start(&self.words, &self.folder)?;
+                let process = Process::start(&self.command, &self.supervisor)?;
                 (none.insert(process), START_FLOOR.max(self.timeout * START_FACTOR))
             }
         };
         process.ask(question, timeout, self.has_own_core, &self.halt)
+    }
+}
+
+impl Drop for Bot {
+    fn drop(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            process.close_input();
+            self.supervisor.wait_later(process);
+        }
     }
 }

@@ -1,17 +1,19 @@
 //! Outside programs need Unix pipes and process groups; elsewhere they are refused.
 
-use std::{path::Path, time::Duration};
+use std::{sync::Arc, time::Duration};
 
+use super::command::CommandLine;
 use crate::{
-    error::{Result, refuse},
+    agent::Supervisor,
+    error::{Error, Result},
     halt::Halt,
 };
 
 pub(super) enum Process {}
 
 impl Process {
-    pub(super) fn start(_words: &[String], _folder: &Path) -> Result<Self> {
-        refuse!("`exec:` agents need Linux, macOS or another Unix; on Windows, use WSL")
+    pub(super) fn start(_command: &CommandLine, _supervisor: &Arc<Supervisor>) -> Result<Self> {
+        Err(Error::failed("`exec:` agents need Linux, macOS or another Unix; on Windows, use WSL").into_fatal())
     }
 
     pub(super) fn ask(
@@ -21,6 +23,10 @@ impl Process {
         _has_own_core: bool,
         _halt: &Halt,
     ) -> Result<String> {
+        match *self {}
+    }
+
+    pub(super) fn close_input(&mut self) {
         match *self {}
     }
 

@@ -1,10 +1,11 @@
 //! A child process that cannot block us, fill our memory or outlive us.
 
 use std::{
+    fs::File,
     io::{self, ErrorKind, Read, Write},
     os::{fd::AsFd, unix::process::CommandExt},
-    path::Path,
     process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
+    sync::{Arc, Weak},
     time::{Duration, Instant},
 };
 
@@ -14,7 +15,12 @@ use rustix::{
     process::{Pid, Signal, kill_process_group},
 };
 
+use super::{
+    command::CommandLine,
+    machine::{self, AwakeTime},
+};
 use crate::{
+    agent::Supervisor,
     error::{Error, Result},
     halt::Halt,
     protocol::POSITION_LIMIT,
@@ -57,7 +63,12 @@ pub(super) struct Process {
     output: ChildStdout,
     errors: Option<ChildStderr>,
     last_words: Vec<u8>,
+    /// Where its standard error goes: to the file of `2>FILE`, or else to the supervisor.
+    error_file: Option<File>,
+    supervisor: Weak<Supervisor>,
     buffer: Vec<u8>,
+    memory_kills: Option<u64>,
+    input_closed: Option<Instant>,
     _watchdog: Watchdog,
 }
 
@@ -66,19 +77,22 @@ fn would_block(cause: &io::Error) -> bool {
 }
 
 impl Process {
-    pub(super) fn start(words: &[String], folder: &Path) -> Result<Self> {
-        Self::spawn(words, folder)
-            .map_err(|cause| Error::failed(format!("cannot start {}: {cause}", quoted(&words.join(" ")))))
+    pub(super) fn start(command: &CommandLine, supervisor: &Arc<Supervisor>) -> Result<Self> {
+        machine::raise_limits();
+        // Every thread has a process of its own, so the file is added to and never emptied.
+        let open = |path| {
+            File::options().append(true).create(true).open(path).map_err(|cause| Error::unwritable(path, &cause))
+        };
+        let error_file = command.stderr.as_deref().map(open).transpose().map_err(Error::into_fatal)?;
+        Self::spawn(command, error_file, Arc::downgrade(supervisor)).map_err(|cause| command.cannot_start(&cause))
     }
 
-    fn spawn(words: &[String], folder: &Path) -> io::Result<Self> {
-        let (program, arguments) = words.split_first().ok_or(ErrorKind::InvalidInput)?;
-        // Platforms differ on which folder a relative program is found from.
-        let program = if program.contains('/') { std::path::absolute(folder.join(program))? } else { program.into() };
-        let watchdog = Watchdog::start()?;
-        let mut child = Command::new(program)
-            .args(arguments)
-            .current_dir(folder)
+    fn spawn(command: &CommandLine, error_file: Option<File>, supervisor: Weak<Supervisor>) -> io::Result<Self> {
+        let (watchdog, memory_kills) = (Watchdog::start()?, machine::memory_kills());
+        let mut child = Command::new(command.program()?)
+            .args(&command.arguments)
+            .envs(command.environment.iter().cloned())
+            .current_dir(&command.folder)
             .process_group(watchdog.0.id() as i32)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -91,8 +105,19 @@ impl Process {
         for pipe in [input.as_fd(), output.as_fd(), errors.as_fd()] {
             ioctl_fionbio(pipe, true)?;
         }
-        let (input, errors) = (Some(input), Some(errors));
-        Ok(Self { child, input, output, errors, last_words: Vec::new(), buffer: vec![0; CHUNK], _watchdog: watchdog })
+        Ok(Self {
+            child,
+            input: Some(input),
+            output,
+            errors: Some(errors),
+            last_words: Vec::new(),
+            error_file,
+            supervisor,
+            buffer: vec![0; CHUNK],
+            memory_kills,
+            input_closed: None,
+            _watchdog: watchdog,
+        })
     }
 
     /// Sends a line, and returns the next line that is not blank.
@@ -103,11 +128,14 @@ impl Process {
         has_own_core: bool,
         halt: &Halt,
     ) -> Result<String> {
-        let deadline = Instant::now() + timeout;
-        let mut answer = Vec::new();
+        let mut waited = AwakeTime::start();
+        let (mut answer, mut is_idle) = (Vec::new(), false);
         loop {
             question = self.send(question)?;
+            // A child of the bot may hold the pipes open. The output is read once more after this look.
+            let has_died = is_idle && self.has_died();
             let [has_output, has_errors] = self.wait(!question.is_empty(), has_own_core);
+            is_idle = !has_output;
             if has_errors {
                 self.read_errors();
             }
@@ -129,13 +157,27 @@ impl Process {
             if halt.is_raised() {
                 return Err(Error::interrupted("halted"));
             }
-            if Instant::now() >= deadline {
+            let is_late = waited.elapsed() >= timeout;
+            if has_died || (is_late && matches!(self.child.try_wait(), Ok(Some(_)))) {
+                return Err(self.ended("ended"));
+            }
+            if is_late {
                 let problem = if question.is_empty() { "gave no answer" } else { "did not read its input" };
                 return Err(Error::failed(format!("timeout: it {problem} within {timeout:?}")).hint(
                     "A bot must end each answer with a line break and flush it; --move-timeout gives it longer.",
                 ));
             }
         }
+    }
+
+    /// Whether it has ended, and not as a launcher does that leaves another process to read and answer.
+    fn has_died(&mut self) -> bool {
+        let has_reader = |input: &ChildStdin| {
+            let mut pipe = [PollFd::new(input, PollFlags::OUT)];
+            poll(&mut pipe, Some(&Timespec::default())).is_err()
+                || !pipe[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+        };
+        matches!(self.child.try_wait(), Ok(Some(status)) if !status.success() || !self.input.as_ref().is_some_and(has_reader))
     }
 
     /// Writes what the pipe has room for, and returns the rest.
@@ -183,6 +225,12 @@ impl Process {
     fn read_errors(&mut self) {
         match self.errors.as_mut().map(|errors| errors.read(&mut self.buffer)) {
             Some(Ok(read @ 1..)) => {
+                match (&mut self.error_file, self.supervisor.upgrade()) {
+                    // A message that cannot be kept is no reason to stop the games.
+                    (Some(file), _) => drop(file.write_all(&self.buffer[..read])),
+                    (None, Some(supervisor)) => supervisor.keep_stderr(&self.buffer[..read]),
+                    (None, None) => {}
+                }
                 self.last_words.extend(&self.buffer[read.saturating_sub(LAST_WORDS)..read]);
                 self.last_words.drain(..self.last_words.len().saturating_sub(LAST_WORDS));
             }
@@ -192,18 +240,21 @@ impl Process {
     }
 
     fn ended(&mut self, otherwise: &str) -> Error {
-        Error::failed(match self.wait_for_exit() {
-            Some(status) => format!("it ended without an answer ({status})"),
-            None => format!("it {otherwise}"),
-        })
+        let Some(status) = self.wait_for_exit(GRACE) else { return Error::failed(format!("it {otherwise}")) };
+        let error = Error::failed(format!("it ended without an answer ({status})"));
+        match machine::shortage(status, &String::from_utf8_lossy(&self.last_words), self.memory_kills) {
+            Some(resource) => error.lacking(resource),
+            None => error,
+        }
     }
 
-    fn wait_for_exit(&mut self) -> Option<ExitStatus> {
-        let deadline = Instant::now() + GRACE;
+    fn wait_for_exit(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let mut waited = AwakeTime::start();
         loop {
+            let status = self.child.try_wait();
             self.read_errors();
-            match self.child.try_wait() {
-                Ok(None) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(1)),
+            match status {
+                Ok(None) if waited.elapsed() < patience => std::thread::sleep(Duration::from_millis(1)),
                 status => return status.ok().flatten(),
             }
         }
@@ -212,16 +263,22 @@ impl Process {
     /// Kills the process at once, and returns the end of its standard error.
     pub(super) fn last_words(mut self) -> String {
         let _ = self.child.kill();
-        self.wait_for_exit();
-        self.read_errors();
+        self.wait_for_exit(GRACE);
         String::from_utf8_lossy(&self.last_words).into_owned()
+    }
+
+    /// Asks it to end. Its time to do so runs from now, and dropping it waits out what is left.
+    pub(super) fn close_input(&mut self) {
+        self.input = None;
+        self.input_closed.get_or_insert_with(Instant::now);
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.input = None;
-        if self.wait_for_exit().is_none() {
+        self.close_input();
+        let spent = self.input_closed.map_or(Duration::ZERO, |closed| closed.elapsed());
+        if self.wait_for_exit(GRACE.saturating_sub(spent)).is_none() {
             let _ = self.child.kill();
             let _ = self.child.wait();
         }

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Agent, Factory, Player};
+use super::{Agent, Factory, Player, supervisor::Supervisor};
 use crate::{
     error::Result,
     halt::Halt,
@@ -137,6 +137,7 @@ pub(crate) struct Surroundings {
     /// How many threads may be playing at once.
     pub(crate) threads: usize,
     pub(crate) halt: Halt,
+    pub(crate) supervisor: Arc<Supervisor>,
 }
 
 impl Surroundings {
@@ -145,7 +146,13 @@ impl Surroundings {
 
 impl Default for Surroundings {
     fn default() -> Self {
-        Self { folder: ".".into(), timeout: Self::DEFAULT_TIMEOUT, threads: 1, halt: Halt::default() }
+        Self {
+            folder: ".".into(),
+            timeout: Self::DEFAULT_TIMEOUT,
+            threads: 1,
+            halt: Halt::default(),
+            supervisor: Arc::default(),
+        }
     }
 }
 

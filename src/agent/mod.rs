@@ -5,6 +5,7 @@ mod interface;
 mod player;
 mod registry;
 mod spec;
+mod supervisor;
 
 pub(crate) use definition::{About, Surroundings};
 pub use definition::{Definition, Setup};
@@ -14,3 +15,4 @@ pub(crate) use player::Factory;
 pub use player::Player;
 pub use registry::Registry;
 pub(crate) use spec::{AgentSpec, check_label, split_label};
+pub(crate) use supervisor::Supervisor;

@@ -1,9 +1,9 @@
 //! What is to be played, and how.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use crate::{
-    agent::Registry,
+    agent::{Registry, Supervisor},
     experiment::{Deals, Experiment, Schedule},
 };
 
@@ -15,6 +15,8 @@ pub(crate) struct Plan<'a> {
     pub(crate) registry: &'a Registry,
     /// Where outside programs run.
     pub(crate) exec_folder: &'a Path,
+    /// One for each agent.
+    pub(crate) supervisors: Vec<Arc<Supervisor>>,
     pub(crate) threads: usize,
     pub(crate) per_game: bool,
     pub(crate) log: bool,
@@ -31,6 +33,7 @@ impl<'a> Plan<'a> {
             deals,
             registry,
             exec_folder: Path::new("."),
+            supervisors: experiment.everyone().map(|_| Arc::default()).collect(),
             threads,
             per_game: false,
             log: false,

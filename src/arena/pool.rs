@@ -5,6 +5,7 @@ use std::{
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -18,6 +19,7 @@ use crate::{
     error::{Error, Result},
     halt::Halt,
     rules::with_game,
+    text::printable,
 };
 
 /// About how long a batch takes, and how much text it makes at most.
@@ -37,21 +39,39 @@ pub(crate) fn play(
     observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
     let threads = plan.threads.min(usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX)).max(1);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}")))?;
-    let queue = Queue::new(plan, progress.games);
+    let queue = &Queue::new(plan, progress.games);
     let (sender, receiver) = mpsc::channel();
-    pool.in_place_scope(|scope| {
+    let result = thread::scope(|scope| {
+        let _stop = StopOnDrop(queue);
         for _ in 0..threads {
-            let (queue, sender) = (&queue, sender.clone());
-            scope.spawn(move |_| with_game!(plan.experiment.game, G => work::<G>(plan, queue, &sender)));
+            let sender = sender.clone();
+            // An agent may also panic as it is dropped, when its games are already in.
+            let work = move || caught(|| with_game!(plan.experiment.game, G => work::<G>(plan, queue, &sender)));
+            thread::Builder::new().spawn_scoped(scope, work).map_err(|cause| {
+                Error::failed(format!("cannot start {threads} threads: {cause}")).or_shortage(&cause)
+            })?;
         }
-        let result = collect(plan, progress, interrupt, &queue, &receiver, observe);
-        queue.halt.raise();
-        queue.close();
-        result
+        collect(plan, progress, interrupt, queue, &receiver, observe)
+    });
+    plan.supervisors.iter().for_each(|supervisor| supervisor.wait_for_processes());
+    result
+}
+
+/// Ends the workers however the collecting ends, a panic in the caller's `observe` included.
+struct StopOnDrop<'a>(&'a Queue);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.halt.raise();
+        self.0.close();
+    }
+}
+
+/// A user's agent may panic, and the games before that one are still worth keeping.
+fn caught<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Error::failed(format!("an agent panicked: {}", printable(message.unwrap_or("it gave no message"))))
     })
 }
 
@@ -59,13 +79,10 @@ pub(crate) fn play(
 type Delivery = (u64, usize, Result<Batch>);
 
 fn work<G: Policies>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
-    let mut worker = Worker::<G>::new(plan, &queue.halt);
+    let mut worker = caught(|| Worker::<G>::new(plan, &queue.halt)).flatten();
     while let Some(games) = queue.claim(worker.as_ref().map_or(1, Worker::in_flight)) {
         let began = Instant::now();
-        // A user's agent may panic, and the games before that one are still worth keeping.
-        let batch =
-            catch_unwind(AssertUnwindSafe(|| worker.as_mut().map_err(|error| error.clone())?.play(games.clone())))
-                .unwrap_or_else(|_| Err(Error::failed("an agent panicked; its message is above")));
+        let batch = caught(|| worker.as_mut().map_err(|error| error.clone())?.play(games.clone())).flatten();
         let weight = match &batch {
             Ok(batch) => queue.finish(batch, began.elapsed()),
             Err(_) => {

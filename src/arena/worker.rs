@@ -51,14 +51,15 @@ pub(super) struct Worker<'a, G: Policies> {
 impl<'a, G: Policies> Worker<'a, G> {
     pub(super) fn new(plan: &'a Plan<'a>, halt: &'a Halt) -> Result<Self> {
         let experiment = plan.experiment;
-        let surroundings = Surroundings {
-            folder: plan.exec_folder.to_owned(),
-            timeout: experiment.move_timeout,
-            threads: plan.threads,
-            halt: halt.clone(),
-        };
         let mut entrants = Vec::new();
-        for agent in experiment.everyone() {
+        for (agent, supervisor) in experiment.everyone().zip(&plan.supervisors) {
+            let surroundings = Surroundings {
+                folder: plan.exec_folder.to_owned(),
+                timeout: experiment.move_timeout,
+                threads: plan.threads,
+                halt: halt.clone(),
+                supervisor: supervisor.clone(),
+            };
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
             let factory = plan.registry.factory(agent, &surroundings).map_err(unmade)?;
             let player = factory.player().map_err(unmade)?;
@@ -170,7 +171,9 @@ impl<'a, G: Policies> Worker<'a, G> {
             if let Some(began) = began {
                 self.clock(agent, began.elapsed().saturating_sub(self.clock_overhead), G::view(&world.state));
             }
-            let mv = chosen.or_else(|fault| self.make_up_for(fault, game, seat))?;
+            let mv = chosen
+                .inspect(|_| self.plan.supervisors[agent].note_move())
+                .or_else(|fault| self.make_up_for(fault, game, seat))?;
             self.step(game, mv)?;
         }
         Ok(())
@@ -189,7 +192,7 @@ impl<'a, G: Policies> Worker<'a, G> {
         let chosen = self.entrants[agent].player.choose_batch(&mut turns);
         let (each, seat) = (began.elapsed() / turns.len() as u32, turns[0].position.seat);
         turns.iter().for_each(|turn| self.clock(agent, each, turn.position.view));
-        match (chosen, waiting) {
+        match (chosen.inspect(|_| self.plan.supervisors[agent].note_move()), waiting) {
             (Ok(moves), _) => Ok(moves),
             (Err(fault), [game]) => Ok(vec![self.make_up_for(fault, game, seat)?]),
             // Asking one at a time keeps the faults from depending on what shared a batch.
@@ -220,6 +223,10 @@ impl<'a, G: Policies> Worker<'a, G> {
         let fault = fault.into_failure().at(format_args!("the agent {label} failed on deal {deal}, in seat {seat}"));
         if experiment.on_fault == OnFault::Stop || !is_fault(&fault) {
             return Err(fault);
+        }
+        if let Some(tries) = self.plan.supervisors[game.agents[seat]].note_fault() {
+            let reason = format!("It never made a move in {tries} tries, so random moves do not make up for it.");
+            return Err(fault.into_fatal().hint(reason));
         }
         game.outcome.faults[seat % G::SIDES] += 1;
         self.timing.first_fault.get_or_insert_with(|| fault.to_string());

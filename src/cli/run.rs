@@ -8,13 +8,14 @@ use super::{
 };
 use crate::{
     agent::Registry,
+    cpu::all_cores,
     error::{Error, Result},
     halt::Halt,
     output::REPORT,
     results::Results,
     run::{Context, Ending, Job, Run, Shard},
     text::{parse_count, shell_line},
-    tournament::{THREAD_LIMIT, Tournament, all_cores},
+    tournament::{THREAD_LIMIT, Tournament},
 };
 
 const EXAMPLES: &str = "\
@@ -138,6 +139,7 @@ impl RunFlags {
             let again = format!("go on from the checkpoint in {} with:\n    {command}", folder.display());
             return Err(match error.exit_status() {
                 130 => Error::interrupted(format!("Interrupted. To resume, {again}")),
+                _ if share_done == 0.0 => error,
                 _ => error.hint(format_args!("Once that is mended, {again}")),
             });
         }

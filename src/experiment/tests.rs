@@ -144,3 +144,36 @@ fn vary_makes_an_agent_for_each_value() {
     let many = format!("[{}]", "1,".repeat(100));
     assert_refused(varied("'exec:bot {a}{b}{c}'", &format!("a = {many}\nb = {many}\nc = {many}")), &["limit of 256"]);
 }
+
+#[test]
+fn a_broken_agent_or_sweep_is_refused_or_gives_agents_that_read_back() {
+    let registry = Registry::new();
+    let read = |game: &str, agents: Vec<String>| {
+        let (game, against) = (Typed::from(&game), vec![Typed::from(&"x=random")]);
+        let draft = Draft { game, agents: agents.iter().map(Typed::from).collect(), against, ..Draft::default() };
+        draft.resolve(&registry).map(|(experiment, _)| experiment)
+    };
+    for (game, text) in [
+        ("pishti", "ç=ismcts:iterations=2.5k,exploration=0.5,rollout=counter"),
+        ("pits", "counter:{split,count}={true,off}"),
+        ("pishti", "mc:rollouts={1,{4..40..12}},inference=yes"),
+        ("pits", "a b=exec:python3 'my bot.py' {1,2}"),
+    ] {
+        let mut accepted = 0;
+        for_each_corruption(text, 1000, |text| match read(game, vec![text.to_owned()]) {
+            Err(error) => assert_eq!(error.exit_status(), 2, "{text:?}"),
+            Ok(experiment) => {
+                accepted += 1;
+                let typed = experiment.agents.iter().map(|agent| agent.as_typed(experiment.game, &registry));
+                let definitions =
+                    |experiment: &Experiment| Vec::from_iter(experiment.agents.iter().map(AgentSpec::definition));
+                assert_eq!(
+                    read(game, typed.collect()).map(|again| definitions(&again)),
+                    Ok(definitions(&experiment)),
+                    "{text:?}"
+                );
+            }
+        });
+        assert!((50..950).contains(&accepted), "{text}: {accepted}");
+    }
+}

@@ -7,7 +7,7 @@ use crate::{
     error::Result,
     rng::Rng,
     rules::{Engine, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits, with_game},
-    testing::{for_each_corruption, random_game},
+    testing::{for_each_corruption, for_each_json_corruption, random_game},
     text::Lines,
 };
 
@@ -156,7 +156,33 @@ fn broken_text_is_an_error_and_never_a_panic() {
         let mut refused = 0;
         for_each_corruption(&text, 3000, |text| refused += usize::from(check(text).is_err()));
         assert!((1500..3000).contains(&refused), "{refused}");
+        refused = 0;
+        for_each_json_corruption(&text, 1000, |text| refused += usize::from(check(text).is_err()));
+        assert!((300..1000).contains(&refused), "{refused}");
     }
+}
+
+#[test]
+fn a_broken_move_is_refused_or_is_a_legal_move() {
+    fn check<G: Policies>(rules: &str) {
+        let (mut accepted, mut refused) = (0, 0);
+        random_game::<G>(rules, 2, 3, |hand| {
+            let Some(position) = hand.position() else { return };
+            let legal = position.legal_moves();
+            // The padding gives the corruptions room, and moves them about from turn to turn.
+            let text = format!("{}{:pad$}", legal[legal.len() / 2], "", pad = 6 + accepted % 3);
+            for_each_corruption(&text, 60, |text| match G::read_move(position.view, text) {
+                Ok(mv) => {
+                    accepted += 1;
+                    assert!(legal.contains(&mv) && G::read_move(position.view, &mv.to_string()) == Ok(mv), "{text:?}");
+                }
+                Err(_) => refused += 1,
+            });
+        });
+        assert!(accepted > 500 && refused > 500, "{accepted} and {refused}");
+    }
+    check::<Pishti>("");
+    check::<Pits>("");
 }
 
 #[test]

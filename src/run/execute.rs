@@ -2,6 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -12,11 +13,12 @@ use super::{
     extend::extend,
     finish::{finish, reopen},
     folder::Folder,
-    job::Job,
+    job::{Job, STDERR},
     play::{plan, play},
     records::{Records, Respelling, Source},
 };
 use crate::{
+    agent::Supervisor,
     arena::{Plan, Progress},
     error::{Error, Result},
     results::Results,
@@ -68,7 +70,9 @@ pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, 
     let folder = Folder::lock(&destination.folder, context)?;
     let mut job = job.placed(folder.path(), exec_folder);
     let mut found = Found::in_folder(&folder)?;
-    if destination.existing == Existing::Replace {
+    // A run that failed before its first game has nothing to lose, and the remedy is often another command.
+    let never_began = matches!(&found, Found::Unfinished(run) if run.progress.games == 0 && !run.stops.is_empty());
+    if destination.existing == Existing::Replace || never_began {
         found.check_room(&folder, &job)?;
         found.clear(&folder, &job, context)?;
         folder.remove(CHECKPOINT)?;
@@ -127,7 +131,9 @@ fn play_out(
     context: &Context,
 ) -> Result<Run> {
     let job = &checkpoint.job.clone();
-    let plan = plan(job, exec_folder, context);
+    let stderr_paths: Vec<_> = job.stderr_names().map(|name| Some(folder.path().join(name?))).collect();
+    let supervisors = stderr_paths.iter().map(|path| Arc::new(Supervisor::new(path.clone()))).collect();
+    let plan = Plan { supervisors, ..plan(job, exec_folder, context) };
     let mut progress = checkpoint.progress.clone();
     let mut due = Instant::now() + CHECKPOINT_INTERVAL;
     let mut disk_failed = false;
@@ -145,6 +151,9 @@ fn play_out(
         disk_failed = false;
         Ok(())
     });
+    if stderr_paths.iter().flatten().any(|path| path.exists()) {
+        context.note(&format!("what the bots wrote to standard error is in {}", folder.path().join(STDERR).display()));
+    }
     let resumable = |error: Error| {
         error.hint("The last checkpoint is intact: once there is room, the same command goes on from it.")
     };

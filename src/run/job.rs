@@ -20,6 +20,8 @@ use crate::{
 const SHARD_LIMIT: u64 = 100_000;
 pub(super) const ROWS: &str = "games.csv";
 pub(super) const LOG: &str = "log.jsonl";
+/// The folder of what bots wrote to standard error.
+pub(super) const STDERR: &str = "stderr";
 /// The tallies of a finished run or shard.
 pub(super) const TALLY: &str = "tally.json";
 
@@ -151,7 +153,18 @@ impl Job {
 
     /// The files that grow while the job is played.
     pub(super) fn growing_names(&self) -> Vec<String> {
-        self.record_names().into_iter().map(|name| format!("{name}{PARTIAL}")).collect()
+        let records = self.record_names().into_iter().map(|name| format!("{name}{PARTIAL}"));
+        records.chain(self.stderr_names().flatten()).collect()
+    }
+
+    /// For each agent that is a program, the file that keeps its standard error.
+    pub(super) fn stderr_names(&self) -> impl Iterator<Item = Option<String>> {
+        self.experiment.everyone().enumerate().map(|(number, agent)| {
+            let is_safe = |letter: char| letter.is_alphanumeric() || "-._".contains(letter);
+            let label: String =
+                agent.label.chars().take(40).map(|letter| if is_safe(letter) { letter } else { '_' }).collect();
+            agent.command.as_ref().map(|_| format!("{STDERR}/{number}-{label}.txt"))
+        })
     }
 
     /// The files that appear when it finishes, but for the manifest.

@@ -12,7 +12,7 @@ use super::{
     checkpoint::{CHECKPOINT, Checkpoint, Stop},
     digest::{Digest, Digests, sha256},
     folder::PARTIAL,
-    job::Job,
+    job::{Job, STDERR},
     stored::{FORMAT, PROGRAM, is_ours, read_stored},
 };
 use crate::{
@@ -123,9 +123,9 @@ impl Manifest {
         match self.listed().find(|(listed, _)| *listed == name) {
             Some((_, digest)) => digest.matches(&folder.join(name), halt),
             // These have no hash, or had none in version 0.1.0.
-            None => {
-                Ok([MANIFEST, TIMING, REPORT].contains(&name) || name.starts_with("plots/") || name.ends_with(PARTIAL))
-            }
+            None => Ok([MANIFEST, TIMING, REPORT].contains(&name)
+                || ["plots", STDERR].iter().any(|inner| Path::new(name).starts_with(inner))
+                || name.ends_with(PARTIAL)),
         }
     }
 

@@ -15,6 +15,8 @@ mod play;
 mod records;
 mod reproduce;
 mod stored;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

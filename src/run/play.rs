@@ -8,14 +8,26 @@ use std::{
 use super::{Context, Notice, job::Job};
 use crate::{
     arena::{self, Plan, Progress, Text},
+    cpu::all_cores,
     error::{Error, Result},
     experiment::Deals,
+    text::counted,
 };
 
+/// Threads beyond the cores help only agents that wait, and each starts its own copy of every bot.
+const THREADS_PER_CORE: usize = 16;
 const NOTICE_INTERVAL: Duration = Duration::from_millis(45);
 
 pub(super) fn plan<'a>(job: &'a Job, exec_folder: &'a Path, context: &Context<'a>) -> Plan<'a> {
-    let plan = Plan::new(&job.experiment, context.registry, context.threads);
+    let cores = all_cores();
+    let threads = context.threads.min(THREADS_PER_CORE * cores);
+    if threads < context.threads {
+        context.note(&format!("using {threads} threads, not {}, on {}", context.threads, counted(cores, "core")));
+    }
+    if threads > cores && job.experiment.runs_programs() {
+        context.warn("there are more threads than cores, so a bot may time out while it waits for one");
+    }
+    let plan = Plan::new(&job.experiment, context.registry, threads);
     let deals = job.shard.map_or(plan.deals, |shard| Deals::Range(shard.deals(plan.schedule.deals)));
     Plan { deals, exec_folder, per_game: job.per_game, log: job.log, ..plan }
 }

@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// Plays the first legal move, after running `$1` if there is one.
-const FIRST_MOVE: &str = r#"while read -r line; do
+pub const FIRST_MOVE: &str = r#"while read -r line; do
   eval "$1"
   rest=${line#*\"legal\":[\"}
   echo "{\"move\": \"${rest%%\"*}\"}"
@@ -74,10 +74,19 @@ fn each_misbehaviour_stops_the_run_with_its_reason() {
 }
 
 #[test]
-fn a_bot_may_say_much_on_standard_error() {
+fn a_bots_standard_error_is_kept_up_to_a_limit() {
     let lab = Lab::new();
-    lab.write("bot.sh", FIRST_MOVE);
-    lab.run("tournament pishti 'exec:sh bot.sh \"head -c 200000 /dev/zero >&2\"' random --hands 2").ok();
+    lab.write("bot.sh", format!("echo hello >&2\n{FIRST_MOVE}\necho goodbye >&2"));
+    let bots =
+        "'a/b=exec:sh bot.sh' 'loud=exec:sh bot.sh \"head -c 200000 /dev/zero >&2\"' 'own=exec:sh bot.sh 2>err.txt'";
+    for flag in ["", "--force"] {
+        let command = format!("tournament pishti {bots} --against random --hands 2 --threads 1 --out run {flag}");
+        lab.run(&command).fails(0, &["run/stderr"]);
+        assert_eq!(lab.read("run/stderr/0-a_b.txt"), "hello\ngoodbye\n");
+    }
+    let loud = lab.read("run/stderr/1-loud.txt");
+    assert!(loud.len() == 1 << 20 && loud.starts_with("hello") && loud.ends_with("to keep all]\n"));
+    assert_eq!(lab.read("err.txt"), "hello\ngoodbye\n".repeat(2));
 }
 
 #[test]
@@ -102,9 +111,9 @@ fn random_moves_can_make_up_for_faults() {
     assert_eq!(faults, [4.0 * 24.0 / 4.0, 0.0]);
     lab.run("replay run/log.jsonl --check").ok();
     // The four opponents of a lone agent have no row of their own.
-    let out = lab.run("tournament pits greedy --against exec:./absent --hands 5 --on-fault random --out pits").ok();
+    let out = lab.run("tournament pits greedy --against 'exec:sh bot.sh' --hands 5 --on-fault random --out pits").ok();
     assert!(
-        out.contains("Random moves made up for") && number(&lab.rows("pits/summary.csv")[0], "opponent_faults") > 100.0
+        out.contains("Random moves made up for") && number(&lab.rows("pits/summary.csv")[0], "opponent_faults") > 25.0
     );
 }
 

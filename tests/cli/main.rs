@@ -9,6 +9,8 @@ mod harness;
 mod inspect;
 #[cfg(unix)]
 mod interruption;
+#[cfg(unix)]
+mod machine;
 mod reproduce;
 mod seating;
 mod shards;

@@ -5,7 +5,7 @@ mod layers;
 mod release_0_1_0;
 mod research;
 
-use cardlab::{Agent, Card, Ending, Halt, Notice, Pishti, Position, Registry, Rng, Tournament};
+use cardlab::{Agent, Card, Definition, Ending, Halt, Notice, Pishti, Position, Registry, Rng, Tournament};
 
 /// Checks that it serves one seat of one hand.
 #[derive(Default)]
@@ -98,4 +98,17 @@ fn a_file_is_the_tournament_that_its_keys_describe() {
 
     std::fs::write(&file, "game = 'pishti'\nagents = ['exec:true', 'random']").unwrap();
     assert!(Tournament::from_file(&file).unwrap().run(&registry).unwrap_err().to_string().contains("it would run"));
+}
+
+#[test]
+fn a_panic_in_building_an_agent_or_in_a_callback_does_not_hang_the_run() {
+    let unbuildable = Definition::new("mine", 1, "", |_| -> Result<Illegal, _> { panic!("no weights") });
+    for definition in [unbuildable.clone(), unbuildable.shared()] {
+        let registry = Registry::new().define(definition).unwrap();
+        let error = Tournament::new("pishti", ["mine", "random"]).run(&registry).unwrap_err();
+        assert!(error.to_string().contains("panicked: no weights"), "{error}");
+    }
+    let endless = Tournament::new("pishti", ["greedy", "random"]).games(1_000_000_000_000);
+    let watch = |notice: Notice| assert!(matches!(notice, Notice::Progress { played: 0, .. }));
+    assert!(std::panic::catch_unwind(|| endless.run_with(&Registry::new(), watch)).is_err());
 }
