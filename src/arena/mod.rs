@@ -5,6 +5,7 @@ mod game;
 mod plan;
 mod pool;
 mod progress;
+mod stopwatch;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -15,5 +16,5 @@ pub(crate) use batch::Text;
 pub(crate) use plan::Plan;
 pub(crate) use pool::play;
 pub(crate) use progress::Progress;
-pub(crate) use tally::{Cell, Entrant, Tally, Totals};
+pub(crate) use tally::{Cell, Entrant, Moments, Tally, Totals};
 pub(crate) use timing::Timing;

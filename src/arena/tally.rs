@@ -158,7 +158,8 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn new(schedule: &Schedule) -> Self {
         let cell = Cell { counters: vec![0; schedule.counters], ..Cell::default() };
-        let details = vec![Ratio::default(); schedule.measures.iter().filter(|measure| measure.detail).count()];
+        let details =
+            vec![Ratio::default(); schedule.measures.iter().filter(|measure| measure.detail.is_some()).count()];
         let entrant = Entrant { seats: vec![cell; schedule.seats], details, ..Entrant::default() };
         Self { entrants: vec![entrant; schedule.entrants()], blocks: vec![Vec::new(); BLOCKS] }
     }
@@ -266,7 +267,8 @@ fn record_details(
             played += 1;
         }
     }
-    for (ratio, measure) in details.iter_mut().zip(schedule.measures.iter().filter(|measure| measure.detail)) {
+    for (ratio, measure) in details.iter_mut().zip(schedule.measures.iter().filter(|measure| measure.detail.is_some()))
+    {
         ratio.add(sums[measure.counter] as i64, measure.per.map_or(played, |per| sums[per]));
     }
 }

@@ -1,8 +1,8 @@
 //! What a run measures of itself, which differs from one run to the next.
 
-use std::time::{Duration, Instant};
-
 use serde::{Deserialize, Serialize};
+
+use super::stopwatch::Lap;
 
 /// The timed decisions of one agent.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -12,15 +12,24 @@ pub(crate) struct Clock {
     /// The decisions that had a choice, and the time that they took.
     pub(crate) choices: u64,
     pub(crate) choice_seconds: f64,
+    /// The decisions whose CPU time is known, which version 0.1.0 did not measure, and that time.
+    #[serde(default)]
+    pub(crate) cpu_decisions: u64,
+    #[serde(default)]
+    pub(crate) cpu_seconds: f64,
 }
 
 impl Clock {
-    pub(super) fn add(&mut self, time: Duration, had_choice: bool) {
+    pub(super) fn add(&mut self, Lap { wall, cpu }: Lap, had_choice: bool) {
         self.decisions += 1;
-        self.seconds += time.as_secs_f64();
+        self.seconds += wall.as_secs_f64();
         if had_choice {
             self.choices += 1;
-            self.choice_seconds += time.as_secs_f64();
+            self.choice_seconds += wall.as_secs_f64();
+        }
+        if let Some(cpu) = cpu {
+            self.cpu_decisions += 1;
+            self.cpu_seconds += cpu.as_secs_f64();
         }
     }
 }
@@ -47,15 +56,12 @@ impl Timing {
             clock.seconds += other.seconds;
             clock.choices += other.choices;
             clock.choice_seconds += other.choice_seconds;
+            clock.cpu_decisions += other.cpu_decisions;
+            clock.cpu_seconds += other.cpu_seconds;
         }
         self.hands += other.hands;
         self.moves += other.moves;
         self.seconds += other.seconds;
         self.first_fault = self.first_fault.take().or_else(|| other.first_fault.clone());
     }
-}
-
-/// What reading the clock costs, which is as much as a quick agent's decision.
-pub(super) fn clock_overhead() -> Duration {
-    (0..100).map(|_| Instant::now().elapsed()).min().unwrap_or_default()
 }

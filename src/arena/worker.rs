@@ -1,16 +1,13 @@
 //! One thread's games.
 
-use std::{
-    ops::Range,
-    time::{Duration, Instant},
-};
+use std::ops::Range;
 
 use super::{
     Plan, Tally, Text, Timing,
     batch::{Batch, Played},
     game::GameInPlay,
+    stopwatch::{Lap, Stopwatch},
     tally::Outcome,
-    timing::clock_overhead,
 };
 use crate::{
     agent::{Factory, Player, Surroundings, Turn},
@@ -43,7 +40,7 @@ pub(super) struct Worker<'a, G: Policies> {
     /// Each agent's label as a CSV field.
     fields: Vec<String>,
     candidates: Vec<Candidate<G::Move>>,
-    clock_overhead: Duration,
+    stopwatch: Stopwatch,
     text: Text,
     timing: Timing,
 }
@@ -71,7 +68,7 @@ impl<'a, G: Policies> Worker<'a, G> {
             games: Vec::new(),
             fields: experiment.everyone().map(|agent| csv_field(&agent.label)).collect(),
             candidates: Vec::new(),
-            clock_overhead: clock_overhead(),
+            stopwatch: Stopwatch::new(),
             text: Text::default(),
             timing: Timing::new(entrants.len()),
             entrants,
@@ -165,11 +162,12 @@ impl<'a, G: Policies> Worker<'a, G> {
             if entrant.factory.batch > 1 {
                 break;
             }
-            let began = (times_policies || entrant.policy.is_none()).then(Instant::now);
+            let began = (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());
             let player = game.own_players[seat].as_deref_mut().unwrap_or(&mut entrant.player);
             let chosen = player.choose_in(world, &mut game.rngs[seat]);
             if let Some(began) = began {
-                self.clock(agent, began.elapsed().saturating_sub(self.clock_overhead), G::view(&world.state));
+                let lap = self.stopwatch.stop(began);
+                self.clock(agent, lap, G::view(&world.state));
             }
             let mv = chosen
                 .inspect(|_| self.plan.supervisors[agent].note_move())
@@ -188,9 +186,9 @@ impl<'a, G: Policies> Worker<'a, G> {
             let position = play.position().expect("it is waiting for a move");
             turns.push(Turn::new(position, &mut rngs[position.seat]));
         }
-        let began = Instant::now();
+        let began = self.stopwatch.start();
         let chosen = self.entrants[agent].player.choose_batch(&mut turns);
-        let (each, seat) = (began.elapsed() / turns.len() as u32, turns[0].position.seat);
+        let (each, seat) = (self.stopwatch.stop(began).shared_by(turns.len()), turns[0].position.seat);
         turns.iter().for_each(|turn| self.clock(agent, each, turn.position.view));
         match (chosen.inspect(|_| self.plan.supervisors[agent].note_move()), waiting) {
             (Ok(moves), _) => Ok(moves),
@@ -210,9 +208,9 @@ impl<'a, G: Policies> Worker<'a, G> {
         }
     }
 
-    fn clock(&mut self, agent: usize, time: Duration, view: View<'_, G>) {
+    fn clock(&mut self, agent: usize, lap: Lap, view: View<'_, G>) {
         G::candidates(view, &mut self.candidates);
-        self.timing.clocks[agent].add(time, self.candidates.len() > 1);
+        self.timing.clocks[agent].add(lap, self.candidates.len() > 1);
     }
 
     /// A random move in place of one that an agent failed to give, if the run allows that.

@@ -1,30 +1,67 @@
-//! The tables that the terminal and the report share.
+//! The tables that the terminal, the report and LaTeX share.
 
-use super::numbers::{p_value, stored, with_interval};
-use crate::results::{Basis, Metric, Results, Score, SummaryRow};
+use super::numbers::{Cell, p_value};
+use crate::results::{Basis, DetailRow, Metric, Results, Score, SummaryRow, is_ablation};
 
 pub(super) struct Listing {
     pub(super) title: &'static str,
     pub(super) header: Vec<&'static str>,
     /// How many columns, from the first, are text and not numbers.
     pub(super) text_columns: usize,
-    pub(super) rows: Vec<Vec<String>>,
+    pub(super) rows: Vec<Vec<Cell>>,
 }
 
 impl Results {
     /// The tables that have any rows.
     pub(super) fn listings(&self) -> Vec<Listing> {
         let all = match self.experiment.self_play {
-            true => vec![self.seat_listing()],
+            true => vec![self.detail_listing(), self.seat_listing()],
             false => vec![self.rating_listing(), self.meeting_listing(), self.lead_listing()],
         };
         all.into_iter().filter(|listing| !listing.rows.is_empty()).collect()
     }
 
-    pub(super) fn rating_listing(&self) -> Listing {
+    /// The one table that answers the experiment's question, with only the figure that the verdict goes by.
+    pub(super) fn main_listing(&self) -> Listing {
+        let experiment = &self.experiment;
+        let mut listing = match experiment.self_play {
+            true if !self.details.is_empty() => return self.detail_listing(),
+            true => self.seat_listing(),
+            false if self.compares_candidates() && is_ablation(experiment) => return self.lead_listing(),
+            false if self.ratings.len() > 2 && !experiment.mixed && experiment.against.is_empty() => {
+                return self.rating_listing();
+            }
+            false => self.meeting_listing(),
+        };
+        let kept = |column: &usize| *column < 2 || listing.header[*column] == self.metric().name();
+        let kept: Vec<usize> = (0..listing.header.len()).filter(kept).collect();
+        listing.rows.iter_mut().for_each(|row| *row = kept.iter().map(|&column| row[column].clone()).collect());
+        Listing { header: kept.iter().map(|&column| listing.header[column]).collect(), ..listing }
+    }
+
+    /// A row for each agent and place, with what follows it.
+    fn detail_listing(&self) -> Listing {
+        let groups = || self.details.chunk_by(|a, b| (a.meeting, a.detail.after) == (b.meeting, b.detail.after));
+        let cell = |row: &DetailRow| match row.detail.place {
+            Some(_) => Cell::of(row.value, |chance| format!("{:.1}%", 100.0 * chance)).bare(),
+            None => Cell::of(row.value, |points| format!("{points:.3}")),
+        };
+        let row = |rows: &[DetailRow]| {
+            let labels = [self.table_name(rows[0].meeting), rows[0].detail.after.to_owned()];
+            labels.map(Cell::from).into_iter().chain(rows.iter().map(cell)).collect()
+        };
+        let outcomes = groups().take(1).flatten().map(|row| row.detail.outcome());
+        let header = ["agent", "after"].into_iter().chain(outcomes).collect();
+        Listing { title: "From one hand to the next", header, text_columns: 2, rows: groups().map(row).collect() }
+    }
+
+    fn rating_listing(&self) -> Listing {
         let rows = self.ranking().into_iter().zip(1..).filter_map(|(agent, rank): (_, usize)| {
             let rank = if self.cheats(agent) { "-".to_owned() } else { rank.to_string() };
-            Some(vec![rank, self.shown(agent), with_interval(self.ratings[agent]?, |elo| format!("{elo:+.0}"))])
+            let elo = self.ratings[agent]?;
+            // A long run may pin a rating down to less than one point.
+            let decimals = usize::from(elo.range().is_some_and(|[low, high]| high - low < 4.0));
+            Some(vec![rank.into(), self.shown(agent).into(), Cell::of(Some(elo), |elo| format!("{elo:+.decimals$}"))])
         });
         let header = vec!["rank", "agent", "Elo (95% interval)"];
         Listing { title: "Ratings", header, text_columns: 2, rows: rows.collect() }
@@ -39,14 +76,14 @@ impl Results {
     ) -> Listing {
         let rows = scores.map(|(agent, second, score)| {
             let show = |metric: Metric| metric.show(metric.read(score), metric.par(&self.experiment));
-            let points = score.points.map_or("-".to_owned(), |points| format!("{:.2}", stored(points.value)));
-            vec![self.shown(agent), second, show(Metric::WinRate), points, show(Metric::Margin)]
+            let points = Cell::of(score.points, |points| format!("{points:.2}")).bare();
+            vec![self.shown(agent).into(), second.into(), show(Metric::WinRate), points, show(Metric::Margin)]
         });
-        let header = vec!["agent", second, "win rate", "points", "margin"];
+        let header = vec!["agent", second, Metric::WinRate.name(), "points", Metric::Margin.name()];
         Listing { title, header, text_columns: 2, rows: rows.collect() }
     }
 
-    pub(super) fn seat_listing(&self) -> Listing {
+    fn seat_listing(&self) -> Listing {
         let scores = self.seats.iter().map(|row| (row.meeting.agent, row.side.to_string(), &row.score));
         self.scores("By starting place", self.side_word(), scores)
     }
@@ -65,21 +102,27 @@ impl Results {
         rows
     }
 
-    pub(super) fn meeting_listing(&self) -> Listing {
+    fn meeting_listing(&self) -> Listing {
         let rows = self.distinct_meetings().into_iter();
         let scores = rows.map(|row| (row.meeting.agent, self.shown(row.meeting.opponent), &row.score));
         self.scores("Table by table", "against", scores)
     }
 
-    /// How far the best candidate is ahead of each other one.
-    pub(super) fn lead_listing(&self) -> Listing {
-        let best = self.contenders()[0];
+    /// How far one candidate is ahead of each other.
+    fn lead_listing(&self) -> Listing {
+        let best = self.reference();
         let rows = self.leads(best).filter_map(|lead| {
             let Basis::Lead { over, p_holm } = lead.basis else { return None };
-            let figures = [lead.metric.show(Some(lead.estimate), 0.0), p_holm.map_or("-".to_owned(), p_value)];
-            Some([self.shown(best), self.shown(over), self.shown(lead.opponent)].into_iter().chain(figures).collect())
+            let figures = [lead.metric.show(Some(lead.estimate), 0.0), p_holm.map_or("-".to_owned(), p_value).into()];
+            Some(
+                [self.shown(best), self.shown(over), self.shown(lead.opponent)]
+                    .map(Cell::from)
+                    .into_iter()
+                    .chain(figures)
+                    .collect(),
+            )
         });
-        let header = vec!["best", "over", "against", "paired lead", "p (Holm)"];
+        let header = vec!["agent", "over", "against", "paired lead", "p (Holm)"];
         Listing { title: "Paired differences", header, text_columns: 3, rows: rows.collect() }
     }
 }

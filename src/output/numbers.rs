@@ -1,5 +1,7 @@
 //! How figures are rounded and written.
 
+use std::fmt;
+
 use crate::{results::Metric, stats::Estimate};
 
 /// A value to the six decimals of a CSV file. What people read starts from this, so that a run
@@ -12,10 +14,41 @@ pub(super) fn stored_estimate(estimate: Estimate) -> Estimate {
     Estimate { value: stored(estimate.value), interval: estimate.range().map(|ends| ends.map(stored)) }
 }
 
-/// `value (low to high)`.
-pub(super) fn with_interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
-    let Estimate { value, interval } = stored_estimate(estimate);
-    show(value) + &interval.map_or(String::new(), |[low, high]| format!(" ({} to {})", show(low), show(high)))
+/// A cell of a table: words or a figure, and the figure's interval.
+#[derive(Debug, Clone)]
+pub(super) struct Cell {
+    pub(super) text: String,
+    pub(super) interval: Option<String>,
+}
+
+impl Cell {
+    /// A dash stands for a figure that is undefined.
+    pub(super) fn of(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Self {
+        let estimate = estimate.map(stored_estimate);
+        let interval = estimate.and_then(|estimate| estimate.interval);
+        Self {
+            text: estimate.map_or("-".to_owned(), |estimate| show(estimate.value)),
+            interval: interval.map(|[low, high]| format!("({} to {})", show(low), show(high))),
+        }
+    }
+
+    /// The value alone.
+    pub(super) fn bare(self) -> Self {
+        self.text.into()
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self { text, interval: None }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        self.interval.iter().try_for_each(|interval| write!(f, " {interval}"))
+    }
 }
 
 pub(super) fn p_value(p: f64) -> String {
@@ -26,6 +59,13 @@ impl Metric {
     pub(super) fn column(self) -> &'static str {
         match self {
             Self::WinRate => "win_rate",
+            Self::Margin => "margin",
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::WinRate => "win rate",
             Self::Margin => "margin",
         }
     }
@@ -49,8 +89,7 @@ impl Metric {
         }
     }
 
-    /// The value with its interval in brackets, or a dash.
-    pub(super) fn show(self, estimate: Option<Estimate>, null: f64) -> String {
-        estimate.map_or("-".to_owned(), |estimate| with_interval(estimate, self.writer(estimate, null)))
+    pub(super) fn show(self, estimate: Option<Estimate>, null: f64) -> Cell {
+        Cell::of(estimate, self.writer(estimate.unwrap_or(Estimate { value: null, interval: None }), null))
     }
 }

@@ -19,7 +19,10 @@ pub(crate) fn columns(header: &[&str], text_columns: usize, rows: impl IntoItera
 
 impl Results {
     fn tables(&self) -> String {
-        let tables = self.listings().into_iter().map(|table| columns(&table.header, table.text_columns, table.rows));
+        let tables = self.listings().into_iter().map(|table| {
+            let rows = table.rows.iter().map(|row| row.iter().map(ToString::to_string).collect());
+            columns(&table.header, table.text_columns, rows)
+        });
         [self.heading()].into_iter().chain(tables).collect::<Vec<_>>().join("\n\n")
     }
 

@@ -32,8 +32,10 @@ fn the_evidence_quoted_is_what_decided_the_verdict() {
         "pits counter greedy --mixed --hands 60",
     ] {
         for results in seeded(command, 20) {
-            let words::Statement { claim, grounds } = results.statement();
-            let duels = match results.finding() {
+            let finding = results.findings().remove(0);
+            let words::Statement { claim, grounds } = results.statement(finding.clone());
+            let grounds = grounds.join("; ");
+            let duels = match finding {
                 Finding::Lone(mut duels) => {
                     duels.sort_by_key(|duel| [1, 2, 0][(duel.order as i8 + 1) as usize]);
                     duels
@@ -84,6 +86,7 @@ fn a_run_reads_back_from_its_files_as_it_was() {
         "pishti safest greedy --sprt 0,50 --hands 200",
         "pits field=greedy random --mixed --games 50",
         "pits greedy --self-play --games 50",
+        "pishti-teams counter safest --partner greedy --against random --hands 40 --fresh-deals",
     ] {
         let results = play(command);
         let loaded = Results::load(&results.experiment, saved(&results).path()).unwrap();
@@ -136,4 +139,56 @@ fn labels_that_other_programs_would_lose_get_a_warning() {
         assert!(warning(labels).unwrap().contains(named), "{labels}");
     }
     assert_eq!(warning("1 2 v1.1 v1.10 nana"), None);
+}
+
+#[test]
+fn a_small_p_value_keeps_its_digits() {
+    let text = play("pishti counter random --against greedy --hands 600").csv("comparisons.csv").unwrap();
+    let p = text.lines().nth(1).unwrap().split(',').nth(7).unwrap();
+    assert!((1e-200..1e-20).contains(&p.parse().unwrap()) && p.find('e') == Some(5), "{p}");
+}
+
+fn file(results: &Results, name: &str) -> String {
+    report_files(results).into_iter().find(|file| file.0 == name).unwrap().1
+}
+
+#[test]
+fn a_report_answers_its_experiments_own_question_first() {
+    for (command, claim, first_plot) in [
+        ("pits greedy --self-play --games 200", "The place in one hand carries over", "From one hand to the next"),
+        ("pits greedy --self-play --hands 2000", "The largest edge in self-play is that of seat 0", "Results by seat"),
+        (
+            "pishti mc:rollouts={1,8,64} --against greedy --hands 300",
+            "A larger budget helps mc.",
+            "Strength against CPU time",
+        ),
+        (
+            "pishti counter counter:{count,save_jacks}=false --against safest --hands 4000",
+            "counter is stronger than counter:count=false",
+            "Paired differences",
+        ),
+        ("pishti random greedy safest --hands 400", "safest is the strongest", "Ratings"),
+    ] {
+        let page = file(&play(command), REPORT);
+        let [headline, heading] = ["<h1>", "<h2>"].map(|tag| page.split(tag).nth(1).unwrap());
+        assert!(headline.starts_with(claim) && heading.starts_with(first_plot), "{command}: {headline:.400}");
+    }
+}
+
+#[test]
+fn the_time_plot_joins_only_along_a_budget_and_names_every_point() {
+    let plot = |agents: &str| file(&play(&format!("pishti {agents} --against greedy --hands 2")), "plots/cost.svg");
+    let settings = plot("ismcts:iterations=4,exploration={5,20,60},rollout={random,counter}");
+    assert_eq!([settings.matches("<polyline").count(), settings.matches(">ismcts expl").count()], [0, 6]);
+    assert_eq!(plot("ismcts:iterations={2,4},exploration={5,20,60} counter").matches("<polyline").count(), 3);
+}
+
+#[test]
+fn latex_gets_labels_as_text() {
+    let table = file(&play(r"pishti [a]_&%$#\x^~<--=random greedy --hands 100"), "table.tex");
+    let label = r"{[}a]\_\&\%\$\#\textbackslash{}x\textasciicircum{}\textasciitilde{}\textless{}-{}-{}";
+    assert!(
+        table.contains(&format!("    greedy & {label} & $+$")) && table.contains("agent & against & margin \\\\"),
+        "{table}"
+    );
 }

@@ -1,44 +1,63 @@
 //! The verdict and its evidence, in words.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, fmt};
 
-use super::numbers::{p_value, stored};
+use super::numbers::{Cell, p_value, stored};
 use crate::{
     experiment::Experiment,
-    results::{Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow},
+    results::{Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow, Swing},
     stats::Decision,
     text::{counted, listed},
 };
 
 const CANNOT_TELL: &str = "This run cannot tell who is stronger";
-/// The most agents that one list names.
-const MOST_NAMES: usize = 4;
+/// The most agents that one list names, and the most letters that their names take.
+const MOST_NAMES: usize = 5;
+const MOST_LETTERS: usize = 120;
+
+fn some_of(mut names: Vec<String>) -> String {
+    let fits = |&count: &usize| names[..count].iter().map(|name| name.chars().count()).sum::<usize>() <= MOST_LETTERS;
+    let count = (2..=names.len().min(MOST_NAMES)).take_while(fits).last().unwrap_or(names.len().min(1));
+    let rest = names.split_off(count).len();
+    names.extend((rest > 0).then(|| counted(rest, "other")));
+    listed(names, "and")
+}
 
 /// A claim, and the figures that it rests on.
 pub(super) struct Statement {
     pub(super) claim: String,
-    pub(super) grounds: String,
+    pub(super) grounds: Vec<String>,
 }
 
-impl Statement {
-    pub(super) fn sentence(&self) -> String {
-        format!("{}: {}.", self.claim, self.grounds)
+impl fmt::Display for Statement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let space = if self.grounds.len() > 1 { "\n  " } else { " " };
+        write!(f, "{}:{space}{}.", self.claim, self.grounds.join(";\n  "))
     }
 }
 
 impl Results {
-    /// Who is stronger, with the figures that decided it. Each caveat follows on a line of its own.
+    /// Who is stronger, with the figures that decided it. Further findings and caveats follow, each
+    /// from a new line.
     pub fn verdict(&self) -> String {
         let caveats = self.caveats().into_iter().map(|caveat| self.caveat(&caveat));
-        [self.statement().sentence()].into_iter().chain(caveats).collect::<Vec<_>>().join("\n")
+        self.statements().iter().map(Statement::to_string).chain(caveats).collect::<Vec<_>>().join("\n")
     }
 
-    pub(super) fn statement(&self) -> Statement {
-        match self.finding() {
-            Finding::TooFewDeals => Statement {
-                claim: "This run gives no verdict".to_owned(),
-                grounds: format!("it has {}, and it takes {FEWEST_DEALS} to tell", counted(self.deals(), "deal")),
-            },
+    pub(super) fn statements(&self) -> Vec<Statement> {
+        self.findings().into_iter().map(|finding| self.statement(finding)).collect()
+    }
+
+    pub(super) fn statement(&self, finding: Finding) -> Statement {
+        match finding {
+            Finding::TooFewDeals => {
+                let [has, takes] =
+                    [self.deals(), FEWEST_DEALS].map(|samples| samples * self.experiment.deals_per_sample());
+                let grounds = vec![format!("it has {}, and a verdict takes {takes}", counted(has, "deal"))];
+                Statement { claim: "This run gives no verdict".to_owned(), grounds }
+            }
+            Finding::Carryover(swings) => self.carryover(&swings),
+            Finding::Budgets(duels) => self.budgets(&duels),
             Finding::Sequential(test) => self.sequential(&test),
             Finding::Seat { best, among } => self.seat_edge(&best, among),
             Finding::RoundRobin(duels) => self.leader(&duels, false),
@@ -70,17 +89,7 @@ impl Results {
     }
 
     fn names(&self, agents: &[usize]) -> String {
-        let mut names: Vec<String> = agents.iter().take(MOST_NAMES).map(|&agent| self.shown(agent)).collect();
-        names.extend((agents.len() > MOST_NAMES).then(|| counted(agents.len() - MOST_NAMES, "other")));
-        listed(names, "and")
-    }
-
-    fn against(&self, opponent: Option<usize>) -> String {
-        match self.experiment.game.sides() - 1 {
-            _ if opponent.is_none() => "against the field".to_owned(),
-            1 => format!("against {}", self.shown(opponent)),
-            others => format!("against {others} {}s of {}", self.side_word(), self.shown(opponent)),
-        }
+        some_of(agents.iter().map(|&agent| self.shown(agent)).collect())
     }
 
     /// One figure, as in `counter wins 61.20% of games against greedy (95% interval …)`.
@@ -94,7 +103,11 @@ impl Results {
             None => "no interval".to_owned(),
         }];
         match basis {
-            Basis::Lead { p_holm, .. } => remarks.extend(p_holm.map(|p| format!("Holm's p {}", p_value(p)))),
+            Basis::Lead { p_holm, .. } => {
+                let looks_clear = evidence.shows.is_eq() && estimate.side_of(0.0).is_ne();
+                let doubt = if looks_clear { ", so among all the comparisons it may be luck" } else { "" };
+                remarks.extend(p_holm.map(|p| format!("Holm's p {}{doubt}", p_value(p))));
+            }
             _ if metric == Metric::WinRate && self.experiment.game.sides() > 2 => {
                 remarks.push(format!("par is {:.0}%", 100.0 * null));
             }
@@ -104,9 +117,10 @@ impl Results {
             Basis::Side(side) => format!("from {} {side}", self.side_word()),
             _ => self.against(evidence.opponent),
         };
+        let leads = if estimate.value > 0.0 { "leads" } else { "differs from" };
         let figure = match (basis, metric) {
-            (Basis::Lead { over, .. }, Metric::WinRate) => format!("leads {} by {value} of games", self.shown(over)),
-            (Basis::Lead { over, .. }, _) => format!("leads {} by {value} points a hand", self.shown(over)),
+            (Basis::Lead { over, .. }, Metric::WinRate) => format!("{leads} {} by {value} of games", self.shown(over)),
+            (Basis::Lead { over, .. }, _) => format!("{leads} {} by {value} points a hand", self.shown(over)),
             (_, Metric::WinRate) => format!("wins {value} of games"),
             _ => format!("has a margin of {value} points a hand"),
         };
@@ -141,37 +155,77 @@ impl Results {
                 format!("{CANNOT_TELL} among {}", self.names(&[&[worst.agent], &doubtful[..]].concat()))
             }
         };
-        Statement { claim, grounds: self.grounds(worst) }
+        Statement { claim, grounds: vec![self.grounds(worst)] }
+    }
+
+    /// Sorts duels by outcome, each with its clause, as in `is stronger than a and b`.
+    fn by_outcome(
+        &self,
+        duels: &[Duel],
+        words: [&str; 3],
+        name: impl Fn(&Duel) -> String,
+    ) -> (Vec<String>, Vec<String>) {
+        let (mut clauses, mut grounds) = (Vec::new(), Vec::new());
+        for (order, words) in [Ordering::Greater, Ordering::Less, Ordering::Equal].into_iter().zip(words) {
+            let matching = || duels.iter().filter(|duel| duel.order == order);
+            let mut names: Vec<String> = matching().map(&name).collect();
+            names.dedup();
+            clauses.extend((!names.is_empty()).then(|| format!("{words} {}", some_of(names))));
+            grounds.extend(matching().take(MOST_NAMES).map(|duel| self.grounds(duel)));
+        }
+        (clauses, grounds)
     }
 
     fn lone(&self, duels: &[Duel]) -> Statement {
         let Some(first) = duels.first() else {
-            return Statement { claim: CANNOT_TELL.to_owned(), grounds: "no two agents met".to_owned() };
+            return Statement { claim: CANNOT_TELL.to_owned(), grounds: vec!["no two agents met".to_owned()] };
         };
+        let words = ["is stronger than", "is weaker than", "cannot be told from"];
+        let (clauses, grounds) = self.by_outcome(duels, words, |duel| self.shown(duel.other));
+        Statement { claim: format!("{} {}", self.shown(first.agent), clauses.join("; it ")), grounds }
+    }
+
+    fn budgets(&self, curves: &[(&str, Duel)]) -> Statement {
+        let duels: Vec<Duel> = curves.iter().map(|(_, duel)| duel.clone()).collect();
+        let name = |duel: &Duel| {
+            let budget = curves.iter().find(|(_, own)| own.agent == duel.agent).map_or("", |(budget, _)| budget);
+            self.family(duel.agent, budget)
+        };
+        let (clauses, grounds) = self.by_outcome(&duels, ["helps", "hurts", "shows no clear effect on"], name);
+        Statement { claim: format!("A larger budget {}", clauses.join("; it ")), grounds }
+    }
+
+    fn carryover(&self, swings: &[Swing]) -> Statement {
         let (mut clauses, mut grounds) = (Vec::new(), Vec::new());
-        for (order, words) in [
-            (Ordering::Greater, "is stronger than"),
-            (Ordering::Less, "is weaker than"),
-            (Ordering::Equal, "cannot be told from"),
-        ] {
-            let matching = || duels.iter().filter(|duel| duel.order == order);
-            let others: Vec<usize> = matching().map(|duel| duel.other).collect();
-            clauses.extend((!others.is_empty()).then(|| format!("{words} {}", self.names(&others))));
-            grounds.extend(matching().take(MOST_NAMES).map(|duel| self.grounds(duel)));
+        for (is_clear, words) in [(true, "carries over into the next"), (false, "shows no clear effect on the next")] {
+            let matching = || swings.iter().filter(|swing| swing.is_clear() == is_clear);
+            let names: Vec<String> = matching().map(|swing| self.shown(swing.agent)).collect();
+            clauses.extend((!names.is_empty()).then(|| format!("{words} for {}", some_of(names))));
+            grounds.extend(matching().take(MOST_NAMES).map(|swing| {
+                let [best, worst] =
+                    swing.ends.map(|(after, points)| (after, Cell::of(Some(points), |points| format!("{points:.3}"))));
+                let agent = self.shown(swing.agent);
+                format!(
+                    "{agent} scores {} points after coming {}, and {} after coming {}",
+                    best.1, best.0, worst.1, worst.0
+                )
+            }));
         }
-        let claim = format!("{} {}", self.shown(first.agent), clauses.join("; it "));
-        Statement { claim, grounds: grounds.join("; ") }
+        Statement { claim: format!("The place in one hand {}", clauses.join("; it ")), grounds }
     }
 
     fn seat_edge(&self, best: &Evidence, among: usize) -> Statement {
         let (word, grounds) = (self.side_word(), self.quote(best));
         if best.shows.is_gt() {
             let Basis::Side(side) = best.basis else { unreachable!("a seat's evidence names its side") };
-            return Statement { claim: format!("The largest edge in self-play is that of {word} {side}"), grounds };
+            return Statement {
+                claim: format!("The largest edge in self-play is that of {word} {side}"),
+                grounds: vec![grounds],
+            };
         }
         let looks_clear = best.estimate.side_of(best.metric.par(&self.experiment)).is_gt();
         let doubt = if looks_clear { format!(", as the best of {among} may by luck") } else { String::new() };
-        Statement { claim: format!("This run shows no edge for any {word}"), grounds: grounds + &doubt }
+        Statement { claim: format!("This run shows no edge for any {word}"), grounds: vec![grounds + &doubt] }
     }
 
     fn sequential(&self, test: &SprtRow) -> Statement {
@@ -184,19 +238,26 @@ impl Results {
         };
         Statement {
             claim: format!("The sequential test {outcome} after {}", counted(test.deals(), "deal")),
-            grounds: format!(
+            grounds: vec![format!(
                 "{meaning} normalized Elo (log-likelihood ratio {:.2}). \
                  Stopping on the result biases the estimates and their intervals",
                 stored(test.log_likelihood_ratio)
-            ),
+            )],
         }
     }
 
     pub(super) fn caveat(&self, caveat: &Caveat) -> String {
         match caveat {
             Caveat::Faults(agents) => {
-                let each =
-                    |&(agent, faults): &(usize, u64)| format!("{} of {}", counted(faults, "fault"), self.shown(agent));
+                let each = |&(agent, faults): &(usize, u64)| {
+                    let has_partner = self.experiment.partner.is_some() && self.is_candidate(agent);
+                    format!(
+                        "{} of {}{}",
+                        counted(faults, "fault"),
+                        self.shown(agent),
+                        if has_partner { " or its partner" } else { "" }
+                    )
+                };
                 let mut counts: Vec<String> = agents.iter().take(MOST_NAMES).map(each).collect();
                 counts.extend((agents.len() > MOST_NAMES).then(|| "those of others".to_owned()));
                 format!(

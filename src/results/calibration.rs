@@ -1,7 +1,10 @@
 //! How often the intervals hold the truth, in real runs. `CALIBRATION_RUNS` sets the number of seeds,
 //! and `--nocapture` shows the shares.
 
-use super::{Metric, Results, testing::seeded};
+use super::{
+    Metric, Results,
+    testing::{play, seeded},
+};
 use crate::{stats::Estimate, testing::calibration_runs};
 
 const FIGURES: [&str; 4] = ["win rate", "margin", "rating", "paired difference"];
@@ -18,6 +21,7 @@ fn coverage(command: &str, seeds: u64, truth: impl Fn(&Results) -> [f64; 4]) -> 
     for results in seeded(command, seeds) {
         for ((figure, truth), [held, all]) in figures(&results).into_iter().zip(truth(&results)).zip(&mut counts) {
             if let Some([low, high]) = figure.and_then(|figure| figure.interval) {
+                assert!(high - low > 1e-6, "{command} gives an interval of no width");
                 *held += u64::from(low <= truth && truth <= high);
                 *all += 1;
             }
@@ -47,4 +51,31 @@ fn intervals_hold_the_truth_for_equal_agents() {
         let [held, all] = [0, 1].map(|part| counts.iter().map(|design| design[at][part]).sum::<u64>() as f64);
         assert!(all >= 1000.0 && (0.93..=0.97).contains(&(held / all)), "{name}: {held} of {all}");
     }
+}
+
+/// Small samples of agents that are alike, or that nearly always win, against the figures of a long run.
+#[test]
+fn intervals_hold_the_truth_in_small_samples() {
+    let mut pooled = [[0; 2]; 4];
+    for (design, unit, long) in [
+        ("pishti counter safest", "games", 10_000),
+        ("pishti counter counter:last_take=false", "games", 10_000),
+        ("pishti counter counter:last_take=false", "hands", 100_000),
+        ("pishti counter safest --against random", "games", 10_000),
+        ("pishti counter counter:last_take=false --against safest", "hands", 100_000),
+        ("pits greedy random", "hands", 60_000),
+    ] {
+        let truth = figures(&play(&format!("{design} --{unit} {long} --seed 1M")));
+        let truth = truth.map(|figure| figure.map_or(0.0, |figure| figure.value));
+        for size in [10, 50] {
+            let seeds = calibration_runs(200);
+            let counts = coverage(&format!("{design} --{unit} {size}"), seeds, |_| truth);
+            for ((name, [held, all]), pool) in FIGURES.into_iter().zip(counts).zip(&mut pooled) {
+                let least = 0.95 * all as f64 - 3.0 * (0.95 * 0.05 * all as f64).sqrt();
+                assert!(held as f64 >= least, "{design}, {size} {unit}, {name}: {held} of {all}");
+                *pool = [pool[0] + held, pool[1] + all];
+            }
+        }
+    }
+    assert!(pooled.iter().all(|&[held, all]| all >= 800 && 100 * held >= 95 * all), "{pooled:?}");
 }

@@ -7,6 +7,7 @@
 #[cfg(test)]
 mod calibration;
 mod caveats;
+mod design;
 mod evidence;
 mod rows;
 mod tabulate;
@@ -17,9 +18,10 @@ mod tests;
 mod verdict;
 
 pub(crate) use caveats::Caveat;
+pub(crate) use design::{budget_curves, curves, differences, is_ablation, is_budget_study};
 pub(crate) use evidence::{Basis, Duel, Evidence};
 pub(crate) use rows::{ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow};
-pub(crate) use verdict::{FEWEST_DEALS, Finding};
+pub(crate) use verdict::{FEWEST_DEALS, Finding, Swing};
 
 use crate::{experiment::Experiment, rules::Unit, stats::Estimate};
 

@@ -1,6 +1,9 @@
 //! The rows of a run's results. A figure that is undefined is `None`.
 
-use crate::stats::{Decision, Estimate, Pentanomial};
+use crate::{
+    rules::Detail,
+    stats::{Decision, Estimate, Pentanomial},
+};
 
 /// An agent at a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,11 +53,11 @@ pub(crate) struct MarginRow {
     pub(crate) count: u64,
 }
 
-/// One of the game's own measures that has an interval.
-#[derive(Debug, Clone)]
+/// One of the game's own measures that has an interval. Those after one place stand together.
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct DetailRow {
     pub(crate) meeting: Meeting,
-    pub(crate) measure: String,
+    pub(crate) detail: Detail,
     pub(crate) cases: u64,
     pub(crate) value: Option<Estimate>,
 }

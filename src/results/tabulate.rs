@@ -5,10 +5,10 @@ use super::{
     rows::{ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow},
 };
 use crate::{
-    arena::{Cell, Entrant, Progress, Totals},
+    arena::{Cell, Entrant, Moments, Progress, Totals},
     experiment::{Experiment, Schedule, Table},
     rules::Measure,
-    stats::{Contest, Estimate, Share, holm, paired_difference, ratings},
+    stats::{Contest, Estimate, Floor, Ratio, Share, holm, paired_difference, ratings},
 };
 
 impl Results {
@@ -56,6 +56,11 @@ fn quotient(amount: f64, count: f64) -> Option<f64> {
     Some(amount / count).filter(|quotient| quotient.is_finite())
 }
 
+/// The variance that a figure's total would have if no luck cancelled between the sides.
+fn independent_variance(sides: &[Cell], figure: fn(&Moments) -> &Ratio) -> f64 {
+    sides.iter().map(|side| figure(&side.means).total_variance()).sum()
+}
+
 impl<'a> Run<'a> {
     fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         self.schedule.tables.iter().enumerate().flat_map(move |(number, table)| {
@@ -73,8 +78,12 @@ impl<'a> Run<'a> {
         (self.experiment.game.sides() - 1) as f64
     }
 
-    fn score(self, cell: &Cell) -> Score {
+    /// `sides` are the parts of `cell`, if the luck of one may cancel that of another.
+    fn score(self, cell: &Cell, sides: &[Cell]) -> Score {
         let (means, played) = (&cell.means, cell.means.points.chances());
+        let estimate = |figure: fn(&Moments) -> &Ratio| {
+            figure(means).estimate(Floor::of_points(independent_variance(sides, figure), played as f64))
+        };
         let measure = |measure: &Measure| {
             let chances = measure.per.map_or(played, |per| cell.counters[per]);
             (measure.name.clone(), quotient(cell.counters[measure.counter] as f64, chances as f64))
@@ -86,9 +95,9 @@ impl<'a> Run<'a> {
             draws: cell.draws,
             faults: cell.faults,
             win_rate: means.half_wins.rate(2.0),
-            points: means.points.estimate(),
-            margin: means.lead.estimate().map(|lead| lead.scaled(1.0 / self.other_sides())),
-            measures: self.schedule.measures.iter().filter(|measure| !measure.detail).map(measure).collect(),
+            points: estimate(|means| &means.points),
+            margin: estimate(|means| &means.lead).map(|lead| lead.scaled(1.0 / self.other_sides())),
+            measures: self.schedule.measures.iter().filter(|measure| measure.detail.is_none()).map(measure).collect(),
         }
     }
 
@@ -98,7 +107,8 @@ impl<'a> Run<'a> {
         let faults: u64 = everyone.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum();
         SummaryRow {
             meeting,
-            score: self.score(&cell),
+            // In self-play the sides' margins cancel by definition, and there is no rare exception to allow for.
+            score: self.score(&cell, if self.experiment.self_play { &[] } else { &entrant.seats }),
             pairing_gain: self.pairing_gain(entrant, &cell),
             opponent_faults: faults - cell.faults,
         }
@@ -121,7 +131,11 @@ impl<'a> Run<'a> {
     }
 
     fn seats(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = SeatRow> {
-        entrant.seats.iter().enumerate().map(move |(side, cell)| SeatRow { meeting, side, score: self.score(cell) })
+        entrant.seats.iter().enumerate().map(move |(side, cell)| SeatRow {
+            meeting,
+            side,
+            score: self.score(cell, &[]),
+        })
     }
 
     fn margins(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = MarginRow> {
@@ -130,12 +144,12 @@ impl<'a> Run<'a> {
     }
 
     fn details(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = DetailRow> {
-        let measures = self.schedule.measures.iter().filter(|measure| measure.detail);
-        measures.zip(&entrant.details).map(move |(measure, ratio)| DetailRow {
+        let details = self.schedule.measures.iter().filter_map(|measure| measure.detail);
+        details.zip(&entrant.details).map(move |(detail, ratio)| DetailRow {
             meeting,
-            measure: measure.name.clone(),
+            detail,
             cases: ratio.chances(),
-            value: ratio.estimate(),
+            value: ratio.estimate(Floor::default()),
         })
     }
 
@@ -171,24 +185,36 @@ impl<'a> Run<'a> {
         self.samples.iter().map(|sample| share(sample[entry.index])).collect()
     }
 
+    fn floor_of_difference(self, pair: [&Entrant; 2]) -> Floor {
+        let total = |entrant: &Entrant, of: fn(&Cell) -> f64| entrant.seats.iter().map(of).sum::<f64>();
+        let games = total(pair[0], |side| side.means.points.chances() as f64);
+        match Metric::of(self.experiment) {
+            Metric::WinRate => {
+                let wins = pair.map(|entrant| total(entrant, |side| side.wins as f64 + side.draws as f64 / 2.0));
+                Floor::of_win_difference(wins, games)
+            }
+            Metric::Margin => {
+                let leads = pair.map(|entrant| independent_variance(&entrant.seats, |means| &means.lead));
+                Floor::of_points((leads[0] + leads[1]) / (self.other_sides() * self.other_sides()), games)
+            }
+        }
+    }
+
     fn comparisons(self) -> Vec<ComparisonRow> {
         if !self.experiment.mixed && self.experiment.against.is_empty() {
             return Vec::new();
         }
         let candidates = self.entries().filter(|entry| entry.meeting.agent < self.experiment.agents.len());
-        let candidates: Vec<_> = candidates.map(|entry| (entry.meeting, self.shares(entry))).collect();
+        let candidates: Vec<_> = candidates.map(|entry| (entry, self.shares(entry))).collect();
         let (mut rows, mut p_values) = (Vec::new(), Vec::new());
-        for (at, (Meeting { agent, opponent, .. }, first)) in candidates.iter().enumerate() {
-            for (other, second) in candidates[at + 1..].iter().filter(|(other, _)| other.opponent == *opponent) {
-                let (difference, p) = paired_difference(first, second).unzip();
+        for (at, (first, first_shares)) in candidates.iter().enumerate() {
+            let Meeting { agent, opponent, .. } = first.meeting;
+            for (second, second_shares) in candidates[at + 1..].iter().filter(|own| own.0.meeting.opponent == opponent)
+            {
+                let floor = self.floor_of_difference([first.entrant, second.entrant]);
+                let (difference, p) = paired_difference(first_shares, second_shares, floor).unzip();
                 p_values.push(p.flatten());
-                rows.push(ComparisonRow {
-                    agent: *agent,
-                    other: other.agent,
-                    opponent: *opponent,
-                    difference,
-                    p_holm: None,
-                });
+                rows.push(ComparisonRow { agent, other: second.meeting.agent, opponent, difference, p_holm: None });
             }
         }
         rows.into_iter().zip(holm(&p_values)).map(|(row, p_holm)| ComparisonRow { p_holm, ..row }).collect()
@@ -196,11 +222,12 @@ impl<'a> Run<'a> {
 
     fn timing(self) -> Vec<TimingRow> {
         let timing = &self.progress.timing;
-        let rows = timing.clocks.iter().map(|clock| TimingRow {
+        let rows = timing.clocks.iter().zip(self.experiment.everyone()).map(|(clock, agent)| TimingRow {
             decisions: clock.decisions,
             wall_per_decision: quotient(1e6 * clock.seconds, clock.decisions as f64),
             wall_per_choice: quotient(1e6 * clock.choice_seconds, clock.choices as f64),
-            cpu_per_decision: None,
+            cpu_per_decision: quotient(1e6 * clock.cpu_seconds, clock.cpu_decisions as f64)
+                .filter(|_| agent.command.is_none()),
             run_seconds: timing.seconds,
             run_hands: timing.hands,
             run_moves: timing.moves,

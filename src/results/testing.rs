@@ -23,6 +23,8 @@ pub(crate) fn experiment(command: &str) -> Experiment {
             "seed" => draft.seed = value,
             "mixed" => draft.mixed = value,
             "self-play" => draft.self_play = value,
+            "partner" => draft.partner = value,
+            "fresh-deals" => draft.fresh_deals = value,
             "sprt" => draft.sprt = value,
             _ => panic!("there is no --{flag}"),
         }

@@ -24,7 +24,7 @@ fn one_deal_gives_no_verdict() {
     for command in
         ["pits greedy --self-play --hands 5", "pits greedy random --hands 20", "pishti safest random --games 2"]
     {
-        assert!(matches!(play(command).finding(), Finding::TooFewDeals), "{command}");
+        assert!(matches!(play(command).findings()[..], [Finding::TooFewDeals]), "{command}");
     }
 }
 
@@ -36,7 +36,7 @@ fn the_best_of_several_seats_is_held_to_a_higher_standard() {
             let value = if row.side == 3 { value } else { -value / 4.0 };
             row.score.margin = Some(Estimate { value, interval: Some([value - 1.0, value + 1.0]) });
         }
-        let Finding::Seat { best, among: 5 } = results.finding() else { panic!("not about five seats") };
+        let [Finding::Seat { best, among: 5 }] = results.findings()[..] else { panic!("not about five seats") };
         assert!(matches!(best.basis, Basis::Side(3)));
         best.shows
     };

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 
 use super::{
     Results,
+    design::{Curve, budget_curves, is_ablation, is_budget_study},
     evidence::{Basis, Duel, Evidence},
-    rows::SprtRow,
+    rows::{DetailRow, SprtRow},
 };
-use crate::stats::ALPHA;
+use crate::stats::{ALPHA, Estimate};
 
 /// Fewer deals than this say too little about their own spread to support a verdict.
 pub(crate) const FEWEST_DEALS: u64 = 5;
@@ -25,22 +26,62 @@ pub(crate) enum Finding {
     RoundRobin(Vec<Duel>),
     /// The best candidate, beside each other one, in order of rank.
     Candidates(Vec<Duel>),
-    /// One agent against each of its opponents.
+    /// One agent against each of its opponents, or beside each of its variants.
     Lone(Vec<Duel>),
+    /// For each curve, its budget's name, and the agent with the most of it beside the one with the least.
+    Budgets(Vec<(&'static str, Duel)>),
+    /// What one hand does to the next, for each agent in self-play.
+    Carryover(Vec<Swing>),
+}
+
+/// An agent's points in a hand after the best place in the one before, and after the worst.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Swing {
+    pub(crate) agent: usize,
+    pub(crate) ends: [(&'static str, Estimate); 2],
+}
+
+impl Swing {
+    /// Whether the intervals are apart, which is safe however the two figures depend on each other.
+    pub(crate) fn is_clear(&self) -> bool {
+        let [best, worst] = self.ends.map(|(_, points)| points.range());
+        best.zip(worst).is_some_and(|(best, worst)| best[0] > worst[1] || best[1] < worst[0])
+    }
 }
 
 impl Results {
-    pub(crate) fn finding(&self) -> Finding {
+    /// The first answers the experiment's own question.
+    pub(crate) fn findings(&self) -> Vec<Finding> {
         let experiment = &self.experiment;
         if let Some(test) = self.sprt {
-            return Finding::Sequential(test);
+            return vec![Finding::Sequential(test)];
         }
         if self.deals() < FEWEST_DEALS {
-            return Finding::TooFewDeals;
+            return vec![Finding::TooFewDeals];
         }
         if experiment.self_play {
-            return self.best_seat().unwrap_or(Finding::TooFewDeals);
+            return self.swings().into_iter().chain([self.best_seat().unwrap_or(Finding::TooFewDeals)]).collect();
         }
+        let duel = |agent, other| match self.compares_candidates() {
+            true => self.side_by_side(agent, other),
+            false => self.head_to_head(agent, other),
+        };
+        let study = if is_budget_study(experiment) {
+            let ends = |curve: Curve<'static>| Some((curve.parameter, duel(curve.points.last()?.1, curve.points[0].1)));
+            Some(Finding::Budgets(budget_curves(experiment).into_iter().filter_map(ends).collect()))
+        } else {
+            is_ablation(experiment)
+                .then(|| Finding::Lone((1..experiment.agents.len()).map(|other| duel(0, other)).collect()))
+        };
+        study.into_iter().chain([self.strongest()]).collect()
+    }
+
+    /// The candidate that the others are best measured from.
+    pub(crate) fn reference(&self) -> usize {
+        if is_ablation(&self.experiment) { 0 } else { self.contenders()[0] }
+    }
+
+    fn strongest(&self) -> Finding {
         let contenders = self.contenders();
         match contenders[..] {
             [lone] => {
@@ -73,6 +114,16 @@ impl Results {
         // Ratings go by wins and a verdict on hands by margin, so the top of the one need not win the other.
         let standing = |duels: &Vec<Duel>| duels.iter().map(|duel| duel.order).min();
         all.into_iter().rev().max_by_key(standing).unwrap_or_default()
+    }
+
+    fn swings(&self) -> Option<Finding> {
+        let swing = |rows: &[DetailRow]| {
+            let mut points = rows.iter().filter(|row| row.detail.place.is_none());
+            let end = |row: &DetailRow| Some((row.detail.after, row.value?));
+            Some(Swing { agent: rows[0].meeting.agent, ends: [end(points.next()?)?, end(points.next_back()?)?] })
+        };
+        let swings: Vec<Swing> = self.details.chunk_by(|a, b| a.meeting == b.meeting).filter_map(swing).collect();
+        (!swings.is_empty()).then_some(Finding::Carryover(swings))
     }
 
     fn best_seat(&self) -> Option<Finding> {

@@ -199,15 +199,32 @@ pub struct Measure {
     pub(crate) counter: usize,
     pub(crate) per: Option<usize>,
     /// A detail is a row of `details.csv`, with an interval; the rest are columns of the summary.
-    pub(crate) detail: bool,
+    pub(crate) detail: Option<Detail>,
+}
+
+/// What follows a place in the hand before: the chance of a `place`, or with none, the points.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Detail {
+    pub(crate) after: &'static str,
+    pub(crate) place: Option<&'static str>,
+}
+
+impl Detail {
+    pub(crate) fn outcome(self) -> &'static str {
+        self.place.unwrap_or("points")
+    }
+
+    pub(crate) fn name(self) -> String {
+        format!("{}_after_{}", self.outcome(), self.after)
+    }
 }
 
 impl Measure {
     pub(crate) fn column(name: impl Into<String>, counter: usize, per: Option<usize>) -> Self {
-        Self { name: name.into(), counter, per, detail: false }
+        Self { name: name.into(), counter, per, detail: None }
     }
 
-    pub(crate) fn detail(name: impl Into<String>, counter: usize, per: usize) -> Self {
-        Self { name: name.into(), counter, per: Some(per), detail: true }
+    pub(crate) fn detail(detail: Detail, counter: usize, per: usize) -> Self {
+        Self { name: detail.name(), counter, per: Some(per), detail: Some(detail) }
     }
 }

@@ -18,7 +18,7 @@ mod world;
 
 pub(crate) use deck::{Deck, Streams};
 pub use engine::Unit;
-pub(crate) use engine::{Engine, MAX_SEATS, Measure, Points, Stakes, Start, View, target_option};
+pub(crate) use engine::{Detail, Engine, MAX_SEATS, Measure, Points, Stakes, Start, View, target_option};
 pub use event::Event;
 pub use goal::Scale;
 pub(crate) use goal::{Goal, Pace, Paced};

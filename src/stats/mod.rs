@@ -1,6 +1,7 @@
 //! Statistics: numbers in, numbers out. Every function of a real number comes from `libm`, so that
 //! all processors print the same digits.
 
+mod floor;
 mod matrix;
 mod paired;
 mod ratings;
@@ -10,6 +11,7 @@ mod student;
 
 use std::cmp::Ordering;
 
+pub(crate) use floor::Floor;
 pub(crate) use paired::{Share, holm, paired_difference};
 pub(crate) use ratings::{Contest, ratings, win_chance};
 pub(crate) use ratio::Ratio;
@@ -37,9 +39,10 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// From a standard error that rests on `samples` independent samples.
+    /// From a standard error that rests on `samples` independent samples. An error of zero says
+    /// only that nothing has varied yet, so it gives no interval.
     fn new(value: f64, error: f64, samples: u64) -> Self {
-        let reach = (samples > 1).then(|| student::critical_value(samples - 1) * error);
+        let reach = (samples > 1 && error > 0.0).then(|| student::critical_value(samples - 1) * error);
         Self { value, interval: reach.map(|reach| [value - reach, value + reach]) }
     }
 
@@ -72,5 +75,16 @@ impl Estimate {
             if factor < 0.0 { [high * factor, low * factor] } else { [low * factor, high * factor] }
         };
         Self { value: self.value * factor, interval: self.interval.map(scale) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chance_of_misses_is_the_binomial_tail() {
+        assert!((chance_of_misses(7, 36) - 0.001_808_07).abs() < 1e-7);
+        assert_eq!(chance_of_misses(0, 36), 1.0);
     }
 }

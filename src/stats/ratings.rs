@@ -4,7 +4,7 @@
 use std::f64::consts::LN_10;
 
 use super::{
-    Estimate,
+    Estimate, Floor,
     matrix::{Cholesky, Matrix},
 };
 
@@ -116,10 +116,20 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
             add_pull(&gradient, *share);
         }
     }
-    let estimate = |(&strength, variance): (&f64, &f64)| {
-        Estimate::new(strength, variance.sqrt(), blocks as u64).scaled(ELO_PER_NAT)
+    let mut independent = vec![vec![0.0; agents]; agents];
+    for (table, chances) in tables.iter().zip(&chances) {
+        table.contest.add_covariance(table.wins.iter().sum(), chances, &mut independent);
+    }
+    let estimate = |agent: usize| {
+        // On independent games, the rating's variance is the inverse information's, about the mean.
+        let contrast: Vec<f64> = (0..agents).map(|other| f64::from(other == agent) - 1.0 / agents as f64).collect();
+        let inverse: f64 = information.solve(&contrast).iter().zip(&contrast).map(|(a, b)| a * b).sum();
+        let wins_variance = independent[agent][agent];
+        let per_win = (inverse / wins_variance).sqrt();
+        let error = per_win * Floor::of_wins(wins_variance).raise(variances[agent].sqrt() / per_win, blocks as u64);
+        Estimate::new(strengths[agent], error, blocks as u64).scaled(ELO_PER_NAT)
     };
-    Some(strengths.iter().zip(&variances).map(estimate).collect())
+    Some((0..agents).map(estimate).collect())
 }
 
 /// The gradient and the information matrix. Only differences of strength matter, so a constant is
@@ -163,6 +173,13 @@ mod tests {
         let lone = Contest { agents: vec![(1, 0.2), (2, 0.8)], wins: vec![vec![10.0, 4.0]; 3] };
         let fitted = ratings(3, &[pair([0, 1], [[10.0, 1.0]; 3]), lone]).unwrap();
         assert!(fitted.iter().zip([400.0, 0.0, -400.0]).all(|(fit, elo)| (fit.value - elo).abs() < 1e-6), "{fitted:?}");
+    }
+
+    #[test]
+    fn ten_games_split_deal_by_deal_are_as_uncertain_as_any_ten() {
+        // The gap's standard error is 1/√(10 × ½ × ½) nats.
+        let gap = ratings(2, &[pair([0, 1], [[1.0, 1.0]; 5])]).unwrap()[0].scaled(2.0);
+        assert!((gap.interval.unwrap()[1] - 1.959_964 * ELO_PER_NAT / 2.5f64.sqrt()).abs() < 1e-3, "{gap:?}");
     }
 
     #[test]

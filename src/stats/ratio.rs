@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimate, student};
+use super::{Estimate, Floor, student};
 
 /// Exact sums over deals, each of which adds an amount and the number of chances that it had. They
 /// merge in any order to the same result.
@@ -59,18 +59,27 @@ impl Ratio {
         Some(residuals * deals / (deals - 1.0) / (chances * chances))
     }
 
-    pub(crate) fn estimate(&self) -> Option<Estimate> {
-        Some(Estimate::new(self.mean()?, self.variance().unwrap_or(0.0).sqrt(), self.deals))
+    /// The variance of the whole amount, or zero if it cannot be told.
+    pub(crate) fn total_variance(&self) -> f64 {
+        self.variance().unwrap_or(0.0) * self.chances as f64 * self.chances as f64
+    }
+
+    pub(crate) fn estimate(&self, floor: Floor) -> Option<Estimate> {
+        let error = floor.raise(self.total_variance().sqrt(), self.deals) / self.chances as f64;
+        Some(Estimate::new(self.mean()?, error, self.deals))
     }
 
     /// The mean as a share of `full`, with a Wilson interval, which stays within 0 to 1 and never has
     /// zero width. Its sample size is what the spread between deals implies or, with no spread, the
     /// number of deals.
     pub(crate) fn rate(&self, full: f64) -> Option<Estimate> {
-        let rate = self.mean()? / full;
-        let (samples, z) = match self.variance().filter(|&variance| variance > 0.0) {
-            Some(variance) => (rate * (1.0 - rate) * full * full / variance, student::critical_value(self.deals - 1)),
-            None => (self.deals as f64, student::Z),
+        let (rate, games) = (self.mean()? / full, self.chances as f64);
+        let (samples, z) = if self.total_variance() > 0.0 {
+            let independent = games * rate * (1.0 - rate);
+            let error = Floor::of_wins(independent).raise(self.total_variance().sqrt() / full, self.deals);
+            (games * independent / (error * error), student::critical_value(self.deals - 1))
+        } else {
+            (self.deals as f64, student::Z)
         };
         let pull = z * z / samples;
         let centre = (rate + pull / 2.0) / (1.0 + pull);
@@ -95,8 +104,17 @@ mod tests {
     #[test]
     fn equal_chances_give_the_t_interval_of_the_deals() {
         // The deals' means are 1, 2 and 6: mean 3, standard error √(7/3), t = 4.3027.
-        let [low, high] = ratio(&[(2, 2), (4, 2), (12, 2)]).estimate().unwrap().interval.unwrap();
+        let [low, high] = ratio(&[(2, 2), (4, 2), (12, 2)]).estimate(Floor::default()).unwrap().interval.unwrap();
         assert!((low + 3.572_411).abs() < 1e-5 && (high - 9.572_411).abs() < 1e-5, "{low} {high}");
+    }
+
+    #[test]
+    fn deals_that_are_all_alike_give_the_floor_or_no_interval() {
+        let ties = ratio(&[(0, 2); 50]);
+        assert_eq!(ties.estimate(Floor::default()).unwrap().interval, None);
+        // Six of 100 games, each with a variance of 25.
+        let [_, high] = ties.estimate(Floor::of_points(2500.0, 100.0)).unwrap().interval.unwrap();
+        assert!((high - 1.959_964 * 150f64.sqrt() / 100.0).abs() < 1e-6, "{high}");
     }
 
     #[test]

@@ -1,25 +1,35 @@
 //! Student's t distribution. Crates for it use the platform's `exp` and `ln`, which differ in the last bit.
 
-use std::f64::consts::{FRAC_PI_2, SQRT_2};
+use std::f64::consts::FRAC_PI_2;
 
 /// The 97.5th percentile of the normal distribution.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
 /// Above this many degrees of freedom, an expansion about the normal is exact to eight digits.
 const MANY: u64 = 100;
+/// Smaller chances are given as this, which every reader of numbers can still tell from zero.
+const SMALLEST_P: f64 = 1e-300;
 
-/// The chance of a statistic further from zero than `t`. It takes `freedom / 2` steps.
+/// The chance of a statistic further from zero than `t`. It takes some multiple of `freedom` steps.
 pub(super) fn two_sided_p(t: f64, freedom: u64) -> f64 {
     let angle = libm::atan(t.abs() / (freedom as f64).sqrt());
     let (sin, cos) = libm::sincos(angle);
-    // For whole degrees of freedom, the distribution is a finite series in powers of the cosine.
+    // For whole degrees of freedom, the chance of being inside is the first terms of a series in powers
+    // of the cosine, and the chance of being outside is all the rest.
     let is_odd = freedom % 2 == 1;
-    let (mut term, mut series) = (if is_odd { cos } else { 1.0 }, 0.0);
-    for power in (freedom % 2..freedom - 1).step_by(2) {
-        series += term;
-        term *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
+    let mut terms = (freedom % 2..).step_by(2).scan(if is_odd { cos } else { 1.0 }, |next, power| {
+        let term = *next;
+        *next *= cos * cos * (power + 1) as f64 / (power + 2) as f64;
+        Some(term)
+    });
+    let head: f64 = terms.by_ref().take((freedom / 2) as usize).sum();
+    let outside = 1.0 - if is_odd { (angle + sin * head) / FRAC_PI_2 } else { sin * head };
+    if outside > 1e-6 {
+        return outside.min(1.0);
     }
-    let inside = if is_odd { (angle + sin * series) / FRAC_PI_2 } else { sin * series };
-    (1.0 - inside).clamp(libm::erfc(t.abs() / SQRT_2), 1.0)
+    // That subtraction has lost most of the digits, but this far out the rest of the series is short.
+    let first = terms.next().unwrap_or(0.0);
+    let tail = first + terms.take_while(|&term| term > first * 1e-15 + f64::MIN_POSITIVE).sum::<f64>();
+    (sin * tail / if is_odd { FRAC_PI_2 } else { 1.0 }).max(SMALLEST_P)
 }
 
 /// How many standard errors a 95% interval reaches on each side.
@@ -42,6 +52,20 @@ pub(super) fn critical_value(freedom: u64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_far_tail_agrees_with_scipy() {
+        for (t, freedom, expected) in [
+            (10.0, 255, 4.455_622e-20),
+            (40.0, 255, 7.081_271e-112),
+            (50.0, 5, 6.047_758e-8),
+            (4.5, 30, 9.519_359e-5),
+            (1e5, 2, 1e-10),
+        ] {
+            assert!((two_sided_p(t, freedom) / expected - 1.0).abs() < 1e-6, "{t} {freedom}");
+        }
+        assert_eq!([1e4, f64::INFINITY].map(|t| two_sided_p(t, 255)), [SMALLEST_P; 2]);
+    }
 
     #[test]
     fn values_match_the_tables() {

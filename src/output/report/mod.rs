@@ -1,20 +1,25 @@
-//! `report.html`: one file, with its plots inside it and beside it.
+//! `report.html`: one file, with its plots and its LaTeX table inside it and beside it.
 
 mod figures;
-mod heat_map;
-mod intervals;
-mod lines;
-mod svg;
+mod plot;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::figures::{Figure, figures};
-use super::listings::Listing;
+use super::{
+    latex,
+    listings::Listing,
+    numbers::{Cell, stored},
+    words::Statement,
+};
 use crate::{experiment::Experiment, results::Results};
 
 pub(crate) const REPORT: &str = "report.html";
+const LATEX: &str = "table.tex";
 /// A longer table starts folded.
 const OPEN_ROWS: usize = 30;
+/// On a phone, a row with more cells takes two lines.
+const NARROW_COLUMNS: usize = 3;
 
 fn plot_file(name: &str) -> String {
     format!("plots/{name}.svg")
@@ -22,23 +27,22 @@ fn plot_file(name: &str) -> String {
 
 /// Every file that [`report_files`] may make for this experiment.
 pub(crate) fn report_file_names(experiment: &Experiment) -> Vec<String> {
-    figures::names(experiment).iter().map(|name| plot_file(name)).chain([REPORT.to_owned()]).collect()
+    figures::names(experiment).iter().map(|name| plot_file(name)).chain([LATEX, REPORT].map(String::from)).collect()
 }
 
 /// Each file's name and text.
 pub(crate) fn report_files(results: &Results) -> Vec<(String, String)> {
-    let figures = figures(results);
-    let page = page(results, &figures).into_string();
-    figures
-        .into_iter()
-        .map(|figure| (plot_file(&figure.name), figure.svg.into_string()))
-        .chain([(REPORT.to_owned(), page)])
-        .collect()
+    let (figures, latex) = (figures(results), latex::table(results));
+    let page = page(results, &figures, &latex).into_string();
+    let plots = figures.into_iter().map(|figure| (plot_file(&figure.name), figure.drawing.svg.into_string()));
+    plots.chain([(LATEX.to_owned(), latex), (REPORT.to_owned(), page)]).collect()
 }
 
-fn page(results: &Results, figures: &[Figure]) -> Markup {
+fn page(results: &Results, figures: &[Figure], latex: &str) -> Markup {
     let experiment = &results.experiment;
     let title = if experiment.description.is_empty() { results.heading() } else { experiment.description.clone() };
+    let mut statements = results.statements().into_iter();
+    let mut figures = figures.iter();
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -50,20 +54,17 @@ fn page(results: &Results, figures: &[Figure]) -> Markup {
                 style { (PreEscaped(include_str!("report.css"))) }
             }
             body {
-                h1 { (results.statement().sentence()) }
-                @if !experiment.description.is_empty() { p { (experiment.description) } }
+                @if !experiment.description.is_empty() { p.question { (experiment.description) } }
+                @if let Some(answer) = statements.next() { h1 { (answer.claim) "." } (grounds(&answer)) }
+                @for caveat in results.caveats() { p.caveat { (results.caveat(&caveat)) } }
                 p.note { (results.heading()) ". Intervals are 95%, and treat a deal with all its rotations as one sample." }
-                @for caveat in results.caveats() { p { (results.caveat(&caveat)) } }
-                @for figure in figures {
-                    section {
-                        h2 { (figure.title) }
-                        p.note { (figure.caption) }
-                        .scroll { (figure.svg) }
-                    }
-                }
+                @if let Some(first) = figures.next() { (section(first)) }
+                @for statement in statements { h2 { (statement.claim) "." } (grounds(&statement)) }
+                @for figure in figures { (section(figure)) }
                 h2 { "The numbers" }
                 @for listing in results.listings() { (table(&listing)) }
                 (table(&agent_listing(results)))
+                details { summary { "The main result in LaTeX, as in " (LATEX) } pre { (latex) } }
                 h2 { "Reproduce it" }
                 p { "In this folder, to play the run again and compare:" }
                 pre { "cardlab reproduce ." @if experiment.runs_programs() { " --allow-exec" } }
@@ -78,27 +79,38 @@ fn page(results: &Results, figures: &[Figure]) -> Markup {
     }
 }
 
-fn agent_listing(results: &Results) -> Listing {
-    let rows = results.experiment.everyone().enumerate().map(|(index, agent)| {
-        let time = results.timing.get(index).and_then(|row| row.wall_per_decision);
-        let time = time.map_or("-".to_owned(), |time| format!("{time:.2}"));
-        let revision = agent.revision.map_or("-".to_owned(), |revision| revision.to_string());
-        vec![agent.shown(), agent.name.clone(), agent.arguments().replace(',', ", "), revision, time]
-    });
-    let header = vec!["agent", "name", "parameters", "revision", "µs a decision"];
-    Listing { title: "Agents", header, text_columns: 3, rows: rows.collect() }
+fn grounds(statement: &Statement) -> Markup {
+    html! { ul { @for ground in &statement.grounds { li { (ground) } } } }
 }
 
-fn table(Listing { title: name, header, text_columns, rows }: &Listing) -> Markup {
+fn section(Figure { drawing, .. }: &Figure) -> Markup {
+    html! { section { h2 { (drawing.title) } p.note { (drawing.caption) } (drawing.svg) } }
+}
+
+fn agent_listing(results: &Results) -> Listing {
+    let rows = results.experiment.everyone().enumerate().map(|(index, agent)| {
+        let times = results.timing.get(index).map_or([None; 2], |row| [row.cpu_per_decision, row.wall_per_decision]);
+        let [cpu, wall] = times.map(|time| time.map_or("-".to_owned(), |time| format!("{:.2}", stored(time))));
+        let revision = agent.revision.map_or("-".to_owned(), |revision| revision.to_string());
+        [agent.shown(), format!("{} {}", agent.name, agent.arguments().replace(',', ", ")), revision, cpu, wall]
+            .map(Cell::from)
+            .into()
+    });
+    let header = vec!["agent", "name and parameters", "revision", "CPU µs a decision", "wall µs"];
+    Listing { title: "Agents", header, text_columns: 2, rows: rows.collect() }
+}
+
+fn table(Listing { title, header, text_columns, rows }: &Listing) -> Markup {
+    let shares = format!("--texts:{text_columns};--numbers:{}", header.len() - text_columns);
     html! {
-        @if !rows.is_empty() {
-            details open[rows.len() <= OPEN_ROWS] {
-                summary { (name) }
-                .scroll {
-                    table {
-                        thead { tr { @for (column, cell) in header.iter().enumerate() { th.number[column >= *text_columns] { (cell) } } } }
-                        @for row in rows {
-                            tr { @for (column, cell) in row.iter().enumerate() { td.number[column >= *text_columns] { (cell) } } }
+        details open[rows.len() <= OPEN_ROWS] {
+            summary { (title) }
+            table.wide[header.len() > NARROW_COLUMNS] style=(shares) {
+                thead { tr { @for (column, cell) in header.iter().enumerate() { th.number[column >= *text_columns] { (cell) } } } }
+                @for row in rows {
+                    tr {
+                        @for (column, Cell { text, interval }) in row.iter().enumerate() {
+                            td.number[column >= *text_columns] { (text) @if let Some(interval) = interval { " " small { (interval) } } }
                         }
                     }
                 }

@@ -29,14 +29,15 @@ impl Results {
         let source = Source { experiment, schedule, folder, labels, names: sheet_names(experiment) };
         let (agents, sides) = (source.labels.len(), experiment.game.sides());
         let meetings: usize = schedule.tables.iter().map(|table| table.reported).sum();
-        let details = schedule.measures.iter().filter(|measure| measure.detail).count();
+        let details = schedule.measures.iter().filter(|measure| measure.detail.is_some()).count();
         let candidates = experiment.agents.len();
         let comparisons = candidates * (candidates - 1) / 2 * experiment.against.len().max(1);
         Ok(Self {
             experiment: experiment.clone(),
             summary: source.read(SUMMARY, Some(meetings), |row| row.summary())?,
             seats: source.read(SEATS, Some(meetings * sides), |row| row.seat())?,
-            ratings: source.read(RATINGS, Some(agents), |row| row.in_order()?.estimate(with_ends("elo")))?,
+            ratings: source
+                .read(RATINGS, Some(experiment.entrants()), |row| row.in_order()?.estimate(with_ends("elo")))?,
             comparisons: source.read(COMPARISONS, Some(comparisons), |row| row.comparison())?,
             margins: source.read(MARGINS, None, |row| row.margin())?,
             details: source.read(DETAILS, Some(meetings * details), |row| row.detail())?,
@@ -155,7 +156,7 @@ impl<'a> Row<'a> {
     }
 
     fn score(self) -> Result<Score> {
-        let measures = self.source.schedule.measures.iter().filter(|measure| !measure.detail);
+        let measures = self.source.schedule.measures.iter().filter(|measure| measure.detail.is_none());
         Ok(Score {
             played: self.count("played")?,
             deals: self.count("deals")? / self.source.experiment.deals_per_sample(),
@@ -203,7 +204,8 @@ impl Row<'_> {
     fn detail(self) -> Result<DetailRow> {
         Ok(DetailRow {
             meeting: self.meeting()?,
-            measure: self.text("measure")?.to_owned(),
+            detail: self
+                .parsed("measure", |name| self.source.schedule.measures.iter().find(|own| own.name == name)?.detail)?,
             cases: self.count("cases")?,
             value: self.estimate(DETAIL)?,
         })

@@ -54,11 +54,10 @@ impl Results {
     }
 
     fn sheet(&self, name: &str) -> String {
-        let agents = self.experiment.everyone().enumerate();
         match name {
             SUMMARY => to_csv(self.summary.iter().map(|row| self.record().summary(row))),
             SEATS => to_csv(self.seats.iter().map(|row| self.record().seat(row))),
-            RATINGS => to_csv(agents.map(|(at, _)| self.record().rating(at, self.ratings[at]))),
+            RATINGS => to_csv(self.ratings.iter().enumerate().map(|(at, &elo)| self.record().rating(at, elo))),
             // A lone candidate has no comparisons, and its file has only the header.
             COMPARISONS if self.comparisons.is_empty() => {
                 let blank = ComparisonRow { agent: 0, other: 0, opponent: None, difference: None, p_holm: None };
@@ -68,7 +67,7 @@ impl Results {
             COMPARISONS => to_csv(self.comparisons.iter().map(|row| self.record().comparison(row))),
             MARGINS => to_csv(self.margins.iter().map(|row| self.record().margin(row))),
             DETAILS => to_csv(self.details.iter().map(|row| self.record().detail(row))),
-            AGENTS => to_csv(agents.map(|(at, agent)| self.record().agent(at, agent))),
+            AGENTS => to_csv(self.experiment.everyone().enumerate().map(|(at, agent)| self.record().agent(at, agent))),
             SPRT => to_csv(self.sprt.iter().map(|row| self.record().sprt(row))),
             _ => to_csv(self.timing.iter().enumerate().map(|(at, row)| self.record().timing(at, row))),
         }
@@ -106,6 +105,7 @@ impl fmt::Display for Cell {
             Self::Text(ref text) => f.write_str(text),
             Self::Count(count) => write!(f, "{count}"),
             Self::Exact(value) => write!(f, "{value}"),
+            Self::Chance(value) if 0.0 < value && value < 0.001 => write!(f, "{value:.3e}"),
             Self::Real(value) | Self::Chance(value) => {
                 let text = format!("{value:.6}");
                 f.write_str(if text == "-0.000000" { &text[1..] } else { &text })
@@ -215,7 +215,7 @@ impl Record<'_> {
 
     fn detail(self, row: &DetailRow) -> Self {
         self.meeting(row.meeting, |record| {
-            record.text("measure", &row.measure).count("cases", row.cases).estimate(DETAIL, row.value)
+            record.text("measure", &row.detail.name()).count("cases", row.cases).estimate(DETAIL, row.value)
         })
     }
 

@@ -1,7 +1,7 @@
 //! The statistics that Pits adds: places, and how one hand's place leads to the next.
 
 use super::{SEATS, Table};
-use crate::rules::{Measure, Unit};
+use crate::rules::{Detail, Measure, Unit};
 
 pub(crate) const PLACE_NAMES: [&str; SEATS] = ["first", "second", "third", "fourth", "fifth"];
 const FIRST_IN_PIT: usize = 3;
@@ -46,16 +46,16 @@ pub(super) fn list(unit: Unit) -> Vec<Measure> {
     measures.push(Measure::column("hands", HANDS, None));
     if unit == Unit::Game {
         measures.push(Measure::column("pit_escape", ESCAPES, Some(IN_PIT)));
-        for (before, earlier) in places() {
+        for (before, after) in places() {
             let hands = AFTER_PLACE + before;
             for (place, later) in places() {
                 measures.push(Measure::detail(
-                    format!("{later}_after_{earlier}"),
+                    Detail { after, place: Some(later) },
                     TRANSITIONS + before * SEATS + place,
                     hands,
                 ));
             }
-            measures.push(Measure::detail(format!("points_after_{earlier}"), POINTS_AFTER_PLACE + before, hands));
+            measures.push(Measure::detail(Detail { after, place: None }, POINTS_AFTER_PLACE + before, hands));
         }
     }
     measures

@@ -1,0 +1,89 @@
+//! Scales and their ticks.
+
+use maud::{Markup, html};
+
+use super::svg::{GRID, WIDTH, fitted, px, segment, text, width_of};
+
+/// The room that [`Axis::across`] takes below a plot.
+pub(super) const AXIS_HEIGHT: f64 = 40.0;
+
+/// A range of values laid along a range of pixels.
+pub(super) struct Axis {
+    values: [f64; 2],
+    pixels: [f64; 2],
+    logarithmic: bool,
+}
+
+impl Axis {
+    /// A logarithmic axis needs values above zero.
+    pub(super) fn covering(values: impl IntoIterator<Item = f64>, pixels: [f64; 2], logarithmic: bool) -> Self {
+        let warped = values
+            .into_iter()
+            .map(|value| if logarithmic { libm::log10(value) } else { value })
+            .filter(|value| value.is_finite());
+        let (low, high) = warped
+            .fold(None, |ends: Option<(f64, f64)>, value| {
+                Some(ends.map_or((value, value), |(low, high)| (low.min(value), high.max(value))))
+            })
+            .unwrap_or((0.0, 1.0));
+        let room = if high - low > 1e-9 * high.abs().max(1.0) { (high - low) * 0.05 } else { high.abs().max(1.0) };
+        Self { values: [low - room, high + room], pixels, logarithmic }
+    }
+
+    pub(super) fn place(&self, value: f64) -> f64 {
+        let ([low, high], [start, end]) = (self.values, self.pixels);
+        let value = if self.logarithmic { libm::log10(value) } else { value };
+        start + (value - low) / (high - low) * (end - start)
+    }
+
+    /// A few round values, each with its place and its label.
+    pub(super) fn ticks(&self) -> Vec<(f64, String)> {
+        let [low, high] = self.values;
+        let values: Vec<f64> = if self.logarithmic {
+            let multiples: &[f64] = if high - low < 1.0 {
+                &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0]
+            } else if high - low < 2.5 {
+                &[1.0, 3.0]
+            } else {
+                &[1.0]
+            };
+            let powers = (low.floor() as i32..=high.ceil() as i32).map(|power| libm::exp10(power.into()));
+            powers
+                .flat_map(|power| multiples.iter().map(move |multiple| multiple * power))
+                .filter(|&value| (low..=high).contains(&libm::log10(value)))
+                .collect()
+        } else {
+            let power = libm::exp10(libm::log10((high - low) / 6.0).floor());
+            let step = [1.0, 2.0, 5.0]
+                .map(|multiple| multiple * power)
+                .into_iter()
+                .find(|step| (high - low) / step <= 6.0)
+                .unwrap_or(10.0 * power);
+            ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|steps| steps as f64 * step).collect()
+        };
+        let label = |value: f64| match value {
+            1e6.. => format!("{}M", px(value / 1e6)),
+            1e4.. => format!("{}k", px(value / 1e3)),
+            _ => ((value * 1e6).round() / 1e6).to_string(),
+        };
+        values.into_iter().map(|value| (self.place(value), label(value))).collect()
+    }
+
+    /// For an axis that runs across: upright rules over `heights`, and below them the values and `name`.
+    pub(super) fn across(&self, [top, bottom]: [f64; 2], name: &str) -> Markup {
+        let ticks = self.ticks();
+        let room = 8.0 + ticks.iter().map(|(_, label)| width_of(label)).fold(0.0, f64::max);
+        let gap = ticks.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(room, f64::min);
+        let every = (room / gap.max(1.0)).ceil() as usize;
+        let zero = ticks.iter().position(|(_, label)| label == "0").unwrap_or(0);
+        html! {
+            @for (number, (x, label)) in ticks.iter().enumerate() {
+                (segment([*x, top], [*x, bottom], GRID, 1.0))
+                @if number % every == zero % every && x + width_of(label) / 2.0 < WIDTH {
+                    (text([*x, bottom + 10.0], "middle", label))
+                }
+            }
+            (text([self.pixels[1], bottom + 28.0], "end", &fitted(name, self.pixels[1])))
+        }
+    }
+}
