@@ -16,5 +16,6 @@ pub(crate) use batch::Text;
 pub(crate) use plan::Plan;
 pub(crate) use pool::play;
 pub(crate) use progress::Progress;
+pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tally::{Cell, Entrant, Moments, Tally, Totals};
 pub(crate) use timing::Timing;

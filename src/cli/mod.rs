@@ -4,6 +4,7 @@ mod advise;
 mod adviser;
 mod agents;
 mod bot;
+mod calibrate;
 mod console;
 mod exploit;
 mod merge;
@@ -54,6 +55,7 @@ enum Command {
     Bot(bot::Args),
     /// List every agent, with its games, parameters and defaults
     Agents,
+    Calibrate(calibrate::Args),
     Train(train::Args),
     Exploit(exploit::Args),
     /// Print a script that completes cardlab's commands in a shell
@@ -123,6 +125,7 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
         Command::Advise(args) => args.execute(registry),
         Command::Bot(args) => args.execute(registry),
         Command::Agents => say(agents::listing(registry)),
+        Command::Calibrate(args) => args.execute(registry),
         Command::Train(args) => args.execute(registry, words),
         Command::Exploit(args) => args.execute(registry, words),
         Command::Completions { shell } => {

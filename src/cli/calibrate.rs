@@ -1,0 +1,159 @@
+//! `cardlab calibrate`.
+
+use super::console::say;
+use crate::{
+    agent::{AgentSpec, Registry, Surroundings, split_label},
+    arena::Stopwatch,
+    error::{Result, refuse},
+    output::columns,
+    rng::Rng,
+    rules::{Game, GameKind, Match, World, with_game},
+    settings::{Domain, Settings},
+    text::{normalised, parse_real, quoted, shell_line},
+};
+
+const EXAMPLES: &str = "\
+Example:
+  cardlab calibrate pishti mc pimc:worlds=10 ismcts --time 1ms
+
+An agent's budget is its first whole-number parameter that you have not set.";
+
+/// About how many seconds one measurement takes, within these numbers of positions.
+const MEASUREMENT: f64 = 0.1;
+const POSITIONS: [usize; 2] = [12, 400];
+const MOST_STEPS: usize = 12;
+/// The ratio to the target that is close enough.
+const TOLERANCE: f64 = 1.04;
+
+/// Find the budgets at which agents think equally long
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// pishti, pishti-teams or pits
+    game: String,
+    /// The agents, with any parameters that are to stay fixed
+    #[arg(value_name = "AGENT", required = true)]
+    agents: Vec<String>,
+    /// The CPU time for a decision that has a choice, such as 200us, 1ms or 0.5s
+    #[arg(long, default_value = "1ms")]
+    time: String,
+}
+
+fn parse_time(text: &str) -> Result<f64> {
+    let units = [("ms", 1e-3), ("us", 1e-6), ("µs", 1e-6), ("μs", 1e-6), ("s", 1.0)];
+    let Some((number, unit)) = units.into_iter().find_map(|(name, unit)| Some((text.trim().strip_suffix(name)?, unit)))
+    else {
+        refuse!("--time needs a unit, as in 200us, 1ms or 0.5s, and {} has none", quoted(text));
+    };
+    Ok(unit * parse_real("--time", number, 1e-6 / unit..=10.0 / unit)?)
+}
+
+impl Args {
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+        let (game, target) = (GameKind::parse(&self.game)?, parse_time(&self.time)?);
+        for text in &self.agents {
+            if AgentSpec::parse(text, game, registry)?.command.is_some() {
+                refuse!("{} is a program, which has no budget that cardlab knows; try some with --vary", quoted(text));
+            }
+        }
+        let rows = with_game!(game, G => {
+            let bench = Bench::<G>::new(target, registry)?;
+            self.agents.iter().map(|text| bench.calibrate(text)).collect::<Result<Vec<_>>>()?
+        });
+        let agents = rows.iter().map(|row| row[0].as_str());
+        let command = shell_line(["cardlab", "tournament", game.name()].into_iter().chain(agents));
+        let alone = if rows.len() == 1 { " --against counter" } else { "" };
+        say(columns(&["agent", "", "ms a choice"], 2, rows))?;
+        say(format_args!("\nA run counts work and not time, so it repeats on any machine:\n    {command}{alone}"))
+    }
+}
+
+/// Hands of `counter`'s play, each stopped where the seat to move has a choice.
+struct Bench<'a, G: Game> {
+    worlds: Vec<World<G>>,
+    /// In seconds.
+    target: f64,
+    registry: &'a Registry,
+}
+
+impl<'a, G: Game> Bench<'a, G> {
+    fn new(target: f64, registry: &'a Registry) -> Result<Self> {
+        let wanted = ((MEASUREMENT / target) as usize).clamp(POSITIONS[0], POSITIONS[1]);
+        let (mut counter, mut rng, mut all) = (Registry::new().player::<G>("counter")?, Rng::new(1), Vec::new());
+        for deal in 0..40 {
+            let mut game = Match::<G>::hand(1, deal);
+            while let Some(position) = game.position() {
+                all.extend((position.short_list().len() > 1).then(|| *game.world()));
+                game.advance(counter.choose(&position, &mut rng)?)?;
+            }
+        }
+        // Early choices cost most, so the picks are spread evenly over the course of a hand.
+        all.sort_by_key(|world| world.moves().len());
+        let worlds = (0..wanted).map(|pick| all[(2 * pick + 1) * all.len() / (2 * wanted)]).collect();
+        Ok(Self { worlds, target, registry })
+    }
+
+    /// The mean CPU time of a choice, in seconds.
+    fn time(&self, agent: &str) -> Result<f64> {
+        let spec = AgentSpec::parse(agent, G::KIND, self.registry)?;
+        let (mut player, mut rng) =
+            (self.registry.factory::<G>(&spec, &Surroundings::default())?.player()?, Rng::new(1));
+        // The first choice may load weights, or grow a tree's memory.
+        player.choose_in(&self.worlds[0], &mut rng)?;
+        let mut stopwatch = Stopwatch::new();
+        let began = stopwatch.start();
+        for world in &self.worlds {
+            player.begin_game();
+            player.choose_in(world, &mut rng)?;
+        }
+        let lap = stopwatch.stop(began);
+        Ok(lap.cpu.unwrap_or(lap.wall).as_secs_f64().max(1e-9) / self.worlds.len() as f64)
+    }
+
+    /// The agent with its budget, a remark, and the time that it takes.
+    fn calibrate(&self, text: &str) -> Result<Vec<String>> {
+        let row = |agent: String, remark: &str, time: f64| vec![agent, remark.to_owned(), format!("{:.4}", 1e3 * time)];
+        let about = self.registry.find(G::KIND, &AgentSpec::parse(text, G::KIND, self.registry)?.name)?;
+        let given = split_label(text).1.split_once(':').map(|(_, given)| given);
+        let is_set = |name| {
+            given
+                .unwrap_or_default()
+                .split(',')
+                .any(|pair| pair.split('=').next().is_some_and(|key| normalised(key) == name))
+        };
+        let budget = about
+            .parameters
+            .iter()
+            .filter(|parameter| !is_set(parameter.name) && parameter.name != "expand_after")
+            .find_map(|parameter| match parameter.domain {
+                Domain::Count { most } => Some((parameter.name, most)),
+                _ => None,
+            });
+        let Some((name, most)) = budget else { return Ok(row(text.to_owned(), "no budget", self.time(text)?)) };
+        let with = |budget: u64| format!("{text}{}{name}={budget}", if given.is_some() { "," } else { ":" });
+
+        // Time rises with the budget, often in proportion. Where that guess leaves the bounds, halve them.
+        let (mut low, mut high) = (1, most);
+        let mut budget = Settings::defaults(&about.parameters).count(name);
+        let mut best = (f64::INFINITY, budget, 0.0);
+        for _ in 0..MOST_STEPS {
+            let time = self.time(&with(budget))?;
+            let miss = (time / self.target).max(self.target / time);
+            if miss < best.0 {
+                best = (miss, budget, time);
+            }
+            if time < self.target {
+                low = budget + 1
+            } else {
+                high = budget - 1
+            }
+            if miss < TOLERANCE || low > high {
+                break;
+            }
+            let guess = ((budget as f64 * self.target / time).round() as u64).clamp(1, most);
+            budget = if (low..=high).contains(&guess) { guess } else { (low as f64 * high as f64).sqrt() as u64 };
+        }
+        let (miss, budget, time) = best;
+        Ok(row(with(budget), if miss > 1.25 { "the nearest that it gets" } else { "" }, time))
+    }
+}
