@@ -54,8 +54,7 @@ const POINT: i32 = 100;
 /// Keeps every cost above zero.
 const BASE: i32 = 100 * POINT;
 
-/// In hundredths of a point. They were tuned in play against `safest` and `greedy`.
-#[derive(Clone, Copy, Debug)]
+/// In hundredths of a point. They were tuned in play against `safest` and, for two, `greedy`.
 struct Costs {
     /// One card's share of the majority.
     card: i32,
@@ -93,7 +92,8 @@ const FOR_TWO: Costs = Costs {
     jack_led: 670,
     partner_card: 0,
 };
-const FOR_FOUR: Costs = FOR_TWO;
+/// Three others play before a seat does again, so it pays less to plan for a later match.
+const FOR_FOUR: Costs = Costs { matched: 600, jack_bait: 100, copy: 17, twin: 130, partner_card: 60, ..FOR_TWO };
 
 #[inline(always)]
 pub(in crate::agents) fn choose(notes: Notes, view: View<'_, Pishti>) -> Card {

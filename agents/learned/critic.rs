@@ -20,7 +20,8 @@ const WORLDS: usize = 64;
 pub(crate) type CriticNetwork = Network<64, 32>;
 pub(crate) type CriticActivations = Activations<64, 32>;
 
-/// A network with an output for each side, the mover's first: the reward to expect, above [`par`].
+/// A network with an output for each side, the mover's first: the reward to expect, above [`par`]
+/// and what is [`banked`].
 pub(crate) struct Critic<G> {
     pub(crate) network: CriticNetwork,
     /// The reward that an output of 1 stands for.
@@ -33,6 +34,14 @@ pub(crate) struct Critic<G> {
 /// The rewards if nobody scored, which in a whole game tell only how the sides stood before the hand.
 pub(crate) fn par<G: Learnable>(goal: &Goal) -> [f32; MAX_SEATS] {
     goal.rewards_for::<G>([0; MAX_SEATS], [0.0; MAX_SEATS])
+}
+
+/// How far the points that are sure already put each side above [`par`].
+#[inline(always)]
+pub(crate) fn banked<G: Learnable>(goal: &Goal, state: &G::State) -> [f32; MAX_SEATS] {
+    let Some(points) = G::points_so_far(state) else { return [0.0; MAX_SEATS] };
+    let (rewards, par) = (goal.rewards_for::<G>(points, [0.0; MAX_SEATS]), par::<G>(goal));
+    std::array::from_fn(|side| rewards[side] - par[side])
 }
 
 impl<G: Learnable> Rater<G> for Critic<G> {
@@ -69,6 +78,7 @@ impl<G: Learnable> Critic<G> {
             G::encode(&position, menu);
             if menu.moves.len() > 1 {
                 return par::<G>(goal)[seat]
+                    + banked::<G>(goal, &world.state)[seat]
                     + self.value(&world.state, position.seat, &menu.features[menu.shared()], seat);
             }
             world.step(menu.moves[0]);

@@ -5,7 +5,7 @@ use crate::{
     agents::network::Weights,
     error::Result,
     rng::Rng,
-    rules::{Game, Position},
+    rules::{Game, Points, Position},
 };
 
 /// The features of a game. They are one-hot: a feature is a number, which is there or not.
@@ -29,6 +29,13 @@ pub(crate) trait Learnable: Game {
     /// The only move, where that is much quicker to see than to encode.
     #[inline(always)]
     fn forced(_position: &Position<'_, Self>) -> Option<Self::Move> {
+        None
+    }
+
+    /// The points that each side has made sure of, if the game scores as it goes. The critic then has
+    /// only what is still to come to learn.
+    #[inline(always)]
+    fn points_so_far(_state: &Self::State) -> Option<Points> {
         None
     }
 

@@ -13,7 +13,7 @@ mod tests;
 
 use std::sync::Arc;
 
-pub(crate) use critic::{Critic, CriticActivations, CriticNetwork, par};
+pub(crate) use critic::{Critic, CriticActivations, CriticNetwork, banked, par};
 pub(crate) use game::{Learnable, Rater};
 pub(crate) use menu::{Menu, Policy, draw, softmax};
 pub(crate) use model::{Model, weights};

@@ -2,7 +2,7 @@ use super::*;
 use crate::{
     agent::Registry,
     agents::Policies,
-    rules::{Match, pishti::Pishti, pits::Pits},
+    rules::{Match, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits},
     testing::{player, random_game, short_hash},
 };
 
@@ -43,6 +43,7 @@ fn assert_fresh<G: Learnable + Policies>(features: &str) {
 #[test]
 fn the_built_in_weights_are_not_stale() {
     assert_fresh::<Pishti>("");
+    assert_fresh::<PishtiTeams>("");
     assert_fresh::<Pits>("");
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     agents::{
         Policies,
-        learned::{CriticActivations, CriticNetwork, Learnable, Menu, Policy, draw, par, softmax},
+        learned::{CriticActivations, CriticNetwork, Learnable, Menu, Policy, banked, draw, par, softmax},
         network::{Activations, Network, Row},
     },
     cpu::{apply, multiversioned},
@@ -111,18 +111,22 @@ impl<'a, G: Policies + Learnable, const FIRST: usize, const SECOND: usize> Episo
                 softmax(&mut self.menu.scores, *temperature);
                 draw(&self.menu.scores, rng)
             }
-            _ => decide(self, &world.state, position.seat, rng),
+            _ => {
+                let banked = banked::<G>(&Goal::new::<G>(world.stakes), &world.state);
+                decide(self, &world.state, position.seat, banked.map(|reward| reward / self.step.reward_scale), rng)
+            }
         };
         self.menu.moves[index]
     }
 }
 
-/// Draws one of the menu's moves from the actor, and records how.
+/// Draws one of the menu's moves from the actor, and records how. The critic's guess is added to `values`.
 #[apply(multiversioned)]
 fn decide<G: Policies + Learnable, const FIRST: usize, const SECOND: usize>(
     episode: &mut Episode<'_, G, FIRST, SECOND>,
     state: &G::State,
     seat: usize,
+    mut values: [f32; MAX_SEATS],
     rng: &mut Rng,
 ) -> usize {
     let Episode { networks: Networks { actor, critic, .. }, menu, features, passes, chances, .. } = episode;
@@ -139,9 +143,8 @@ fn decide<G: Policies + Learnable, const FIRST: usize, const SECOND: usize>(
 
     let appraisal =
         critic.forward(critic.sum(critic.sum(Row::ZERO, &features[shared.clone()]), &features[hidden.clone()]));
-    let mut values = [0.0; MAX_SEATS];
     for output in 0..G::SIDES {
-        values[(seat + output) % G::SIDES] = critic.output(&appraisal, output);
+        values[(seat + output) % G::SIDES] += critic.output(&appraisal, output);
     }
 
     let (sum, first) = (actor.sum(Row::ZERO, &features[shared.clone()]), passes.len());

@@ -7,7 +7,7 @@ use crate::{
     cards::{Card, CardSet, rank},
     cpu::{apply, multiversioned},
     rules::{
-        Position, Scale,
+        Points, Position, Scale,
         pishti::{Haul, JACKS, card_points, one_of_each_kind},
         pishti_teams::{PishtiTeams, ROUND, State},
     },
@@ -62,6 +62,13 @@ impl Learnable for PishtiTeams {
     #[inline(always)]
     fn forced(position: &Position<'_, Self>) -> Option<Card> {
         (one_of_each_kind(position.hand()).len() == 1).then(|| position.hand().lowest())
+    }
+
+    #[inline(always)]
+    fn points_so_far(state: &State) -> Option<Points> {
+        let table = &state.table.sides;
+        let [even, odd] = [0, 1].map(|side| table.taken[side ^ table.mover()].revealed(state.face_down).points());
+        Some([even, odd, even, odd, 0])
     }
 
     #[inline(always)]
