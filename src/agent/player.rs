@@ -25,6 +25,11 @@ pub(crate) struct Factory<G: Game> {
 }
 
 impl<G: Game> Factory<G> {
+    /// Makes one instance, to see that it can be done.
+    pub(crate) fn check(&self) -> Result<()> {
+        (self.make)().map(drop)
+    }
+
     /// A shared agent is made now, and any other when each seat first moves.
     pub(crate) fn player(&self) -> Result<Player<G>> {
         let mut player = Player { factory: self.clone(), instances: Default::default() };

@@ -211,7 +211,7 @@ impl Experiment {
             if agent.reads_files() {
                 // A file that the agent cannot use is better refused now than once the run has begun.
                 let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
-                with_game!(game, G => drop(registry.factory::<G>(agent, &surroundings)?.player()?));
+                with_game!(game, G => registry.factory::<G>(agent, &surroundings)?.check()?);
             }
         }
         Ok(self)

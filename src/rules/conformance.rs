@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Match, Position, World,
+    Goal, Match, Position, World,
     pishti::{Fishing, Pishti},
     pishti_teams::PishtiTeams,
     pits::Pits,
@@ -142,6 +142,42 @@ fn pits_conforms() {
     }
 }
 
+/// At the end of each hand near the target, the chance that is reported against how the game ended.
+fn chances_come_true<G: Policies>(games: u64) {
+    let counter = G::ROLLOUTS.iter().find(|(name, _)| *name == "counter").unwrap().1;
+    // For each fifth of the scale: the cases, their chances and their wins.
+    let mut bins = [[0.0; 3]; 5];
+    for deal in 0..games {
+        let (mut game, mut chances) = (Match::<G>::game(1, deal).forgetful(), Vec::new());
+        let mut rngs = std::array::from_fn(|seat| game.stream(seat, 0));
+        loop {
+            let world = game.world_mut();
+            G::play_by_policies(&mut world.state, &[counter; _], &mut rngs);
+            let report = Goal::new::<G>(world.stakes).for_report::<G>();
+            let chance = report.map(|goal| goal.rewards::<G>(&world.state).map(|reward| goal.on_scale(reward.into())));
+            if !game.next_hand() {
+                assert!(chance.is_none_or(|chance| chance[game.winner().unwrap()] == 1.0));
+                break;
+            }
+            chances.extend(chance);
+        }
+        for (side, &chance) in chances.iter().flat_map(|chances| chances[..G::SIDES].iter().enumerate()) {
+            let bin = &mut bins[((5.0 * chance) as usize).min(4)];
+            *bin = [bin[0] + 1.0, bin[1] + chance, bin[2] + f64::from(game.winner() == Some(side))];
+        }
+    }
+    let shares = bins.map(|[cases, chances, wins]| [chances / cases, wins / cases]);
+    println!("{}: foretold and won {shares:.3?}", G::NAME);
+    assert!(shares.iter().all(|[foretold, won]| (foretold - won).abs() < 0.035), "{}: {shares:?}", G::NAME);
+}
+
+#[test]
+fn reported_chances_of_winning_come_true_in_played_games() {
+    chances_come_true::<Pishti>(4000);
+    chances_come_true::<PishtiTeams>(3000);
+    chances_come_true::<Pits>(800);
+}
+
 #[test]
 fn neighbouring_deals_and_hands_have_unrelated_decks() {
     let rules = <Pishti as crate::rules::Engine>::rules(&options::<Pishti>(""));
@@ -167,5 +203,5 @@ fn the_decks_and_streams_of_a_seed_never_change() {
         crate::testing::short_hash(&text)
     }
     let hashes = [hash::<Pishti>(""), hash::<Pishti>("opening_jack=redeal"), hash::<Pits>(""), hash::<PishtiTeams>("")];
-    assert_eq!(hashes, ["b2faa7ba1b2c190f", "d24f4ed85c660d2b", "9c64ba43d48113d9", "TEAMS"]);
+    assert_eq!(hashes, ["b2faa7ba1b2c190f", "d24f4ed85c660d2b", "9c64ba43d48113d9", "3f3825227adc5e83"]);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::quoted;
+use super::{grouped, quoted};
 use crate::error::{Result, refuse};
 
 /// Reads a whole number such as `1000000`, `1_000_000`, `1,000,000`, `1e6`, `1M` or `2.5k`.
@@ -62,11 +62,6 @@ pub(crate) fn parse_integer(what: &str, text: &str, range: RangeInclusive<i64>) 
         Some(integer) if range.contains(&integer) => Ok(integer),
         _ => refuse!("{what} must be a whole number from {} to {}, not {}", range.start(), range.end(), quoted(text)),
     }
-}
-
-/// Writes `1234567` as `1,234,567`.
-pub(crate) fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
 }
 
 #[cfg(test)]

@@ -87,5 +87,10 @@ pub(crate) fn spaced<T: ToString>(items: impl IntoIterator<Item = T>) -> String 
 /// `1 card`, `2 cards`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", super::grouped(count), if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Writes `1234567` as `1,234,567`.
+pub(crate) fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
 }

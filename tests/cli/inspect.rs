@@ -77,3 +77,18 @@ fn a_person_can_play_a_whole_game_of_each_kind() {
         assert!(lab.run("replay game.jsonl --check").ok().starts_with("3 games"));
     }
 }
+
+#[test]
+fn a_better_score_never_has_a_worse_chance_and_a_certain_win_is_certain() {
+    let lab = Lab::new();
+    for agent in ["expert", "learned", "mc", "ismcts"] {
+        let chance = |scores: &str| {
+            let position = "--game pishti --table 7d --moves 9c --hand '4s Js 2c 5d'";
+            let advice = lab.run(&format!("advise --json --agent {agent} {position} --scores {scores}")).ok();
+            serde_json::from_str::<Value>(&advice).unwrap()["moves"][0]["value"].as_f64().unwrap()
+        };
+        let chances = ["100,0", "95,20", "90,90", "20,95"].map(chance);
+        assert!(chances.is_sorted() && chances[0] < 0.005 && chances[3] > 0.97, "{agent}: {chances:?}");
+        assert!(chance("0,9000 --rule target=9001") > 0.9999, "{agent}");
+    }
+}

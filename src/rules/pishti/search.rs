@@ -9,7 +9,8 @@ use crate::{
 
 impl Paced for Pishti {
     const PACE: Pace = Pace { gain: 11.0, spread: 7.0 };
-    const FITTED_PACE: Pace = Pace { gain: 11.0, spread: 7.0 };
+    /// The most likely, given the winners of games between two `counter`s.
+    const FITTED_PACE: Pace = Pace { gain: 8.0, spread: 10.0 };
     const REACH: u32 = 40;
 }
 

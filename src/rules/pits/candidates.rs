@@ -17,6 +17,7 @@ const PLACE_CARRY: [f32; SEATS] = [0.98, 0.55, -0.04, -0.68, -0.81];
 
 impl Paced for Pits {
     const PACE: Pace = Pace { gain: 1.2, spread: 1.45 };
+    /// Fitted to the winners of games among five `counter`s.
     const FITTED_PACE: Pace = Self::PACE;
     const REACH: u32 = 11;
 
