@@ -26,15 +26,22 @@ pub(super) enum Found {
     Damaged(&'static str, Error),
 }
 
-/// Whether a folder has the record of a run, finished or not.
-pub(crate) fn holds_a_run(folder: &Path) -> bool {
-    [MANIFEST, CHECKPOINT].iter().any(|name| folder.join(name).exists())
+/// Whether a folder has the record of a run, finished or not. Someone else's file of that name is refused.
+pub(crate) fn holds_a_run(folder: &Path) -> Result<bool> {
+    Ok(record_in(folder)?.is_some())
 }
 
-fn not_ours(folder: &Folder, name: &str) -> Error {
+fn record_in(folder: &Path) -> Result<Option<&'static str>> {
+    match [MANIFEST, CHECKPOINT].into_iter().find(|name| folder.join(name).symlink_metadata().is_ok()) {
+        Some(name) if !is_ours(&folder.join(name))? => Err(not_ours(&folder.join(name))),
+        name => Ok(name),
+    }
+}
+
+fn not_ours(path: &Path) -> Error {
     Error::bad_input(format!(
         "{} is in the way, and no run here is known to have written it; move it, or choose another folder with --out",
-        folder.path().join(name).display()
+        path.display()
     ))
 }
 
@@ -52,12 +59,7 @@ pub(super) fn difference(
 
 impl Found {
     pub(super) fn in_folder(folder: &Folder) -> Result<Self> {
-        let Some(name) = [MANIFEST, CHECKPOINT].into_iter().find(|name| folder.has(name)) else {
-            return Ok(Self::Nothing);
-        };
-        if !is_ours(&folder.path().join(name))? {
-            return Err(not_ours(folder, name));
-        }
+        let Some(name) = record_in(folder.path())? else { return Ok(Self::Nothing) };
         let found = match name {
             MANIFEST => Manifest::read(folder.path()).map(Box::new).map(Self::Finished),
             _ => Checkpoint::read(&folder.path().join(name)).map(Box::new).map(Self::Unfinished),
@@ -105,11 +107,11 @@ impl Found {
     /// Makes sure that `job` would overwrite no file but this run's.
     pub(super) fn check_room(&self, folder: &Folder, job: &Job) -> Result<()> {
         if folder.has(CHECKPOINT) && !is_ours(&folder.path().join(CHECKPOINT))? {
-            return Err(not_ours(folder, CHECKPOINT));
+            return Err(not_ours(&folder.path().join(CHECKPOINT)));
         }
         let ours = self.files(job);
         match job.file_names().into_iter().find(|name| !ours.contains(name) && folder.has(name)) {
-            Some(name) => Err(not_ours(folder, &name)),
+            Some(name) => Err(not_ours(&folder.path().join(name))),
             None => Ok(()),
         }
     }

@@ -6,7 +6,11 @@ use crate::harness::Lab;
 
 #[test]
 fn an_extended_run_is_the_bytes_of_one_run() {
-    for kind in ["pishti random greedy --against safest --games", "pits random greedy counter --mixed --hands"] {
+    for kind in [
+        "pishti random greedy --against safest --games",
+        "pits random greedy counter --mixed --hands",
+        "pishti-teams greedy random --fresh-deals --hands",
+    ] {
         let lab = Lab::new();
         let run = |rest: &str| lab.run(&format!("tournament --per-game --log {kind} {rest}"));
         run("90 --out whole").ok();
