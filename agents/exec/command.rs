@@ -101,7 +101,7 @@ impl CommandLine {
             ErrorKind::NotFound if self.typed.contains(['$', ';', '`']) => {
                 format!("To have a shell read the command, type {}", through_shell(&self.typed))
             }
-            ErrorKind::NotFound if is_path => format!("It was looked for from the folder {}", self.folder.display()),
+            ErrorKind::NotFound if is_path => format!("There is no {}", self.program().unwrap_or_default().display()),
             ErrorKind::NotFound => format!("{} is not on the PATH.", quoted(&self.program)),
             ErrorKind::PermissionDenied if is_there => {
                 format!("Run `chmod +x {program}`, or put its interpreter first, as in 'exec:python3 bot.py'")

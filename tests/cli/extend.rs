@@ -13,7 +13,7 @@ fn an_extended_run_is_the_bytes_of_one_run() {
     ] {
         let lab = Lab::new();
         let run = |rest: &str| lab.run(&format!("tournament --per-game --log {kind} {rest}"));
-        run("90 --out whole").ok();
+        run("90 --out whole --description 'for the thesis'").ok();
         run("30 --out run --description 'for the thesis'").ok();
         run("60 --out run").fails(2, &["different run", "--extend"]);
         assert!(!run("60 --out run --extend").fails(0, &["extending the run of 30"]).err.contains("played again"));
@@ -25,7 +25,7 @@ fn an_extended_run_is_the_bytes_of_one_run() {
         lab.run("reproduce run").ok();
 
         for shard in 0..2 {
-            run(&format!("30 --out parts --shard {shard}/2")).ok();
+            run(&format!("30 --out parts --shard {shard}/2 --description 'for the thesis'")).ok();
         }
         lab.run("merge parts").ok();
         run("90 --out parts --extend").ok();
