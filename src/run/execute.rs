@@ -78,12 +78,11 @@ pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, 
         folder.remove(CHECKPOINT)?;
         found = Found::Nothing;
     }
-    if destination.existing == Existing::Extend {
-        if let Some((checkpoint, records)) =
+    if destination.existing == Existing::Extend
+        && let Some((checkpoint, records)) =
             extend(&folder, &mut found, &mut job, exec_folder, destination.is_named_by_size, context)?
-        {
-            return play_out(&folder, checkpoint, records, exec_folder, context);
-        }
+    {
+        return play_out(&folder, checkpoint, records, exec_folder, context);
     }
     if let Found::Finished(manifest) = &found {
         // It does no harm if a finished run has more records than were asked for.
