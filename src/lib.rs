@@ -41,6 +41,7 @@ mod halt;
 mod output;
 mod protocol;
 mod results;
+mod review;
 mod rng;
 mod rules;
 mod run;

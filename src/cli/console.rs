@@ -21,6 +21,11 @@ pub(super) fn say(text: impl Display) -> Result<()> {
     print(&format!("{text}\n"))
 }
 
+/// Prints lines for a player: broken to fit, with the cards in colour.
+pub(super) fn show(text: &str) -> Result<()> {
+    say(paint(&wrap(text)))
+}
+
 pub(super) fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|cause| Error::on_output(&cause))

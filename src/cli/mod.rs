@@ -10,8 +10,10 @@ mod exploit;
 mod merge;
 mod meter;
 mod play;
+mod prompt;
 mod replay;
 mod reproduce;
+mod review;
 mod run;
 mod tournament;
 mod train;
@@ -50,6 +52,7 @@ enum Command {
         dir: PathBuf,
     },
     Replay(replay::Args),
+    Review(review::Args),
     Play(play::Args),
     Advise(Box<advise::Args>),
     Bot(bot::Args),
@@ -121,6 +124,7 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
             say(format_args!("Wrote {}", report.display()))
         }
         Command::Replay(args) => args.execute(),
+        Command::Review(args) => args.execute(registry),
         Command::Play(args) => args.execute(registry),
         Command::Advise(args) => args.execute(registry),
         Command::Bot(args) => args.execute(registry),

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::console::{paint, print, say};
 use crate::{
-    error::{Error, Result, refuse},
-    protocol::{LOG_LINE_LIMIT, LogLine, Step, position_line},
-    rng::Key,
+    error::{Error, Result},
+    protocol::{LogLine, LogReader, Step, moment_word, position_line},
     rules::{Unit, with_game},
-    text::{Lines, counted, parse_count},
-    words::{Words, consequence},
+    text::{counted, parse_count, quoted},
+    words::{Words, consequence, victory},
 };
 
 const EXAMPLES: &str = "\
@@ -17,6 +18,7 @@ Examples:
   cardlab replay log.jsonl --game 3
   cardlab replay log.jsonl --check
   cardlab replay log.jsonl --game 3 --position 2:17 | cardlab advise
+  cardlab replay log.jsonl --positions > turns.jsonl
 
 Games count from 1, like the lines of the log. Hands and moves count from 0, like its lists.";
 
@@ -35,6 +37,9 @@ pub(super) struct Args {
     /// Print the position before this move, as `advise` reads it (of game 1 and hand 0 unless given)
     #[arg(long, value_name = "[HAND:]MOVE")]
     position: Option<String>,
+    /// Print the position before every move, each with `played`, `agent` and the hand's `points`
+    #[arg(long, conflicts_with_all = ["position", "check"])]
+    positions: bool,
 }
 
 impl Args {
@@ -46,34 +51,17 @@ impl Args {
             .map(|text| parse_count("--game", text, 1..=u64::MAX))
             .transpose()?
             .or(moment.and(Some(1)));
-        let mut lines = Lines::open(&self.log, LOG_LINE_LIMIT)?;
-        let (mut games, mut checked) = (0, 0u64);
-        while only != Some(games) {
-            let Some(text) = lines.next_line()? else {
-                match only {
-                    Some(wanted) => {
-                        refuse!("there is no game {wanted}: {} holds {}", self.log.display(), counted(games, "game"))
-                    }
-                    None if games == 0 => refuse!("{} holds no game", self.log.display()),
-                    None => break,
-                }
-            };
-            games += 1;
-            if only.is_some_and(|wanted| wanted != games) {
-                continue;
-            }
-            let mut shown = String::new();
+        let (mut log, mut checked) = (LogReader::open(&self.log, only)?, 0u64);
+        while let Some((number, text)) = log.next_game()? {
             let replayed = LogLine::parse(&text).and_then(|line| {
                 with_game!(line.game, G => match moment {
-                    Some(moment) => position_at::<G>(&line, moment).map(|position| shown = position),
+                    Some(moment) => print(&position_at::<G>(&line, moment)?),
                     None if self.check => line.replay::<G>(&mut |_| ()).map(drop),
-                    None => narrate::<G>(&line, games, &mut shown),
+                    None if self.positions => stream_positions::<G>(&line),
+                    None => narrate::<G>(&line, number),
                 })
             });
-            if !shown.is_empty() {
-                print(&if moment.is_some() { shown } else { paint(&shown) })?;
-            }
-            replayed.map_err(|why| why.at(lines.place()))?;
+            replayed.map_err(|why| why.at(log.place()))?;
             checked += 1;
         }
         if self.check {
@@ -94,8 +82,7 @@ fn position_at<G: Words>(line: &LogLine, moment: (usize, usize)) -> Result<Strin
     let (mut found, mut lengths) = (None, Vec::new());
     let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
         if (hand_number, hand.moves().len()) == moment {
-            let word = Key::new("replay", moment.0 as u64).with(moment.1 as u64).stream().word();
-            found = hand.position().map(|position| position_line(&position, word));
+            found = hand.position().map(|position| position_line(&position, moment_word(moment.0, moment.1)));
         }
         lengths.extend(mv.is_none().then_some(hand.moves().len()));
     });
@@ -120,18 +107,41 @@ fn position_at<G: Words>(line: &LogLine, moment: (usize, usize)) -> Result<Strin
     })
 }
 
-fn narrate<G: Words>(line: &LogLine, game: u64, text: &mut String) -> Result<()> {
-    let names = line.names();
+/// Prints a hand at a time, so that memory does not grow with the game.
+fn stream_positions<G: Words>(line: &LogLine) -> Result<()> {
+    let game = line.replay::<G>(&mut |_| ())?;
+    for (number, (end, deck)) in game.hands().enumerate() {
+        let (mut world, mut text, points) = (end.rewound(deck), String::new(), json!(end.points()));
+        for (turn, &mv) in end.moves().iter().enumerate() {
+            let Some(position) = world.position() else { break };
+            let fields = position_line(&position, moment_word(number, turn));
+            let fields = String::from_utf8_lossy(&fields);
+            let fields = fields.strip_suffix("}\n").unwrap_or(&fields);
+            let agent = json!(line.labels().get(position.seat));
+            text += &format!("{fields},\"played\":\"{mv}\",\"agent\":{agent},\"points\":{points}}}\n");
+            world.step(mv);
+        }
+        print(&text)?;
+    }
+    Ok(())
+}
+
+/// Prints the game up to any move that breaks a rule.
+fn narrate<G: Words>(line: &LogLine, game: u64) -> Result<()> {
+    let (names, undos, mut text) = (line.names(), line.undos(), String::new());
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let move_width = if G::MOVES_ARE_CARDS { 2 } else { 20 };
     let mut add = |line: String| text.extend([line.trim_end(), "\n"]);
-    line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
+    let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
         let number = hand.moves().len();
         if number == 0 {
             add(format!("Game {game}, hand {hand_number} of {}: {} deals", G::NAME, names[hand.start.dealer]));
         }
         if let Some((position, mv)) = hand.position().zip(mv) {
             G::dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
+            for undo in undos.iter().filter(|undo| (undo.hand, undo.turn) == (hand_number, number)) {
+                add(format!("       ({} was played here, and taken back)", quoted(&undo.played)));
+            }
             let consequence = consequence(&position, mv, &names);
             let mut after = *hand;
             after.step(mv);
@@ -149,10 +159,10 @@ fn narrate<G: Words>(line: &LogLine, game: u64, text: &mut String) -> Result<()>
                 add(format!("  {name:width$}  {}{total} ({})", counted(points[seat], "point"), G::result(hand, seat)));
             }
             if let Some(winner) = after.winner::<G>().filter(|_| after.unit == Unit::Game) {
-                add(format!("  {} wins the game.", names[winner]));
+                add(format!("  {}", victory::<G>(winner, &names)));
             }
             add(String::new());
         }
-    })
-    .map(drop)
+    });
+    print(&paint(&text)).and(replayed.map(drop))
 }

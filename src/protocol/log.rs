@@ -117,7 +117,7 @@ pub(crate) struct LogLine {
     rules: Option<RuleMap>,
     unit: Option<String>,
     agents: Option<Vec<String>>,
-    unfinished: Option<bool>,
+    pub(crate) unfinished: Option<bool>,
     hands: Vec<LoggedHand>,
     // Another engine's log may have anything under these names, so they count only where they fit.
     #[serde(default)]
@@ -128,6 +128,10 @@ pub(crate) struct LogLine {
     scores: Value,
     #[serde(default)]
     places: Value,
+    #[serde(default)]
+    pub(super) players: Value,
+    #[serde(default)]
+    pub(super) undos: Value,
     later_decks: Option<Vec<CardList>>,
 }
 
@@ -159,6 +163,15 @@ impl LogLine {
     /// The label of each seat's agent, if the line has them.
     pub(crate) fn labels(&self) -> &[String] {
         self.agents.as_deref().unwrap_or_default()
+    }
+
+    /// Each seat's label, fit to be shown, or `seat N` where it has none.
+    pub(crate) fn seat_labels(&self) -> Vec<String> {
+        let label = |seat: usize| match self.labels().get(seat).filter(|label| !label.trim().is_empty()) {
+            Some(label) => printable(label).replace('\n', " "),
+            None => format!("seat {seat}"),
+        };
+        (0..self.game.seats()).map(label).collect()
     }
 
     /// What to call each seat.

@@ -6,6 +6,7 @@ use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, re
 use crate::{
     cards::CardSet,
     error::{Error, Result, refuse},
+    rng::Key,
     rules::{Claim, Game, GameKind, Observed, Position, Stakes, Start, Unit, View},
     settings::Settings,
     text::{Texts, parse_json, write_json_line},
@@ -31,6 +32,11 @@ impl<G: Game> Position<'_, G> {
     pub fn to_json(&self, seed: u64) -> String {
         String::from_utf8_lossy(position_line(self, seed << 11).trim_ascii_end()).into_owned()
     }
+}
+
+/// The `word` of a position that is taken from a log.
+pub(crate) fn moment_word(hand: usize, turn: usize) -> u64 {
+    Key::new("replay", hand as u64).with(turn as u64).stream().word()
 }
 
 /// The line that a bot is sent. `word` is random, and gives its seed.
@@ -138,21 +144,29 @@ impl PositionLine {
         self.seed.unwrap_or(0)
     }
 
-    pub(crate) fn check<G: Game>(&self) -> Result<PositionBuf<G>> {
+    /// What the hand is played by, and the seat if it is given.
+    pub(crate) fn setting<G: Game>(&self) -> Result<(G::Rules, Start, Stakes, Option<usize>)> {
         check_game::<G>(self.game)?;
         let options = read_rules(self.game, self.rules.as_ref())?;
         let dealer = check_seat("dealer", self.dealer, G::SEATS)?;
+        let seat = self.seat.map(|seat| check_seat("seat", seat, G::SEATS)).transpose()?;
+        let start = match self.places.as_deref() {
+            None | Some([]) => Start { dealer, places: None },
+            Some(places) => G::start_after(dealer, places).map_err(|why| why.at("impossible position"))?,
+        };
+        Ok((G::rules(&options), start, self.stakes::<G>(&options)?, seat))
+    }
+
+    pub(crate) fn check<G: Game>(&self) -> Result<PositionBuf<G>> {
+        let (rules, start, stakes, seat) = self.setting::<G>()?;
         let claim = Claim {
-            seat: self.seat.map(|seat| check_seat("seat", seat, G::SEATS)).transpose()?,
-            start: match self.places.as_deref() {
-                None | Some([]) => Start { dealer, places: None },
-                Some(places) => G::start_after(dealer, places).map_err(|why| why.at("impossible position"))?,
-            },
+            seat,
+            start,
             hand: self.hand.cards().and_then(|cards| CardSet::distinct(&cards)).map_err(|why| why.at("`hand`"))?,
             moves: self.moves.clone().unwrap_or_default(),
             table: self.table.as_ref().map(CardList::cards).transpose().map_err(|why| why.at("`table`"))?,
         };
-        let observed = G::observe(G::rules(&options), &claim).map_err(|why| why.at("impossible position"))?;
+        let observed = G::observe(rules, &claim).map_err(|why| why.at("impossible position"))?;
         let counts = G::counts(&observed.table);
         if let Some(given) = self.counts.as_ref().filter(|given| **given != counts) {
             refuse!(
@@ -160,7 +174,7 @@ impl PositionLine {
                 &given[..given.len().min(9)]
             );
         }
-        Ok(PositionBuf { observed, hand: claim.hand, stakes: self.stakes::<G>(&options)? })
+        Ok(PositionBuf { observed, hand: claim.hand, stakes })
     }
 
     fn stakes<G: Game>(&self, options: &Settings) -> Result<Stakes> {

@@ -61,8 +61,7 @@ impl Goal {
     pub(crate) fn new<G: Paced>(stakes: Stakes) -> Self {
         let leader = stakes.scores.into_iter().max().unwrap_or(0);
         let within_reach = stakes.unit == Unit::Game && leader + G::REACH >= stakes.target;
-        let sides = G::SIDES as f32;
-        let prize = within_reach.then(|| temperature(G::PACE, &stakes) * sides * sides / (sides - 1.0));
+        let prize = within_reach.then(|| worth_of_game::<G>(&stakes));
         Self { stakes, prize, points_weight: POINTS_WEIGHT, pace: G::PACE }
     }
 
@@ -142,6 +141,13 @@ impl Goal {
         let total: f32 = odds.iter().sum();
         odds.map(|odds| odds / total)
     }
+}
+
+/// What a certain win is worth in points, at the rate that holds while the sides are level.
+#[inline(always)]
+pub(crate) fn worth_of_game<G: Paced>(stakes: &Stakes) -> f32 {
+    let sides = G::SIDES as f32;
+    temperature(G::PACE, stakes) * sides * sides / (sides - 1.0)
 }
 
 /// Luck adds up with the square root of the hands still to play.

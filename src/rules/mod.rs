@@ -21,7 +21,7 @@ pub use engine::Unit;
 pub(crate) use engine::{Detail, Engine, MAX_SEATS, Measure, Points, Stakes, Start, View, target_option};
 pub use event::Event;
 pub use goal::Scale;
-pub(crate) use goal::{Goal, Pace, Paced};
+pub(crate) use goal::{Goal, Pace, Paced, worth_of_game};
 pub(crate) use kind::{Family, GameKind, Listed, PerGame, with_game};
 pub use matches::{Match, MatchBuilder};
 pub(crate) use observe::{Claim, Observable, Observed};

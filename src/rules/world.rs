@@ -40,6 +40,11 @@ impl<G: Game> World<G> {
         Self { state: G::deal(rules, deck, start), start, stakes, history: G::BLANK_HISTORY, played: 0 }
     }
 
+    /// This hand before its first move, if `deck` dealt it.
+    pub(crate) fn rewound(&self, deck: &[Card]) -> Self {
+        Self::deal(G::rules_at(G::view(&self.state).table), deck, self.start, self.stakes)
+    }
+
     /// Deals again, without the cost of a new history.
     #[inline(always)]
     pub(super) fn redeal(&mut self, rules: G::Rules, deck: &[Card], start: Start, stakes: Stakes) {

@@ -17,9 +17,9 @@ pub(super) fn sha256(bytes: &[u8]) -> String {
 
 /// A length and a hash.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Digest {
+pub(crate) struct Digest {
     pub(super) bytes: u64,
-    pub(super) sha256: String,
+    pub(crate) sha256: String,
 }
 
 /// By the name of the file.
@@ -27,18 +27,18 @@ pub(super) type Digests = BTreeMap<String, Digest>;
 
 /// Takes the [`Digest`] of bytes as they pass.
 #[derive(Clone, Default)]
-pub(super) struct Hasher {
+pub(crate) struct Hasher {
     state: Sha256,
     bytes: u64,
 }
 
 impl Hasher {
-    pub(super) fn add(&mut self, bytes: &[u8]) {
+    pub(crate) fn add(&mut self, bytes: &[u8]) {
         self.state.update(bytes);
         self.bytes += bytes.len() as u64;
     }
 
-    pub(super) fn digest(&self) -> Digest {
+    pub(crate) fn digest(&self) -> Digest {
         let sha256 = self.state.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         Digest { bytes: self.bytes, sha256 }
     }
@@ -59,7 +59,7 @@ impl Digest {
 }
 
 /// Passes the first `limit` bytes of a file to `take`, piece by piece, and hashes them.
-pub(super) fn scan(path: &Path, limit: u64, halt: &Halt, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<Hasher> {
+pub(crate) fn scan(path: &Path, limit: u64, halt: &Halt, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<Hasher> {
     let unreadable = |cause| Error::unreadable(path, &cause);
     let mut file = File::open(path).map_err(unreadable)?.take(limit);
     let (mut hasher, mut buffer) = (Hasher::default(), vec![0; 1 << 18]);

@@ -16,14 +16,14 @@ const LOCK: &str = ".cardlab-lock";
 const SET_ASIDE: &str = "replaced";
 
 /// A folder that no other cardlab is writing to. The system frees the lock if the process is killed.
-pub(super) struct Folder {
+pub(crate) struct Folder {
     path: PathBuf,
     /// Or why the folder can only be read.
     lock: Result<File>,
 }
 
 impl Folder {
-    pub(super) fn lock(path: &Path, context: &Context) -> Result<Self> {
+    pub(crate) fn lock(path: &Path, context: &Context) -> Result<Self> {
         let unusable = |cause: io::Error| {
             let error = Error::bad_input(format!("cannot use the folder {}: {cause}", path.display()));
             if cause.kind() == io::ErrorKind::StorageFull { error.into_failure() } else { error.or_shortage(&cause) }
@@ -41,16 +41,16 @@ impl Folder {
         Ok(Self { path: path.to_owned(), lock })
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.path.join(name).symlink_metadata().is_ok()
     }
 
     /// The path of a file that is about to be changed.
-    pub(super) fn writable(&self, name: &str) -> Result<PathBuf> {
+    pub(crate) fn writable(&self, name: &str) -> Result<PathBuf> {
         self.lock.as_ref().map(|_| self.path.join(name)).map_err(Error::clone)
     }
 
@@ -72,7 +72,7 @@ impl Folder {
         })
     }
 
-    pub(super) fn remove(&self, name: &str) -> Result<()> {
+    pub(crate) fn remove(&self, name: &str) -> Result<()> {
         let path = self.writable(name)?;
         match fs::remove_file(&path) {
             Err(cause) if self.has(name) => Err(Error::unwritable(&path, &cause)),
@@ -81,7 +81,7 @@ impl Folder {
     }
 
     /// Moves a file out of the way, if it is there, and says where to.
-    pub(super) fn set_aside(&self, name: &str, context: &Context) -> Result<()> {
+    pub(crate) fn set_aside(&self, name: &str, context: &Context) -> Result<()> {
         if !self.has(name) {
             return Ok(());
         }

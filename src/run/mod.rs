@@ -21,8 +21,10 @@ mod tests;
 use std::path::PathBuf;
 
 pub(crate) use claim::holds_a_run;
+pub(crate) use digest::{Hasher, scan};
 pub(crate) use execute::{Destination, Existing, execute, in_memory};
 pub(crate) use finish::rewrite_report;
+pub(crate) use folder::Folder;
 pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
 pub(crate) use reproduce::reproduce;

@@ -11,7 +11,7 @@ pub(crate) use typed::{spellings, typed_cards};
 use crate::{
     cards::{Card, CardSet, Rank},
     error::Result,
-    rules::{Event, Game, Position, View, World, pits::PLACE_NAMES},
+    rules::{Event, Game, Position, Unit, View, World, pits::PLACE_NAMES},
     text::{counted, spaced},
 };
 
@@ -97,7 +97,7 @@ pub(crate) trait Words: Game {
 
 /// The legal moves that a player's words may mean, or why there is none.
 pub(crate) fn meanings<G: Words>(view: View<'_, G>, text: &str) -> Result<Vec<G::Move>> {
-    let readings = spellings(text, G::pool(view))?.into_iter().map(|spelling| G::readings(view, &spelling));
+    let readings = spellings(text, G::pool(view))?.into_iter().map(|(_, spelling)| G::readings(view, &spelling));
     let (legal, illegal): (Vec<_>, Vec<_>) = readings.partition(Result::is_ok);
     if legal.is_empty() { illegal } else { legal }.into_iter().collect::<Result<Vec<_>>>().map(|moves| moves.concat())
 }
@@ -151,4 +151,14 @@ pub(crate) fn cards_seen<G: Words>(position: &Position<'_, G>, names: &[String])
         exposed.filter(|(_, cards)| !cards.is_empty()).map(|(seat, cards)| format!("{} holds {cards}", names[seat])),
     );
     lines.join("\n")
+}
+
+/// A line for each side of a finished hand.
+pub(crate) fn hand_results<G: Words>(world: &World<G>, names: &[String]) -> String {
+    let (points, after) = (G::points(&world.state), world.stakes_after());
+    let line = |side: usize| {
+        let total = if after.unit == Unit::Game { format!(", total {}", after.scores[side]) } else { String::new() };
+        format!("\n{}: +{}{total} ({})", side_name::<G>(side, names), points[side], G::result(world, side))
+    };
+    "The hand is over.".to_owned() + &(0..G::SIDES).map(line).collect::<String>()
 }

@@ -3,7 +3,7 @@
 use crate::{
     cards::{Card, CardSet, rank},
     error::{Result, refuse},
-    text::{quoted, spaced},
+    text::quoted,
 };
 
 /// In the order of the ranks' indices.
@@ -93,13 +93,13 @@ pub(crate) fn typed_cards(text: &str) -> Result<Vec<Card>> {
     read_patterns(&plain.split_whitespace().collect::<Vec<_>>(), text)?.into_iter().map(whole).collect()
 }
 
-/// Each way to write a typed move as a log would, with any missing suits filled in from `pool`. There is
-/// at least one, and none need be legal.
-pub(crate) fn spellings(text: &str, pool: CardSet) -> Result<Vec<String>> {
+/// Each way to write a typed move as a log would, with the cards that it names. Missing suits are filled in
+/// from `pool`. There is at least one way, and none need be legal.
+pub(crate) fn spellings(text: &str, pool: CardSet) -> Result<Vec<(CardSet, String)>> {
     let plain = plain(text);
     let words: Vec<&str> = plain.split_whitespace().collect();
     let (verb, words) = match &words[..] {
-        ["p" | "pass"] => return Ok(vec!["pass".to_owned()]),
+        ["p" | "pass"] => return Ok(vec![(CardSet::EMPTY, "pass".to_owned())]),
         [verb @ ("give" | "take"), rest @ ..] => (format!("{verb} "), rest),
         words => (String::new(), words),
     };
@@ -114,7 +114,7 @@ pub(crate) fn spellings(text: &str, pool: CardSet) -> Result<Vec<String>> {
     if patterns.is_empty() {
         refuse!("{} names no card", quoted(text));
     }
-    let spell = |cards: CardSet| format!("{verb}{}{declaration}", spaced(cards));
+    let spell = |cards: CardSet| (cards, format!("{verb}{cards}{declaration}"));
     Ok(fill_in(&patterns, pool, text)?.into_iter().map(spell).collect())
 }
 

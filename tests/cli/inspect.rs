@@ -1,4 +1,4 @@
-//! `replay`, `advise` and `play`.
+//! `replay` and `advise`.
 
 use serde_json::Value;
 
@@ -51,30 +51,95 @@ fn a_check_names_the_line_hand_and_move() {
     lab.feed("replay - --check", "{\"game\": \"pits\"}").fails(2, &["line 1", "`hands`"]);
 }
 
-#[test]
-fn a_person_is_told_of_rule_options_at_the_start_and_with_the_rules() {
-    for (game, rule) in [("pishti", "jack_on_single=true"), ("pits", "pass_locks=true")] {
-        let out = Lab::new().feed(&format!("play {game} greedy --seed 3 --rule {rule}"), "rules\n").ok();
-        assert_eq!([out.matches(rule).count(), out.matches("In this game").count()], [2, 2], "{out}");
-    }
+/// A game of two hands or more, as its line of the log and its positions.
+fn logged_game(lab: &Lab, game: &str, rule: &str) -> (Value, Vec<Value>) {
+    lab.run(&format!("tournament {game} random greedy --games 2 {rule} --log --out {game}")).ok();
+    let line = serde_json::from_str(lab.read(&format!("{game}/log.jsonl")).lines().next().unwrap()).unwrap();
+    let turns = lab.run(&format!("replay {game}/log.jsonl --game 1 --positions")).ok();
+    (line, turns.lines().map(|turn| serde_json::from_str(turn).unwrap()).collect())
+}
+
+fn words(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect()
 }
 
 #[test]
-fn a_person_can_play_a_whole_game_of_each_kind() {
-    for game in ["pishti", "pits"] {
-        let lab = Lab::new();
-        let input = format!("help\nrules\nhint\nall\n0\nzz\nXb Xb\n{}", "1\n".repeat(3000));
-        let out = lab.feed(&format!("play {game} greedy --seed 3 --rule target=7 --log game.jsonl"), &input).ok();
-        assert!(out.contains(" the game") && out.contains("Try again") && out.contains("standard error"), "{out}");
-        assert!(out.lines().all(|line| line.chars().count() <= 80) && !out.contains('\x1b'), "{out}");
-        assert!(!lab.read("game.jsonl").contains("unfinished"));
-        lab.write("game.jsonl", lab.read("game.jsonl").trim_end());
-        for leaving in ["1\nquit\n", "1\n"] {
-            assert!(
-                lab.feed(&format!("play {game} greedy --seed 3 --log game.jsonl"), leaving).ok().contains("You left")
-            );
+fn every_turn_of_a_log_streams_as_a_position() {
+    let lab = Lab::new();
+    let (line, mut turns) = logged_game(&lab, "pits", "--rule target=3");
+    let hands = line["hands"].as_array().unwrap();
+    let played: Vec<&Value> = hands.iter().flat_map(|hand| hand["moves"].as_array().unwrap()).collect();
+    assert!(turns.iter().map(|turn| &turn["played"]).eq(played));
+    let turn = &mut turns[words(&hands[0]["moves"]).len() + 3];
+    assert!(lab.feed("advise --agent greedy", &turn.to_string()).ok().contains("only picks a move"));
+    assert_eq!(turn["agent"], line["agents"][turn["seat"].as_u64().unwrap() as usize]);
+    assert_eq!(turn["points"], hands[1]["points"]);
+    turn.as_object_mut().unwrap().retain(|field, _| !["played", "agent", "points"].contains(&field.as_str()));
+    assert_eq!(format!("{turn}\n"), lab.run("replay pits/log.jsonl --position 1:3").ok());
+}
+
+#[test]
+fn advice_says_whose_score_is_whose_and_why_a_move_has_no_value() {
+    let lab = Lab::new();
+    let out = lab
+        .run("advise --agent mc --game pishti --table ♦7 --moves 9c --hand 'Jack of Spades, 2c 4s Kd' --scores 88,95")
+        .ok();
+    assert!(out.contains("seat 0: 88, seat 1 (you): 95"), "{out}");
+    let out = lab.run("advise --agent mc --all --game pits --hand 3c 3d 7h 7s 9c Td Jd Qd 2s Xb").ok();
+    assert!(out.contains("* No value: search leaves out"), "{out}");
+}
+
+#[test]
+fn live_advice_follows_a_whole_game_and_agrees_with_its_positions() {
+    let lab = Lab::new();
+    for (game, rule, scores) in [
+        ("pishti", "--rule target=25 --rule face_down=taker", "0,0"),
+        ("pishti-teams", "--rule target=25", "0,0,0,0"),
+        ("pits", "--rule target=3", "0,0,0,0,0"),
+    ] {
+        let (line, turns) = logged_game(&lab, game, rule);
+        let (seats, mut turns, mut input) = (scores.split(',').count(), turns.iter(), String::new());
+        let mut own = String::new();
+        for hand in line["hands"].as_array().unwrap() {
+            let (deck, dealer) = (words(&hand["deck"]), hand["dealer"].as_u64().unwrap() as usize);
+            let (place, mut has_peeked) = ((seats - dealer) % seats, false);
+            for (number, mv) in words(&hand["moves"]).into_iter().enumerate() {
+                let mut turn = turns.next().unwrap().clone();
+                if game == "pits" && number == 0 {
+                    input +=
+                        &format!("{}\n", deck.iter().skip(place).step_by(5).copied().collect::<Vec<_>>().join(" "));
+                } else if game != "pits" {
+                    input += &if number == 0 { format!("{}\n", deck[3]) } else { String::new() };
+                    let took = turn["last_taker"] == 1 && turn["taken"][0]["count"] == 0;
+                    if game == "pishti" && took && !std::mem::replace(&mut has_peeked, true) {
+                        input += &format!("{}\n", deck[..3].join(" "));
+                    }
+                    if number % (4 * seats) == 0 {
+                        input += &format!("{}\n", deck[4 + number + 4 * place..][..4].join(" "));
+                    }
+                }
+                // A slip, and a move that is taken back, change nothing.
+                input += &if turn["seat"] != 1 && number == 7 {
+                    format!("zz\n{mv}\nundo\n{mv}\n")
+                } else {
+                    format!("{mv}\n")
+                };
+                if turn["seat"] == 1 {
+                    turn["seed"] = 0.into();
+                    own += &format!("{turn}\n");
+                }
+            }
         }
-        assert!(lab.run("replay game.jsonl --check").ok().starts_with("3 games"));
+        let agent = "--agent mc:rollouts=8 --all";
+        let live =
+            lab.feed(&format!("advise {agent} --live --game {game} --seat 1 {rule} --scores {scores}"), &input).ok();
+        assert!(live.trim_end().ends_with(" the game."), "{live}");
+        let mut rest = live.as_str();
+        for advice in lab.feed(&format!("advise {agent}"), &own).ok().split("\n\n") {
+            rest = rest.split_once(advice.trim_end()).unwrap_or_else(|| panic!("{advice} is not in {live}")).1;
+        }
+        let points = &line["hands"][0]["points"][0];
+        assert!(live.contains(&format!(": +{points}, total {points} (")), "{live}");
     }
 }
 

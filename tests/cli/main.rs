@@ -11,7 +11,9 @@ mod inspect;
 mod interruption;
 #[cfg(unix)]
 mod machine;
+mod play;
 mod reproduce;
+mod review;
 mod seating;
 mod shards;
 #[cfg(unix)]

@@ -1,44 +1,57 @@
 //! `cardlab play`.
 
+mod menu;
+mod narrator;
 mod person;
+mod saved;
+mod session;
 
 use std::{
-    fs::File,
-    io::{self, Read, Seek, SeekFrom, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use self::person::Person;
+use self::{
+    saved::{Unfinished, check_writable, save},
+    session::Session,
+};
 use super::{
-    adviser::{DEFAULT_AGENT, adviser},
-    console::{paint, say, wrap},
+    adviser::{DEFAULT_AGENT, resolve},
+    console::say,
+    prompt::Prompt,
+    review::show_summary,
+    run::EffortFlags,
 };
 use crate::{
-    agent::{AgentSpec, Player, Registry, Surroundings},
-    error::{Error, Result, refuse},
+    agent::{AgentSpec, Registry},
+    error::{Result, refuse},
     experiment::add_agents,
     halt::Halt,
-    rng::Rng,
-    rules::{Event, GameKind, Match, Unit, with_game},
-    settings::{Settings, split_pair},
-    text::{counted, parse_count},
-    words::{Words, consequence},
+    protocol::LogReader,
+    review::Review,
+    rules::{GameKind, Match, Unit, with_game},
+    settings::split_pair,
+    text::{counted, listed, parse_count, printable, quoted, shell_line},
+    words::Words,
 };
 
 const PERSON: &str = "you";
+/// Where a game goes that is left with no `--log`, if the person wants it kept.
+const USUAL_LOG: &str = "cardlab-games.jsonl";
 const EXAMPLES: &str = "\
 Examples:
   cardlab play pishti
-  cardlab play pits counter --rule target=5 --log my-games.jsonl";
+  cardlab play pits counter --rule target=5 --log my-games.jsonl
+  cardlab play --resume my-games.jsonl";
 
 /// Play a game yourself, against agents
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// pishti or pits
-    game: String,
-    /// Your opponents, who fill the other seats in turn (default: expert)
+    /// pishti, pishti-teams or pits
+    #[arg(required_unless_present = "resume")]
+    game: Option<String>,
+    /// The other players, who fill the other seats in turn (default: expert)
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
     /// Set a rule option, such as target=51
@@ -50,40 +63,68 @@ pub(super) struct Args {
     /// The seed of the decks (default: a new one each time)
     #[arg(long, value_name = "S")]
     seed: Option<String>,
-    /// Add the game to this file when it ends or you quit, for `replay`
+    /// Add the game to this file when it ends or you quit, for --resume, `review` and `replay`
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Go on with the last unfinished game in this log, and save it in the same place
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "seat", "seed", "log"])]
+    resume: Option<PathBuf>,
 }
+
+/// By seat. The person's has no agent.
+type Seats = Vec<Option<AgentSpec>>;
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        let game = GameKind::parse(&self.game)?;
-        let options = game.options(self.rules.iter().map(|rule| split_pair(rule)).collect::<Result<Vec<_>>>()?)?;
-        let seat = parse_count("--seat", &self.seat, 0..=game.seats() as u64 - 1)? as usize;
+        let named = self.game.as_deref().map(GameKind::parse).transpose()?;
+        let earlier = self.resume.as_deref().map(|path| Unfinished::find(path, named)).transpose()?;
+        let Some(game) = earlier.as_ref().map(|earlier| earlier.line.game).or(named) else { refuse!("name a game") };
+        with_game!(game, G => self.play::<G>(earlier.as_ref(), registry))
+    }
+
+    fn play<G: Words>(&self, earlier: Option<&Unfinished>, registry: &Registry) -> Result<()> {
+        let (game, seats) = match earlier {
+            Some(earlier) => (earlier.game::<G>()?, self.seats_again(earlier, registry)?),
+            None => {
+                let seat = parse_count("--seat", &self.seat, 0..=G::SEATS as u64 - 1)? as usize;
+                (self.new_game()?, self.seats(seat, G::KIND, registry)?)
+            }
+        };
+        let mut log = self.resume.as_deref().or(self.log.as_deref());
+        log.map_or(Ok(()), check_writable)?;
+        let halt = Halt::on_signals().and_on_hang_up();
+        let prompt = Prompt::new(&halt);
+        let undos = earlier.map_or(Vec::new(), |earlier| earlier.line.undos());
+        let mut session = Session::new(game, undos, &seats, &prompt, &halt, registry)?;
+
+        let played = session.play();
+        let line = session.to_log(registry);
+        let offer = |question: &str| played.is_ok() && prompt.offer(question).unwrap_or(false);
+        if log.is_none() && session.can_go_on() && offer(&format!("Save it in {USUAL_LOG}, to go on later?")) {
+            log = Some(Path::new(USUAL_LOG));
+        }
+        if let Some(path) = log {
+            save(path, &line, earlier.map(|earlier| earlier.text.as_str()))?;
+            say(what_next(path, (!session.is_over()).then_some(&seats), G::KIND, registry))?;
+        }
+        if session.is_over() && offer("Review your play?") {
+            review(line, registry)?;
+        }
+        played
+    }
+
+    fn new_game<G: Words>(&self) -> Result<Match<G>> {
+        let options = G::KIND.options(self.rules.iter().map(|rule| split_pair(rule)).collect::<Result<Vec<_>>>()?)?;
         let seed = match &self.seed {
             Some(text) => parse_count("--seed", text, 0..=u64::MAX)?,
             None => {
                 SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |now| now.as_micros() as u64 % 1_000_000_000)
             }
         };
-        let mut seats: Vec<Option<AgentSpec>> = self.opponents(game, registry)?.into_iter().map(Some).collect();
-        seats.insert(seat, None);
-        let open = |path: &PathBuf| {
-            let file = File::options().read(true).create(true).append(true).open(path);
-            file.map_err(|cause| Error::bad_input(format!("cannot write {}: {cause}", path.display())))
-        };
-        let file = self.log.as_ref().map(open).transpose()?;
-
-        let mut line = Vec::new();
-        let played = with_game!(game, G => Session::<G>::new(&options, &seats, seed, registry)?.play(&mut line));
-        if let (Some(mut file), Some(path)) = (file, &self.log) {
-            append_line(&mut file, &line).map_err(|cause| Error::unwritable(path, &cause))?;
-            say(format_args!("The game is saved in {}", path.display()))?;
-        }
-        played
+        Ok(Match::new(&options, Unit::Game, seed, 0))
     }
 
-    fn opponents(&self, game: GameKind, registry: &Registry) -> Result<Vec<AgentSpec>> {
+    fn seats(&self, own: usize, game: GameKind, registry: &Registry) -> Result<Seats> {
         let (room, default) = (game.seats() - 1, [DEFAULT_AGENT.to_owned()]);
         let mut agents = Vec::new();
         for text in if self.agents.is_empty() { &default[..] } else { &self.agents } {
@@ -92,119 +133,59 @@ impl Args {
         if agents.len() > room {
             refuse!("{} has room for {}, not {}", game.name(), counted(room, "opponent"), agents.len());
         }
-        Ok(agents.iter().cycle().take(room).cloned().collect())
+        let mut seats: Seats = agents.into_iter().cycle().take(room).map(Some).collect();
+        seats.insert(own, None);
+        Ok(seats)
     }
-}
 
-/// Starts a new line first, if the file's last one is open.
-fn append_line(file: &mut File, line: &[u8]) -> io::Result<()> {
-    let mut last = [b'\n'];
-    if file.seek(SeekFrom::End(-1)).is_ok() {
-        file.read_exact(&mut last)?;
-    }
-    file.write_all(&[if last == [b'\n'] { &b""[..] } else { b"\n" }, line].concat())
-}
-
-struct Session<'a, G: Words> {
-    game: Match<G>,
-    labels: Vec<&'a str>,
-    names: Vec<String>,
-    /// The person's seat has none.
-    players: Vec<Option<(Player<G>, Rng)>>,
-    person: Person<G>,
-    halt: Halt,
-}
-
-impl<'a, G: Words> Session<'a, G> {
-    fn new(options: &Settings, seats: &'a [Option<AgentSpec>], seed: u64, registry: &Registry) -> Result<Self> {
-        let (halt, game) = (Halt::on_signals().and_on_hang_up(), Match::new(options, Unit::Game, seed, 0));
-        let surroundings = Surroundings { halt: halt.clone(), ..Surroundings::default() };
-        let labels: Vec<&str> = seats.iter().map(|agent| agent.as_ref().map_or(PERSON, |agent| &agent.label)).collect();
-        let name = |(seat, agent): (usize, &Option<AgentSpec>)| match agent {
-            None => PERSON.to_owned(),
-            Some(agent) if labels.iter().filter(|&&label| label == agent.label).count() > 1 => {
-                format!("{}-{seat}", agent.shown())
+    /// The players of a saved game. A log may come from anyone, so a program is run only if it is named again.
+    fn seats_again(&self, earlier: &Unfinished, registry: &Registry) -> Result<Seats> {
+        let (game, labels) = (earlier.line.game, earlier.line.seat_labels());
+        if !self.agents.is_empty() {
+            let seats = self.seats(earlier.seat, game, registry)?;
+            if seats.iter().zip(&labels).any(|(agent, label)| agent.as_ref().is_some_and(|agent| agent.label != *label))
+            {
+                refuse!("that game's seats are labelled {}", listed(labels.iter().map(|label| quoted(label)), "and"));
             }
-            Some(agent) => agent.shown(),
-        };
-        let player = |(seat, agent): (usize, &Option<AgentSpec>)| {
-            agent
-                .as_ref()
-                .map(|agent| Ok((registry.factory(agent, &surroundings)?.player()?, game.stream(seat, 0))))
-                .transpose()
-        };
-        Ok(Self {
-            names: seats.iter().enumerate().map(name).collect(),
-            players: seats.iter().enumerate().map(player).collect::<Result<_>>()?,
-            person: Person::new(adviser(DEFAULT_AGENT, registry)?, options, &halt),
-            game,
-            labels,
-            halt,
-        })
-    }
-
-    /// Plays until the game ends or the person leaves, and writes its line of the log either way.
-    fn play(mut self, line: &mut Vec<u8>) -> Result<()> {
-        let played = self.play_game();
-        line.extend(format!("{}\n", self.game.to_log(&self.labels)).bytes());
-        played
-    }
-
-    fn play_game(&mut self) -> Result<()> {
-        let (target, seed) = (self.game.world().stakes.target, self.game.origin().0);
-        show(&format!(
-            "A game of {} to {target} points, with seed {seed}.{}\n{}",
-            G::NAME,
-            self.person.variants,
-            person::HELP
-        ))?;
-        let width = self.names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        while let Some(position) = self.game.position() {
-            if position.moves.is_empty() {
-                let (number, dealer) = (self.game.hand_number() + 1, &self.names[position.dealer()]);
-                show(&format!("\n=== Hand {number}, dealt by {dealer} ==="))?;
-            }
-            let name = &self.names[position.seat];
-            let chosen = match &mut self.players[position.seat] {
-                Some((player, rng)) => {
-                    player.choose_in(self.game.world(), rng).map(Some).map_err(|fault| fault.at(name))
-                }
-                None => self.person.choose(&position, &self.names),
-            };
-            if self.halt.is_raised() {
-                return Err(Error::interrupted("\nInterrupted."));
-            }
-            let Some(mv) = chosen? else { return say("You left the game.") };
-            let consequence = consequence(&position, mv, &self.names);
-            show(&format!(
-                "  {name:>width$}: {mv}{}",
-                if consequence.is_empty() { consequence } else { format!("  ({consequence})") }
-            ))?;
-            let number = self.game.hand_number();
-            self.game.play(mv)?.into_iter().try_for_each(|event| self.announce(event, number))?;
+            return Ok(seats);
         }
-        Ok(())
-    }
-
-    /// Tells of the end of the hand of this number, or of the game.
-    fn announce(&self, event: Event, number: usize) -> Result<()> {
-        match (event, self.game.hands().nth(number)) {
-            (Event::HandOver { points }, Some((hand, _))) => {
-                show("\nThe hand is over.")?;
-                for (seat, (name, total)) in self.names.iter().zip(self.game.scores()).enumerate() {
-                    show(&format!("{name}: +{}, total {total} ({})", points[seat], G::result(hand, seat)))?;
-                }
-                Ok(())
-            }
-            (Event::GameOver { winner }, _) if self.players[winner..].iter().step_by(G::SIDES).any(Option::is_none) => {
-                show("\nYou win the game!")
-            }
-            (Event::GameOver { winner }, _) => show(&format!("\n{} wins the game.", self.names[winner])),
-            _ => Ok(()),
-        }
+        let advice = format!("Name the other players again: cardlab play {} AGENT... --resume FILE", game.name());
+        let agent = |text: &String| match AgentSpec::parse(text, game, registry)? {
+            AgentSpec { command: Some(_), .. } => refuse!("{} is a program, which a log may not start", quoted(text)),
+            agent => Ok(agent),
+        };
+        let seats = earlier.players.iter().map(|text| text.as_ref().map(agent).transpose());
+        seats.collect::<Result<_>>().map_err(|why| why.hint(advice))
     }
 }
 
-fn show(text: &str) -> Result<()> {
-    say(paint(&wrap(text)))
+/// Where the game is, and the command that goes on with it, or else the one that reviews it.
+fn what_next(log: &Path, unfinished: Option<&Seats>, game: GameKind, registry: &Registry) -> String {
+    let file = log.display().to_string();
+    let (purpose, words) = match unfinished {
+        Some(seats) => {
+            let mut agents: Vec<String> = Vec::new();
+            if seats.iter().flatten().any(|agent| agent.command.is_some()) {
+                // The agents fill the seats in turn, so each is named once.
+                for text in seats.iter().flatten().map(|agent| agent.as_typed(game, registry)) {
+                    agents.extend((!agents.contains(&text)).then_some(text));
+                }
+            }
+            ("go on", format!("play {} --resume", shell_line([game.name().to_owned()].into_iter().chain(agents))))
+        }
+        None => ("see it drawn, with advice", format!("review --label {PERSON} --out review")),
+    };
+    printable(&format!("The game is saved in {file}. To {purpose}:\n    cardlab {words} {}", shell_line([&file])))
+}
+
+fn review(line: String, registry: &Registry) -> Result<()> {
+    let review = Review {
+        log: LogReader::of_line(line),
+        label: Some(PERSON),
+        adviser: DEFAULT_AGENT,
+        resolve: &|game| resolve(DEFAULT_AGENT, game, registry),
+        out: None,
+    };
+    let (summary, _) = EffortFlags::default().with_context(registry, |context| review.run(context))?;
+    show_summary(&summary)
 }

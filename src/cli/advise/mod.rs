@@ -1,37 +1,43 @@
 //! `cardlab advise`.
 
+mod live;
+mod tracker;
+
 use std::{io::IsTerminal, path::PathBuf};
 
 use serde_json::{Value, json};
 
 use super::{
-    adviser::{DEFAULT_AGENT, advice_table, adviser, check_agent},
-    console::{note, paint, say},
+    adviser::{DEFAULT_AGENT, advice_table, adviser, check_agent, why_no_value},
+    console::{note, paint, say, wrap},
 };
 use crate::{
-    agent::Registry,
-    cards::parse_cards,
+    agent::{Assessment, Registry},
+    cards::Card,
     error::{Error, Result, refuse},
     protocol::{POSITION_LIMIT, PositionLine},
     rng::Rng,
-    rules::{Engine, GameKind, Observable, with_game},
+    rules::{Engine, GameKind, Observable, Position, with_game},
     settings::split_pair,
     text::{Lines, counted, parse_count, spaced},
-    words::Words,
+    words::{Words, score_line, typed_cards},
 };
 
 /// How many moves the table shows without `--all`.
 const SHOWN: usize = 20;
+const SHOWN_LIVE: usize = 6;
 const EXAMPLES: &str = "\
 Examples:
   cardlab advise --game pishti --table 7d --hand '7h Js 2c Kd'
   cardlab advise --game pishti --table 7d --moves '9c 4h' --hand '4s Js 2c' --scores 88,95
   cardlab advise --game pits --moves '5c 5d, pass' --hand '3c 4d 7h 7s 9c Td Jd Qd Ah 2s Xb'
+  cardlab advise --game pishti --live --seat 1 --dealer 1 --scores 0,0
   cardlab replay log.jsonl --position 12 | cardlab advise --json";
 
 /// Rank the legal moves of a position, best first
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(group = clap::ArgGroup::new("cards").args(["hand", "live"]).multiple(true))]
 pub(super) struct Args {
     /// Positions in JSON, one a line (default: standard input)
     #[arg(value_name = "POSITION FILE", conflicts_with = "game")]
@@ -45,6 +51,9 @@ pub(super) struct Args {
     /// List every legal move, not just the best 20
     #[arg(long)]
     all: bool,
+    /// Follow a real table: type each move as it is made, and get advice on your turns
+    #[arg(long, requires = "game", conflicts_with = "json")]
+    live: bool,
     #[command(flatten)]
     flags: PositionFlags,
 }
@@ -53,7 +62,7 @@ pub(super) struct Args {
 #[command(next_help_heading = "A position as flags")]
 struct PositionFlags {
     /// pishti, pishti-teams or pits
-    #[arg(long, requires = "hand")]
+    #[arg(long, requires = "cards")]
     game: Option<String>,
     /// The cards that you hold now
     #[arg(long, value_name = "CARDS", requires = "game", num_args = 1..)]
@@ -107,8 +116,8 @@ impl PositionFlags {
             "seat": self.seat.as_deref().map(|text| number("--seat", text)).transpose()?,
             "dealer": dealer,
             "places": places,
-            "hand": self.hand.join(" "),
-            "table": self.table.join(" "),
+            "hand": spaced(cards("--hand", &self.hand)?),
+            "table": spaced(cards("--table", &self.table)?),
             "moves": self.moves(game)?,
             "seed": self.seed.as_deref().map(|text| parse_count("--seed", text, 0..=u64::MAX)).transpose()?,
         });
@@ -118,10 +127,14 @@ impl PositionFlags {
     fn moves(&self, game: GameKind) -> Result<Vec<String>> {
         let text = self.moves.join(",");
         if with_game!(game, G => G::MOVES_ARE_CARDS) {
-            return Ok(parse_cards(&text.replace(';', ","))?.iter().map(ToString::to_string).collect());
+            return Ok(cards("--moves", &self.moves)?.iter().map(ToString::to_string).collect());
         }
         Ok(text.split([',', ';']).map(str::trim).filter(|mv| !mv.is_empty()).map(String::from).collect())
     }
+}
+
+fn cards(flag: &str, words: &[String]) -> Result<Vec<Card>> {
+    typed_cards(&words.join(" ")).map_err(|why| why.at(flag))
 }
 
 impl Args {
@@ -129,7 +142,12 @@ impl Args {
         check_agent(&self.agent, registry)?;
         let answer = |line: PositionLine| with_game!(line.game, G => self.advise::<G>(&line, registry));
         if let Some(game) = &self.flags.game {
-            return say(answer(self.flags.line(GameKind::parse(game)?)?)?);
+            let line = self.flags.line(GameKind::parse(game)?)?;
+            return if self.live {
+                with_game!(line.game, G => self.follow::<G>(&line, registry))
+            } else {
+                say(answer(line)?)
+            };
         }
         if self.file.is_none() && std::io::stdin().is_terminal() {
             note("Reading positions from standard input. `cardlab advise --help` shows how to give one as flags.");
@@ -144,27 +162,51 @@ impl Args {
         if answered == 0 { Err(Error::bad_input("there is no position in the input")) } else { Ok(()) }
     }
 
+    fn follow<G: Words>(&self, line: &PositionLine, registry: &Registry) -> Result<()> {
+        let PositionFlags { table, hand, .. } = &self.flags;
+        let (table, moves, hand) = (cards("--table", table)?, self.flags.moves(G::KIND)?, cards("--hand", hand)?);
+        let tracker = tracker::Tracker::<G>::new(line, &table, &moves, &hand)?;
+        let mut adviser = adviser::<G>(&self.agent, registry)?;
+        live::follow(tracker, &mut |position, names| {
+            adviser.begin_game();
+            let advice = adviser.rate(position, &mut Rng::new(line.seed()))?;
+            Ok(self.describe(position, &advice, names, SHOWN_LIVE))
+        })
+    }
+
     fn advise<G: Words>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
         let checked = line.check::<G>()?;
         let position = checked.position();
         let advice = adviser::<G>(&self.agent, registry)?.rate(&position, &mut Rng::new(line.seed()))?;
         if self.json {
-            let moves = advice
-                .moves
-                .iter()
-                .map(|rated| json!({ "move": rated.mv.to_string(), "value": rated.value, "error": rated.error }));
+            let moves = advice.moves.iter().map(|rated| {
+                let mut entry = json!({ "move": rated.mv.to_string(), "value": rated.value, "error": rated.error });
+                if let Some(reason) = why_no_value(&position, &advice, rated) {
+                    entry["why_no_value"] = reason.into();
+                }
+                entry
+            });
             return Ok(json!({ "scale": advice.scale, "moves": moves.collect::<Value>() }).to_string());
         }
-        let names: Vec<String> = (0..G::SEATS).map(|seat| format!("seat {seat}")).collect();
-        let shown = if self.all { usize::MAX } else { SHOWN };
-        let mut lines = G::situation(&position, &names);
-        lines.push(format!("Seat {} holds {}\n", position.seat, spaced(G::sorted(position.hand()))));
-        lines.push(advice_table(&advice, shown));
-        lines.extend(
-            (advice.moves.len() > shown)
-                .then(|| format!("--all lists the other {}", counted(advice.moves.len() - shown, "move"))),
-        );
-        Ok(paint(&lines.join("\n")))
+        Ok(paint(&self.describe(&position, &advice, &live::names::<G>(position.seat), SHOWN)))
+    }
+
+    fn describe<G: Words>(
+        &self,
+        position: &Position<'_, G>,
+        advice: &Assessment<G::Move>,
+        names: &[String],
+        most: usize,
+    ) -> String {
+        let shown = if self.all { usize::MAX } else { most };
+        let mut lines: Vec<String> = score_line(position, names).into_iter().collect();
+        lines.extend(G::situation(position, names));
+        lines.push(format!("You, in seat {}, hold {}", position.seat, spaced(G::sorted(position.hand()))));
+        let mut text = format!("{}\n\n{}", wrap(&lines.join("\n")), advice_table(position, advice, shown));
+        if advice.moves.len() > shown {
+            text += &format!("\n--all lists the other {}", counted(advice.moves.len() - shown, "move"));
+        }
+        text
     }
 }
 

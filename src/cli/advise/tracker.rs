@@ -1,0 +1,201 @@
+//! What one seat knows at a real table, where nobody knows the deck.
+
+use crate::{
+    cards::{Card, CardSet},
+    error::{Result, refuse},
+    protocol::PositionLine,
+    rules::{Claim, Event, Position, Stakes, Start, View, World},
+    text::{counted, listed, quoted},
+    words::{Words, meanings, spellings},
+};
+
+/// What has to be typed next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Need {
+    FaceUp,
+    FaceDown,
+    /// The seat's own cards, of which there are this many.
+    Hand(usize),
+    /// The move of this seat.
+    Move(usize),
+    /// The hand is over.
+    Nothing,
+}
+
+#[derive(Clone)]
+pub(super) struct Tracker<G: Words> {
+    pub(super) seat: usize,
+    rules: G::Rules,
+    start: Start,
+    stakes: Stakes,
+    /// The opening cards that the seat has seen, the face-up one last.
+    opening: Vec<Card>,
+    hand: CardSet,
+    /// Its public cards are the table's, and its hidden ones mean nothing.
+    stand_in: World<G>,
+}
+
+impl<G: Words> Tracker<G> {
+    pub(super) fn new(line: &PositionLine, opening: &[Card], moves: &[String], hand: &[Card]) -> Result<Self> {
+        let (rules, start, stakes, seat) = line.setting::<G>()?;
+        let mut tracker = Self::fresh(seat.unwrap_or(0), rules, start, stakes);
+        match opening.split_last() {
+            Some(_) if !G::HAS_OPENING => refuse!("--table belongs to Pishti, and not to {}", G::NAME),
+            Some((face_up, _)) => tracker.show_opening(&[*face_up])?,
+            None if G::HAS_OPENING && !moves.is_empty() => refuse!("--moves needs the face-up card in --table"),
+            None => {}
+        }
+        for (number, text) in moves.iter().enumerate() {
+            let mv =
+                tracker.read_public(text).map_err(|why| why.at(format_args!("move {number}, {}", quoted(text))))?;
+            tracker.redeal(&[tracker.stand_in.moves(), &[mv]].concat());
+        }
+        tracker.seat = seat.or(tracker.stand_in.to_move()).unwrap_or(0);
+        if let [face_down @ .., _] = opening
+            && !face_down.is_empty()
+        {
+            if tracker.need() != Need::FaceDown {
+                refuse!("under this `face_down` rule the seat has seen only the face-up card");
+            }
+            tracker.show_opening(face_down)?;
+        }
+        if !hand.is_empty() {
+            tracker.hold(hand).map_err(|why| why.at("--hand"))?;
+        }
+        Ok(tracker)
+    }
+
+    fn fresh(seat: usize, rules: G::Rules, start: Start, stakes: Stakes) -> Self {
+        let stand_in = World::deal(rules, &G::stand_in_deck(&[], &[]), start, stakes);
+        Self { seat, rules, start, stakes, opening: Vec::new(), hand: CardSet::EMPTY, stand_in }
+    }
+
+    fn redeal(&mut self, moves: &[G::Move]) {
+        self.stand_in = World::deal(self.rules, &G::stand_in_deck(&self.opening, moves), self.start, self.stakes);
+        moves.iter().for_each(|&mv| self.stand_in.step(mv));
+    }
+
+    pub(super) fn position(&self) -> Position<'_, G> {
+        let position = self.stand_in.position_of(self.seat);
+        let peeked = self.opening.iter().rev().skip(1).collect();
+        Position { view: View { table: position.view.table, hand: self.hand, peeked }, ..position }
+    }
+
+    /// Once the hand is over, the stand-in scores as the real one: the only cards left were face down.
+    pub(super) fn finished(&self) -> &World<G> {
+        &self.stand_in
+    }
+
+    pub(super) fn next_hand(&self) -> Option<Self> {
+        let (stakes, start) = (self.stand_in.stakes_after(), G::next_start(&self.stand_in.state));
+        (!stakes.is_decided::<G>()).then(|| Self::fresh(self.seat, self.rules, start, stakes))
+    }
+
+    pub(super) fn need(&self) -> Need {
+        let position = self.stand_in.position_of(self.seat);
+        let count = position.counts()[self.seat];
+        match position.to_move() {
+            None => Need::Nothing,
+            _ if G::HAS_OPENING && self.opening.is_empty() => Need::FaceUp,
+            _ if self.opening.len() == 1 && !position.view.peeked.is_empty() => Need::FaceDown,
+            _ if self.hand.len() != count => Need::Hand(count),
+            Some(mover) => Need::Move(mover),
+        }
+    }
+
+    /// The cards that are neither in sight nor in the seat's hand.
+    fn unseen(&self) -> CardSet {
+        if G::HAS_OPENING && self.opening.is_empty() {
+            return CardSet::deck(G::CARDS) - self.hand;
+        }
+        self.position().unseen()
+    }
+
+    /// Takes the face-up card or, after that, the face-down ones.
+    pub(super) fn show_opening(&mut self, cards: &[Card]) -> Result<()> {
+        check_cards::<G>(cards, if self.opening.is_empty() { 1 } else { 3 }, self.unseen())?;
+        let opening = [cards, &self.opening].concat();
+        G::check_deck(self.rules, &G::stand_in_deck(&opening, &[]))?;
+        self.opening = opening;
+        let before = self.stand_in;
+        self.redeal(before.moves());
+        Ok(())
+    }
+
+    pub(super) fn hold(&mut self, cards: &[Card]) -> Result<()> {
+        self.hand = check_cards::<G>(cards, self.position().counts()[self.seat], self.unseen() | self.hand)?;
+        Ok(())
+    }
+
+    /// Reads the move of the seat to move.
+    pub(super) fn read(&self, text: &str) -> Result<G::Move> {
+        if self.stand_in.to_move() != Some(self.seat) {
+            return self.read_public(text);
+        }
+        only(meanings(self.position().view, text)?)
+    }
+
+    /// Reads a move that may be of any cards that have not been seen.
+    fn read_public(&self, text: &str) -> Result<G::Move> {
+        let position = self.position();
+        let Some(mover) = position.to_move() else { refuse!("the hand is over") };
+        let pool = G::pool(View { hand: self.unseen(), ..position.view });
+        let [(cards, spelling)] = &spellings(text, pool)?[..] else { refuse!("{} needs its suits", quoted(text)) };
+        let mv = only(G::readings(View { hand: *cards, ..position.view }, spelling)?)?;
+        let (spent, count) = (G::spent(mv), position.counts()[mover]);
+        check_unseen::<G>(spent, self.unseen())?;
+        if spent.len() > count {
+            refuse!("seat {mover} has only {}", counted(count, "card"));
+        }
+        Ok(mv)
+    }
+
+    pub(super) fn play(&mut self, mv: G::Move) {
+        self.hand -= G::spent(mv);
+        for event in G::events(self.position().view.table, mv) {
+            if let Event::Received { seat, card } = event
+                && seat == self.seat
+            {
+                self.hand |= CardSet::of(card);
+            }
+        }
+        self.redeal(&[self.stand_in.moves(), &[mv]].concat());
+    }
+
+    /// On the seat's turn: refuses what no deal could have led to.
+    pub(super) fn check(&self) -> Result<()> {
+        let moves = self.stand_in.moves().iter().map(ToString::to_string).collect();
+        let claim = Claim {
+            seat: Some(self.seat),
+            start: self.start,
+            hand: self.hand,
+            moves,
+            table: Some(self.opening.clone()),
+        };
+        G::observe(self.rules, &claim).map(drop)
+    }
+}
+
+/// The advice rests on the very cards, so no suit is guessed.
+fn only<M: Copy + ToString>(moves: Vec<M>) -> Result<M> {
+    match moves[..] {
+        [only] => Ok(only),
+        _ => refuse!("that may be {}", listed(moves.iter().take(8).map(|mv| quoted(&mv.to_string())), "or")),
+    }
+}
+
+fn check_cards<G: Words>(cards: &[Card], count: usize, unseen: CardSet) -> Result<CardSet> {
+    if cards.len() != count {
+        refuse!("expected {}, not {}", counted(count, "card"), cards.len());
+    }
+    let cards = CardSet::distinct(cards)?;
+    check_unseen::<G>(cards, unseen).and(Ok(cards))
+}
+
+fn check_unseen<G: Words>(cards: CardSet, unseen: CardSet) -> Result<()> {
+    match (cards - CardSet::deck(G::CARDS), cards - unseen) {
+        (_, CardSet::EMPTY) => Ok(()),
+        (CardSet::EMPTY, seen) => refuse!("already seen, or in your hand: {seen}"),
+        (foreign, _) => refuse!("{} has no {foreign}", G::NAME),
+    }
+}

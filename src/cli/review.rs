@@ -1,0 +1,67 @@
+//! `cardlab review`.
+
+use std::path::PathBuf;
+
+use super::{
+    adviser::{DEFAULT_AGENT, check_agent, resolve},
+    console::{paint, say, wrap},
+    run::EffortFlags,
+};
+use crate::{
+    agent::Registry,
+    error::Result,
+    protocol::LogReader,
+    review::{PAGE, Review, SHEET, Summary},
+    text::parse_count,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  cardlab review runs/mine/log.jsonl --out runs/mine/review --label mine
+  cardlab review my-games.jsonl --game 3 --out review
+
+Games count from 1, like the lines of the log. Hands and moves count from 0, like its lists.";
+
+/// Show what each choice in a log cost, by an adviser's values
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// A log.jsonl, or - for standard input
+    log: PathBuf,
+    /// The folder for review.csv and review.html
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Only the choices of the agent with this label
+    #[arg(long, value_name = "L")]
+    label: Option<String>,
+    /// Only the Nth game of the log
+    #[arg(long, value_name = "N")]
+    game: Option<String>,
+    /// Who advises
+    #[arg(long, default_value = DEFAULT_AGENT)]
+    agent: String,
+    #[command(flatten)]
+    effort: EffortFlags,
+}
+
+impl Args {
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
+        check_agent(&self.agent, registry)?;
+        let only = self.game.as_deref().map(|text| parse_count("--game", text, 1..=u64::MAX)).transpose()?;
+        let review = Review {
+            log: LogReader::open(&self.log, only)?,
+            label: self.label.as_deref(),
+            adviser: &self.agent,
+            resolve: &|game| resolve(&self.agent, game, registry),
+            out: Some(&self.out),
+        };
+        let (summary, stop) = self.effort.with_context(registry, |context| review.run(context))?;
+        let shown = show_summary(&summary)
+            .and_then(|()| say(format_args!("\n{SHEET} and {PAGE} are in {}", self.out.display())));
+        stop.map_or(shown, Err)
+    }
+}
+
+pub(super) fn show_summary(summary: &Summary) -> Result<()> {
+    say(format_args!("{}\n{}", paint(&summary.to_string()), wrap(&summary.notes().join("\n"))))
+}

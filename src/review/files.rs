@@ -1,0 +1,102 @@
+//! The two files of a review, which replace only what an earlier review wrote and nobody has changed.
+//!
+//! The page ends with a seal that holds the hashes of the sheet and of the page before it.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::Path,
+};
+
+use tempfile::NamedTempFile;
+
+use crate::{
+    error::{Error, Result, refuse},
+    halt::Halt,
+    run::{Context, Folder, Hasher, scan},
+};
+
+pub(crate) const SHEET: &str = "review.csv";
+pub(crate) const PAGE: &str = "review.html";
+const SEAL: &str = "\n<!-- cardlab review, format 1: ";
+/// No page of ours is longer.
+const PAGE_LIMIT: u64 = 1 << 28;
+
+fn seal(sheet_hash: &str, page: &str) -> String {
+    let mut hasher = Hasher::default();
+    hasher.add(page.as_bytes());
+    format!("{SEAL}{sheet_hash} {} -->\n", hasher.digest().sha256)
+}
+
+/// The names in the folder that a review would take, and that are not as one left them.
+fn foreign(folder: &Folder) -> Vec<&'static str> {
+    let size =
+        |name| folder.path().join(name).symlink_metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
+    let vouched_hash = || {
+        size(PAGE).filter(|&size| size <= PAGE_LIMIT)?;
+        let text = fs::read_to_string(folder.path().join(PAGE)).ok()?;
+        let (page, rest) = text.rsplit_once(SEAL)?;
+        let (hash, _) = rest.split_once(' ')?;
+        (text[page.len()..] == seal(hash, page)).then(|| hash.to_owned())
+    };
+    let sheet_hash = || {
+        let scanned = scan(&folder.path().join(SHEET), size(SHEET)?, &Halt::new(), |_| Ok(()));
+        scanned.ok().map(|hasher| hasher.digest().sha256)
+    };
+    let vouched = vouched_hash();
+    let ours = [(PAGE, vouched.is_some()), (SHEET, vouched.is_some() && vouched == sheet_hash())];
+    ours.into_iter().filter(|&(name, is_ours)| !is_ours && folder.has(name)).map(|(name, _)| name).collect()
+}
+
+pub(super) struct Files {
+    folder: Folder,
+    sheet: NamedTempFile,
+    hasher: Hasher,
+}
+
+fn draft(folder: &Folder, name: &str) -> Result<NamedTempFile> {
+    let path = folder.writable(name)?;
+    let made =
+        tempfile::Builder::new().prefix(name).suffix(".partial").make_in(folder.path(), |path| File::create_new(path));
+    made.map_err(|cause| Error::unwritable(&path, &cause))
+}
+
+impl Files {
+    pub(super) fn claim(path: &Path, context: &Context) -> Result<Self> {
+        let folder = Folder::lock(path, context)?;
+        if let Some(name) = foreign(&folder).first() {
+            refuse!(
+                "{} is in the way, and is not known to be as a review left it; move it, or choose another folder with --out",
+                path.join(name).display()
+            );
+        }
+        Ok(Self { sheet: draft(&folder, SHEET)?, folder, hasher: Hasher::default() })
+    }
+
+    pub(super) fn add_rows(&mut self, rows: &str) -> Result<()> {
+        self.hasher.add(rows.as_bytes());
+        self.sheet
+            .write_all(rows.as_bytes())
+            .map_err(|cause| Error::unwritable(&self.folder.path().join(SHEET), &cause))
+    }
+
+    /// Puts both files in place. One that was changed meanwhile is set aside, as is any that an
+    /// unfinished review would replace.
+    pub(super) fn finish(self, page: &str, is_complete: bool, context: &Context) -> Result<()> {
+        let Self { folder, sheet, hasher } = self;
+        let mut sealed = draft(&folder, PAGE)?;
+        let written = sealed.write_all([page, &seal(&hasher.digest().sha256, page)].concat().as_bytes());
+        written.map_err(|cause| Error::unwritable(&folder.path().join(PAGE), &cause))?;
+        for name in if is_complete { foreign(&folder) } else { vec![PAGE, SHEET] } {
+            folder.set_aside(name, context)?;
+        }
+        // In this order, a crash leaves no file that the next review would take for a stranger's.
+        folder.remove(SHEET)?;
+        for (file, name) in [(sealed, PAGE), (sheet, SHEET)] {
+            let path = folder.writable(name)?;
+            let synced = file.as_file().sync_data().and_then(|()| Ok(file.persist(&path)?));
+            synced.map_err(|cause| Error::unwritable(&path, &cause))?;
+        }
+        Ok(())
+    }
+}

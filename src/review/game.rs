@@ -1,0 +1,150 @@
+//! One line of a log under review, whichever game it is of.
+
+use serde_json::{Value, json};
+
+use super::{
+    judge::{UNIT, Verdict},
+    panel::Panel,
+};
+use crate::{
+    cards::CardSet,
+    error::Result,
+    protocol::{LogLine, Step, moment_word},
+    rules::{GameKind, Match, World, with_game},
+    text::{counted, spaced},
+    words::{Words, consequence},
+};
+
+/// A turn with more than one legal move.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Choice {
+    pub(super) hand: usize,
+    pub(super) turn: usize,
+    pub(super) seat: usize,
+}
+
+pub(super) struct Logged {
+    /// Its place in the log, from 1.
+    pub(super) number: u64,
+    pub(super) kind: GameKind,
+    /// By seat.
+    pub(super) labels: Vec<String>,
+    /// The seats whose choices are judged.
+    pub(super) seats: Vec<usize>,
+    /// The first deck, which the rotations of a deal share.
+    pub(super) deal: String,
+    /// How many hands had a move.
+    pub(super) hands: usize,
+    pub(super) undos: usize,
+    pub(super) choices: Vec<Choice>,
+    /// Those of the first choices, and in the end of all.
+    pub(super) verdicts: Vec<Verdict>,
+    pub(super) record: Box<dyn Record>,
+}
+
+impl Logged {
+    /// Checks the line, and finds the choices of the agent with this label, or of all.
+    pub(super) fn new(number: u64, line: &LogLine, label: Option<&str>) -> Result<Self> {
+        with_game!(line.game, G => Self::of::<G>(number, line, label))
+    }
+
+    fn of<G: Words>(number: u64, line: &LogLine, label: Option<&str>) -> Result<Self> {
+        let (labels, mut choices, mut hands) = (line.seat_labels(), Vec::new(), 0);
+        let seats: Vec<usize> = (0..G::SEATS).filter(|&seat| label.is_none_or(|label| label == labels[seat])).collect();
+        let game = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
+            let Some(position) = hand.position().filter(|_| mv.is_some()) else { return };
+            hands = hand_number + 1;
+            if seats.contains(&position.seat) && position.legal_moves().len() > 1 {
+                choices.push(Choice { hand: hand_number, turn: hand.moves().len(), seat: position.seat });
+            }
+        })?;
+        let deal = game.hands().next().map_or(String::new(), |(_, deck)| spaced(deck));
+        let (undos, record) = (line.undos().len(), Box::new(game));
+        Ok(Self { number, kind: G::KIND, labels, seats, deal, hands, undos, choices, verdicts: Vec::new(), record })
+    }
+
+    pub(super) fn judged(&self) -> impl Iterator<Item = (Choice, &Verdict)> {
+        self.choices.iter().copied().zip(&self.verdicts)
+    }
+}
+
+/// What a review asks of a match.
+pub(super) trait Record: Send + Sync {
+    fn judge(&self, choice: Choice, panel: &Panel) -> Result<Verdict>;
+    /// A hand as the page's script draws it. `verdicts` are by turn.
+    fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value;
+}
+
+/// A hand as it was dealt, and its moves.
+fn rewound<G: Words>(game: &Match<G>, hand: usize) -> (World<G>, &[G::Move]) {
+    let (end, deck) = game.hands().nth(hand).expect("the hand was replayed");
+    (end.rewound(deck), end.moves())
+}
+
+impl<G: Words> Record for Match<G> {
+    fn judge(&self, Choice { hand, turn, seat }: Choice, panel: &Panel) -> Result<Verdict> {
+        let (mut world, moves) = rewound(self, hand);
+        moves[..turn].iter().for_each(|&mv| world.step(mv));
+        // The seed of `replay --position`, so that `advise` names the same move.
+        panel.judge(&world.position_of(seat), moves[turn], moment_word(hand, turn) >> 11)
+    }
+
+    fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value {
+        let (mut world, moves) = rewound(self, hand);
+        let names: Vec<String> = (0..G::SEATS).map(|seat| format!("seat {seat}")).collect();
+        let mut frames = Vec::new();
+        for (turn, &mv) in moves.iter().enumerate() {
+            let mut frame = table(&world);
+            if let Some(position) = world.position() {
+                frame["seat"] = position.seat.into();
+                frame["move"] = mv.to_string().into();
+                frame["spent"] = G::spent(mv).to_string().into();
+                frame["effect"] = consequence(&position, mv, &names).into();
+                frame["forced"] = (position.legal_moves().len() == 1).into();
+            }
+            if let Some((_, verdict)) = verdicts.iter().find(|&&(judged, _)| judged == turn) {
+                frame["verdict"] = json!({
+                    "best": verdict.best,
+                    "decision": verdict.decision,
+                    "scale": verdict.scale,
+                    "values": verdict.values,
+                    "loss": verdict.lead.loss() as f64 * UNIT,
+                    "playouts": verdict.lead.by_playouts,
+                });
+            }
+            frames.push(frame);
+            world.step(mv);
+        }
+        let mut end = table(&world);
+        end["caption"] = if world.is_over() { "The hand is over" } else { "The log stops here" }.into();
+        if let Some(points) = world.points() {
+            let result = |seat| format!("{}: {}", counted(points[seat], "point"), G::result(&world, seat));
+            end["standings"] = (0..G::SEATS).map(result).collect();
+        }
+        frames.push(end);
+        let position = world.position_of(0);
+        json!({
+            "number": hand,
+            "dealer": position.dealer(),
+            "scores": position.scores(),
+            "target": position.target(),
+            "frames": frames,
+        })
+    }
+}
+
+/// Every card in sight of any seat, and what decides who sees which.
+fn table<G: Words>(world: &World<G>) -> Value {
+    let (scene, seats) = (G::scene(world), || (0..G::SEATS).map(|seat| world.position_of(seat)));
+    let exposed = seats().fold(CardSet::EMPTY, |cards, position| cards | G::exposed(&position, position.seat));
+    let peekers = seats().filter(|position| !position.view.peeked.is_empty()).map(|position| position.seat);
+    json!({
+        "hands": seats().map(|position| spaced(G::sorted(position.hand()))).collect::<Value>(),
+        "exposed": exposed.to_string(),
+        "centre": spaced(scene.centre),
+        "covered": scene.covered.to_string(),
+        "peekers": peekers.collect::<Value>(),
+        "caption": scene.caption,
+        "standings": scene.standings,
+    })
+}

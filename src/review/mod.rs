@@ -1,0 +1,136 @@
+//! Reviewing a log: what each choice cost by an adviser's values, as a summary, a sheet and a page.
+
+mod files;
+mod game;
+mod judge;
+mod page;
+mod panel;
+mod sheet;
+mod summary;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    collections::VecDeque,
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::Path,
+};
+
+pub(crate) use files::{PAGE, SHEET};
+use rayon::{ThreadPool, prelude::*};
+pub(crate) use summary::Summary;
+
+use self::{files::Files, game::Logged, page::Gallery, panel::Panel, survey::Survey};
+use crate::{
+    agent::{AgentSpec, Surroundings},
+    error::{Error, Result},
+    halt::Halt,
+    protocol::LogReader,
+    rules::{GameKind, with_game},
+    run::{Context, Notice},
+};
+
+/// How many choices are judged at once, for each thread. Only their games are in memory.
+const BATCH: usize = 64;
+
+pub(crate) struct Review<'a> {
+    pub(crate) log: LogReader,
+    /// The one agent whose choices are judged, if not all are.
+    pub(crate) label: Option<&'a str>,
+    /// The adviser as it was typed, and what that means in a game.
+    pub(crate) adviser: &'a str,
+    pub(crate) resolve: &'a dyn Fn(GameKind) -> Result<AgentSpec>,
+    /// Without a folder there is only the summary.
+    pub(crate) out: Option<&'a Path>,
+}
+
+impl Review<'_> {
+    /// If it is halted or the adviser fails, the games that are done are kept, and the error comes with them.
+    pub(crate) fn run(self, context: &Context) -> Result<(Summary, Option<Error>)> {
+        let mut survey = Survey::of(self.log, self.label, context.halt)?;
+        let surroundings = Surroundings { halt: context.halt.clone(), ..Surroundings::default() };
+        let mut panel = Panel::default();
+        for &kind in &survey.kinds {
+            with_game!(kind, G => panel.seat::<G>(&(self.resolve)(kind)?, context.registry, &surroundings))?;
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).build();
+        let pool = pool.map_err(|cause| Error::failed(format!("cannot start {} threads: {cause}", context.threads)))?;
+        let mut files = self.out.map(|out| Files::claim(out, context)).transpose()?;
+        files.iter_mut().try_for_each(|files| files.add_rows(sheet::HEADER))?;
+
+        let (mut summary, mut gallery) = (Summary::new(self.adviser, survey.games), Gallery::default());
+        let (mut waiting, mut played, total) = (VecDeque::new(), 0, survey.choices);
+        let mut stop = None;
+        while stop.is_none() {
+            (context.notify)(Notice::Progress { played, total, unit: "choice", may_end_early: false });
+            fill(&mut waiting, &mut survey, BATCH * context.threads)?;
+            if waiting.is_empty() {
+                break;
+            }
+            match judge_batch(&mut waiting, BATCH * context.threads, &panel, &pool, context.halt) {
+                Ok(judged) => played += judged as u64,
+                Err(error) => stop = Some(error),
+            }
+            while waiting.front().is_some_and(|game| open_choices(game) == 0) {
+                let Some(game) = waiting.pop_front() else { break };
+                summary.add(&game);
+                if let Some(files) = &mut files {
+                    files.add_rows(&sheet::rows(&game))?;
+                    gallery.offer(&game);
+                }
+            }
+        }
+        if let Some(error) = stop.take_if(|_| summary.games == 0) {
+            return Err(error);
+        }
+        if let Some(files) = files {
+            files.finish(&page::page(&summary, &gallery), summary.is_complete(), context)?;
+        }
+        Ok((summary, stop))
+    }
+}
+
+fn open_choices(game: &Logged) -> usize {
+    game.choices.len() - game.verdicts.len()
+}
+
+/// Reads games until `size` choices are waiting, or as many games that have none.
+fn fill(waiting: &mut VecDeque<Logged>, survey: &mut Survey, size: usize) -> Result<()> {
+    let mut open: usize = waiting.iter().map(open_choices).sum();
+    while open < size && waiting.len() < size {
+        let Some(game) = survey.next_game()? else { break };
+        open += open_choices(&game);
+        waiting.push_back(game);
+    }
+    Ok(())
+}
+
+/// Judges the next `size` choices on all threads, and says how many there were.
+fn judge_batch(
+    waiting: &mut VecDeque<Logged>,
+    size: usize,
+    panel: &Panel,
+    pool: &ThreadPool,
+    halt: &Halt,
+) -> Result<usize> {
+    let open = waiting
+        .iter()
+        .enumerate()
+        .flat_map(|(place, game)| game.choices[game.verdicts.len()..].iter().map(move |&choice| (place, choice)));
+    let batch: Vec<_> = open.take(size).collect();
+    let judge = |&(place, choice): &(usize, game::Choice)| {
+        let game = &waiting[place];
+        let judged = (!halt.is_raised()).then(|| catch_unwind(AssertUnwindSafe(|| game.record.judge(choice, panel))));
+        // A search that was halted has only part of its values.
+        let verdict = judged.filter(|_| !halt.is_raised()).ok_or_else(|| Error::interrupted("Interrupted."))?;
+        verdict.unwrap_or_else(|_| Err(Error::failed("it panicked; its message is above"))).map_err(|why| {
+            why.at(format_args!("the adviser, at {}:{} of game {}", choice.hand, choice.turn, game.number))
+        })
+    };
+    let verdicts: Vec<_> = pool.install(|| batch.par_iter().with_max_len(1).map(judge).collect());
+    for (&(place, _), verdict) in batch.iter().zip(verdicts) {
+        waiting[place].verdicts.push(verdict?);
+    }
+    Ok(batch.len())
+}

@@ -1,0 +1,122 @@
+//! `review`.
+
+use serde_json::Value;
+
+use crate::harness::{Lab, number};
+
+const GAMES: [&str; 3] = ["pishti", "pishti-teams", "pits"];
+const ADVISER: &str = "--agent mc:rollouts=40";
+
+fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn every_choice_of_a_log_of_all_games_gets_a_row_on_any_thread_count() {
+    let lab = Lab::new();
+    let mut log = String::new();
+    for game in GAMES {
+        lab.run(&format!("tournament {game} random --against counter --hands 2 --log --out {game}")).ok();
+        log += lab.read(&format!("{game}/log.jsonl")).lines().next().unwrap();
+        log += "\r\n";
+    }
+    lab.write("log.jsonl", &log);
+    let out = lab.run(&format!("review log.jsonl {ADVISER} --out one --threads 1")).ok();
+    for part in ["opinion", "matches left", "wild cards", "The worst moves"] {
+        assert!(out.contains(part), "{out}");
+    }
+    lab.feed(&format!("review - {ADVISER} --out three --threads 3"), &log).ok();
+    for name in ["review.csv", "review.html"] {
+        assert!(lab.read(&format!("one/{name}")) == lab.read(&format!("three/{name}")), "{name}");
+    }
+
+    let (rows, turns) = (lab.rows("one/review.csv"), lines(&lab.run("replay log.jsonl --positions").ok()));
+    let choices: Vec<&Value> = turns.iter().filter(|turn| turn["legal"].as_array().unwrap().len() > 1).collect();
+    assert_eq!(rows.len(), choices.len());
+    for (row, turn) in rows.iter().zip(choices) {
+        assert_eq!(number(row, "move") as usize, turn["moves"].as_array().unwrap().len());
+        assert!(
+            turn["played"] == row["played"] && turn["agent"] == row["agent"] && turn["seat"] == number(row, "seat")
+        );
+        assert!(turn["legal"].as_array().unwrap().contains(&row["best"].as_str().into()));
+        assert!(number(row, "loss") == 0.0 || (number(row, "loss") > 0.0 && row["best"] != row["played"]));
+    }
+
+    lab.run(&format!("review log.jsonl {ADVISER} --out part --game 3 --label random")).ok();
+    let part: Vec<_> = rows.into_iter().filter(|row| row["game"] == "3" && row["agent"] == "random").collect();
+    assert!(!part.is_empty() && lab.rows("part/review.csv") == part);
+}
+
+#[test]
+fn a_verdict_does_not_depend_on_cards_that_the_seat_has_not_seen() {
+    let lab = Lab::new();
+    lab.run("tournament pishti random counter --hands 2 --log --out run").ok();
+    let mut line = lines(&lab.read("run/log.jsonl")).remove(0);
+    line["unfinished"] = true.into();
+    line["hands"][0]["moves"].as_array_mut().unwrap().truncate(8);
+    let mut other = line.clone();
+    other["hands"][0]["deck"].as_array_mut().unwrap()[12..].reverse();
+    other["hands"][0]["deck"].as_array_mut().unwrap().swap(0, 51);
+    for (name, line) in [("first", line), ("second", other)] {
+        lab.feed(&format!("review - {ADVISER} --out {name}"), &line.to_string()).ok();
+    }
+    assert_eq!(lab.rows("first/review.csv").len(), 6);
+    assert_eq!(lab.read("first/review.csv"), lab.read("second/review.csv"));
+}
+
+#[test]
+fn a_review_replaces_only_what_a_review_left() {
+    let lab = Lab::new();
+    lab.run("tournament pishti random greedy --hands 2 --log --out run").ok();
+    let review = |more: &str| lab.run(&format!("review run/log.jsonl {ADVISER} {more}"));
+    for name in ["review.csv", "review.html"] {
+        lab.write(&format!("mine-{name}/{name}"), "my notes");
+        review(&format!("--out mine-{name}")).fails(2, &[name, "in the way"]);
+        assert_eq!(lab.read(&format!("mine-{name}/{name}")), "my notes");
+        assert_eq!(lab.path(&format!("mine-{name}")).read_dir().unwrap().count(), 1);
+
+        review("--out run").ok();
+        review("--out run --game 1").ok();
+        let (path, written) = (format!("run/{name}"), lab.read(&format!("run/{name}")));
+        lab.write(&path, format!("{written}my notes"));
+        review("--out run").fails(2, &[name, "in the way"]);
+        assert!(lab.read(&path).ends_with("my notes"));
+        lab.write(&path, written);
+    }
+}
+
+#[test]
+fn bad_input_is_refused_before_any_work_and_labels_stay_text() {
+    let lab = Lab::new();
+    lab.run("tournament pishti a=random b=greedy --hands 2 --log --out run").ok();
+    let log = lab.read("run/log.jsonl");
+    lab.run("review run/log.jsonl --out out --label c").fails(2, &["`c`", "`a` and `b`"]);
+    lab.run("review run/log.jsonl --out out --game 99").fails(2, &["no game 99"]);
+    lab.run("review run/log.jsonl --out out --agent greedy").fails(2, &["`greedy`", "no values"]);
+    lab.run("review run/log.jsonl --out out --agent cheat").fails(2, &["hidden cards"]);
+    lab.feed("review - --out out", "").fails(2, &["holds no game"]);
+    lab.feed("review - --out out", &format!("{log}{{\"game\""))
+        .fails(2, &[&format!("line {}", log.lines().count() + 1)]);
+    assert!(!lab.path("out").exists());
+
+    let log = log.replace(r#""a""#, r#""=1+1,\u001b""#).replace(r#""b""#, r#""</script><b>""#);
+    assert!(!lab.feed(&format!("review - {ADVISER} --out out"), &log).ok().contains('\x1b'));
+    assert!(lab.rows("out/review.csv").iter().all(|row| ["'=1+1, ", "</script><b>"].contains(&row["agent"].as_str())));
+    let page = lab.read("out/review.html");
+    assert!(!page.contains("<b>") && page.matches("</script>").count() == 2);
+}
+
+#[test]
+fn the_page_holds_the_most_costly_games_in_order() {
+    let lab = Lab::new();
+    lab.run("tournament pishti random greedy --hands 30 --log --out run").ok();
+    lab.run("review run/log.jsonl --agent mc:rollouts=16 --label random --out out").ok();
+    let mut losses = vec![0.0; lab.read("run/log.jsonl").lines().count()];
+    lab.rows("out/review.csv").iter().for_each(|row| losses[number(row, "game") as usize - 1] += number(row, "loss"));
+    losses.sort_by(|a, b| b.total_cmp(a));
+    let page = lab.read("out/review.html");
+    let games = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
+    let games: Vec<Value> = serde_json::from_str(games).unwrap();
+    assert!(games.len() == 25 && losses[0] > losses[24]);
+    assert!(games.iter().zip(losses).all(|(game, loss)| (game["loss"].as_f64().unwrap() - loss).abs() < 1e-6));
+}
