@@ -8,7 +8,7 @@ use crate::{
     error::{Result, refuse},
     rng::{Key, Rng},
     rules::{Game, Match, Position, Scale, worth_of_game},
-    stats::Ratio,
+    stats::{Floor, Ratio},
     words::Words,
 };
 
@@ -52,15 +52,15 @@ impl Lead {
         if self.is_clear { self.gap } else { 0 }
     }
 
-    /// From independent measurements, in points.
+    /// From independent measurements, in points. If they are all alike, there is no noise.
     fn measured(gaps: &[f64]) -> Self {
         let mut sums = Ratio::default();
         gaps.iter().for_each(|&gap| sums.add(units(gap), 1));
-        let Some(mean) = sums.estimate() else { return Self::default() };
+        let Some(mean) = sums.estimate(Floor::default()) else { return Self::default() };
         Self {
             gap: mean.value.round() as i64,
             error: sums.variance().unwrap_or(0.0).sqrt() * UNIT,
-            is_clear: mean.interval.is_some_and(|[low, _]| low > 0.0),
+            is_clear: mean.interval.map_or(mean.value, |[low, _]| low) > 0.0,
             by_playouts: false,
         }
     }
@@ -104,22 +104,23 @@ impl<G: Words> Judge<G> {
         let factor = if first.scale == Scale::Win { worth_of_game::<G>(&position.stakes).into() } else { 1.0 };
         let gap = |rating: &Assessment<_>| Some(factor * (value(rating, best)? - value(rating, played)?));
         let stand_in = |mv| G::representative(position.view, mv).unwrap_or(mv);
-        let key = Key::new("review", seed);
+        let key = Key::new("review", seed).with(position.key() as u64);
 
         let mut fresh = Vec::new();
         let lead = match gap(&first) {
             _ if stand_in(played) == stand_in(best) => Some(Lead::default()),
             None => None,
-            Some(gap) if !drew_lots => {
-                let error = |mv| find(&first, mv).and_then(|rated| rated.error).unwrap_or(0.0);
-                let error = factor * libm::hypot(error(best), error(played));
-                Some(Lead { gap: units(gap), error, is_clear: gap > 2.0 * error.abs(), by_playouts: false })
-            }
-            Some(_) => {
-                for number in 0..FRESH_RATINGS {
-                    fresh.push(self.rate(position, &mut key.with(number).stream())?);
+            Some(first_gap) => {
+                fresh.push(self.rate(position, &mut key.with(0).stream())?);
+                // A small search may repeat itself by chance, and an agent may have dice of its own.
+                if !drew_lots && fresh[0] == first {
+                    Some(Lead::measured(&[first_gap]))
+                } else {
+                    for number in 1..FRESH_RATINGS {
+                        fresh.push(self.rate(position, &mut key.with(number).stream())?);
+                    }
+                    fresh.iter().map(gap).collect::<Option<Vec<_>>>().map(|gaps| Lead::measured(&gaps))
                 }
-                fresh.iter().map(gap).collect::<Option<Vec<_>>>().map(|gaps| Lead::measured(&gaps))
             }
         };
         let lead = lead.map_or_else(|| self.play_out(position, [best, played], &mut key.stream()), Ok)?;

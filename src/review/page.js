@@ -202,7 +202,7 @@ function opinion({ verdict, move, seat, forced }) {
   if (verdict.best === move) return "The adviser agrees.";
   if (verdict.loss === 0) return `The adviser would play ${verdict.best}, but cannot tell the gap from noise.`;
   const basis = verdict.playouts ? ", by playing both out" : "";
-  return `It cost ${verdict.loss.toFixed(2)} points against ${verdict.best}${basis} (${verdict.decision}).`;
+  return `It cost ${verdict.loss.toFixed(2)} points, compared with ${verdict.best}${basis}. Kind: ${verdict.decision}.`;
 }
 
 function valueRows({ scale, values, best }, played) {
@@ -237,7 +237,7 @@ function drawMistakes() {
   const items = mistakes().map((place) => {
     const { seat, move, verdict } = place.frame;
     const where = `−${verdict.loss.toFixed(2)} at ${game().hands[place.hand].number}:${place.turn}, ${seatName(seat)}: `;
-    const button = html("button", {}, where, ...withSigns(`${move} for ${verdict.best}`));
+    const button = html("button", {}, where, ...withSigns(`${move} instead of ${verdict.best}`));
     button.addEventListener("click", () => {
       go(place);
       part("felt").scrollIntoView({ block: "nearest" });

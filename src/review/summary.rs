@@ -9,7 +9,7 @@ use super::{
 use crate::{
     output::columns,
     rules::{GameKind, Scale, with_game},
-    stats::{Estimate, Ratio},
+    stats::{Estimate, Floor, Ratio},
     text::{counted, grouped, quoted},
     words::Words,
 };
@@ -48,7 +48,7 @@ impl PerHand {
     }
 
     fn estimate(&self) -> Option<Estimate> {
-        self.sums().estimate().map(|estimate| estimate.scaled(UNIT))
+        self.sums().estimate(Floor::default()).map(|estimate| estimate.scaled(UNIT))
     }
 }
 
@@ -156,7 +156,7 @@ impl Summary {
             let accounts = || self.accounts.iter().filter(|account| account.kind == kind);
             listings.push(Listing {
                 title: format!("Points lost a hand in {}", kind.name()),
-                header: vec!["agent", "hands", "choices", "mistakes", "loss (95% interval)", "within noise"],
+                header: vec!["agent", "loss (95% interval)", "within noise", "mistakes", "choices", "hands"],
                 text_columns: 1,
                 rows: accounts().map(Account::totals).collect(),
             });
@@ -169,7 +169,7 @@ impl Summary {
         }
         listings.push(Listing {
             title: "The worst moves (hands and moves count from 0)".to_owned(),
-            header: vec!["agent", "played", "best", "game", "hand:move", "loss"],
+            header: vec!["agent", "played", "best", "loss", "game", "hand:move"],
             text_columns: 3,
             rows: self.worst.iter().map(Blunder::row).collect(),
         });
@@ -180,7 +180,7 @@ impl Summary {
     pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes = vec![format!(
             "A loss is the opinion of {}, from what that seat knew, and no proof. A gap that it cannot tell from \
-             noise is not counted as one.",
+             noise is not counted as one; the sum of those stands under `within noise`.",
             quoted(&self.adviser)
         )];
         if self.by_chances > 0 {
@@ -225,14 +225,8 @@ impl Account {
             None => format!("{:.2}", loss.value),
         });
         let [hands, choices, mistakes] = [self.loss.sums().chances(), self.choices, self.mistakes].map(grouped);
-        vec![
-            shortened(&self.label),
-            hands,
-            choices,
-            mistakes,
-            loss,
-            format!("{:+.2}", self.per_hand(self.within_noise)),
-        ]
+        let noise = format!("{:+.2}", self.per_hand(self.within_noise));
+        vec![shortened(&self.label), loss, noise, mistakes, choices, hands]
     }
 
     fn by_decision(&self) -> Vec<String> {
@@ -246,7 +240,7 @@ impl Blunder {
         let Self { game, choice, label, verdict } = self;
         let (moment, loss) = (format!("{}:{}", choice.hand, choice.turn), verdict.lead.loss() as f64 * UNIT);
         let (played, best) = (verdict.played.clone(), verdict.best.clone());
-        vec![shortened(label), played, best, game.to_string(), moment, format!("{loss:.2}")]
+        vec![shortened(label), played, best, format!("{loss:.2}"), game.to_string(), moment]
     }
 }
 

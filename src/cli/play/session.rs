@@ -17,6 +17,7 @@ use crate::{
     protocol::Undo,
     rng::Rng,
     rules::{Event, Match},
+    text::counted,
     words::{Words, hand_results, victory},
 };
 
@@ -143,7 +144,8 @@ impl<'a, G: Words> Session<'a, G> {
         let partner = (0..G::SEATS).find(|&seat| seat != self.own && seat % G::SIDES == self.own % G::SIDES);
         let partner = partner.map_or(String::new(), |seat| format!(" Your partner is {}.", self.names[seat]));
         let variants = &self.person.variants;
-        show(&format!("A game of {} to {target} points, with seed {seed}.{partner}{variants}", G::NAME))?;
+        let target = counted(target, "point");
+        show(&format!("A game of {} to {target}, with seed {seed}.{partner}{variants}", G::NAME))?;
         show(person::HELP)?;
         let mut announced = None;
         while let Some(seat) = self.game.to_move() {
