@@ -161,3 +161,22 @@ fn a_printed_command_says_where_its_bots_must_run() {
     assert!(lab.run("run study/mine.toml --allow-exec --out run").ok().contains(words));
     assert!(lab.read("run/report.html").contains(words));
 }
+
+#[test]
+fn shards_that_were_played_again_by_another_bot_are_not_taken_for_the_old_merge() {
+    for records in ["", "--log"] {
+        let lab = Lab::new();
+        let command = format!("tournament pishti 'exec:sh bot.sh' random --hands 8 {records} --out run --force");
+        let play = |shard: u64| lab.run(&format!("{command} --shard {shard}/2")).ok();
+        lab.write("bot.sh", FIRST_MOVE);
+        play(0);
+        play(1);
+        let first = lab.run("merge run").ok();
+        play(1);
+        lab.run("merge run").fails(0, &["already finished"]);
+        lab.write("bot.sh", format!("exec '{CARDLAB}' bot greedy"));
+        play(1);
+        lab.run("merge run").fails(2, &["other results than these shards", "--force"]);
+        assert_ne!(lab.run("merge run --force").ok(), first);
+    }
+}
