@@ -52,6 +52,7 @@ mod testing;
 mod text;
 mod tournament;
 mod training;
+mod vector_env;
 mod words;
 
 pub use agent::{Agent, Assessment, Definition, Player, Rated, Registry, Setup, Turn};
@@ -63,7 +64,7 @@ pub use protocol::PositionBuf;
 pub use results::Results;
 pub use rng::Rng;
 pub use rules::{
-    Event, Game, Match, MatchBuilder, Position, Scale, Unit, World,
+    Encoding, Event, Game, Match, MatchBuilder, Position, Scale, Unit, World, game_name,
     pishti::{FaceDown, Pishti, Rules as PishtiRules, Taken},
     pishti_teams::PishtiTeams,
     pits::{Meld, Move as PitsMove, Pits, Rules as PitsRules},
@@ -71,3 +72,4 @@ pub use rules::{
 pub use run::{Ending, Notice, Run};
 pub use settings::{Setting, Settings};
 pub use tournament::Tournament;
+pub use vector_env::{Step, VectorEnv};

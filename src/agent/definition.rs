@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Agent, Factory, Player, supervisor::Supervisor};
+use super::{Agent, Factory, Player, player::BATCH_LIMIT, supervisor::Supervisor};
 use crate::{
     error::Result,
     halt::Halt,
@@ -61,9 +61,6 @@ pub struct Definition<G: Game> {
     batch: usize,
     cheats: bool,
 }
-
-/// The most games that a thread keeps in flight.
-const BATCH_LIMIT: usize = 1 << 16;
 
 impl<G: Game> Definition<G> {
     /// `build` is called for each seat of each game, unless the agent is [`Self::shared`]. Raise

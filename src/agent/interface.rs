@@ -58,6 +58,12 @@ pub trait Agent<G: Game>: Send {
         turns.iter_mut().map(|turn| self.try_choose(&turn.position, turn.rng)).collect()
     }
 
+    /// Takes the place of what [`batched`](crate::Definition::batched) said, for an agent that knows its best
+    /// batch only once it is built.
+    fn batch_size(&self) -> Option<usize> {
+        None
+    }
+
     /// The values of the moves that it weighs, best first, or `None` if it has no values.
     ///
     /// # Errors

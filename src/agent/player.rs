@@ -9,6 +9,9 @@ use crate::{
     rules::{Game, MAX_SEATS, Position, World},
 };
 
+/// The most games that a thread keeps in flight.
+pub(super) const BATCH_LIMIT: usize = 1 << 16;
+
 type Make<G> = dyn Fn() -> Result<Box<dyn Agent<G>>> + Send + Sync;
 
 /// An agent with all its parameters, which any thread can make players of.
@@ -34,7 +37,8 @@ impl<G: Game> Factory<G> {
     pub(crate) fn player(&self) -> Result<Player<G>> {
         let mut player = Player { factory: self.clone(), instances: Default::default() };
         if self.is_shared {
-            player.instance(0)?;
+            let wanted = player.instance(0)?.batch_size();
+            player.factory.batch = wanted.map_or(self.batch, |games| games.clamp(1, BATCH_LIMIT));
         }
         Ok(player)
     }
@@ -63,6 +67,10 @@ pub struct Player<G: Game> {
 }
 
 impl<G: Game> Player<G> {
+    pub(crate) fn factory(&self) -> &Factory<G> {
+        &self.factory
+    }
+
     #[inline(always)]
     fn instance(&mut self, seat: usize) -> Result<&mut dyn Agent<G>> {
         Ok(match &mut self.instances[if self.factory.is_shared { 0 } else { seat }] {

@@ -10,7 +10,7 @@ use super::{
     tally::Outcome,
 };
 use crate::{
-    agent::{Factory, Player, Surroundings, Turn},
+    agent::{Player, Surroundings, Turn},
     agents::{Policies, policy_of},
     cpu::{apply, multiversioned},
     error::{Error, ErrorKind, Result},
@@ -25,7 +25,6 @@ const TIMED_DEALS: u64 = 1024;
 
 /// One agent of the run, on this thread.
 struct Entrant<G: Policies> {
-    factory: Factory<G>,
     /// Serves every game, if the agent is shared.
     player: Player<G>,
     policy: Option<G::Policy>,
@@ -58,9 +57,8 @@ impl<'a, G: Policies> Worker<'a, G> {
                 supervisor: supervisor.clone(),
             };
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
-            let factory = plan.registry.factory(agent, &surroundings).map_err(unmade)?;
-            let player = factory.player().map_err(unmade)?;
-            entrants.push(Entrant { factory, player, policy: policy_of::<G>(agent, plan.registry) });
+            let player = plan.registry.factory(agent, &surroundings).and_then(|it| it.player()).map_err(unmade)?;
+            entrants.push(Entrant { player, policy: policy_of::<G>(agent, plan.registry) });
         }
         Ok(Self {
             plan,
@@ -77,7 +75,7 @@ impl<'a, G: Policies> Worker<'a, G> {
 
     /// How many games it would play side by side.
     pub(super) fn in_flight(&self) -> usize {
-        self.entrants.iter().map(|entrant| entrant.factory.batch).max().unwrap_or(1)
+        self.entrants.iter().map(|entrant| entrant.player.factory().batch).max().unwrap_or(1)
     }
 
     pub(super) fn play(&mut self, numbers: Range<u64>) -> Result<Batch> {
@@ -146,7 +144,7 @@ impl<'a, G: Policies> Worker<'a, G> {
     #[inline(never)]
     fn seat_players(&self, game: &mut GameInPlay<G>) -> Result<()> {
         for (own, &agent) in game.own_players.iter_mut().zip(&game.agents[..G::SEATS]) {
-            let factory = &self.entrants[agent].factory;
+            let factory = self.entrants[agent].player.factory();
             *own = if factory.is_shared { None } else { Some(Box::new(factory.player()?)) };
         }
         Ok(())
@@ -159,7 +157,7 @@ impl<'a, G: Policies> Worker<'a, G> {
         while let Some(seat) = game.play.to_move() {
             let (agent, world) = (game.agents[seat], game.play.world());
             let entrant = &mut self.entrants[agent];
-            if entrant.factory.batch > 1 {
+            if entrant.player.factory().batch > 1 {
                 break;
             }
             let began = (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());

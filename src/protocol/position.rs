@@ -99,8 +99,8 @@ pub(crate) struct PositionLine {
     seed: Option<u64>,
 }
 
-/// A position that was read from [a line of JSON](Position::to_json), and could come about. It owns what a
-/// [`Position`] borrows.
+/// It owns what a [`Position`] borrows. It is made from one, or read from [a line of JSON](Position::to_json)
+/// that could come about.
 #[derive(Debug, Clone)]
 pub struct PositionBuf<G: Game> {
     observed: Observed<G>,
@@ -114,6 +114,13 @@ impl<G: Game> PositionBuf<G> {
         let Observed { seat, table, peeked, start, moves } = &self.observed;
         let view = View { table, hand: self.hand, peeked: *peeked };
         Position { view, seat: *seat, start: *start, stakes: self.stakes, moves }
+    }
+}
+
+impl<G: Game> From<Position<'_, G>> for PositionBuf<G> {
+    fn from(Position { view, seat, start, stakes, moves }: Position<'_, G>) -> Self {
+        let observed = Observed { seat, table: *view.table, peeked: view.peeked, start, moves: moves.to_vec() };
+        Self { observed, hand: view.hand, stakes }
     }
 }
 

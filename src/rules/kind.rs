@@ -128,6 +128,19 @@ impl GameKind {
     }
 }
 
+/// The `G::NAME` of the game that a user typed.
+///
+/// ```
+/// assert_eq!(cardlab::game_name("Pişti"), Ok("pishti"));
+/// ```
+///
+/// # Errors
+///
+/// If it names no game. The message lists those there are.
+pub fn game_name(text: &str) -> Result<&'static str> {
+    GameKind::parse(text).map(GameKind::name)
+}
+
 impl From<GameKind> for &str {
     fn from(kind: GameKind) -> Self {
         kind.name()

@@ -239,6 +239,13 @@ impl<G: Game> Match<G> {
         stakes.scores[..G::SEATS].to_vec()
     }
 
+    /// Each seat's score less the mean of the other sides'. Partners have the same.
+    pub fn margins(&self) -> Vec<f64> {
+        let scores = self.scores();
+        let (total, others) = (scores[..G::SIDES].iter().sum::<u32>(), (G::SIDES - 1) as f64);
+        scores.iter().map(|&own| f64::from(own) - f64::from(total - own) / others).collect()
+    }
+
     /// The side that is alone in the lead, once the match is over. A single hand may have none.
     pub fn winner(&self) -> Option<usize> {
         self.is_over().then(|| Stakes { target: 0, ..self.world.stakes_after() }.winner::<G>())?

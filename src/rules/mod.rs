@@ -3,6 +3,9 @@
 #[cfg(test)]
 mod conformance;
 mod deck;
+mod encoding;
+#[cfg(test)]
+mod encoding_tests;
 mod engine;
 mod event;
 mod goal;
@@ -17,11 +20,14 @@ mod search;
 mod world;
 
 pub(crate) use deck::{Deck, Streams};
+pub use encoding::Encoding;
+pub(crate) use encoding::{Encodable, encode};
 pub use engine::Unit;
 pub(crate) use engine::{Detail, Engine, MAX_SEATS, Measure, Points, Stakes, Start, View, target_option};
 pub use event::Event;
 pub use goal::Scale;
 pub(crate) use goal::{Goal, Pace, Paced, worth_of_game};
+pub use kind::game_name;
 pub(crate) use kind::{Family, GameKind, Listed, PerGame, with_game};
 pub use matches::{Match, MatchBuilder};
 pub(crate) use observe::{Claim, Observable, Observed};
@@ -48,4 +54,4 @@ pub use world::World;
 /// }
 /// assert_eq!(first_choices::<Pits>().0, 5);
 /// ```
-pub trait Game: Searchable + Observable + Listed {}
+pub trait Game: Searchable + Observable + Encodable + Listed {}

@@ -138,7 +138,7 @@ impl<G: Game> Position<'_, G> {
     }
 
     #[inline(always)]
-    fn is_own_turn(&self) -> bool {
+    pub(super) fn is_own_turn(&self) -> bool {
         self.to_move() == Some(self.seat)
     }
 

@@ -1,5 +1,6 @@
 //! Pishti: two players fish for the pile. A move is a [`Card`].
 
+mod encoding;
 mod fishing;
 mod kernel;
 mod kinds;

@@ -1,6 +1,8 @@
 //! Pits: five players climb to be rid of their cards.
 
+mod actions;
 mod candidates;
+mod encoding;
 mod exchange;
 mod family;
 mod legal;

@@ -1,0 +1,384 @@
+//! Many games that are stepped at once, as reinforcement learning wants them.
+
+#[cfg(test)]
+mod tests;
+
+use std::{fmt, thread};
+
+use crate::{
+    agent::Player,
+    cpu::{apply, multiversioned},
+    error::{Error, Resource, Result, refuse},
+    rng::Rng,
+    rules::{Game, MAX_SEATS, Match, World, encode},
+};
+
+/// This many games of Pits take 1.3 GB.
+const GAME_LIMIT: usize = 1 << 18;
+const THREAD_LIMIT: usize = 1024;
+
+/// Games that are stepped together by the actions of an [`Encoding`](crate::Encoding), and start again by
+/// themselves. Of `n` games, number `i` plays the deals `i`, `i + n`, `i + 2n` and so on.
+///
+/// ```
+/// use cardlab::{Match, Pishti, Registry, VectorEnv};
+///
+/// let random = Registry::new().player::<Pishti>("random")?;
+/// let mut env = VectorEnv::new(Match::hand(1, 0), 100)?.opponent(random)?;
+/// let mut step = env.reset()?;
+/// for _ in 0..24 {
+///     let lowest: Vec<usize> = step.masks.chunks(15).map(|mask| mask.iter().position(|&on| on).unwrap()).collect();
+///     step = env.step(&lowest)?;
+/// }
+/// assert!(step.done.iter().all(|&done| done) && step.deals[7] == 107);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
+pub struct VectorEnv<G: Game> {
+    slots: Vec<Slot<G>>,
+    /// One for each thread.
+    crews: Vec<Crew<G>>,
+    skips_forced: bool,
+    is_running: bool,
+}
+
+/// What a [`VectorEnv`] gives back. Each list has a row for each game, one after the other.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// What the seat to move knows. After the end of a game, that is in the next one.
+    pub observations: Vec<i8>,
+    /// Whether each action is legal.
+    pub masks: Vec<bool>,
+    /// The seat to move.
+    pub seats: Vec<usize>,
+    /// For each seat, its side's [margin](Match::margins) in the hands that this step finished.
+    pub rewards: Vec<f32>,
+    /// Whether the game ended, and another began.
+    pub done: Vec<bool>,
+    /// The side that won, if the game ended and was not drawn.
+    pub winners: Vec<Option<u8>>,
+    /// The deal that is now in play.
+    pub deals: Vec<u64>,
+}
+
+/// One thread's players of the seats that the caller does not play.
+struct Crew<G: Game> {
+    opponent: Option<Player<G>>,
+    partner: Option<Player<G>>,
+}
+
+struct Slot<G: Game> {
+    game: Match<G>,
+    recall: G::Recall,
+    next_deal: u64,
+    /// The caller's seat, where others play too.
+    seat: usize,
+    /// By seat, and empty in self-play.
+    rngs: Vec<Rng>,
+    /// The margins that have been given as rewards.
+    paid: [f64; MAX_SEATS],
+    /// Whether a hand has ended since then.
+    owes: bool,
+}
+
+/// One thread's rows of a [`Step`].
+struct Rows<'a> {
+    observations: &'a mut [i8],
+    masks: &'a mut [bool],
+    seats: &'a mut [usize],
+    rewards: &'a mut [f32],
+    done: &'a mut [bool],
+    winners: &'a mut [Option<u8>],
+    deals: &'a mut [u64],
+}
+
+/// One thread's share of a step.
+struct Share<'a, G: Game> {
+    /// The number of its first game, and how many there are in all.
+    first: usize,
+    games: usize,
+    slots: &'a mut [Slot<G>],
+    crew: &'a mut Crew<G>,
+    /// `None` starts every game anew.
+    moves: Option<&'a [G::Move]>,
+    skips_forced: bool,
+    rows: Rows<'a>,
+}
+
+impl<G: Game> VectorEnv<G> {
+    /// Games with the rules, unit and seed of `first`, whose deal is the first one played. The caller
+    /// plays every seat.
+    ///
+    /// # Errors
+    ///
+    /// Unless `games` is from 1 to 262,144.
+    pub fn new(first: Match<G>, games: usize) -> Result<Self> {
+        if !(1..=GAME_LIMIT).contains(&games) {
+            refuse!("the number of games must be from 1 to {GAME_LIMIT}, not {games}");
+        }
+        let first = first.forgetful();
+        let slot = |number: usize| Slot {
+            game: first.clone(),
+            recall: G::Recall::default(),
+            next_deal: first.origin().1.wrapping_add(number as u64),
+            seat: number % G::SEATS,
+            rngs: Vec::new(),
+            paid: [0.0; MAX_SEATS],
+            owes: false,
+        };
+        let crews = vec![Crew { opponent: None, partner: None }];
+        Ok(Self { slots: (0..games).map(slot).collect(), crews, skips_forced: false, is_running: false })
+    }
+
+    /// Has `player` take every other side. In game `i`, the caller has the side of seat `i % G::SEATS`.
+    ///
+    /// # Errors
+    ///
+    /// If the agent is not [`shared`](crate::Definition::shared), or cannot be made for each thread.
+    pub fn opponent(self, player: Player<G>) -> Result<Self> {
+        self.with_player(&player, |crew| &mut crew.opponent)
+    }
+
+    /// Has `player` take the other seat of that side, which leaves the caller seat `i % G::SEATS` alone.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::opponent`], and if the game has no partners.
+    pub fn partner(self, player: Player<G>) -> Result<Self> {
+        if G::SIDES == G::SEATS {
+            refuse!("{} has no partners", G::NAME);
+        }
+        self.with_player(&player, |crew| &mut crew.partner)
+    }
+
+    fn with_player(mut self, player: &Player<G>, role: fn(&mut Crew<G>) -> &mut Option<Player<G>>) -> Result<Self> {
+        if !player.factory().is_shared {
+            refuse!("an agent that plays in many games at once must be defined as `shared`");
+        }
+        for crew in &mut self.crews {
+            *role(crew) = Some(player.another()?);
+        }
+        Ok(Self { is_running: false, ..self })
+    }
+
+    /// Plays by itself wherever only one action is legal, so that every row is a choice.
+    #[must_use]
+    pub fn skip_forced(self) -> Self {
+        Self { skips_forced: true, ..self }
+    }
+
+    /// Shares each step among threads. The results are the same.
+    ///
+    /// # Errors
+    ///
+    /// Unless `threads` is from 1 to 1,024, or if an agent cannot be made for each.
+    pub fn threads(mut self, threads: usize) -> Result<Self> {
+        if !(1..=THREAD_LIMIT).contains(&threads) {
+            refuse!("the number of threads must be from 1 to {THREAD_LIMIT}, not {threads}");
+        }
+        let another = |player: &Option<Player<G>>| player.as_ref().map(Player::another).transpose();
+        let Crew { opponent, partner } = &self.crews[0];
+        let crews = (0..threads).map(|_| Ok(Crew { opponent: another(opponent)?, partner: another(partner)? }));
+        self.crews = crews.collect::<Result<_>>()?;
+        Ok(self)
+    }
+
+    /// The hand that is in play in one of the games, or `None` if there is no such game or it has not begun.
+    pub fn world(&self, game: usize) -> Option<&World<G>> {
+        self.slots.get(game).filter(|_| self.is_running).map(|slot| slot.game.world())
+    }
+
+    /// Starts every game on its next deal.
+    ///
+    /// # Errors
+    ///
+    /// If an agent fails.
+    pub fn reset(&mut self) -> Result<Step> {
+        self.run(None)
+    }
+
+    /// Plays one action in each game, and goes on until the caller is to move again.
+    ///
+    /// # Errors
+    ///
+    /// If an action is illegal, or there is not one for each game; then nothing has changed. If an agent
+    /// fails, the games need a [`reset`](Self::reset).
+    pub fn step(&mut self, actions: &[usize]) -> Result<Step> {
+        if !self.is_running {
+            refuse!("the games have not begun, or an agent failed in them: call `reset` first");
+        }
+        if actions.len() != self.slots.len() {
+            refuse!("there must be an action for each of the {} games, not {}", self.slots.len(), actions.len());
+        }
+        let moves = decode(&self.slots, actions)?;
+        self.run(Some(&moves))
+    }
+
+    fn run(&mut self, moves: Option<&[G::Move]>) -> Result<Step> {
+        let games = self.slots.len();
+        let mut step = Step {
+            observations: vec![0; games * G::OBSERVATION_SIZE],
+            masks: vec![false; games * G::ACTIONS],
+            seats: vec![0; games],
+            rewards: vec![0.0; games * G::SEATS],
+            done: vec![false; games],
+            winners: vec![None; games],
+            deals: vec![0; games],
+        };
+        let Step { observations, masks, seats, rewards, done, winners, deals } = &mut step;
+        let mut rest = Rows { observations, masks, seats, rewards, done, winners, deals };
+        let (size, skips_forced) = (games.div_ceil(self.crews.len()), self.skips_forced);
+        let mut shares = self.slots.chunks_mut(size).zip(&mut self.crews).enumerate().map(|(part, (slots, crew))| {
+            let (first, rows) = (part * size, rest.take::<G>(slots.len()));
+            Share { first, games, slots, crew, moves: moves.map(|moves| &moves[first..]), skips_forced, rows }
+        });
+        self.is_running = false;
+        // The threads last one step, so that a forked process can use its copy of the games.
+        thread::scope(|scope| {
+            let own = shares.next();
+            let others: Vec<_> =
+                shares.map(|share| thread::Builder::new().spawn_scoped(scope, || run(share))).collect();
+            own.map_or(Ok(()), run)?;
+            others.into_iter().try_for_each(|other| match other {
+                Ok(other) => other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                Err(why) => Err(Error::failed(format!("cannot start a thread: {why}")).lacking(Resource::Processes)),
+            })
+        })?;
+        self.is_running = true;
+        Ok(step)
+    }
+}
+
+impl<G: Game> fmt::Debug for VectorEnv<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("VectorEnv").field("games", &self.slots.len()).finish_non_exhaustive()
+    }
+}
+
+impl Rows<'_> {
+    /// Splits off the first rows.
+    fn take<G: Game>(&mut self, rows: usize) -> Self {
+        fn front<'a, T>(all: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+            all.split_off_mut(..length).expect("there is a row for each game")
+        }
+        Self {
+            observations: front(&mut self.observations, rows * G::OBSERVATION_SIZE),
+            masks: front(&mut self.masks, rows * G::ACTIONS),
+            seats: front(&mut self.seats, rows),
+            rewards: front(&mut self.rewards, rows * G::SEATS),
+            done: front(&mut self.done, rows),
+            winners: front(&mut self.winners, rows),
+            deals: front(&mut self.deals, rows),
+        }
+    }
+}
+
+#[apply(multiversioned)]
+fn decode<G: Game>(slots: &[Slot<G>], actions: &[usize]) -> Result<Vec<G::Move>> {
+    let mut moves = Vec::with_capacity(slots.len());
+    for (number, (slot, &action)) in slots.iter().zip(actions).enumerate() {
+        let world = slot.game.world();
+        moves.push(match G::move_of(G::view(&world.state), action) {
+            Some(mv) => mv,
+            None => world.position_of(slot.mover()).move_of(action).map_err(in_game(number))?,
+        });
+    }
+    Ok(moves)
+}
+
+fn in_game(number: usize) -> impl Fn(Error) -> Error {
+    move |why| why.at(format_args!("game {number}"))
+}
+
+#[apply(multiversioned)]
+fn run<G: Game>(share: Share<'_, G>) -> Result<()> {
+    let Share { first, games, slots, crew, moves, skips_forced, rows } = share;
+    let is_all_callers = crew.opponent.is_none() && crew.partner.is_none() && !skips_forced;
+    for (row, slot) in slots.iter_mut().enumerate() {
+        if let Some(moves) = moves {
+            slot.play(moves[row]);
+            if !is_all_callers {
+                play_others(slot, crew, skips_forced).map_err(in_game(first + row))?;
+            }
+            if slot.owes {
+                slot.pay(&mut rows.rewards[row * G::SEATS..][..G::SEATS]);
+                (rows.done[row], rows.winners[row]) = (slot.game.is_over(), slot.game.winner().map(|side| side as u8));
+            }
+        }
+        if moves.is_none() || slot.game.is_over() {
+            slot.restart(games as u64, crew, skips_forced).map_err(in_game(first + row))?;
+        }
+        let position = slot.game.position().expect("a game that is over has been replaced");
+        let observation = &mut rows.observations[row * G::OBSERVATION_SIZE..][..G::OBSERVATION_SIZE];
+        encode(&position, &slot.recall, observation, &mut rows.masks[row * G::ACTIONS..][..G::ACTIONS]);
+        (rows.seats[row], rows.deals[row]) = (position.seat, slot.game.origin().1);
+    }
+    Ok(())
+}
+
+/// Plays until the caller has a move to make, or the game is over.
+#[apply(multiversioned)]
+fn play_others<G: Game>(slot: &mut Slot<G>, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
+    while let Some(seat) = slot.game.to_move() {
+        let player = if seat % G::SIDES == slot.seat % G::SIDES { &mut crew.partner } else { &mut crew.opponent };
+        let mv = match player.as_mut().filter(|_| seat != slot.seat) {
+            Some(player) => Some(player.choose_in(slot.game.world(), &mut slot.rngs[seat])?),
+            None if skips_forced => slot.forced_move(),
+            None => None,
+        };
+        let Some(mv) = mv else { break };
+        slot.play(mv);
+    }
+    Ok(())
+}
+
+impl<G: Game> Slot<G> {
+    fn mover(&self) -> usize {
+        self.game.to_move().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn play(&mut self, mv: G::Move) {
+        G::remember(&mut self.recall, G::view(&self.game.world().state).table, mv);
+        self.game.world_mut().step(mv);
+        if self.game.is_over() {
+            (self.recall, self.owes) = (G::Recall::default(), true);
+            self.game.next_hand();
+        }
+    }
+
+    #[inline(always)]
+    fn forced_move(&self) -> Option<G::Move> {
+        let (mut first, mut has_choice) = (None, false);
+        G::for_each_action(
+            G::view(&self.game.world().state),
+            #[inline(always)]
+            |action, mv| has_choice |= first.get_or_insert((action, mv)).0 != action,
+        );
+        first.filter(|_| !has_choice).map(|(_, mv)| mv)
+    }
+
+    fn pay(&mut self, rewards: &mut [f32]) {
+        for ((reward, paid), margin) in rewards.iter_mut().zip(&mut self.paid).zip(self.game.margins()) {
+            *reward = (margin - std::mem::replace(paid, margin)) as f32;
+        }
+        self.owes = false;
+    }
+
+    /// Goes on to the next deal in which the caller has a move to make.
+    fn restart(&mut self, stride: u64, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
+        loop {
+            self.game.restart(self.next_deal);
+            self.next_deal = self.next_deal.wrapping_add(stride);
+            (self.recall, self.paid, self.owes) = (G::Recall::default(), [0.0; MAX_SEATS], false);
+            if crew.opponent.is_some() || crew.partner.is_some() {
+                self.rngs.clear();
+                self.rngs.extend((0..G::SEATS).map(|seat| self.game.stream(seat, 0)));
+            }
+            play_others(self, crew, skips_forced)?;
+            if !self.game.is_over() {
+                return Ok(());
+            }
+        }
+    }
+}
