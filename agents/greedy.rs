@@ -48,15 +48,15 @@ pub(super) fn pits_choices(position: &Position<'_, Pits>) -> Vec<Move> {
 
 #[inline(always)]
 pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
-    let hand = view.hand;
+    let (hand, wilds) = (view.hand, view.table.rules.wilds());
     let meld = match view.table.beat {
         None => match view.table.exchange.step() {
-            None => Some(lead(hand, rng)),
+            None => Some(lead(hand, wilds, rng)),
             Some(step) => return exchange(step, view.table.exchange.choices(hand), rng),
         },
-        Some(beat) if beat.is_single() => over_single(hand, beat, rng).map(Meld::single),
+        Some(beat) if view.table.plain_single().is_some() => over_single(hand, beat, rng).map(Meld::single),
         Some(beat) if hand.len() < beat.cards.len() => None,
-        Some(beat) => reply(hand, beat, rng),
+        Some(beat) => reply(hand, beat, wilds, rng),
     };
     meld.map_or(Move::Pass, Move::Play)
 }
@@ -79,11 +79,12 @@ fn exchange(step: Step, choices: CardSet, rng: &mut Rng) -> Move {
 
 /// The greatest reading of the whole hand that is legal, uniformly among equals.
 #[inline(always)]
-fn going_out(hand: CardSet, beat: Option<Meld>, rng: &mut Rng) -> Option<Meld> {
+fn going_out(hand: CardSet, beat: Option<Meld>, wilds: Wilds, rng: &mut Rng) -> Option<Meld> {
     let mut best: Option<Meld> = None;
     let mut ties = 0;
     readings(
         hand,
+        wilds,
         #[inline(always)]
         |meld| {
             if beat.is_none_or(|beat| meld.beats(beat)) && best.is_none_or(|best| meld.strength() >= best.strength()) {
@@ -146,8 +147,8 @@ fn any_few(mut cards: CardSet, count: u8, rng: &mut Rng) -> CardSet {
 }
 
 #[apply(multiversioned)]
-fn lead(hand: CardSet, rng: &mut Rng) -> Meld {
-    if let Some(meld) = going_out(hand, None, rng) {
+fn lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
+    if let Some(meld) = going_out(hand, None, wilds, rng) {
         return meld;
     }
     let set = lowest_rank(hand);
@@ -158,7 +159,7 @@ fn lead(hand: CardSet, rng: &mut Rng) -> Meld {
     }
     let mut most = set.len() as u8;
     let mut ties = Ties::NONE;
-    ties.push(Family { naturals: set, wilds: CardSet::EMPTY, width: most, length: 1, top: bottom });
+    ties.push(Family::sets(hand, bottom, most, Wilds::Unused));
     for width in 1..=WIDEST_RUN.min(set.len() as u8) {
         let from_bottom = run_families(hand, width, Wilds::Unused).filter(|family| family.ranks().start == bottom);
         if let Some(longest) = from_bottom.last() {
@@ -175,9 +176,9 @@ fn lead(hand: CardSet, rng: &mut Rng) -> Meld {
 }
 
 #[apply(multiversioned)]
-fn reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Meld> {
+fn reply(hand: CardSet, beat: Meld, wilds: Wilds, rng: &mut Rng) -> Option<Meld> {
     if hand.len() == beat.cards.len() {
-        return going_out(hand, Some(beat), rng);
+        return going_out(hand, Some(beat), wilds, rng);
     }
     if beat.length() == 1 {
         let higher = (hand & hand.ranks_with(beat.width().min(5))) - CardSet::below_rank(beat.least_top_to_beat());

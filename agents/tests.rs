@@ -59,6 +59,7 @@ fn hidden_cards_never_change_a_decision_in_partnerships() {
 #[test]
 fn hidden_cards_never_change_a_pits_decision() {
     only_cheat_depends_on_hidden_cards::<Pits>("");
+    only_cheat_depends_on_hidden_cards::<Pits>("wilds=any");
 }
 
 /// The quick way through a hand must give the games that a log would show.
@@ -88,7 +89,7 @@ fn whole_hands_match_single_moves<G: Policies>(rule_sets: &[&str]) {
 fn whole_hands_by_policies_match_single_moves() {
     whole_hands_match_single_moves::<Pishti>(&["", "face_down=taker,jack_on_single=true,last_card_pishti=false"]);
     whole_hands_match_single_moves::<PishtiTeams>(&["", "face_down=taker,last_card_pishti=false"]);
-    whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true"]);
+    whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true", "wilds=any"]);
 }
 
 /// The value to each seat of best play, with every card known.

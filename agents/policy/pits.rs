@@ -86,9 +86,9 @@ impl Policies for Pits {
     #[inline(always)]
     fn advance(policy: PitsPolicy, state: &mut pits::State, rng: &mut Rng) {
         let view = Self::view(state);
-        let card = match (view.table.beat, policy) {
-            (Some(beat), PitsPolicy::Greedy) if beat.is_single() => greedy::over_single(view.hand, beat, rng),
-            (Some(beat), PitsPolicy::Random) if beat.is_single() => pits::random_over_single(view.hand, beat, rng),
+        let card = match (view.table.plain_single(), policy) {
+            (Some(beat), PitsPolicy::Greedy) => greedy::over_single(view.hand, beat, rng),
+            (Some(beat), PitsPolicy::Random) => pits::random_over_single(view.hand, beat, rng),
             _ => {
                 let mv = Self::follow(policy, view, rng);
                 return Self::play(state, mv);

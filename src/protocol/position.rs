@@ -12,6 +12,9 @@ use crate::{
     text::{Texts, parse_json, write_json_line},
 };
 
+/// Rule options that came after the protocol. Bots that refuse a rule they do not know are not told of
+/// these at their defaults.
+const LATER_RULES: [&str; 1] = ["wilds"];
 const PROTOCOL: u64 = 1;
 /// The most bytes in a position or an answer.
 pub(crate) const POSITION_LIMIT: u64 = 1 << 20;
@@ -62,7 +65,9 @@ pub(crate) fn position_line<G: Game>(position: &Position<'_, G>, word: u64) -> V
     let line = Line {
         protocol: PROTOCOL,
         game: G::NAME,
-        rules: &position.options(),
+        rules: &position
+            .options()
+            .without_defaults(&Settings::defaults(&G::options()), |name| LATER_RULES.contains(&name)),
         unit: position.stakes.unit,
         scores: position.scores(),
         seat: position.seat,

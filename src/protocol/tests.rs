@@ -13,6 +13,7 @@ use crate::{
 
 const PISHTI_LOGS: &str = include_str!("../../tests/vectors/pishti-logs.jsonl");
 const TEAM_LOGS: &str = include_str!("../../tests/vectors/pishti-teams-logs.jsonl");
+const PITS_ANY_LOGS: &str = include_str!("../../tests/vectors/pits-any-logs.jsonl");
 const PITS_LOGS: &str = include_str!("../../tests/vectors/pits-logs.jsonl");
 
 fn check_log(text: &str) -> Result<()> {
@@ -36,7 +37,7 @@ fn check_position(text: &str) -> Result<()> {
 
 #[test]
 fn the_logged_vectors_replay_to_their_points() {
-    for line in [PISHTI_LOGS, TEAM_LOGS, PITS_LOGS].into_iter().flat_map(str::lines) {
+    for line in [PISHTI_LOGS, TEAM_LOGS, PITS_LOGS, PITS_ANY_LOGS].into_iter().flat_map(str::lines) {
         assert_eq!(check_log(line), Ok(()));
         let mut wrong: Value = serde_json::from_str(line).unwrap();
         wrong["hands"][0]["points"][0] = json!(999);
@@ -101,7 +102,7 @@ fn a_position_reads_back_the_same_and_holds_no_unseen_card() {
     positions_round_trip::<PishtiTeams>("face_down=taker,target=300", |state| {
         PishtiTeams::unseen(PishtiTeams::view(state))
     });
-    positions_round_trip::<Pits>("pass_locks=true", |state| {
+    positions_round_trip::<Pits>("pass_locks=true,wilds=any", |state| {
         let others = (0..5).filter(|&seat| seat != state.table.mover());
         others.fold(CardSet::EMPTY, |all, seat| all | (state.hands[seat] - state.table.exchange.received[seat]))
     });
@@ -212,4 +213,14 @@ fn a_line_of_exactly_the_limit_is_read_and_a_longer_one_is_not() {
 fn an_endless_line_is_refused() {
     let error = Lines::new(std::io::repeat(b'x'), "file", 1000).next_line().unwrap_err();
     assert!(error.to_string().contains("line 1: the line is longer than the limit of 1,000 bytes"));
+}
+
+#[test]
+fn a_bot_hears_of_a_later_rule_only_when_it_is_changed() {
+    let rules = |wilds| {
+        let game = crate::Match::<Pits>::builder().rule("wilds", wilds).start().unwrap();
+        serde_json::from_str::<Value>(&game.position().unwrap().to_json(1)).unwrap()["rules"].clone()
+    };
+    assert_eq!(rules("lower"), json!({"pass_locks": false, "target": 11}));
+    assert_eq!(rules("any")["wilds"], "any");
 }

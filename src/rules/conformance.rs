@@ -134,7 +134,7 @@ fn pishti_scores_as_its_plain_rules_do() {
 
 #[test]
 fn pits_conforms() {
-    for rules in ["", "pass_locks=true"] {
+    for rules in ["", "pass_locks=true", "wilds=any"] {
         conforms::<Pits>(rules, |state| {
             assert_eq!(state.hands.map(|hand| hand.len() as u8), state.table.counts);
             [&state.hands[..], &[state.table.played, state.table.exchange.offered]].concat()

@@ -149,7 +149,9 @@ The last two out are in the pit: next hand they give up their best cards, and ge
         let mut moves = Vec::new();
         match view.table.exchange.step() {
             Some(step) if cards.len() == 1 => moves.push(step.with(cards.lowest())),
-            _ if Self::parse_move(view.table, text).is_err() => readings(cards, |meld| moves.push(Move::Play(meld))),
+            _ if Self::parse_move(view.table, text).is_err() => {
+                readings(cards, view.table.rules.wilds(), |meld| moves.push(Move::Play(meld)))
+            }
             _ => {}
         }
         let Some(&first) = moves.first() else { return Ok(vec![Self::read_move(view, text)?]) };

@@ -140,7 +140,7 @@ impl Ideas {
         let split = self.split(rest);
         let melds = split.melds().min(LEAD_WON.len() - 1);
         let unseen = if self.count { view.unseen() } else { CardSet::deck(Pits::CARDS) - view.hand };
-        let threats = threats(meld, unseen);
+        let threats = threats(meld, unseen, table.rules);
 
         let mut cost = self.burden(rest, split) - NEARLY_OUT[melds];
         if threats == 0 {

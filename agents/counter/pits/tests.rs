@@ -6,14 +6,14 @@ use crate::{
     rng::Rng,
     rules::{
         Start,
-        pits::{Rules, WILD, readings},
+        pits::{Rules, WILD, Wilds, readings},
     },
     testing::{cards, random_game},
 };
 
 /// Seat 0 is to move with `hand`, and seat 4 has just played `beat`, if that is not empty.
 fn table(hand: &str, beat: &str, counts: [u8; SEATS]) -> (Table, CardSet) {
-    let mut table = Table::new(Rules { pass_locks: false }, Start::first::<Pits>());
+    let mut table = Table::new(Rules { pass_locks: false, any_wilds: false }, Start::first::<Pits>());
     table.counts = counts;
     if !beat.is_empty() {
         (table.beat, table.owner, table.played) = (Some(Meld::set(cards(beat))), 4, cards(beat));
@@ -53,7 +53,8 @@ fn block_leads_no_single_to_a_seat_with_one_card() {
 
 #[test]
 fn exchange_gives_a_stray_card_and_keeps_a_run() {
-    let mut table = Table::new(Rules { pass_locks: false }, Start { dealer: 2, places: Some([0, 1, 2, 3, 4]) });
+    let mut table =
+        Table::new(Rules { pass_locks: false, any_wilds: false }, Start { dealer: 2, places: Some([0, 1, 2, 3, 4]) });
     let [two, joker]: [Card; 2] = ["2c", "Xb"].map(|card| card.parse().unwrap());
     for mv in [Move::Give(two), Move::Give(joker), Move::Take(joker)] {
         table.play(mv);
@@ -71,7 +72,7 @@ fn fewest_melds(hand: CardSet) -> usize {
     let subsets = std::iter::successors(Some(others), |&subset| (subset != 0).then(|| (subset - 1) & others));
     let is_meld = |cards| {
         let mut found = false;
-        readings(cards, |_| found = true);
+        readings(cards, Wilds::Lower, |_| found = true);
         found
     };
     subsets.map(CardSet).filter(|&rest| is_meld(hand - rest)).map(|rest| 1 + fewest_melds(rest)).min().unwrap()
@@ -92,10 +93,10 @@ fn the_split_has_as_few_melds_as_brute_force_finds() {
 #[test]
 fn a_meld_without_threats_cannot_be_beaten() {
     let mut safe = 0;
-    for seed in 0..200 {
-        random_game::<Pits>("", 1, seed, |hand| {
+    for seed in 0..400 {
+        random_game::<Pits>(["", "wilds=any"][seed as usize % 2], 1, seed, |hand| {
             let Some(position) = hand.position() else { return };
-            if position.beat().is_some_and(|beat| threats(beat, position.hand()) == 0) {
+            if position.beat().is_some_and(|beat| threats(beat, position.hand(), position.rules()) == 0) {
                 assert_eq!(position.legal_moves(), [Move::Pass], "{:?}", hand.state);
                 safe += 1;
             }

@@ -1,13 +1,23 @@
 //! How much of what is unseen could beat a meld.
 
 use crate::{
-    cards::{CardSet, EACH_RANK},
-    rules::pits::{JOKERS, Meld, WILD},
+    cards::{CardSet, EACH_RANK, rank},
+    rules::pits::{JOKERS, Meld, Rules, TWOS, WILD},
 };
 
 /// A rough count of the ways in which `unseen` cards beat `meld`. It is 0 only if there is none.
 #[inline(always)]
-pub(in crate::agents) fn threats(meld: Meld, unseen: CardSet) -> usize {
+pub(in crate::agents) fn threats(meld: Meld, unseen: CardSet, rules: Rules) -> usize {
+    let mut count = by_lower_wilds(meld, unseen);
+    // Only against natural twos does it matter that a two can stand for a joker.
+    if rules.any_wilds && meld.length() == 1 && meld.top() == rank::TWO && meld.is_natural() {
+        count += ((unseen & TWOS).len()).min((unseen & WILD).len() / usize::from(meld.width()));
+    }
+    count
+}
+
+#[inline(always)]
+fn by_lower_wilds(meld: Meld, unseen: CardSet) -> usize {
     let higher = |cards: CardSet| cards - CardSet::below_rank(meld.least_top_to_beat());
     match (meld.width(), meld.length()) {
         (1, 1) => higher(unseen).len(),

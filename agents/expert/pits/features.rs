@@ -114,7 +114,7 @@ pub(super) fn of_scene(view: View<'_, Pits>, outlook: Outlook, mut add: impl FnM
     add(STAKES_BY_SEATS_OUT.at([usize::from(outlook.whole_game || table.out >= 2), table.out.into()]));
     add(SHAPE_TO_BEAT.at([table.beat.map_or(SHAPES, shape)]));
     if let Some(beat) = table.beat {
-        add(THREATS_TO_BEAT.at([grade(threats(beat, unseen))]));
+        add(THREATS_TO_BEAT.at([grade(threats(beat, unseen, table.rules))]));
     }
     let mut shortest = usize::MAX;
     for (rival, seat) in rivals(table.mover()).into_iter().enumerate() {
@@ -172,7 +172,8 @@ pub(super) fn of_move(view: View<'_, Pits>, mv: Move, mut add: impl FnMut(usize)
         Move::Play(meld) => {
             let (size, reply) = (meld.width() * meld.length(), usize::from(table.beat.is_some()));
             let counts = rivals(table.mover()).map(|seat| table.counts[seat]);
-            let threats = if counts.iter().any(|&cards| cards >= size) { grade(threats(meld, unseen)) } else { 0 };
+            let threats =
+                if counts.iter().any(|&cards| cards >= size) { grade(threats(meld, unseen, table.rules)) } else { 0 };
             add(SHAPE_BY_TOP.at([shape(meld), meld.top().into()]));
             add(REPLY_BY_SHAPE_BY_THREATS.at([reply, shape(meld), threats]));
             add(SIZE_BY_NATURAL.at([usize::from(size) - 1, meld.is_natural().into()]));

@@ -9,7 +9,7 @@ use crate::{
     cards::{CardSet, rank},
     rules::{
         Stakes, Unit, View,
-        pits::{JOKERS, Meld, Move, Pits, SEATS, State, TWOS, WILD, readings},
+        pits::{JOKERS, Meld, Move, Pits, SEATS, State, TWOS, WILD, Wilds, readings},
     },
 };
 
@@ -140,7 +140,7 @@ pub(super) fn of_position(view: View<'_, Pits>, history: &History, stakes: &Stak
     of_stakes(view, stakes, &mut add);
     add(SHAPE_TO_BEAT.at([table.beat.map_or(SHAPES + usize::from(table.exchange.step().is_some()), shape)]));
     if let Some(beat) = table.beat {
-        add(THREATS_TO_BEAT.at([grade(threats(beat, unseen))]));
+        add(THREATS_TO_BEAT.at([grade(threats(beat, unseen, table.rules))]));
         add(OWNER_BY_CARDS.at([table.counts[usize::from(table.owner)].into()]));
         add(STILL_TO_ANSWER.at([(table.holding & !table.passed & !(1 << table.owner)).count_ones() as usize - 1]));
     }
@@ -189,7 +189,8 @@ fn of_hand(hand: CardSet, unseen: CardSet, add: &mut impl FnMut(usize)) {
     let (split, plain, wilds) = (Split::fewest(hand), hand - WILD, (hand & WILD).len());
     let mut one_meld = split.melds() <= 1 && wilds == 0;
     if wilds > 0 {
-        readings(hand, |_| one_meld = true);
+        // Free wild cards give more readings, but to the same hands.
+        readings(hand, Wilds::Lower, |_| one_meld = true);
     }
     add(CARDS_BY_ONE_MELD.at([hand.len(), one_meld.into()]));
     if hand.is_empty() {
@@ -247,7 +248,8 @@ pub(super) fn of_move(view: View<'_, Pits>, mv: Move, mut add: impl FnMut(usize)
         Move::Play(meld) => {
             let (size, reply) = (meld.width() * meld.length(), usize::from(table.beat.is_some()));
             let (counts, left) = (rivals(table.mover()).map(|seat| table.counts[seat]), view.hand - meld.cards);
-            let threats = if counts.iter().any(|&cards| cards >= size) { grade(threats(meld, unseen)) } else { 0 };
+            let threats =
+                if counts.iter().any(|&cards| cards >= size) { grade(threats(meld, unseen, table.rules)) } else { 0 };
             add(SHAPE_BY_TOP.at([shape(meld), meld.top().into()]));
             add(REPLY_BY_SHAPE_BY_THREATS.at([reply, shape(meld), threats]));
             if size > 1 {
@@ -286,7 +288,7 @@ pub(super) fn of_every_hand(state: &State, mut add: impl FnMut(usize)) {
         for (rank, width) in split.sets() {
             add(SEAT_BY_SET_BY_RANK.at([step, width - 1, rank.into()]));
         }
-        if state.table.beat.is_some_and(|beat| threats(beat, hand) > 0) {
+        if state.table.beat.is_some_and(|beat| threats(beat, hand, state.table.rules) > 0) {
             add(SEAT_CAN_BEAT_BY_MELDS.at([step, later_melds]));
         }
     }

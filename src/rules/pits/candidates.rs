@@ -1,7 +1,7 @@
 //! The short list of moves that search tries, and the rest of what Pits gives to it.
 
 use super::{
-    Family, Meld, Move, Pits, SEATS, State, Wilds,
+    Family, Meld, Move, Pits, SEATS, State,
     legal::for_each_lead,
     meld::{JOKERS, TWOS, WILD, readings},
 };
@@ -97,9 +97,26 @@ impl Family {
         })
     }
 
+    /// Where wild cards are free, a set of them alone might as well be of jokers. It spares the real ones,
+    /// or is natural.
+    #[cold]
+    fn for_each_wild_set(self, beat: Option<Meld>, visit: &mut impl FnMut(Move)) {
+        let width = usize::from(self.width);
+        let (sparing, natural) = ((self.naturals | self.wilds).lowest_few(width), self.naturals.lowest_few(width));
+        let choices = [Some(sparing), Some(natural).filter(|&cards| cards.len() == width && cards != sparing)];
+        let melds = choices.into_iter().flatten().map(|cards| Meld::set_of(cards, self.top));
+        melds
+            .filter(|meld| self.top == rank::JOKER && beat.is_none_or(|beat| meld.beats(beat)))
+            .map(Move::Play)
+            .for_each(visit);
+    }
+
     /// Visits the thriftiest member, and that of each suit, if they beat `beat`.
     #[inline(always)]
     fn for_each_thrifty(self, precious: CardSet, beat: Option<Meld>, visit: &mut impl FnMut(Move)) {
+        if !self.needs_natural && self.length == 1 && self.top >= rank::TWO {
+            return self.for_each_wild_set(beat, visit);
+        }
         let (mut parts, mut count) = ([self.naturals; 5], 1);
         if self.width == 1 && self.length > 1 {
             self.for_each_suit(|suited| {
@@ -122,8 +139,10 @@ impl View<'_, Pits> {
     #[inline(always)]
     pub(crate) fn is_plainly_stuck(self) -> bool {
         self.table.beat.is_some_and(|beat| {
-            self.hand.len() < beat.cards.len()
-                || (beat.length() == 1 && self.hand.highest().rank_index() < beat.least_top_to_beat())
+            let highest = self.hand.highest().rank_index();
+            let is_too_low =
+                highest < beat.least_top_to_beat() && !(self.table.rules.any_wilds && highest == rank::TWO);
+            self.hand.len() < beat.cards.len() || (beat.length() == 1 && is_too_low)
         })
     }
 
@@ -132,7 +151,7 @@ impl View<'_, Pits> {
     pub(crate) fn way_out(self) -> Option<Meld> {
         let (beat, mut best) = (self.table.beat, None::<Meld>);
         if self.table.exchange.step().is_none() && beat.is_none_or(|beat| beat.cards.len() == self.hand.len()) {
-            readings(self.hand, |meld| {
+            readings(self.hand, self.table.rules.wilds(), |meld| {
                 if beat.is_none_or(|beat| meld.beats(beat)) && best.is_none_or(|best| meld.strength() > best.strength())
                 {
                     best = Some(meld);
@@ -161,7 +180,7 @@ impl View<'_, Pits> {
         if table.beat.is_some() {
             visit(Move::Pass);
         }
-        if let Some(beat) = table.beat.filter(|beat| beat.is_single()) {
+        if let Some(beat) = table.plain_single() {
             for card in one_of_each_rank_sparing(beat.outranked_by(hand), precious) {
                 visit(Move::Play(Meld::single(card)));
             }
@@ -171,12 +190,13 @@ impl View<'_, Pits> {
         match table.beat {
             None => for_each_lead(
                 hand,
+                table.rules.wilds(),
                 #[inline(always)]
                 |family| family.for_each_thrifty(precious, None, &mut visit),
             ),
             Some(beat) => beat.for_each_reply(
                 hand,
-                Wilds::Used,
+                table.rules.wilds(),
                 #[inline(always)]
                 |family| family.for_each_thrifty(precious, Some(beat), &mut visit),
             ),

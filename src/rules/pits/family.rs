@@ -2,7 +2,7 @@
 
 use super::{
     Meld,
-    meld::{JOKERS, TWOS, WILD},
+    meld::{JOKERS, TWOS, WILD, Wilds},
 };
 use crate::cards::{CardSet, EACH_RANK, rank};
 
@@ -44,7 +44,8 @@ fn subset(mut cards: CardSet, mut size: usize, mut index: usize) -> CardSet {
 
 /// A polynomial whose coefficient of `x^d` counts ways to fill some ranks with `d` places left to wild
 /// cards. Each has nine bits, enough for the subsets of eleven cards, so one multiplication of words
-/// multiplies two polynomials up to `x^6`.
+/// multiplies two polynomials up to `x^6`. Only runs are counted so, and with their fillings by wild cards
+/// alone, so `wilds=any` raises no coefficient.
 #[derive(Clone, Copy)]
 struct Ways(u64);
 
@@ -88,14 +89,27 @@ pub(crate) struct Family {
     pub(crate) width: u8,
     pub(crate) length: u8,
     pub(crate) top: u8,
+    /// Whether some card must stand for itself.
+    pub(crate) needs_natural: bool,
+}
+
+/// A card of each rank that `hand` has a set of.
+#[inline(always)]
+pub(super) fn set_ranks(hand: CardSet, wilds: Wilds) -> CardSet {
+    if wilds == Wilds::Any && !(hand & WILD).is_empty() { CardSet(EACH_RANK) } else { hand.one_of_each_rank() }
 }
 
 impl Family {
     /// The sets of one rank and width that `hand` can make.
     #[inline(always)]
-    pub(crate) fn sets(hand: CardSet, top: u8, width: u8) -> Self {
-        let wilds = (hand & WILD) - CardSet::below_rank(top + 1);
-        Self { naturals: hand & CardSet::of_rank(top), wilds, width, length: 1, top }
+    pub(crate) fn sets(hand: CardSet, top: u8, width: u8, wilds: Wilds) -> Self {
+        let barred = match wilds {
+            Wilds::Unused => WILD,
+            Wilds::Lower => CardSet::below_rank(top + 1),
+            Wilds::Any => CardSet::of_rank(top),
+        };
+        let (naturals, needs_natural) = (hand & CardSet::of_rank(top), wilds != Wilds::Any);
+        Self { naturals, wilds: (hand & WILD) - barred, width, length: 1, top, needs_natural }
     }
 
     #[inline(always)]
@@ -107,8 +121,8 @@ impl Family {
     pub(crate) fn count(&self) -> usize {
         let (width, wilds) = (usize::from(self.width), self.wilds.len());
         if self.length == 1 {
-            // Every choice of cards, less those with no natural one.
-            return choose(self.naturals.len() + wilds, width) - choose(wilds, width);
+            // Every choice of cards, less any that lack a natural one and need it.
+            return choose(self.naturals.len() + wilds, width) - usize::from(self.needs_natural) * choose(wilds, width);
         }
         self.ways_from(self.ranks().start).coefficient(wilds)
     }
@@ -124,15 +138,15 @@ impl Family {
     }
 
     /// The meld with a number below [`Self::count`], or `None` for the one filling of a run in which
-    /// no card would stand for itself.
+    /// no card would stand for itself, where one must.
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Option<Meld> {
         if self.length == 1 {
-            return Some(Meld::set(self.set_cards(index)));
+            return Some(Meld::set_of(self.set_cards(index), self.top));
         }
         let cards = self.run_cards(index);
         let stands_for_itself = !(cards - WILD).is_empty() || self.top == rank::TWO;
-        stands_for_itself.then(|| Meld::run(cards, self.width, self.length, self.top))
+        (stands_for_itself || !self.needs_natural).then(|| Meld::run(cards, self.width, self.length, self.top))
     }
 
     #[inline(always)]
@@ -177,19 +191,13 @@ impl Family {
     }
 }
 
-/// Whether wild cards may stand for other ranks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wilds {
-    Used,
-    Unused,
-}
-
 /// The runs of one width that `hand` can fill, from length 3 up: for each length, the families.
 #[inline(always)]
 pub(crate) fn run_families(hand: CardSet, width: u8, wilds: Wilds) -> RunFamilies {
     let hand = if width == 1 { hand - TWOS } else { hand };
+    let needs_natural = wilds != Wilds::Any;
     let (naturals, wilds) = match wilds {
-        Wilds::Used => (hand - WILD, hand & WILD),
+        Wilds::Lower | Wilds::Any => (hand - WILD, hand & WILD),
         Wilds::Unused => (hand - JOKERS, CardSet::EMPTY),
     };
     // For each rank, `width` less the cards held, or 0: the top bit of its four shows the sign.
@@ -197,7 +205,7 @@ pub(crate) fn run_families(hand: CardSet, width: u8, wilds: Wilds) -> RunFamilie
     let lacking = signed & (7 * (signed >> 3 & EACH_RANK));
     let ceiling = if width == 1 { rank::ACE } else { rank::TWO };
     let mut families = RunFamilies {
-        family: Family { naturals, wilds, width, length: 2, top: 0 },
+        family: Family { naturals, wilds, width, length: 2, top: 0, needs_natural },
         lacking,
         gaps: lacking + (lacking << 4),
         allowed_tops: (CardSet::below_rank(ceiling + 1).0 & (8 * EACH_RANK)) & !0xf,
@@ -272,11 +280,8 @@ impl Meld {
             return;
         }
         if self.length() == 1 {
-            for card in (hand - CardSet::below_rank(least_top)).one_of_each_rank() {
-                let mut family = Family::sets(hand, card.rank_index(), self.width());
-                if wilds == Wilds::Unused {
-                    family.wilds = CardSet::EMPTY;
-                }
+            for card in set_ranks(hand, wilds) - CardSet::below_rank(least_top) {
+                let family = Family::sets(hand, card.rank_index(), self.width(), wilds);
                 if (family.naturals | family.wilds).len() >= self.width().into() {
                     visit(family);
                 }

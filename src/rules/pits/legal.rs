@@ -1,6 +1,6 @@
 //! The legal moves: all of them, one at random, and why a move is not among them.
 
-use super::{Family, Meld, Move, Pits, Step, Wilds, run_families};
+use super::{Family, Meld, Move, Pits, Step, Wilds, family::set_ranks, run_families};
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
@@ -20,21 +20,21 @@ impl Step {
 
 /// Visits families that hold every meld of `hand`, each once.
 #[inline(always)]
-pub(super) fn for_each_lead(hand: CardSet, mut visit: impl FnMut(Family)) {
-    for card in hand.one_of_each_rank() {
-        let sets = Family::sets(hand, card.rank_index(), 1);
+pub(super) fn for_each_lead(hand: CardSet, wilds: Wilds, mut visit: impl FnMut(Family)) {
+    for card in set_ranks(hand, wilds) {
+        let sets = Family::sets(hand, card.rank_index(), 1, wilds);
         for width in 1..=(sets.naturals | sets.wilds).len() as u8 {
             visit(Family { width, ..sets });
         }
     }
     for width in 1..=WIDEST_RUN {
-        run_families(hand, width, Wilds::Used).for_each(&mut visit);
+        run_families(hand, width, wilds).for_each(&mut visit);
     }
 }
 
 pub(super) fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
     moves.clear();
-    let (exchange, beat) = (&view.table.exchange, view.table.beat);
+    let (exchange, beat, wilds) = (&view.table.exchange, view.table.beat, view.table.rules.wilds());
     if let Some(step) = exchange.step() {
         moves.extend(exchange.choices(view.hand).into_iter().map(|card| step.with(card)));
         return;
@@ -44,9 +44,9 @@ pub(super) fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
         moves.extend(melds.filter(|meld| beat.is_none_or(|beat| meld.beats(beat))).map(Move::Play));
     };
     match beat {
-        None => for_each_lead(view.hand, add),
+        None => for_each_lead(view.hand, wilds, add),
         Some(beat) => {
-            beat.for_each_reply(view.hand, Wilds::Used, add);
+            beat.for_each_reply(view.hand, wilds, add);
             moves.push(Move::Pass);
         }
     }
@@ -55,15 +55,15 @@ pub(super) fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
 /// A uniform draw from the legal moves, without listing them.
 #[inline(always)]
 pub(crate) fn random_move(view: View<'_, Pits>, rng: &mut Rng) -> Move {
-    let hand = view.hand;
+    let (hand, wilds) = (view.hand, view.table.rules.wilds());
+    if let Some(beat) = view.table.plain_single() {
+        return random_over_single(hand, beat, rng).map(Meld::single).map_or(Move::Pass, Move::Play);
+    }
     match view.table.beat {
-        Some(beat) if beat.is_single() => {
-            random_over_single(hand, beat, rng).map(Meld::single).map_or(Move::Pass, Move::Play)
-        }
         Some(beat) if hand.len() < beat.cards.len() => Move::Pass,
-        Some(beat) => random_reply(hand, beat, rng),
+        Some(beat) => random_reply(hand, beat, wilds, rng),
         None => match view.table.exchange.step() {
-            None => Move::Play(random_lead(hand, rng)),
+            None => Move::Play(random_lead(hand, wilds, rng)),
             Some(step) => {
                 let choices = view.table.exchange.choices(hand);
                 step.with(choices.nth(rng.below(choices.len())))
@@ -82,11 +82,11 @@ pub(crate) fn random_over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Op
 
 /// Drawing again whenever a family's member does not beat keeps the draw uniform.
 #[apply(multiversioned)]
-fn random_reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
+fn random_reply(hand: CardSet, beat: Meld, wilds: Wilds, rng: &mut Rng) -> Move {
     let mut total = 0;
     beat.for_each_reply(
         hand,
-        Wilds::Used,
+        wilds,
         #[inline(always)]
         |family| total += family.count(),
     );
@@ -101,7 +101,7 @@ fn random_reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
         let mut found = None;
         beat.for_each_reply(
             hand,
-            Wilds::Used,
+            wilds,
             #[inline(always)]
             |family| {
                 let count = family.count();
@@ -122,32 +122,35 @@ fn random_reply(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
 }
 
 #[apply(multiversioned)]
-fn random_lead(hand: CardSet, rng: &mut Rng) -> Meld {
-    // A rank's sets, of all widths, are any of its cards but none, with any wild cards.
-    let sets_of = |card: Card| Family::sets(hand, card.rank_index(), 1);
-    let count_of = |sets: Family| ((1 << sets.naturals.len()) - 1) << sets.wilds.len();
+fn random_lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
+    // A rank's sets, of all widths, are numbers with a bit for each of its cards above a bit for each wild
+    // card. They start at the first that has a natural card or, if none is needed, any card.
+    let sets_of = |card: Card| Family::sets(hand, card.rank_index(), 1, wilds);
+    let first_of = |sets: Family| if sets.needs_natural { 1 << sets.wilds.len() } else { 1 };
+    let count_of = |sets: Family| (1 << (sets.naturals | sets.wilds).len()) - first_of(sets);
     let widest = WIDEST_RUN.min(hand.len() as u8 / 3);
     let mut total = 0;
-    for card in hand.one_of_each_rank() {
+    for card in set_ranks(hand, wilds) {
         total += count_of(sets_of(card));
     }
     for width in 1..=widest {
-        for family in run_families(hand, width, Wilds::Used) {
+        for family in run_families(hand, width, wilds) {
             total += family.count();
         }
     }
     'draw: loop {
         let mut index = rng.below(total);
-        for card in hand.one_of_each_rank() {
+        for card in set_ranks(hand, wilds) {
             let sets = sets_of(card);
             if index < count_of(sets) {
-                let naturals = picked(sets.naturals, (index >> sets.wilds.len()) + 1);
-                return Meld::set(naturals | picked(sets.wilds, index));
+                let number = first_of(sets) + index;
+                let naturals = picked(sets.naturals, number >> sets.wilds.len());
+                return Meld::set_of(naturals | picked(sets.wilds, number), sets.top);
             }
             index -= count_of(sets);
         }
         for width in 1..=widest {
-            for family in run_families(hand, width, Wilds::Used) {
+            for family in run_families(hand, width, wilds) {
                 let count = family.count();
                 if index < count {
                     let Some(meld) = family.get(index) else { continue 'draw };

@@ -6,8 +6,18 @@ use crate::cards::{Card, CardSet, rank};
 
 pub(crate) const JOKERS: CardSet = CardSet(0b11 << (4 * rank::JOKER));
 pub(crate) const TWOS: CardSet = CardSet::of_rank(rank::TWO);
-/// The cards that may stand for a lower rank.
+/// The cards that may stand for another rank.
 pub(crate) const WILD: CardSet = CardSet(JOKERS.0 | TWOS.0);
+
+/// What wild cards may stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wilds {
+    /// Only themselves.
+    Unused,
+    /// Themselves or a lower rank, in a meld with a card that stands for itself.
+    Lower,
+    Any,
+}
 
 /// Leaves zero for `None`.
 const NEVER_ZERO: NonZeroU32 = NonZeroU32::new(1 << 24).unwrap();
@@ -38,10 +48,15 @@ impl Meld {
         self.cards.without_lowest().is_empty()
     }
 
-    /// A single or a set, from cards that make one.
+    /// A single or a set, of the rank of its lowest card.
     #[inline(always)]
     pub(crate) fn set(cards: CardSet) -> Self {
-        let top = cards.lowest().rank_index();
+        Self::set_of(cards, cards.lowest().rank_index())
+    }
+
+    /// A single or a set, from cards that may stand for the rank `top`.
+    #[inline(always)]
+    pub(crate) fn set_of(cards: CardSet, top: u8) -> Self {
         let natural = (cards - CardSet::of_rank(top)).is_empty();
         Self::new(cards, cards.len() as u8, 1, top, natural, false)
     }
@@ -113,7 +128,7 @@ impl Meld {
         self.top() + u8::from(self.is_natural())
     }
 
-    /// Those of `cards` that outrank its top, and so beat it if it is a single.
+    /// Those of `cards` that outrank its top, and so beat it if it is a single under `wilds=lower`.
     #[inline(always)]
     pub(crate) fn outranked_by(self, cards: CardSet) -> CardSet {
         cards - CardSet::below_rank(self.top() + 1)
@@ -128,7 +143,7 @@ impl Meld {
 
 /// Visits every meld that uses exactly `cards`.
 #[inline(always)]
-pub(crate) fn readings(cards: CardSet, mut visit: impl FnMut(Meld)) {
+pub(crate) fn readings(cards: CardSet, wilds: Wilds, mut visit: impl FnMut(Meld)) {
     let size = cards.len() as u8;
     let plain = cards - WILD;
     if size == 0 {
@@ -136,7 +151,10 @@ pub(crate) fn readings(cards: CardSet, mut visit: impl FnMut(Meld)) {
     }
     let lowest = cards.lowest().rank_index();
     let highest = plain.or(cards).highest().rank_index();
-    if plain.is_empty() || lowest == highest {
+    let is_free = plain.is_empty() && wilds == Wilds::Any;
+    if is_free {
+        (0..=rank::JOKER).for_each(|top| visit(Meld::set_of(cards, top)));
+    } else if plain.is_empty() || lowest == highest {
         visit(Meld::set(cards));
     }
     if !plain.is_empty() && highest - lowest >= size {
@@ -150,8 +168,9 @@ pub(crate) fn readings(cards: CardSet, mut visit: impl FnMut(Meld)) {
             continue;
         }
         let ceiling = if width == 1 { rank::ACE } else { rank::TWO };
-        // With only wild cards, a two must stand for itself.
-        let tops = if plain.is_empty() { rank::TWO..=ceiling } else { highest..=ceiling.min(lowest + length - 1) };
+        // With only wild cards, a two must stand for itself unless they are free.
+        let least = if is_free { 0 } else { rank::TWO };
+        let tops = if plain.is_empty() { least..=ceiling } else { highest..=ceiling.min(lowest + length - 1) };
         for top in tops.filter(|top| top + 1 >= length) {
             visit(Meld::run(cards, width, length, top));
         }

@@ -16,11 +16,11 @@ mod table;
 mod tests;
 
 pub(crate) use exchange::Step;
-pub(crate) use family::{Family, Wilds, run_families};
+pub(crate) use family::{Family, run_families};
 pub(crate) use legal::{WIDEST_RUN, random_move, random_over_single};
 pub(crate) use measures::PLACE_NAMES;
 pub use meld::Meld;
-pub(crate) use meld::{JOKERS, TWOS, WILD, readings};
+pub(crate) use meld::{JOKERS, TWOS, WILD, Wilds, readings};
 pub(crate) use table::{State, Table};
 
 use crate::{
@@ -69,6 +69,15 @@ impl Move {
 pub struct Rules {
     /// Whether a pass bars later plays in the trick.
     pub pass_locks: bool,
+    /// Whether `wilds` is `any`: a two or joker may stand for any rank, and no card need stand for itself.
+    pub any_wilds: bool,
+}
+
+impl Rules {
+    #[inline(always)]
+    pub(crate) fn wilds(self) -> Wilds {
+        if self.any_wilds { Wilds::Any } else { Wilds::Lower }
+    }
 }
 
 impl Engine for Pits {
@@ -88,15 +97,21 @@ impl Engine for Pits {
     type Sampler = sampling::Sampler;
 
     fn options() -> Vec<Setting> {
-        vec![target_option(11), Setting::switch("pass_locks", false, "whether a pass bars later plays in the trick")]
+        vec![
+            target_option(11),
+            Setting::switch("pass_locks", false, "whether a pass bars later plays in the trick"),
+            Setting::choice("wilds", &["lower", "any"], "which ranks a two or joker may stand for"),
+        ]
     }
 
     fn rules(options: &Settings) -> Rules {
-        Rules { pass_locks: options.switch("pass_locks") }
+        Rules { pass_locks: options.switch("pass_locks"), any_wilds: options.choice("wilds") == "any" }
     }
 
     fn options_of(rules: Rules) -> Settings {
-        Settings::default().with("pass_locks", Value::Switch(rules.pass_locks))
+        Settings::default()
+            .with("pass_locks", Value::Switch(rules.pass_locks))
+            .with("wilds", Value::Text(if rules.any_wilds { "any" } else { "lower" }.into()))
     }
 
     fn rules_at(table: &Table) -> Rules {
@@ -150,7 +165,7 @@ impl Engine for Pits {
     }
 
     fn parse_move(table: &Table, text: &str) -> Result<Move> {
-        notation::parse(table.beat, text)
+        notation::parse(table.beat, table.rules.wilds(), text)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Meld, Move, readings};
+use super::{Meld, Move, Wilds, readings};
 use crate::{
     cards::{CardSet, parse_cards, rank},
     error::{Result, refuse},
@@ -46,7 +46,7 @@ impl fmt::Display for Move {
     }
 }
 
-pub(super) fn parse(beat: Option<Meld>, text: &str) -> Result<Move> {
+pub(super) fn parse(beat: Option<Meld>, wilds: Wilds, text: &str) -> Result<Move> {
     let lower = text.to_lowercase();
     let words: Vec<&str> = lower.split_whitespace().collect();
     match words[..] {
@@ -54,11 +54,11 @@ pub(super) fn parse(beat: Option<Meld>, text: &str) -> Result<Move> {
         ["pass"] => Ok(Move::Pass),
         ["give", ref card @ ..] => Ok(Move::Give(card.join(" ").parse()?)),
         ["take", ref card @ ..] => Ok(Move::Take(card.join(" ").parse()?)),
-        _ => parse_meld(beat, &words).map(Move::Play),
+        _ => parse_meld(beat, wilds, &words).map(Move::Play),
     }
 }
 
-fn parse_meld(beat: Option<Meld>, words: &[&str]) -> Result<Meld> {
+fn parse_meld(beat: Option<Meld>, wilds: Wilds, words: &[&str]) -> Result<Meld> {
     // `as` is also the ace of spades. It is the keyword only where ranks alone follow it.
     let keyword = words.iter().rposition(|&word| word == "as").filter(|&at| at > 0);
     let declaration = keyword.and_then(|at| Some((at, declared_ranks(&words[at + 1..].concat())?)));
@@ -66,7 +66,7 @@ fn parse_meld(beat: Option<Meld>, words: &[&str]) -> Result<Meld> {
     let cards = CardSet::distinct(&parse_cards(&card_words.join(" "))?)?;
 
     let mut all = Vec::new();
-    readings(cards, |meld| all.push(meld));
+    readings(cards, wilds, |meld| all.push(meld));
     let list = |melds: &[Meld]| listed(melds.iter().map(|meld| format!("`{meld}`")), "or");
     if all.is_empty() {
         refuse!("no meld: {} is neither a set nor a run", quoted(&cards.to_string()));

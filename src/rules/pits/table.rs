@@ -64,6 +64,13 @@ impl Table {
         self.to_move.into()
     }
 
+    /// The meld to beat, if it is a single that just the cards of a higher rank beat, each in one way.
+    /// Most turns have one, and take a shortcut.
+    #[inline(always)]
+    pub(crate) fn plain_single(&self) -> Option<Meld> {
+        self.beat.filter(|beat| beat.is_single() && !self.rules.any_wilds)
+    }
+
     #[inline(always)]
     pub(crate) fn is_over(&self) -> bool {
         usize::from(self.out) == SEATS - 1

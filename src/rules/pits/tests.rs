@@ -8,8 +8,11 @@ use crate::{
     testing::{assert_uniform, cards, random_game},
 };
 
-fn table(beat: Option<Meld>) -> Table {
-    let mut table = Table::new(Rules { pass_locks: false }, Start::first::<Pits>());
+const LOWER: Rules = Rules { pass_locks: false, any_wilds: false };
+const ANY: Rules = Rules { any_wilds: true, ..LOWER };
+
+fn table(rules: Rules, beat: Option<Meld>) -> Table {
+    let mut table = Table::new(rules, Start::first::<Pits>());
     table.beat = beat;
     table
 }
@@ -19,18 +22,21 @@ fn view(table: &Table, hand: CardSet) -> View<'_, Pits> {
 }
 
 fn meld(text: &str) -> Meld {
-    let Ok(Move::Play(meld)) = notation::parse(None, text) else { panic!("{text} is no meld") };
+    let Ok(Move::Play(meld)) = notation::parse(None, Wilds::Any, text) else { panic!("{text} is no meld") };
     meld
 }
 
-fn legal(hand: CardSet, beat: Option<Meld>) -> Vec<Move> {
+fn legal(rules: Rules, hand: CardSet, beat: Option<Meld>) -> Vec<Move> {
     let mut moves = Vec::new();
-    Pits::legal_moves(view(&table(beat), hand), &mut moves);
+    Pits::legal_moves(view(&table(rules, beat), hand), &mut moves);
     moves
 }
 
-fn melds(hand: CardSet, beat: Option<Meld>) -> Vec<Meld> {
-    legal(hand, beat).into_iter().filter_map(|mv| if let Move::Play(meld) = mv { Some(meld) } else { None }).collect()
+fn melds(rules: Rules, hand: CardSet, beat: Option<Meld>) -> Vec<Meld> {
+    legal(rules, hand, beat)
+        .into_iter()
+        .filter_map(|mv| if let Move::Play(meld) = mv { Some(meld) } else { None })
+        .collect()
 }
 
 fn sorted_texts(melds: impl IntoIterator<Item = Meld>) -> Vec<String> {
@@ -41,8 +47,14 @@ fn sorted_texts(melds: impl IntoIterator<Item = Meld>) -> Vec<String> {
 
 #[test]
 fn the_generator_matches_the_vectors() {
+    assert_eq!(longest_list(LOWER, include_str!("../../../tests/vectors/pits-melds.jsonl")), 2115);
+    assert_eq!(longest_list(ANY, include_str!("../../../tests/vectors/pits-any-melds.jsonl")), 2944);
+}
+
+/// Checks every list of some vectors.
+fn longest_list(rules: Rules, vectors: &str) -> usize {
     let mut longest = 0;
-    for line in include_str!("../../../tests/vectors/pits-melds.jsonl").lines() {
+    for line in vectors.lines() {
         #[derive(serde::Deserialize)]
         struct Case {
             hand: Vec<String>,
@@ -50,18 +62,18 @@ fn the_generator_matches_the_vectors() {
             melds: BTreeSet<String>,
         }
         let case: Case = serde_json::from_str(line).unwrap();
-        let found = sorted_texts(melds(cards(&case.hand.join(" ")), case.beat.as_deref().map(meld)));
+        let found = sorted_texts(melds(rules, cards(&case.hand.join(" ")), case.beat.as_deref().map(meld)));
         longest = longest.max(found.len());
         assert_eq!(found, Vec::from_iter(case.melds), "{:?} on {:?}", case.hand, case.beat);
     }
-    assert_eq!(longest, 2115);
+    longest
 }
 
 /// A meld as the rules describe it: shape, order and text.
 type Described = ((u8, u8), (bool, u8, bool), String);
 
 /// Tries every declaration on every subset, straight from the words of the rules.
-fn brute_force(hand: CardSet) -> Vec<Described> {
+fn brute_force(rules: Rules, hand: CardSet) -> Vec<Described> {
     let held: Vec<Card> = hand.into_iter().collect();
     let mut found = Vec::new();
     for bits in 1..1u32 << held.len() {
@@ -88,8 +100,11 @@ fn brute_force(hand: CardSet) -> Vec<Described> {
                     }
                 }
                 let least_wild = if singles { rank::JOKER } else { rank::TWO };
-                let fits = stand_ins.iter().zip(&places).all(|(&wild, &place)| wild >= least_wild && wild > place);
-                if fits && stand_ins.len() < ranks.len() {
+                let fits = stand_ins
+                    .iter()
+                    .zip(&places)
+                    .all(|(&wild, &place)| wild >= least_wild && (rules.any_wilds || wild > place));
+                if fits && (rules.any_wilds || stand_ins.len() < ranks.len()) {
                     let suits: BTreeSet<u8> = subset
                         .iter()
                         .filter(|card| card.rank_index() != rank::JOKER)
@@ -118,23 +133,32 @@ fn wild_hand(rng: &mut Rng) -> CardSet {
     pool.iter().take(3 + rng.below(9)).collect()
 }
 
-/// Seeded hands, each on a lead and against melds of another such hand.
-fn for_each_wild_case(hands: u64, mut visit: impl FnMut(CardSet, &[Option<Meld>])) {
-    for seed in 0..hands {
-        let mut rng = Rng::new(seed);
-        let hand = wild_hand(&mut rng);
-        let others = melds(wild_hand(&mut rng), None);
-        let own = melds(hand, None);
+/// Hands that fill the packed counts most: the widest set, and the most ways to make one run.
+const FULLEST: [&str; 4] = [
+    "7c 7d 7h 7s 8c 2c 2d 2h 2s Xb Xr",
+    "7c 7d 8c 8d 9c 2c 2d 2h 2s Xb Xr",
+    "Kc Kd Kh Ac Ad 2c 2d 2h 2s Xb Xr",
+    "3c 4c 5c 6c 7c 8c 9c Tc Jc Xb Xr",
+];
+
+/// Seeded hands under each rule for wild cards, on a lead and against melds of another such hand.
+fn for_each_wild_case(hands: usize, mut visit: impl FnMut(Rules, CardSet, &[Option<Meld>])) {
+    for (seed, rules) in (0..hands).flat_map(|seed| [(seed, LOWER), (seed, ANY)]) {
+        let mut rng = Rng::new(seed as u64);
+        let hand =
+            seed.checked_sub(12).and_then(|index| FULLEST.get(index)).map_or(wild_hand(&mut rng), |&hand| cards(hand));
+        let others = melds(rules, wild_hand(&mut rng), None);
+        let own = melds(rules, hand, None);
         let beats: Vec<_> =
             [&others, &own].repeat(6).iter().map(|melds| Some(melds[rng.below(melds.len())])).chain([None]).collect();
-        visit(hand, &beats);
+        visit(rules, hand, &beats);
     }
 }
 
 #[test]
 fn the_generator_and_the_parser_match_brute_force() {
-    for_each_wild_case(150, |hand, beats| {
-        let all = brute_force(hand);
+    for_each_wild_case(150, |rules, hand, beats| {
+        let all = brute_force(rules, hand);
         for &beat in beats {
             let beats_it = |(shape, order, _): &&Described| {
                 beat.is_none_or(|beat| {
@@ -143,7 +167,7 @@ fn the_generator_and_the_parser_match_brute_force() {
                 })
             };
             let expected: BTreeSet<String> = all.iter().filter(beats_it).map(|(.., text)| text.clone()).collect();
-            assert_eq!(sorted_texts(melds(hand, beat)), Vec::from_iter(expected), "{hand} on {beat:?}");
+            assert_eq!(sorted_texts(melds(rules, hand, beat)), Vec::from_iter(expected), "{hand} on {beat:?}");
         }
         for (shape, order, text) in &all {
             let read = meld(text);
@@ -154,7 +178,7 @@ fn the_generator_and_the_parser_match_brute_force() {
             );
         }
         let mut whole = Vec::new();
-        readings(hand, |meld| whole.push(meld));
+        readings(hand, rules.wilds(), |meld| whole.push(meld));
         assert_eq!(
             whole.len(),
             all.iter().filter(|((width, length), ..)| usize::from(width * length) == hand.len()).count()
@@ -165,9 +189,9 @@ fn the_generator_and_the_parser_match_brute_force() {
 #[test]
 fn random_draws_every_legal_move_equally_often() {
     let mut rng = Rng::new(1);
-    for_each_wild_case(12, |hand, beats| {
+    for_each_wild_case(12, |rules, hand, beats| {
         for &beat in &beats[8..] {
-            let (table, moves) = (table(beat), legal(hand, beat));
+            let (table, moves) = (table(rules, beat), legal(rules, hand, beat));
             let places: std::collections::HashMap<Move, usize> = moves.iter().copied().zip(0..).collect();
             assert_uniform(moves.len(), || places[&random_move(view(&table, hand), &mut rng)]);
         }
@@ -178,18 +202,18 @@ fn random_draws_every_legal_move_equally_often() {
 fn greedy_draws_equally_from_the_moves_that_its_rule_allows() {
     let mut rng = Rng::new(1);
     let mut cases = 0;
-    for_each_wild_case(400, |hand, beats| {
+    for_each_wild_case(400, |rules, hand, beats| {
         for &beat in beats {
             let merit = |meld: &Meld| match meld.cards == hand {
                 true => Some((1, i32::from(meld.strength()), 0)),
                 false => meld.is_natural().then(|| (0, -i32::from(meld.bottom()), meld.cards.len())),
             };
-            let all = melds(hand, beat);
+            let all = melds(rules, hand, beat);
             let best = all.iter().filter_map(merit).max();
             let mut allowed: Vec<Move> =
                 all.into_iter().filter(|meld| best.is_some() && merit(meld) == best).map(Move::Play).collect();
             allowed.extend(best.is_none().then_some(Move::Pass));
-            let table = table(beat);
+            let table = table(rules, beat);
             let mut draw = || {
                 let mv = Pits::follow(Pits::GREEDY, view(&table, hand), &mut rng);
                 allowed.iter().position(|&other| other == mv).unwrap_or_else(|| panic!("{mv} from {hand} on {beat:?}"))
@@ -205,15 +229,20 @@ fn greedy_draws_equally_from_the_moves_that_its_rule_allows() {
 
 #[test]
 fn the_short_list_keeps_every_shape_and_strength_that_costs_no_more_wild_cards() {
-    for_each_wild_case(200, |hand, beats| {
+    for_each_wild_case(200, |rules, hand, beats| {
         for &beat in beats {
             let mut list = Vec::new();
-            Pits::candidates(view(&table(beat), hand), &mut list);
-            for meld in melds(hand, beat) {
+            Pits::candidates(view(&table(rules, beat), hand), &mut list);
+            let all = legal(rules, hand, beat);
+            assert!(list.iter().all(|listed| all.contains(&listed.mv)), "{hand} on {beat:?}");
+            assert_eq!(BTreeSet::from_iter(list.iter().map(|listed| listed.key)).len(), list.len());
+            assert!(!view(&table(rules, beat), hand).is_plainly_stuck() || all == [Move::Pass], "{hand} on {beat:?}");
+            for meld in melds(rules, hand, beat) {
+                let is_free = rules.any_wilds && (meld.cards - WILD).is_empty();
                 let serves = |other: Meld| {
                     let spent = |meld: Meld| ((meld.cards & WILD).len(), (meld.cards & JOKERS).len());
                     other.has_shape_of(meld)
-                        && other.top() == meld.top()
+                        && (other.top() == meld.top() || is_free && other.strength() >= meld.strength())
                         && other.is_suited() >= meld.is_suited()
                         && spent(other) <= spent(meld)
                 };
@@ -229,7 +258,7 @@ fn the_short_list_keeps_every_shape_and_strength_that_costs_no_more_wild_cards()
 #[test]
 fn the_short_list_spares_a_suited_run_and_a_joker() {
     let mut list = Vec::new();
-    Pits::candidates(view(&table(Some(meld("4c 4d"))), cards("5c 5d 5h 6c 7c Kd 2s Xb")), &mut list);
+    Pits::candidates(view(&table(LOWER, Some(meld("4c 4d"))), cards("5c 5d 5h 6c 7c Kd 2s Xb")), &mut list);
     let texts: Vec<String> = list.iter().map(|candidate| candidate.mv.to_string()).collect();
     assert_eq!(texts, ["pass", "5d 5h", "6c 2s as 66", "7c 2s as 77", "Kd 2s as KK", "2s Xb as 22"]);
 }
@@ -246,9 +275,9 @@ fn moves_are_read_as_people_type_them() {
         (Some("5c 5d 5h"), "7h xb xr", "7h Xb Xr as 777"),
         (None, " Give 10h", "give Th"),
     ] {
-        assert_eq!(notation::parse(beat.map(meld), typed).unwrap().to_string(), expected);
+        assert_eq!(notation::parse(beat.map(meld), Wilds::Lower, typed).unwrap().to_string(), expected);
     }
-    let several = notation::parse(None, "7h Xb Xr").unwrap_err().to_string();
+    let several = notation::parse(None, Wilds::Lower, "7h Xb Xr").unwrap_err().to_string();
     assert!(["777", "567", "678", "789"].iter().all(|reading| several.contains(reading)), "{several}");
 }
 
@@ -258,14 +287,14 @@ fn an_illegal_move_is_told_why() {
     let reason = |table: &Table, text| {
         Pits::parse_move(table, text).and_then(|mv| Pits::check(view(table, hand), mv)).unwrap_err().to_string()
     };
-    let following = table(Some(meld("9c")));
+    let following = table(LOWER, Some(meld("9c")));
     for (text, expected) in
         [("Ah", "not held"), ("4c 9h", "no meld"), ("4c 4d", "wrong shape"), ("9h", "does not beat")]
     {
         assert!(reason(&following, text).contains(expected), "{text}");
     }
-    assert!(reason(&table(None), "pass").contains("may not pass"));
-    let exchange = Table::new(Rules { pass_locks: false }, Start { dealer: 2, places: Some([0, 1, 2, 3, 4]) });
+    assert!(reason(&table(LOWER, None), "pass").contains("may not pass"));
+    let exchange = Table::new(LOWER, Start { dealer: 2, places: Some([0, 1, 2, 3, 4]) });
     assert!(reason(&exchange, "give Ks").contains("not the best card"));
 }
 
@@ -297,7 +326,7 @@ fn sampled_worlds_respect_the_exchange() {
 #[test]
 fn sampled_worlds_are_uniform_under_two_ceilings() {
     let (hand, unseen) = (cards("Ac"), cards("3c 4c 5c 6c 7c"));
-    let mut table = table(None);
+    let mut table = table(LOWER, None);
     table.played = CardSet::deck(54) - hand - unseen;
     table.counts = [1, 1, 2, 1, 1];
     (table.exchange.ceilings[2], table.exchange.ceilings[4]) = (3, 1);
