@@ -1,6 +1,5 @@
 //! `expert`: the strongest player of each game.
 
 pub(crate) mod pishti;
-#[allow(dead_code)]
 pub(crate) mod pishti_teams;
 pub(crate) mod pits;

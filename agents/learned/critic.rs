@@ -59,7 +59,8 @@ impl<G: Learnable> Rater<G> for Critic<G> {
 
     /// The position is worth the critic's mean over some worlds, and a move as much more as its score says.
     fn rewards(&self, position: &Position<'_, G>, menu: &Menu<G::Move>, rng: &mut Rng) -> Vec<f32> {
-        let (goal, mut scratch) = (Goal::new::<G>(position.stakes), Menu::default());
+        let goal = Goal::new::<G>(position.stakes);
+        let (goal, mut scratch) = (goal.for_report::<G>().unwrap_or(goal), Menu::default());
         let worlds: Vec<World<G>> = (0..WORLDS).map(|_| position.sample(rng)).collect();
         let total: f32 = worlds.iter().map(|&world| self.reward(world, position.seat, &goal, &mut scratch)).sum();
         let mut chances = menu.scores.clone();

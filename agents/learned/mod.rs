@@ -22,7 +22,7 @@ use crate::{
     agent::{Agent, Assessment, Definition, Rated},
     error::Result,
     rng::Rng,
-    rules::{Goal, Position},
+    rules::{Goal, Position, Scale},
     settings::Setting,
 };
 
@@ -69,8 +69,30 @@ impl<G: Learnable> Agent<G> for Learned<G> {
         let goal = Goal::new::<G>(position.stakes);
         let rewards = model.rater.as_ref().map(|rater| rater.rewards(position, menu, rng));
         let rated = |index: usize| {
-            Rated::new(menu.moves[index], rewards.as_ref().map(|rewards| goal.on_scale(rewards[index].into())))
+            let guess = rewards.as_ref().map(|rewards| goal.on_scale(rewards[index].into()));
+            Rated::new(
+                menu.moves[index],
+                guess.map(|guess| certainty(position, menu.moves[index], rng).unwrap_or(guess)),
+            )
         };
         Ok(Some(Assessment::new(goal.scale(), menu.ranking().into_iter().map(rated).collect())))
     }
+}
+
+/// The chance 1 or 0, which no network quite gives, if the game ends the same way after `mv` however
+/// often the hand is played out at random.
+fn certainty<G: Learnable>(position: &Position<'_, G>, mv: G::Move, rng: &mut Rng) -> Option<f64> {
+    const PLAYOUTS: usize = 300;
+    position.target().filter(|_| position.scale() == Scale::Win)?;
+    let mut is_won = || {
+        let mut world = position.sample(rng);
+        world.step(mv);
+        while !world.is_over() {
+            let moves = world.legal_moves();
+            world.step(moves[rng.below(moves.len())]);
+        }
+        world.stakes_after().winner::<G>().map(|side| side == position.seat % G::SIDES)
+    };
+    let first = is_won()?;
+    (1..PLAYOUTS).all(|_| is_won() == Some(first)).then_some(first.into())
 }

@@ -45,7 +45,7 @@ fn with_agents(name: &str) -> Lab {
 
 #[test]
 fn every_agent_plays_its_stored_games_and_goes_on_in_the_middle_of_a_deal() {
-    for name in ["pishti", "pits", "pits-expert"] {
+    for name in ["pishti", "pits"] {
         let lab = with_agents(name);
         lab.run("reproduce finished").ok();
         lab.run("report finished").ok();
@@ -58,7 +58,7 @@ fn every_agent_plays_its_stored_games_and_goes_on_in_the_middle_of_a_deal() {
 
 #[test]
 fn runs_of_an_earlier_expert_open_but_never_blend_with_this_one() {
-    for name in ["pishti-expert"] {
+    for name in ["pishti-expert", "pits-expert"] {
         let lab = with_agents(name);
         lab.run("report finished").ok();
         let stopped = lab.run(&format!("run {name}.toml --per-game --out stopped"));

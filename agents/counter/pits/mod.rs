@@ -117,6 +117,15 @@ fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
     best.1
 }
 
+/// Visits each move of the short list with its cost by all five ideas.
+#[inline(always)]
+pub(in crate::agents) fn for_each_cost(view: View<'_, Pits>, mut visit: impl FnMut(Move, i32)) {
+    view.for_each_candidate(
+        #[inline(always)]
+        |mv| visit(mv, Ideas::ALL.cost(view, mv)),
+    );
+}
+
 impl Ideas {
     #[inline(always)]
     fn cost(self, view: View<'_, Pits>, mv: Move) -> i32 {

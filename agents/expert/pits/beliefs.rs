@@ -1,10 +1,7 @@
 //! Worlds drawn in proportion to how well they explain the others' play, by a Metropolis chain that
 //! swaps cards between two hands.
 
-use super::{
-    Ingredients,
-    styles::{Evidence, Fit, Style, draw_styles, likelihood},
-};
+use super::styles::{Evidence, Fit, Style, draw_styles, likelihood};
 use crate::{
     cards::CardSet,
     cpu::{apply, multiversioned},
@@ -16,13 +13,20 @@ use crate::{
 };
 
 /// The steps before the first world, and between two.
-const FIRST_STEPS: usize = 100;
+const FIRST_STEPS: usize = 120;
 const STEPS: usize = 5;
 const MOST_SWAPS: usize = 3;
 
+/// What is read from the others' play.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Reading {
+    pub(super) cards: bool,
+    pub(super) styles: bool,
+}
+
 /// A guess at the hidden cards and at how each seat plays.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct World {
+pub(super) struct Guess {
     pub(super) state: State,
     pub(super) styles: [Style; SEATS],
     /// Seeds the rollouts, so that every move meets the same luck.
@@ -31,7 +35,7 @@ pub(super) struct World {
 
 pub(super) struct Beliefs {
     seat: usize,
-    ingredients: Ingredients,
+    reading: Reading,
     sampler: <Pits as Engine>::Sampler,
     evidence: Evidence,
     state: State,
@@ -41,23 +45,23 @@ pub(super) struct Beliefs {
 }
 
 impl Beliefs {
-    pub(super) fn new(position: &Position<'_, Pits>, ingredients: Ingredients, rng: &mut Rng) -> Self {
+    pub(super) fn new(position: &Position<'_, Pits>, reading: Reading, rng: &mut Rng) -> Self {
         let mut sampler = Pits::sampler(position.view, position.seat);
         let state = Pits::sample(&mut sampler, rng);
         let mut evidence = Evidence::new(position);
         let fits = std::array::from_fn(|seat| evidence.fit(seat, state.hands[seat]));
         let unsure = (0..SEATS).filter(|&seat| seat != position.seat && !guessed(&state, seat).is_empty()).collect();
-        let mut beliefs = Self { seat: position.seat, ingredients, sampler, evidence, state, fits, unsure };
-        wander(&mut beliefs, FIRST_STEPS, rng);
+        let mut beliefs = Self { seat: position.seat, reading, sampler, evidence, state, fits, unsure };
+        metropolis(&mut beliefs, FIRST_STEPS, rng);
         beliefs
     }
 
-    pub(super) fn draw(&mut self, rng: &mut Rng) -> World {
-        wander(self, STEPS, rng);
-        let state = if self.ingredients.inference { self.state } else { Pits::sample(&mut self.sampler, rng) };
-        let mut styles = if self.ingredients.styles { draw_styles(&self.fits, rng) } else { [Style::Fitted; SEATS] };
-        styles[self.seat] = Style::Fitted;
-        World { state, styles, luck: rng.word() }
+    pub(super) fn draw(&mut self, rng: &mut Rng) -> Guess {
+        metropolis(self, STEPS, rng);
+        let state = if self.reading.cards { self.state } else { Pits::sample(&mut self.sampler, rng) };
+        let mut styles = if self.reading.styles { draw_styles(&self.fits, rng) } else { [Style::Sound; SEATS] };
+        styles[self.seat] = Style::Sound;
+        Guess { state, styles, luck: rng.word() }
     }
 }
 
@@ -68,7 +72,7 @@ fn guessed(state: &State, seat: usize) -> CardSet {
 }
 
 #[apply(multiversioned)]
-fn wander(beliefs: &mut Beliefs, steps: usize, rng: &mut Rng) {
+fn metropolis(beliefs: &mut Beliefs, steps: usize, rng: &mut Rng) {
     let Beliefs { evidence, state, fits, unsure, .. } = beliefs;
     if unsure.len() < 2 {
         return;

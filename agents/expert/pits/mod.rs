@@ -1,61 +1,53 @@
-//! `expert` for Pits: a policy fitted by self-play proposes moves, and rollouts in the worlds that
-//! explain the others' play decide between them.
+//! `expert` for Pits: `learned` proposes moves, and rollouts in the worlds that explain the others' play
+//! decide between them.
 
 mod beliefs;
-mod features;
-mod network;
-mod policy;
 mod race;
+mod rollout;
 mod styles;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use self::{
-    beliefs::Beliefs,
-    features::Outlook,
-    policy::{Menu, WEIGHTS},
-    race::{Race, Runner},
+    beliefs::{Beliefs, Reading},
+    race::Race,
+    rollout::Rollouts,
 };
 use crate::{
     agent::{Agent, Assessment, Definition, Rated},
-    agents::search,
+    agents::{
+        learned::{Menu, Model, pits::history},
+        search,
+    },
     error::Result,
     halt::Halt,
     rng::Rng,
     rules::{
-        Goal, Position, ValueSum,
+        Goal, Position,
         pits::{Move, Pits},
     },
     settings::Setting,
 };
 
-const ROLLOUTS_PER_EFFORT: usize = 50;
-/// An assessment plays every move in at least this many worlds for each unit of effort.
-const WORLDS_PER_EFFORT: usize = 8;
-
-#[derive(Debug, Clone, Copy)]
-struct Ingredients {
-    search: bool,
-    inference: bool,
-    styles: bool,
-}
+const ROLLOUTS_PER_EFFORT: usize = 20;
+/// An assessment plays every move in this many worlds for each unit of effort.
+const WORLDS_PER_EFFORT: usize = 6;
 
 pub(in crate::agents) fn definition() -> Definition<Pits> {
     let parameters = vec![
-        Setting::count("effort", 20, 5000, "the most rollouts for a decision, in fifties"),
-        Setting::switch("search", true, "test the fitted policy's moves by rollouts"),
+        Setting::count("effort", 20, 5000, "the most rollouts for a decision, in twenties"),
+        Setting::switch("search", true, "test the moves of `learned` by rollouts"),
         Setting::switch("inference", true, "favour the worlds that explain the others' play"),
         Setting::switch("styles", true, "play each other seat in the style that its moves suggest"),
     ];
-    let summary = "a policy fitted by self-play, with search that reads the others' cards and styles";
-    Definition::new("expert", 1, summary, |given| {
+    Definition::new("expert", 2, "`learned`, with search that reads the others' cards and styles", |given| {
         Ok(Expert {
+            model: Model::load(None)?,
             effort: given.count("effort") as usize,
-            ingredients: Ingredients {
-                search: given.switch("search"),
-                inference: given.switch("inference"),
-                styles: given.switch("styles"),
-            },
+            search: given.switch("search"),
+            reading: Reading { cards: given.switch("inference"), styles: given.switch("styles") },
             halt: given.halt().clone(),
             menu: Menu::default(),
         })
@@ -64,57 +56,49 @@ pub(in crate::agents) fn definition() -> Definition<Pits> {
 }
 
 struct Expert {
+    model: Arc<Model<Pits>>,
     effort: usize,
-    ingredients: Ingredients,
+    search: bool,
+    reading: Reading,
     halt: Halt,
-    menu: Menu,
+    menu: Menu<Move>,
 }
 
 impl Expert {
-    /// Races the moves of the menu.
-    fn race<'a>(&'a mut self, position: &Position<'_, Pits>, goal: &'a Goal, rng: &mut Rng) -> Race<'a> {
-        let beliefs = Beliefs::new(position, self.ingredients, rng);
-        let mut race = Race::new(position.view, &mut self.menu, beliefs, goal, &self.halt, rng);
-        if self.ingredients.search {
-            race.run(self.effort * ROLLOUTS_PER_EFFORT, rng);
-        }
-        race
-    }
-
-    /// The move to play, if it takes no race to find.
-    fn plain_move(&mut self, position: &Position<'_, Pits>, goal: &Goal) -> Option<Move> {
-        let view = position.view;
-        let points_are_gone = !goal.is_whole_game() && view.table.out >= 2;
-        if points_are_gone || !self.ingredients.search {
-            let outlook = Outlook { whole_game: goal.is_whole_game(), greedy: 0 };
-            Some(self.menu.favourite(&WEIGHTS, view, outlook))
-        } else {
-            self.menu.obvious(view)
+    fn race(&self, position: &Position<'_, Pits>, goal: Goal, rng: &mut Rng) -> Race<'_> {
+        let (model, stakes) = (&*self.model, position.stakes);
+        let critic = model.rater.as_ref().expect("the built-in weights have a critic");
+        Race {
+            rollouts: Rollouts { model, critic, history: history(position), stakes, goal, menu: Menu::default() },
+            beliefs: Beliefs::new(position, self.reading, rng),
+            halt: &self.halt,
         }
     }
 }
 
 impl Agent<Pits> for Expert {
-    fn rate(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Result<Option<Assessment<Move>>> {
+    fn choose(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Move {
+        self.model.score(position, &mut self.menu);
         let goal = Goal::new::<Pits>(position.stakes);
-        let (plain, worlds) = (self.plain_move(position, &goal), self.effort * WORLDS_PER_EFFORT);
-        let mut race = self.race(position, &goal, rng);
-        race.advance(race.runners.len(), worlds, rng);
-        let best = plain.unwrap_or(race.runners[0].mv);
-        let mut moves: Vec<Rated<Move>> = race.runners.iter().map(|runner| rated(runner, &goal)).collect();
+        let points_are_gone = !goal.is_whole_game() && position.view.table.out >= 2;
+        if self.menu.moves.len() == 1 || points_are_gone || !self.search {
+            return self.menu.moves[self.menu.best()];
+        }
+        self.race(position, goal, rng).winner(&self.menu, self.effort * ROLLOUTS_PER_EFFORT, rng)
+    }
+
+    /// Its choice comes first, and the rest by their values.
+    fn rate(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Result<Option<Assessment<Move>>> {
+        let (best, mut moves) = (self.choose(position, rng), position.short_list());
+        if !moves.contains(&best) {
+            moves.push(best);
+        }
+        let goal = Goal::new::<Pits>(position.stakes);
+        let goal = goal.for_report::<Pits>().unwrap_or(goal);
+        let values = self.race(position, goal, rng).values(&moves, self.effort * WORLDS_PER_EFFORT, rng);
+        let mut moves: Vec<_> = moves.into_iter().zip(&values).map(|(mv, sum)| search::rated(mv, sum, &goal)).collect();
         let value = |rated: &Rated<Move>| rated.value.unwrap_or(f64::MIN);
         moves.sort_by(|a, b| (b.mv == best).cmp(&(a.mv == best)).then(value(b).total_cmp(&value(a))));
-        Ok(Some(Assessment { scale: goal.scale(), moves }))
+        Ok(Some(Assessment::new(goal.scale(), moves)))
     }
-
-    fn choose(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Move {
-        let goal = Goal::new::<Pits>(position.stakes);
-        self.plain_move(position, &goal).unwrap_or_else(|| self.race(position, &goal, rng).runners[0].mv)
-    }
-}
-
-fn rated(runner: &Runner, goal: &Goal) -> Rated<Move> {
-    let mut sum = ValueSum::default();
-    runner.rewards.iter().for_each(|&reward| sum.add(reward));
-    search::rated(runner.mv, &sum, goal)
 }

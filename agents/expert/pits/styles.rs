@@ -1,11 +1,7 @@
 //! The ways in which another seat may play, and how well each explains what it did.
 
-use super::{
-    features::Outlook,
-    policy::{Menu, WEIGHTS, place_of, softmax},
-};
 use crate::{
-    agents::Policies,
+    agents::{Policies, counter::pits::for_each_cost, learned::softmax},
     cards::CardSet,
     rng::Rng,
     rules::{
@@ -16,17 +12,19 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
-    Fitted,
+    /// Any good player. In a rollout it is `learned`.
+    Sound,
     Greedy,
     Random,
 }
 
-const STYLES: [Style; 3] = [Style::Fitted, Style::Greedy, Style::Random];
-const PRIOR: Fit = [0.7, 0.25, 0.05];
+const STYLES: [Style; 3] = [Style::Sound, Style::Greedy, Style::Random];
+const PRIOR: Fit = [0.85, 0.12, 0.03];
 /// The prior chance that the other seats share one style.
 const ALIKE: f64 = 0.7;
-/// Other good players do not agree with the fitted policy as often as it does with itself.
-const TEMPERATURE: f32 = 2.0;
+/// A sound player's chances are taken to be a softmax of `counter`'s costs over this. The network explains
+/// its own play better, but would leave the chain less than a third of its steps.
+const TEMPERATURE: f32 = 50.0;
 /// How often a seat of each style makes any move at all.
 const SLIPS: Fit = [0.05, 0.01, 1.0];
 
@@ -46,8 +44,7 @@ struct Clue {
 /// The others' moves since the exchange.
 pub(super) struct Evidence {
     clues: [Vec<Clue>; SEATS],
-    outlook: Outlook,
-    menu: Menu,
+    chances: Vec<f32>,
 }
 
 impl Evidence {
@@ -64,35 +61,37 @@ impl Evidence {
             }
             table.play(mv);
         }
-        Self { clues, outlook: Outlook { whole_game: position.target().is_some(), greedy: 0 }, menu: Menu::default() }
+        Self { clues, chances: Vec::new() }
     }
 
     /// How well each style explains the moves of `seat`, if it now holds `hand`.
     #[inline(always)]
     pub(super) fn fit(&mut self, seat: usize, hand: CardSet) -> Fit {
-        let (mut fit, menu) = (UNTESTED, &mut self.menu);
+        let (mut fit, chances) = (UNTESTED, &mut self.chances);
         // Only suits hang on these draws, and suits are not compared.
         let mut suits = Rng::new(0);
         for clue in &self.clues[seat] {
             let view = View { table: &clue.table, hand: hand | clue.spent, peeked: CardSet::EMPTY };
-            if !menu.list(view) {
+            if view.is_plainly_stuck() {
                 continue;
             }
-            let place = menu.moves.iter().position(|&mv| are_alike(mv, clue.mv)).unwrap_or_else(|| {
-                menu.moves.push(clue.mv);
-                menu.moves.len() - 1
-            });
-            let fitted = match menu.way_out(view) {
-                Some(_) => f32::from(matches!(clue.mv, Move::Play(meld) if meld.cards == view.hand)),
-                None => {
-                    menu.rate(&WEIGHTS, view, self.outlook);
-                    softmax(&mut menu.scores, TEMPERATURE);
-                    menu.scores[place]
-                }
-            };
+            let mut played = None;
+            chances.clear();
+            for_each_cost(
+                view,
+                #[inline(always)]
+                |mv, cost| {
+                    if are_alike(mv, clue.mv) && played.is_none_or(|other| -(cost as f32) > chances[other]) {
+                        played = Some(chances.len());
+                    }
+                    chances.push(-(cost as f32));
+                },
+            );
+            softmax(chances, TEMPERATURE);
+            let sound = played.map_or(0.0, |place| chances[place]);
             let greedy = are_alike(Pits::follow(Pits::GREEDY, view, &mut suits), clue.mv);
-            let any = 1.0 / menu.moves.len() as f64;
-            for ((fit, meant), slip) in fit.iter_mut().zip([fitted.into(), greedy.into(), any]).zip(SLIPS) {
+            let any = 1.0 / (chances.len() + usize::from(played.is_none())) as f64;
+            for ((fit, meant), slip) in fit.iter_mut().zip([sound.into(), greedy.into(), any]).zip(SLIPS) {
                 *fit *= (1.0 - slip) * meant + slip * any;
             }
         }
@@ -132,6 +131,6 @@ pub(super) fn likelihood(fits: &[Fit; SEATS]) -> f64 {
 pub(super) fn draw_styles(fits: &[Fit; SEATS], rng: &mut Rng) -> [Style; SEATS] {
     let (alike, apart) = alike_and_apart(fits);
     let shared = rng.fraction() * likelihood(fits) >= apart;
-    let mut draw = |odds: Fit| STYLES[place_of(rng.fraction() * odds.iter().sum::<f64>(), odds.into_iter())];
+    let mut draw = |odds: Fit| STYLES[rng.weighted(odds).unwrap_or(0)];
     if shared { [draw(alike); SEATS] } else { fits.map(|fit| draw(weighted(fit))) }
 }

@@ -7,10 +7,17 @@ use crate::{
     testing::{options, player, random_game},
 };
 
-const ALL: Ingredients = Ingredients { search: true, inference: true, styles: true };
+const ALL: Reading = Reading { cards: true, styles: true };
 
 fn expert(effort: usize) -> Expert {
-    Expert { effort, ingredients: ALL, halt: Halt::default(), menu: Menu::default() }
+    Expert {
+        model: Model::load(None).unwrap(),
+        effort,
+        search: true,
+        reading: ALL,
+        halt: Halt::default(),
+        menu: Menu::default(),
+    }
 }
 
 fn first_hand(rng: &mut Rng) -> World<Pits> {
@@ -21,7 +28,7 @@ fn first_hand(rng: &mut Rng) -> World<Pits> {
 }
 
 #[test]
-fn the_fitted_policy_beats_four_counters() {
+fn the_policy_alone_beats_four_counters() {
     const HANDS: usize = 2000;
     let mut players = [player::<Pits>("expert:search=false"), player::<Pits>("counter")];
     let (mut rng, mut points) = (Rng::new(1), 0);
@@ -77,7 +84,7 @@ fn worlds_respect_the_exchange() {
 #[test]
 fn an_assessment_values_every_move_and_starts_with_the_choice() {
     let mut expert = expert(1);
-    for (rules, hands) in [("", 1), ("pass_locks=true,target=3", 2)] {
+    for (rules, hands) in [("", 1), ("pass_locks=true,wilds=any,target=3", 2)] {
         random_game::<Pits>(rules, hands, 4, |hand| {
             let Some(position) = hand.position() else { return };
             let moves = expert.rate(&position, &mut Rng::new(5)).unwrap().unwrap().moves;
