@@ -66,6 +66,7 @@ impl Trainable for PishtiTeams {
         let recipe = Recipe {
             hands: 2_500_000,
             reply_hands: 1_500_000,
+            cooldown: None,
             games_one_in: 100,
             reward_scale: 10.0,
             learning_rate: 0.003,
@@ -86,7 +87,8 @@ impl Trainable for Pits {
     fn trainer(task: Task<Self>) -> Result<Box<dyn Trainer>> {
         let recipe = Recipe {
             hands: 6_000_000,
-            reply_hands: 3_000_000,
+            reply_hands: 2_000_000,
+            cooldown: Some([1_792_000, 512_000]),
             games_one_in: 40,
             reward_scale: 1.0,
             learning_rate: 0.003,
