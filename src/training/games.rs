@@ -69,9 +69,9 @@ impl Trainable for PishtiTeams {
             cooldown: None,
             games_one_in: 100,
             reward_scale: 10.0,
-            learning_rate: 0.003,
-            entropy: [0.04, 0.012],
-            lambda: 0.8,
+            learning_rate: 0.005,
+            entropy: [0.05, 0.012],
+            lambda: 0.85,
         };
         ActorCritic::boxed(task, recipe)
     }
