@@ -31,6 +31,7 @@
 mod agent;
 #[path = "../agents/mod.rs"]
 mod agents;
+mod aivat;
 mod arena;
 mod cards;
 mod cli;

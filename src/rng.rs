@@ -44,6 +44,10 @@ impl Key {
         purpose.bytes().fold(Self(0), |key, byte| key.with(byte.into())).with(seed)
     }
 
+    pub(crate) fn drawn(rng: &mut Rng) -> Self {
+        Self(rng.word())
+    }
+
     #[inline(always)]
     pub(crate) fn with(self, part: u64) -> Self {
         Self(mix(self.0 ^ part))

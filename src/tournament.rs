@@ -145,6 +145,13 @@ impl Tournament {
         self
     }
 
+    /// Also gives each margin with the luck taken out, and judges by that. It needs single hands of Pishti,
+    /// and at each table an agent that gives its chances, such as `learned`.
+    pub fn aivat(mut self) -> Self {
+        self.draft.aivat = Some(Typed::from(&true));
+        self
+    }
+
     /// Makes one agent for each of `values` of any whose text holds `{NAME}`. A value has no comma.
     pub fn vary(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
         let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();

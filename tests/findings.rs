@@ -159,6 +159,19 @@ fn pairing(run: &str, step: usize) -> Table {
     )
 }
 
+/// Each agent with a copy of itself, and with `learned`.
+fn partners() -> Table {
+    let [copies, paired] = ["teams-copies", "teams-partners"].map(|run| rows(run, "summary.csv"));
+    let learned = number(find(&copies, &[("agent", "learned")]).unwrap(), "margin");
+    let row = |own: &Row| {
+        let with_learned = find(&paired, &[("agent", &own["agent"])]).unwrap();
+        let halfway = format!("{:+.2}", (number(own, "margin") + learned) / 2.0).replace('-', "−");
+        vec![name(own), figure(own, "margin", 1.0, 2), figure(with_learned, "margin", 1.0, 2), halfway]
+    };
+    let header = ["Agent", "With a copy of itself", "With `learned`", "Halfway from its copies to `learned`'s"];
+    table(&header, copies.iter().step_by(2).map(row))
+}
+
 fn markdown(name: &str) -> String {
     let table = match name {
         "pishti-ladder" => pishti_ladder(),
@@ -172,6 +185,7 @@ fn markdown(name: &str) -> String {
         "dealer" => dealer(),
         "pishti-pairing" => pairing(name, 2),
         "pits-pairing" => pairing(name, 1),
+        "partners" => partners(),
         _ => panic!("there is no table {name}"),
     };
     let mut lines: Vec<String> = table.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();

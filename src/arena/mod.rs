@@ -1,5 +1,6 @@
 //! Playing an experiment: schedule, games, tallies. Nothing here names a game or touches a file.
 
+mod aivat;
 mod batch;
 mod game;
 mod plan;
@@ -12,6 +13,7 @@ mod tests;
 mod timing;
 mod worker;
 
+pub(crate) use aivat::PARTS;
 pub(crate) use batch::Text;
 pub(crate) use plan::Plan;
 pub(crate) use pool::play;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::aivat::AivatTally;
 use crate::{
     experiment::{BLOCKS, Schedule, Table},
     rules::{MAX_SEATS, Points},
@@ -15,6 +16,9 @@ pub(crate) struct Outcome {
     pub(super) faults: [u32; MAX_SEATS],
     /// The game's own counters, seat after seat.
     pub(super) counters: Vec<u32>,
+    /// Seat 0's margin without its luck.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) aivat: Option<i32>,
 }
 
 impl Outcome {
@@ -153,6 +157,8 @@ pub(crate) struct Tally {
     pub(crate) entrants: Vec<Entrant>,
     /// For each block, a total for each entrant, or nothing until one of its deals is played.
     pub(crate) blocks: Vec<Vec<Totals>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) aivat: Option<AivatTally>,
 }
 
 impl Tally {
@@ -161,7 +167,8 @@ impl Tally {
         let details =
             vec![Ratio::default(); schedule.measures.iter().filter(|measure| measure.detail.is_some()).count()];
         let entrant = Entrant { seats: vec![cell; schedule.seats], details, ..Entrant::default() };
-        Self { entrants: vec![entrant; schedule.entrants()], blocks: vec![Vec::new(); BLOCKS] }
+        let aivat = schedule.aivat.then(|| AivatTally::new(schedule));
+        Self { entrants: vec![entrant; schedule.entrants()], blocks: vec![Vec::new(); BLOCKS], aivat }
     }
 
     /// Whether a tally that was read from a file has the shape that this schedule needs.
@@ -169,7 +176,9 @@ impl Tally {
         let shape = |entrant: &Entrant| {
             (entrant.details.len(), entrant.seats.iter().map(|cell| cell.counters.len()).collect::<Vec<_>>())
         };
-        self.entrants.iter().map(shape).eq(Self::new(schedule).entrants.iter().map(shape))
+        let empty = Self::new(schedule);
+        self.entrants.iter().map(shape).eq(empty.entrants.iter().map(shape))
+            && self.aivat.as_ref().map(AivatTally::shape) == empty.aivat.as_ref().map(AivatTally::shape)
             && self.blocks.len() == BLOCKS
             && self.blocks.iter().all(|row| row.is_empty() || row.len() == self.entrants.len())
     }
@@ -177,6 +186,9 @@ impl Tally {
     /// Adds one deal at one table: an outcome for each rotation, and so for each seat.
     #[inline(always)]
     pub(super) fn record(&mut self, schedule: &Schedule, table: &Table, deal: u64, outcomes: &[Outcome]) {
+        if let Some(aivat) = &mut self.aivat {
+            aivat.record(table, deal, outcomes);
+        }
         let seats = outcomes.len();
         let row = &mut self.blocks[deal as usize % BLOCKS];
         if row.is_empty() {
@@ -228,6 +240,9 @@ impl Tally {
         }
         for (row, other) in self.blocks.iter_mut().zip(&other.blocks) {
             merge_lists(row, other, Totals::merge);
+        }
+        if let Some((own, other)) = self.aivat.as_mut().zip(other.aivat.as_ref()) {
+            own.merge(other);
         }
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{
     Plan, Tally, Text, Timing,
+    aivat::PARTS,
     batch::{Batch, Played},
     game::GameInPlay,
     stopwatch::{Lap, Stopwatch},
@@ -12,6 +13,7 @@ use super::{
 use crate::{
     agent::{Player, Surroundings, Turn},
     agents::{Policies, policy_of},
+    aivat::{Aivat, is_known},
     cpu::{apply, multiversioned},
     error::{Error, ErrorKind, Result},
     experiment::OnFault,
@@ -28,6 +30,8 @@ struct Entrant<G: Policies> {
     /// Serves every game, if the agent is shared.
     player: Player<G>,
     policy: Option<G::Policy>,
+    /// Whether AIVAT is on, and can ask it for its chances.
+    is_known: bool,
 }
 
 pub(super) struct Worker<'a, G: Policies> {
@@ -39,6 +43,7 @@ pub(super) struct Worker<'a, G: Policies> {
     /// Each agent's label as a CSV field.
     fields: Vec<String>,
     candidates: Vec<Candidate<G::Move>>,
+    aivat: Option<Aivat>,
     stopwatch: Stopwatch,
     text: Text,
     timing: Timing,
@@ -57,8 +62,9 @@ impl<'a, G: Policies> Worker<'a, G> {
                 supervisor: supervisor.clone(),
             };
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
-            let player = plan.registry.factory(agent, &surroundings).and_then(|it| it.player()).map_err(unmade)?;
-            entrants.push(Entrant { player, policy: policy_of::<G>(agent, plan.registry) });
+            let mut player = plan.registry.factory(agent, &surroundings).and_then(|it| it.player()).map_err(unmade)?;
+            let is_known = experiment.aivat && agent.command.is_none() && is_known(&mut player).map_err(unmade)?;
+            entrants.push(Entrant { player, policy: policy_of::<G>(agent, plan.registry), is_known });
         }
         Ok(Self {
             plan,
@@ -66,6 +72,7 @@ impl<'a, G: Policies> Worker<'a, G> {
             games: Vec::new(),
             fields: experiment.everyone().map(|agent| csv_field(&agent.label)).collect(),
             candidates: Vec::new(),
+            aivat: experiment.aivat.then(Aivat::new).transpose()?,
             stopwatch: Stopwatch::new(),
             text: Text::default(),
             timing: Timing::new(entrants.len()),
@@ -240,7 +247,25 @@ impl<'a, G: Policies> Worker<'a, G> {
         if game.play.world().is_over() {
             self.timing.hands += 1;
             game.end_hand();
+            if self.aivat.is_some() {
+                self.take_out_luck(game)?;
+            }
         }
+        Ok(())
+    }
+
+    /// The known player is the later of those that can be, which makes it the opponent and not the candidate.
+    #[inline(never)]
+    fn take_out_luck(&mut self, game: &mut GameInPlay<G>) -> Result<()> {
+        let known = (0..G::SEATS).filter(|&seat| self.entrants[game.agents[seat]].is_known);
+        let (Some(aivat), Some(seat)) = (&self.aivat, known.max_by_key(|&seat| game.agents[seat])) else {
+            return Err(Error::failed("`aivat` needs an agent at each table that gives the chances of its moves"));
+        };
+        let (experiment, agent, deal) = (self.plan.experiment, game.agents[seat], game.origin.deal);
+        let margin = aivat.margin(game.play.world(), (&mut self.entrants[agent].player, seat), (experiment.seed, deal));
+        let label = quoted(&experiment.agent(agent).label);
+        let margin = margin.map_err(|why| why.at(format_args!("the agent {label} failed `aivat` on deal {deal}")))?;
+        game.outcome.aivat = Some((margin * PARTS).round() as i32);
         Ok(())
     }
 
@@ -289,7 +314,8 @@ fn start<G: Policies>(
     rotation: usize,
 ) -> Result<()> {
     game.begin(&worker.plan.schedule, deal, table, rotation);
-    let Some(policies) = worker.policies(game).filter(|_| !worker.plan.log && !worker.times_policies(game)) else {
+    let needs_history = worker.plan.log || worker.aivat.is_some();
+    let Some(policies) = worker.policies(game).filter(|_| !needs_history && !worker.times_policies(game)) else {
         worker.seat_players(game)?;
         return worker.run_until_batched(game);
     };

@@ -47,6 +47,9 @@ pub(super) struct Args {
     /// Play each deal once at a table, as training data needs, and not from every seat
     #[arg(long)]
     fresh_deals: bool,
+    /// Also give each margin with the luck taken out, for hands of Pishti against learned
+    #[arg(long)]
+    aivat: bool,
     /// Make one agent for each value of any whose text holds {NAME}, exec: agents too
     #[arg(long, value_name = "NAME=A,B,C")]
     vary: Vec<String>,
@@ -87,6 +90,7 @@ impl Args {
             seed: optional(&self.seed),
             mixed: Some(Typed::from(&self.mixed)),
             self_play: Some(Typed::from(&self.self_play)),
+            aivat: Some(Typed::from(&self.aivat)),
             fresh_deals: Some(Typed::from(&self.fresh_deals)),
             partner: optional(&self.partner),
             vary: list(&self.vary),

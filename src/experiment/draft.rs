@@ -57,6 +57,7 @@ pub(crate) struct Draft {
     pub(crate) move_timeout: Option<Typed>,
     pub(crate) on_fault: Option<Typed>,
     pub(crate) fresh_deals: Option<Typed>,
+    pub(crate) aivat: Option<Typed>,
     pub(crate) partner: Option<Typed>,
     /// Each is `name=a,b,c`.
     pub(crate) vary: Vec<Typed>,
@@ -82,6 +83,7 @@ impl Draft {
             seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?.unwrap_or(1),
             mixed: read_optional(&self.mixed, |text| parse_switch("`mixed`", text))?.unwrap_or(false),
             self_play: read_optional(&self.self_play, |text| parse_switch("`self_play`", text))?.unwrap_or(false),
+            aivat: read_optional(&self.aivat, |text| parse_switch("`aivat`", text))?.unwrap_or(false),
             fresh_deals: read_optional(&self.fresh_deals, |text| parse_switch("`fresh_deals`", text))?.unwrap_or(false),
             partner,
             sprt: read_optional(&self.sprt, parse_bounds)?,

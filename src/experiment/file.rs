@@ -16,7 +16,7 @@ use crate::{
 
 const FORMAT: u64 = 1;
 const FILE_LIMIT: u64 = 1 << 20;
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "format",
     "description",
     "game",
@@ -31,6 +31,7 @@ const KEYS: [&str; 17] = [
     "move_timeout",
     "on_fault",
     "fresh_deals",
+    "aivat",
     "partner",
     "vary",
     "rules",
@@ -82,6 +83,7 @@ pub(super) fn parse(text: &str) -> Result<Draft> {
             "self_play" => draft.self_play = Some(single()?),
             "move_timeout" => draft.move_timeout = Some(single()?),
             "on_fault" => draft.on_fault = Some(single()?),
+            "aivat" => draft.aivat = Some(single()?),
             "fresh_deals" => draft.fresh_deals = Some(single()?),
             "partner" => draft.partner = Some(single()?),
             "vary" => draft.vary = source.pairs(name, value)?,

@@ -1,5 +1,6 @@
 //! The one description of a run, whether it came from flags, a file or a manifest.
 
+mod aivat;
 mod draft;
 mod file;
 mod growth;
@@ -54,6 +55,9 @@ pub(crate) struct Experiment {
     /// Who sits opposite each of `agents`, if not a copy of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) partner: Option<AgentSpec>,
+    /// Whether each margin is also given with the luck taken out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) aivat: bool,
 }
 
 /// How much one table plays.
@@ -164,6 +168,9 @@ impl Experiment {
         if !TIMEOUT_RANGE.contains(&self.move_timeout) {
             refuse!("`move_timeout` cannot be {}", self.move_timeout);
         }
+        if self.aivat {
+            self.check_aivat()?;
+        }
         if let Some([elo0, elo1]) = self.sprt {
             if !(-SPRT_LIMIT <= elo0 && elo0 < elo1 && elo1 <= SPRT_LIMIT) {
                 refuse!("`sprt` needs ELO0 below ELO1, both within ±{SPRT_LIMIT}, not {elo0},{elo1}");
@@ -214,6 +221,9 @@ impl Experiment {
                 with_game!(game, G => registry.factory::<G>(agent, &surroundings)?.check()?);
             }
         }
+        if self.aivat {
+            self.check_chances(registry, folder)?;
+        }
         Ok(self)
     }
 
@@ -239,6 +249,7 @@ impl Experiment {
             ("mixed", self.mixed.to_string()),
             ("fresh_deals", self.fresh_deals.to_string()),
             ("partner", self.partner.as_ref().map_or("off".to_owned(), AgentSpec::in_full)),
+            ("aivat", self.aivat.to_string()),
             ("self_play", self.self_play.to_string()),
             ("sprt", self.sprt.map_or("off".to_owned(), |[elo0, elo1]| format!("{elo0},{elo1}"))),
             ("on_fault", format!("{:?}", self.on_fault).to_lowercase()),
@@ -268,6 +279,7 @@ impl Experiment {
         words.extend(self.changed_rules().flat_map(|rule| ["--rule".to_owned(), rule]));
         words.extend(self.partner.iter().flat_map(|partner| ["--partner".to_owned(), as_typed(partner)]));
         words.extend(self.fresh_deals.then(|| "--fresh-deals".to_owned()));
+        words.extend(self.aivat.then(|| "--aivat".to_owned()));
         words.extend(self.mixed.then(|| "--mixed".to_owned()));
         words.extend(self.self_play.then(|| "--self-play".to_owned()));
         words.extend(self.sprt.map(|[elo0, elo1]| format!("--sprt={elo0},{elo1}")));

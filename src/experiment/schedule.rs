@@ -44,6 +44,7 @@ pub(crate) struct Schedule {
     pub(crate) deals: u64,
     /// Whether each rotation of a deal is played with decks of its own.
     fresh_deals: bool,
+    pub(crate) aivat: bool,
     /// How many agents are candidates, and the partner that they all have, if one was named.
     partner: Option<(usize, usize)>,
     /// How many counters the game keeps for a seat, and what it makes of them.
@@ -69,6 +70,7 @@ impl Schedule {
             tables: groups(experiment).into_iter().map(table).collect(),
             deals: experiment.size.count() / seats as u64,
             fresh_deals: experiment.fresh_deals,
+            aivat: experiment.aivat,
             partner: experiment.partner.as_ref().map(|_| (experiment.agents.len(), experiment.entrants())),
             counters: with_game!(experiment.game, G => G::counters(unit)),
             measures: with_game!(experiment.game, G => G::measures(unit)),

@@ -74,12 +74,16 @@ impl Results {
         second: &'static str,
         scores: impl Iterator<Item = (usize, String, &'a Score)>,
     ) -> Listing {
+        let margins =
+            if self.experiment.aivat { &[Metric::Margin, Metric::AivatMargin][..] } else { &[Metric::Margin] };
         let rows = scores.map(|(agent, second, score)| {
             let show = |metric: Metric| metric.show(metric.read(score), metric.par(&self.experiment));
             let points = Cell::of(score.points, |points| format!("{points:.2}")).bare();
-            vec![self.shown(agent).into(), second.into(), show(Metric::WinRate), points, show(Metric::Margin)]
+            let first = [self.shown(agent).into(), second.into(), show(Metric::WinRate), points];
+            first.into_iter().chain(margins.iter().copied().map(show)).collect()
         });
-        let header = vec!["agent", second, Metric::WinRate.name(), "points", Metric::Margin.name()];
+        let mut header = vec!["agent", second, Metric::WinRate.name(), "points"];
+        header.extend(margins.iter().map(|metric| metric.name()));
         Listing { title, header, text_columns: 2, rows: rows.collect() }
     }
 

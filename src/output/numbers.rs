@@ -60,6 +60,7 @@ impl Metric {
         match self {
             Self::WinRate => "win_rate",
             Self::Margin => "margin",
+            Self::AivatMargin => "aivat_margin",
         }
     }
 
@@ -67,6 +68,7 @@ impl Metric {
         match self {
             Self::WinRate => "win rate",
             Self::Margin => "margin",
+            Self::AivatMargin => "luck-free margin",
         }
     }
 
@@ -85,7 +87,7 @@ impl Metric {
         let decimals = 2 + [5e-3, 5e-4, 5e-5, 5e-6].into_iter().filter(|&step| 0.0 < finest && finest <= step).count();
         move |value| match self {
             Self::WinRate => format!("{:.decimals$}%", factor * stored(value)),
-            Self::Margin => format!("{:+.decimals$}", stored(value)),
+            Self::Margin | Self::AivatMargin => format!("{:+.decimals$}", stored(value)),
         }
     }
 

@@ -120,9 +120,12 @@ impl Results {
         let leads = if estimate.value > 0.0 { "leads" } else { "differs from" };
         let figure = match (basis, metric) {
             (Basis::Lead { over, .. }, Metric::WinRate) => format!("{leads} {} by {value} of games", self.shown(over)),
+            (Basis::Lead { over, .. }, Metric::AivatMargin) => {
+                format!("{leads} {} by {value} luck-free points a hand", self.shown(over))
+            }
             (Basis::Lead { over, .. }, _) => format!("{leads} {} by {value} points a hand", self.shown(over)),
             (_, Metric::WinRate) => format!("wins {value} of games"),
-            _ => format!("has a margin of {value} points a hand"),
+            _ => format!("has a {} of {value} points a hand", metric.name()),
         };
         format!("{agent} {figure} {place} ({})", remarks.join("; "))
     }

@@ -79,3 +79,16 @@ fn intervals_hold_the_truth_in_small_samples() {
     }
     assert!(pooled.iter().all(|&[held, all]| all >= 800 && 100 * held >= 95 * all), "{pooled:?}");
 }
+
+#[test]
+fn luck_free_intervals_hold_the_mean_of_a_long_plain_run() {
+    let (design, seeds) = ("pishti counter --against learned", calibration_runs(30));
+    let truth = play(&format!("{design} --hands {} --seed 1M", 2000 * seeds)).summary[0].score.margin.unwrap();
+    let command = format!("{design} --hands 30 --aivat");
+    let margins: Vec<Estimate> =
+        seeded(&command, seeds).map(|run| run.summary[0].score.aivat_margin.unwrap()).collect();
+    let held = margins.iter().filter(|margin| margin.side_of(truth.value).is_eq()).count() as f64;
+    let (seeds, sum) = (seeds as f64, margins.iter().map(|margin| margin.value).sum::<f64>());
+    println!("{held} of {seeds} hold {truth:.3?}, and their mean is {:.3}", sum / seeds);
+    assert!((held - 0.95 * seeds).abs() <= 3.0 * (0.95 * 0.05 * seeds).sqrt(), "{held} of {seeds}");
+}

@@ -55,12 +55,14 @@ pub struct Results {
 pub(crate) enum Metric {
     WinRate,
     Margin,
+    AivatMargin,
 }
 
 impl Metric {
     pub(crate) fn of(experiment: &Experiment) -> Self {
         match experiment.size.unit() {
             Unit::Game => Self::WinRate,
+            Unit::Hand if experiment.aivat => Self::AivatMargin,
             Unit::Hand => Self::Margin,
         }
     }
@@ -69,7 +71,7 @@ impl Metric {
     pub(crate) fn par(self, experiment: &Experiment) -> f64 {
         match self {
             Self::WinRate => 1.0 / experiment.game.sides() as f64,
-            Self::Margin => 0.0,
+            Self::Margin | Self::AivatMargin => 0.0,
         }
     }
 
@@ -77,6 +79,7 @@ impl Metric {
         match self {
             Self::WinRate => score.win_rate,
             Self::Margin => score.margin,
+            Self::AivatMargin => score.aivat_margin,
         }
     }
 }

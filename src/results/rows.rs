@@ -25,6 +25,8 @@ pub(crate) struct Score {
     pub(crate) win_rate: Option<Estimate>,
     pub(crate) points: Option<Estimate>,
     pub(crate) margin: Option<Estimate>,
+    /// The margin with the luck taken out.
+    pub(crate) aivat_margin: Option<Estimate>,
     /// The game's own measures that are not details, by name.
     pub(crate) measures: Vec<(String, Option<f64>)>,
 }

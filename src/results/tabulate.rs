@@ -5,7 +5,7 @@ use super::{
     rows::{ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow},
 };
 use crate::{
-    arena::{Cell, Entrant, Moments, Progress, Totals},
+    arena::{Cell, Entrant, Moments, PARTS, Progress, Totals},
     experiment::{Experiment, Schedule, Table},
     rules::Measure,
     stats::{Contest, Estimate, Floor, Ratio, Share, holm, paired_difference, ratings},
@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
     }
 
     /// `sides` are the parts of `cell`, if the luck of one may cancel that of another.
-    fn score(self, cell: &Cell, sides: &[Cell]) -> Score {
+    fn score(self, cell: &Cell, sides: &[Cell], aivat: Option<&Ratio>) -> Score {
         let (means, played) = (&cell.means, cell.means.points.chances());
         let estimate = |figure: fn(&Moments) -> &Ratio| {
             figure(means).estimate(Floor::of_points(independent_variance(sides, figure), played as f64))
@@ -97,18 +97,28 @@ impl<'a> Run<'a> {
             win_rate: means.half_wins.rate(2.0),
             points: estimate(|means| &means.points),
             margin: estimate(|means| &means.lead).map(|lead| lead.scaled(1.0 / self.other_sides())),
+            aivat_margin: aivat.and_then(|sums| sums.estimate(Floor::default())).map(|parts| parts.scaled(1.0 / PARTS)),
             measures: self.schedule.measures.iter().filter(|measure| measure.detail.is_none()).map(measure).collect(),
         }
     }
 
-    fn summary(self, Entry { meeting, entrant, .. }: Entry) -> SummaryRow {
+    /// An entrant's luck-free sums from one side, or from both.
+    fn aivat(self, entrant: usize, side: Option<usize>) -> Option<&'a Ratio> {
+        Some(&self.progress.tally.aivat.as_ref()?.entrants[entrant][side.unwrap_or(2)])
+    }
+
+    fn summary(self, Entry { meeting, entrant, index }: Entry) -> SummaryRow {
         let (table, cell) = (&self.schedule.tables[meeting.table], entrant.overall());
         let everyone = &self.progress.tally.entrants[table.first_entrant..][..table.entrants.len()];
         let faults: u64 = everyone.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum();
         SummaryRow {
             meeting,
             // In self-play the sides' margins cancel by definition, and there is no rare exception to allow for.
-            score: self.score(&cell, if self.experiment.self_play { &[] } else { &entrant.seats }),
+            score: self.score(
+                &cell,
+                if self.experiment.self_play { &[] } else { &entrant.seats },
+                self.aivat(index, None),
+            ),
             pairing_gain: self.pairing_gain(entrant, &cell),
             opponent_faults: faults - cell.faults,
         }
@@ -117,7 +127,7 @@ impl<'a> Run<'a> {
     fn pairing_gain(self, entrant: &Entrant, cell: &Cell) -> Option<f64> {
         let played = cell.means.points.chances();
         let (counts, paired) = match Metric::of(self.experiment) {
-            Metric::Margin => (entrant.leads(), cell.means.lead.variance()?),
+            Metric::Margin | Metric::AivatMargin => (entrant.leads(), cell.means.lead.variance()?),
             Metric::WinRate => (
                 vec![(2, cell.wins), (1, cell.draws), (0, played - cell.wins - cell.draws)],
                 cell.means.half_wins.variance()?,
@@ -130,11 +140,11 @@ impl<'a> Run<'a> {
         quotient(mean_of(&|value| (value - mean) * (value - mean)) / (played - 1) as f64, paired)
     }
 
-    fn seats(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = SeatRow> {
+    fn seats(self, Entry { meeting, entrant, index }: Entry<'a>) -> impl Iterator<Item = SeatRow> {
         entrant.seats.iter().enumerate().map(move |(side, cell)| SeatRow {
             meeting,
             side,
-            score: self.score(cell, &[]),
+            score: self.score(cell, &[], self.aivat(index, Some(side))),
         })
     }
 
@@ -175,10 +185,19 @@ impl<'a> Run<'a> {
     }
 
     fn shares(self, entry: Entry) -> Vec<Share> {
+        let tally = &self.progress.tally;
+        if let Some(aivat) = &tally.aivat {
+            let played = tally.blocks.iter().zip(&aivat.blocks[entry.index]).filter(|(row, _)| !row.is_empty());
+            let share = |(row, &parts): (&Vec<Totals>, &i64)| Share {
+                amount: parts as f64 / PARTS,
+                chances: row[entry.index].played as f64,
+            };
+            return played.map(share).collect();
+        }
         let share = |totals: Totals| Share {
             amount: match Metric::of(self.experiment) {
                 Metric::WinRate => totals.half_wins as f64 / 2.0,
-                Metric::Margin => totals.lead as f64 / self.other_sides(),
+                _ => totals.lead as f64 / self.other_sides(),
             },
             chances: totals.played as f64,
         };
@@ -193,6 +212,7 @@ impl<'a> Run<'a> {
                 let wins = pair.map(|entrant| total(entrant, |side| side.wins as f64 + side.draws as f64 / 2.0));
                 Floor::of_win_difference(wins, games)
             }
+            Metric::AivatMargin => Floor::default(),
             Metric::Margin => {
                 let leads = pair.map(|entrant| independent_variance(&entrant.seats, |means| &means.lead));
                 Floor::of_points((leads[0] + leads[1]) / (self.other_sides() * self.other_sides()), games)

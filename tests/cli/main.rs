@@ -1,6 +1,7 @@
 //! The `cardlab` command, run as a user would.
 
 #[cfg(unix)]
+mod aivat;
 mod bots;
 mod extend;
 mod folders;

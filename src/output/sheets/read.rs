@@ -166,6 +166,7 @@ impl<'a> Row<'a> {
             win_rate: self.estimate(with_ends("win_rate"))?,
             points: self.estimate(with_ends("points"))?,
             margin: self.estimate(with_ends("margin"))?,
+            aivat_margin: if self.source.experiment.aivat { self.estimate(with_ends("aivat_margin"))? } else { None },
             measures: measures.map(|own| Ok((own.name.clone(), self.real(&own.name)?))).collect::<Result<_>>()?,
         })
     }

@@ -176,6 +176,8 @@ impl Record<'_> {
             .cell("par", Cell::Exact(Metric::WinRate.par(experiment)))
             .estimate(with_ends("points"), score.points)
             .estimate(with_ends("margin"), score.margin);
+        let record =
+            if experiment.aivat { record.estimate(with_ends("aivat_margin"), score.aivat_margin) } else { record };
         score.measures.iter().fold(record, |record, (name, value)| record.real(name, *value))
     }
 }

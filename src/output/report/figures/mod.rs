@@ -74,7 +74,11 @@ pub(super) fn figures(results: &Results) -> Vec<Figure> {
 
 impl Metric {
     fn axis_name(self) -> &'static str {
-        if self == Self::WinRate { "games won, %" } else { "margin, points a hand" }
+        match self {
+            Self::WinRate => "games won, %",
+            Self::Margin => "margin, points a hand",
+            Self::AivatMargin => "luck-free margin, points a hand",
+        }
     }
 
     fn plotted(self, estimate: Estimate) -> Estimate {
