@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Measures cardlab beside OpenSpiel in one run: python3 benches/side_by_side.py
+"""Measures cardlab beside OpenSpiel, Pgx and its last release in one run: python3 benches/side_by_side.py
 
-OpenSpiel is installed into a throwaway environment. Each figure is work per CPU second on one
-thread, the median of five rounds, and each round measures everything once, so that a busy spell
-hits both programs alike.
+The peers and the Python package are installed into a throwaway environment. Each figure is work per CPU
+second on one thread, the median of five rounds, and each round measures everything in its table once,
+so that a busy spell hits both programs alike.
 """
 
+import argparse
 import csv
 import json
 import random
@@ -17,33 +18,43 @@ import tempfile
 import time
 import venv
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-OPEN_SPIEL = "open_spiel==2.0.2"
+OTHERS = ["open_spiel==2.0.2", "pgx==2.6.0"]
 ROUNDS = 5
 BUDGET = 1000
 CARDS = [rank + suit for rank in "A23456789TJQK" for suit in "cdhs"]
 
+LAST_RELEASE = "e69ac8b"
+HEARTS, DOU_DIZHU, HEARTS_ISMCTS = "Hearts games", "Dou Dizhu moves", "Hearts ISMCTS iterations"
+
 Measure = Callable[[], float]
 
 
-def cpu_seconds(command: list[str], given: str = "") -> float:
+class Work(NamedTuple):
+    rate: float
+    result: str  # What two builds must agree on.
+
+
+def timed(command: list[str], given: str = "") -> tuple[float, str]:
+    """The command's CPU seconds, and what it printed."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, input=given, text=True, check=True, stdout=subprocess.DEVNULL)
+    printed = subprocess.run(command, input=given, text=True, check=True, stdout=subprocess.PIPE).stdout
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, printed
 
 
-def tournament(cardlab: str, game: str, agent: str, hands: int, counted: str) -> float:
+def tournament(cardlab: str, design: str, counted: str) -> Work:
     """Hands or moves a second of the whole command, with its statistics and files."""
     with tempfile.TemporaryDirectory() as out:
-        size = ["--hands", str(hands), "--threads", "1", "--quiet", "--out", out]
-        seconds = cpu_seconds([cardlab, "tournament", game, agent, agent, *size])
+        seconds, _ = timed([cardlab, "tournament", *design.split(), "--threads", "1", "--quiet", "--out", out])
         with (Path(out) / "timing.csv").open() as timing:
-            return int(next(csv.DictReader(timing))[counted]) / seconds
+            rate = int(next(csv.DictReader(timing))[counted]) / seconds
+        return Work(rate, (Path(out) / "margins.csv").read_text())
 
 
 def first_position(game: str, seed: int) -> str:
@@ -57,10 +68,36 @@ def first_position(game: str, seed: int) -> str:
     return json.dumps(position | {"dealer": 1, "hand": hand, "table": [face_up]})
 
 
-def search(cardlab: str, game: str, agent: str, decisions: int) -> float:
+def search(cardlab: str, game: str, agent: str, decisions: int) -> Work:
     """Rollouts or iterations a second at the default budget, with the positions' parsing."""
     positions = "".join(first_position(game, seed) + "\n" for seed in range(decisions))
-    return decisions * BUDGET / cpu_seconds([cardlab, "bot", agent], positions)
+    seconds, moves = timed([cardlab, "bot", agent], positions)
+    return Work(decisions * BUDGET / seconds, moves)
+
+
+# Each job, with the work of OpenSpiel's that is most like it.
+JOBS: dict[str, tuple[str, Callable[[str], Work]]] = {
+    "the README's main job, hands": (
+        HEARTS,
+        lambda cardlab: tournament(cardlab, "pishti random greedy counter --games 200k", "run_hands"),
+    ),
+    "Pishti `random` hands": (
+        HEARTS,
+        lambda cardlab: tournament(cardlab, "pishti random random --hands 3M", "run_hands"),
+    ),
+    "Pishti `mc` rollouts": (HEARTS, lambda cardlab: search(cardlab, "pishti", "mc", 20_000)),
+    "Pishti `ismcts` iterations": (HEARTS_ISMCTS, lambda cardlab: search(cardlab, "pishti", "ismcts", 1_000)),
+    "Pits `random` moves": (
+        DOU_DIZHU,
+        lambda cardlab: tournament(cardlab, "pits random random --hands 60k", "run_moves"),
+    ),
+    "Pits `greedy` moves": (
+        DOU_DIZHU,
+        lambda cardlab: tournament(cardlab, "pits greedy greedy --hands 200k", "run_moves"),
+    ),
+    "Pits `mc` rollouts": (HEARTS, lambda cardlab: search(cardlab, "pits", "mc", 200)),
+    "Pits `ismcts` iterations": (HEARTS_ISMCTS, lambda cardlab: search(cardlab, "pits", "ismcts", 200)),
+}
 
 
 def random_games(name: str, games: int, count_moves: bool) -> float:
@@ -100,46 +137,88 @@ def hearts_ismcts(decisions: int) -> float:
     return decisions * BUDGET / seconds
 
 
-def build() -> str:
+def build(folder: Path) -> str:
     command = ["cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics"]
-    lines = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    lines = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     return str(next(path for line in lines.splitlines() if (path := json.loads(line).get("executable"))))
 
 
-def compare(cardlab: str) -> None:
-    hearts, dou_dizhu, ismcts = "Hearts games", "Dou Dizhu moves", "Hearts ISMCTS iterations"
+def rate(job: Callable[[str], Work], cardlab: str) -> float:
+    return job(cardlab).rate
+
+
+def compare_command(cardlab: str) -> None:
     theirs: dict[str, Measure] = {
-        hearts: lambda: random_games("hearts", 10_000, count_moves=False),
-        dou_dizhu: lambda: random_games("dou_dizhu", 4_000, count_moves=True),
-        ismcts: lambda: hearts_ismcts(12),
+        HEARTS: lambda: random_games("hearts", 10_000, count_moves=False),
+        DOU_DIZHU: lambda: random_games("dou_dizhu", 4_000, count_moves=True),
+        HEARTS_ISMCTS: lambda: hearts_ismcts(12),
+    }
+    compare({name: (other, partial(rate, job, cardlab)) for name, (other, job) in JOBS.items()}, "OpenSpiel", theirs)
+
+
+def compare_release(cardlab: str, released: str | None) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        if not released:
+            tree = subprocess.run(["git", "archive", LAST_RELEASE], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+            subprocess.run(["tar", "-x"], cwd=folder, input=tree, check=True)
+            released = build(Path(folder))
+        print("\n| Work | a second | in the last release | ratio |\n|---|---:|---:|---:|")
+        for name, (_, job) in JOBS.items():
+            pairs = [(job(cardlab), job(released)) for _ in range(ROUNDS)]
+            if any(new.result != old.result for new, old in pairs):
+                sys.exit(f"{name}: the two builds played different games")
+            new_rate, old_rate = (statistics.median(work.rate for work in side) for side in zip(*pairs, strict=True))
+            print(f"| {name} | {new_rate:,.0f} | {old_rate:,.0f} | {new_rate / old_rate:.2f}× |")
+
+
+def compare_package() -> None:
+    import from_python
+
+    leduc, dou_dizhu, bot = "Pgx's Leduc steps", "OpenSpiel's Dou Dizhu steps", "`examples/bot.py` decisions"
+    theirs: dict[str, Measure] = {
+        leduc: lambda: from_python.pgx_leduc(100),
+        dou_dizhu: lambda: from_python.open_spiel_dou_dizhu(10_000),
+        bot: lambda: from_python.bot_decisions(1_000),
     }
     ours: dict[str, tuple[str, Measure]] = {
-        "Pishti `random` hands": (hearts, lambda: tournament(cardlab, "pishti", "random", 3_000_000, "run_hands")),
-        "Pishti `mc` rollouts": (hearts, lambda: search(cardlab, "pishti", "mc", 20_000)),
-        "Pishti `ismcts` iterations": (ismcts, lambda: search(cardlab, "pishti", "ismcts", 1_000)),
-        "Pits `random` moves": (dou_dizhu, lambda: tournament(cardlab, "pits", "random", 60_000, "run_moves")),
-        "Pits `greedy` moves": (dou_dizhu, lambda: tournament(cardlab, "pits", "greedy", 200_000, "run_moves")),
-        "Pits `ismcts` iterations": (ismcts, lambda: search(cardlab, "pits", "ismcts", 200)),
+        "`VectorEnv` Pishti steps": (leduc, lambda: from_python.vector_env("pishti", 960)),
+        "`VectorEnv` Pits steps": (dou_dizhu, lambda: from_python.vector_env("pits", 400)),
+        "decisions of a trivial `Policy`": (bot, lambda: from_python.policy_decisions(100_000)),
     }
+    compare(ours, "beside", theirs)
+
+
+def compare(ours: dict[str, tuple[str, Measure]], heading: str, theirs: dict[str, Measure]) -> None:
     measures = theirs | {name: measure for name, (_, measure) in ours.items()}
     rounds = [{name: measure() for name, measure in measures.items()} for _ in range(ROUNDS)]
-    rate = {name: statistics.median(figures[name] for figures in rounds) for name in measures}
-    print("| cardlab | a second | OpenSpiel | a second | ratio |\n|---|---:|---|---:|---:|")
+    rates = {name: statistics.median(figures[name] for figures in rounds) for name in measures}
+    print(f"\n| cardlab | a second | {heading} | a second | ratio |\n|---|---:|---|---:|---:|")
     for name, (other, _) in ours.items():
-        print(f"| {name} | {rate[name]:,.0f} | {other} | {rate[other]:,.0f} | {rate[name] / rate[other]:,.1f}× |")
+        print(f"| {name} | {rates[name]:,.0f} | {other} | {rates[other]:,.0f} | {rates[name] / rates[other]:,.1f}× |")
 
 
 def main() -> None:
-    """An argument names a cardlab binary to measure in place of a new release build."""
-    cardlab = sys.argv[1] if len(sys.argv) > 1 else build()
-    if find_spec("pyspiel"):
-        compare(cardlab)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", nargs="?", help="a cardlab binary to measure in place of a new release build")
+    parser.add_argument(
+        "--only", choices=["command", "python", "release"], help="just one table; `release` is measured only if named"
+    )
+    parser.add_argument("--released", help=f"a binary of the last release, in place of a new build of {LAST_RELEASE}")
+    arguments = parser.parse_args()
+    if arguments.only == "release":
+        compare_release(arguments.binary or build(ROOT), arguments.released)
         return
-    with tempfile.TemporaryDirectory() as home:
-        venv.create(home, with_pip=True)
-        python = str(Path(home) / "bin" / "python")
-        subprocess.run([python, "-m", "pip", "install", "--quiet", OPEN_SPIEL], check=True)
-        subprocess.run([python, __file__, cardlab], check=True)
+    if not all(map(find_spec, ["pyspiel", "pgx"] + ["cardlab"] * (arguments.only != "command"))):
+        with tempfile.TemporaryDirectory() as home:
+            venv.create(home, with_pip=True)
+            python, package = str(Path(home) / "bin" / "python"), [str(ROOT)] * (arguments.only != "command")
+            subprocess.run([python, "-m", "pip", "install", "--quiet", *OTHERS, *package], check=True)
+            subprocess.run([python, __file__, *sys.argv[1:]], check=True)
+        return
+    if arguments.only != "python":
+        compare_command(arguments.binary or build(ROOT))
+    if arguments.only != "command":
+        compare_package()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,80 @@
+"""Any agent, ready to be asked."""
+
+import operator
+import random
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeAlias
+
+from . import _native
+from ._bridge import Guest, Policy
+from ._native import Match, Position
+
+
+class Chooser(Protocol):
+    def choose(self, position: Position, /) -> str: ...
+
+
+AgentLike: TypeAlias = str | Policy | Callable[[Position], str] | Chooser
+
+
+class Rating(NamedTuple):
+    """A move, with its value and that value's standard error where the agent has them."""
+
+    move: str
+    value: float | None
+    error: float | None
+
+
+class Agent:
+    """What `cardlab.agent` returns. It plays any game that it knows, and can be pickled if its source can.
+
+    Each method takes its chance from `seed` if you give one; else from the position's seed, if another agent was
+    asked about that position; else from the agent's own stream.
+    """
+
+    def __init__(self, source: AgentLike, *, seed: int = 1) -> None:
+        self.source: AgentLike = source.source if isinstance(source, Agent) else source
+        self._stream = random.Random(operator.index(seed))
+        if isinstance(self.source, str):
+            self._native = _native.Agent(self.source, [])
+        else:
+            self._native = _native.Agent("python", [("python", 0, Guest(self.source))])
+
+    def _seed(self, seed: int | None, position: Position | None = None) -> int:
+        if seed is not None:
+            return seed
+        return position.seed if isinstance(position, Position) and position.seed else self._stream.getrandbits(64)
+
+    def choose(self, position: Position, *, seed: int | None = None) -> str:
+        """The agent's move."""
+        return self._native.choose(position, self._seed(seed, position))
+
+    __call__ = choose
+
+    def rate(self, position: Position, *, seed: int | None = None) -> list[Rating]:
+        """Every legal move, best first, as `cardlab advise` lists them."""
+        return [Rating(*rated) for rated in self._native.rate(position, self._seed(seed, position))]
+
+    def chances(self, position: Position) -> dict[str, float] | None:
+        """The chance of each move that the agent might play, or None if it does not know them."""
+        chances = self._native.chances(position)
+        return None if chances is None else dict(chances)
+
+    def play(self, match: Match, *, seed: int | None = None) -> str:
+        """Makes the move of the seat to move, and returns it."""
+        return self._native.play(match, self._seed(seed))
+
+    def finish_hand(self, match: Match, *, seed: int | None = None) -> None:
+        """Plays every seat until the present hand is over. It does nothing once the match is."""
+        self._native.finish_hand(match, self._seed(seed))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Agent, (self.source,), {"_stream": self._stream}
+
+    def __repr__(self) -> str:
+        return f"cardlab.agent({self.source!r})"
+
+
+def agent(source: AgentLike, *, seed: int = 1) -> Agent:
+    """An agent from its name and parameters, such as "ismcts:iterations=200", or from a function or a Policy."""
+    return Agent(source, seed=seed)

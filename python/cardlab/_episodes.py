@@ -1,0 +1,66 @@
+"""What the PettingZoo and Gymnasium environments share."""
+
+import operator
+import secrets
+from collections.abc import Mapping
+from typing import Literal, SupportsIndex
+
+import numpy as np
+from gymnasium import spaces
+
+from ._encoding import encoding
+from ._native import Match
+
+Unit = Literal["hand", "game"]
+Reward = Literal["margin", "win"]
+
+
+class Episodes:
+    """One match after another, on the deals of a seed."""
+
+    def __init__(
+        self, game: str, unit: Unit, rules: Mapping[str, object] | None, reward: Reward, render_mode: str | None
+    ) -> None:
+        if reward not in ("margin", "win"):
+            raise ValueError(f'`reward` must be "margin" or "win", not {reward!r}')
+        if render_mode not in (None, "ansi", "human"):
+            raise ValueError(f'`render_mode` must be None, "ansi" or "human", not {render_mode!r}')
+        self.encoding = encoding(game)
+        self._unit, self._rules, self._reward, self._render_mode = unit, rules, reward, render_mode
+        self.seed, self.deal = secrets.randbits(63), -1
+        self.match = Match(game, unit=unit, rules=rules)
+        self._paid = self.match.margins
+
+    def observation_space(self) -> spaces.Box:
+        return spaces.Box(0, self.encoding.highest, (self.encoding.size,), np.int8)
+
+    def begin(self, seed: int | None) -> None:
+        """A seed starts from its first deal, and without one the next deal follows."""
+        seed, deal = (self.seed, self.deal + 1) if seed is None else (seed, 0)
+        self.match = Match(self.encoding.game, seed=seed, deal=deal, unit=self._unit, rules=self._rules)
+        self.seed, self.deal, self._paid = seed, deal, self.match.margins
+
+    def play(self, action: SupportsIndex) -> None:
+        self.match.play(self.match.position().move_of(operator.index(action)))
+
+    def pay(self) -> list[float]:
+        """Each seat's reward since the last call."""
+        if self._reward == "margin":
+            paid, self._paid = self._paid, self.match.margins
+            return [now - before for now, before in zip(self._paid, paid, strict=True)]
+        winner, sides = self.match.winner, self.encoding.sides
+        if winner is None:
+            return [0.0] * self.encoding.seats
+        return [1.0 if seat % sides == winner else -1 / (sides - 1) for seat in range(self.encoding.seats)]
+
+    def render(self, seat: int) -> str | None:
+        """What one seat knows, a field to a line."""
+        if self._render_mode is None:
+            return None
+        fields = self.match.position(seat).to_dict()
+        hidden = ("protocol", "rules", "legal", "short_list", "seed", "taken")
+        text = "\n".join(f"{name}: {value}" for name, value in fields.items() if name not in hidden)
+        if self._render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None

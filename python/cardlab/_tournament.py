@@ -1,0 +1,138 @@
+"""Tournaments, with the names, defaults and results of the command."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from . import _native
+from ._agents import AgentLike
+from ._bridge import Guest
+from ._lineup import Agents, Lineup, revision
+from ._progress import Listener, Progress
+from ._results import Results
+
+
+def tournament(
+    game: str,
+    agents: Agents,
+    *,
+    against: Agents | None = None,
+    partner: AgentLike | None = None,
+    games: int | None = None,
+    hands: int | None = None,
+    seed: int = 1,
+    rules: Mapping[str, object] | None = None,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    mixed: bool = False,
+    self_play: bool = False,
+    fresh_deals: bool = False,
+    sprt: tuple[float, float] | None = None,
+    description: str | None = None,
+    move_timeout: float | None = None,
+    on_fault: Literal["stop", "random"] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    per_game: bool = False,
+    log: bool = False,
+    shard: tuple[int, int] | None = None,
+    force: bool = False,
+    extend: bool = False,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Results:
+    """Plays a tournament. Each option is the flag of `cardlab tournament` that has its name.
+
+    `agents` and `against` are lists, or dicts from labels. An agent is a name, a function from a position to a
+    move, or a Policy. With `out` the run has a folder, with checkpoints and a report: after Ctrl-C or an agent's
+    exception, the same call goes on from there. `shard=(0, 4)` plays the first of four shares.
+
+    `progress` is True, False, or a function of the games played and their total; by default it is shown on a
+    terminal and in a notebook.
+    """
+    if games is not None and hands is not None:
+        raise ValueError("give `games` or `hands`, not both")
+    lineup = Lineup()
+    plan = _native.Tournament(game, lineup.add_all(agents))
+    _set(plan, against=None if against is None else lineup.add_all(against))
+    _set(plan, partner=None if partner is None else lineup.add(partner))
+    _set(plan, games=games, hands=hands, seed=seed, rules=rules, sprt=sprt, description=description)
+    _set(plan, vary=None if vary is None else [(name, _values(name, values)) for name, values in vary.items()])
+    _set(plan, move_timeout=move_timeout, on_fault=on_fault, out=out, shard=shard, threads=threads)
+    _switch(plan, mixed=mixed, self_play=self_play, fresh_deals=fresh_deals)
+    _switch(plan, per_game=per_game, log=log, force=force, extend=extend)
+
+    guests = []
+    for name, agent in lineup.guests:
+        guest = Guest(agent)
+        # Only a folder outlives the object, and so needs to know it again.
+        number = 0 if out is None else revision(agent, game, "hand" if games is None else "game", rules)
+        if out is not None and number == 0 and not force and os.path.isdir(out) and os.listdir(out):
+            warnings.warn(
+                f"{agent!r:.80} plays differently each time, so cardlab cannot tell whether it is the agent that "
+                f"played in {out}. Take its chance from position.seed, or give it a `revision`.",
+                stacklevel=2,
+            )
+        guests.append((name, number, guest))
+    try:
+        return _play(plan, guests, progress)
+    except ValueError as error:
+        if guests and "is at revision" in str(error):
+            error.add_note("An agent in Python has its `revision` attribute, or else a hash of how it plays.")
+        raise
+
+
+def run(
+    path: str | os.PathLike[str],
+    *,
+    allow_exec: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    per_game: bool = False,
+    log: bool = False,
+    shard: tuple[int, int] | None = None,
+    force: bool = False,
+    extend: bool = False,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Results:
+    """Plays an experiment file, as `cardlab run` does. Its `py:` and `exec:` agents need `allow_exec`."""
+    plan = _native.Tournament.from_file(path)
+    _set(plan, out=out, shard=shard, threads=threads)
+    _switch(plan, allow_exec=allow_exec, per_game=per_game, log=log, force=force, extend=extend)
+    return _play(plan, [], progress)
+
+
+def _values(name: str, values: Iterable[object]) -> list[str]:
+    texts = values.split(",") if isinstance(values, str) else [str(value) for value in values]
+    if any("," in text for text in texts):
+        raise ValueError(f"a value of {name!r} in `vary` holds a comma")
+    return texts
+
+
+def _set(plan: _native.Tournament, **options: object) -> None:
+    for name, value in options.items():
+        try:
+            if value is not None:
+                plan.set(name, value)
+        except TypeError as error:
+            raise TypeError(f"`{name}`: {error}") from None
+        except ValueError as error:
+            raise ValueError(f"`{name}`: {error}") from None
+
+
+def _switch(plan: _native.Tournament, **switches: bool) -> None:
+    for name, is_on in switches.items():
+        if is_on not in (True, False):
+            raise TypeError(f"`{name}` must be True or False, not {is_on!r}")
+        if is_on:
+            plan.set(name, True)
+
+
+def _play(plan: _native.Tournament, guests: list[tuple[str, int, Guest]], progress: Progress) -> Results:
+    listener = Listener(progress)
+    try:
+        fields = plan.play(guests, listener)
+    finally:
+        listener.clear()
+    for text in listener.warnings:
+        warnings.warn(text, stacklevel=3)
+    return Results(**fields)

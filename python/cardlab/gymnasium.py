@@ -1,0 +1,117 @@
+"""One side of a game in Gymnasium's API, as `cardlab/Pishti-v0`, `cardlab/PishtiTeams-v0` and `cardlab/Pits-v0`."""
+
+import operator
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from ._agents import Agent, AgentLike
+from ._encoding import GAMES, encoding
+from ._episodes import Episodes, Reward, Unit
+from ._native import Match, Position
+
+
+class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
+    """You play one side against `opponent`, which is any agent. `action_masks()` says which actions are legal.
+
+    Your seat is drawn for each episode, unless `seat` is given. In a game of partnerships you play both seats of
+    your side, each seeing its own cards, unless a `partner` takes one. `unit` and `reward` are as in PettingZoo.
+
+    Gymnasium's tools send any action of the space, so an illegal one ends the episode with a warning and the reward
+    `forfeit`. With `forfeit=None` it raises ValueError, and changes nothing.
+    """
+
+    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012, as the base class declares it
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        opponent: AgentLike = "greedy",
+        partner: AgentLike | None = None,
+        seat: int | None = None,
+        rules: Mapping[str, object] | None = None,
+        unit: Unit = "hand",
+        reward: Reward = "margin",
+        forfeit: float | None = -100.0,
+        render_mode: str | None = None,
+    ) -> None:
+        self._episodes = Episodes(game, unit, rules, reward, render_mode)
+        self.encoding = self._episodes.encoding
+        if partner is not None and self.encoding.sides == self.encoding.seats:
+            raise ValueError(f"{self.encoding.game} has no partners")
+        self._opponent, self._partner = Agent(opponent), None if partner is None else Agent(partner)
+        self._fixed_seat = None if seat is None else self._episodes.match.position(seat).seat
+        self._seat, self._forfeit, self._is_running = 0, forfeit, False
+        self.render_mode = render_mode
+        self.observation_space = self._episodes.observation_space()
+        self.action_space = gymnasium.spaces.Discrete(len(self.encoding.actions))
+
+    @property
+    def match(self) -> Match:
+        """A copy of the episode's match, with every card."""
+        return self._episodes.match.copy()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.int8], dict[str, Any]]:
+        super().reset(seed=seed)
+        self._episodes.begin(seed)
+        drawn = int(self.np_random.integers(self.encoding.seats))
+        self._seat = drawn if self._fixed_seat is None else self._fixed_seat
+        self._play_others()
+        return self._observe()
+
+    def step(self, action: np.int64 | int) -> tuple[NDArray[np.int8], float, bool, bool, dict[str, Any]]:
+        if not self._is_running:
+            raise gymnasium.error.ResetNeeded("the episode is over, or has not begun: call reset()")
+        try:
+            self._episodes.play(action)
+        except ValueError:
+            if self._forfeit is None or not 0 <= operator.index(action) < len(self.encoding.actions):
+                raise
+            warnings.warn("an illegal action forfeited the episode; action_masks() gives the legal ones", stacklevel=2)
+            self._is_running, reward = False, float(self._forfeit)
+        else:
+            self._play_others()
+            reward = self._episodes.pay()[self._seat]
+        observation, info = self._observe()
+        return observation, reward, not self._is_running, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """For each action, whether it is legal."""
+        return self._position().mask()
+
+    def render(self) -> Any:  # noqa: ANN401, since Gymnasium leaves the type of a frame open
+        return self._episodes.render(self._position().seat)
+
+    def _position(self) -> Position:
+        match = self._episodes.match
+        return match.position(self._seat if match.is_over else None)
+
+    def _observe(self) -> tuple[NDArray[np.int8], dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        position = self._position()
+        return position.observation(), {"action_mask": position.mask().astype(np.int8), "seat": position.seat}
+
+    def _play_others(self) -> None:
+        match, sides = self._episodes.match, self.encoding.sides
+        # If an agent fails, the episode cannot go on.
+        self._is_running = False
+        while (seat := match.to_move) not in (None, self._seat):
+            player = self._partner if seat is not None and seat % sides == self._seat % sides else self._opponent
+            if player is None:
+                break
+            player.play(match, seed=int(self.np_random.integers(1 << 63)))
+        self._is_running = not match.is_over
+
+
+for _game in GAMES:
+    _id = f"cardlab/{_game.title().replace('-', '')}-v{encoding(_game).version - 1}"
+    if _id not in gymnasium.registry:
+        gymnasium.register(_id, entry_point=f"{__name__}:Env", kwargs={"game": _game})

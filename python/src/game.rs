@@ -1,0 +1,152 @@
+//! The games by name. Everything else in the binding is written once, for any game.
+
+use std::{marker::PhantomData, sync::Arc};
+
+use cardlab::{
+    Card, Encoding, Error, Game, Match, Pishti, PishtiTeams, Pits, PositionBuf, Registry, Unit, VectorEnv, game_name,
+};
+use pyo3::{prelude::*, types::PyDict};
+
+use crate::{
+    convert::{Rules, bad_value, exception},
+    env::{AnyEnv, Seating},
+    guest::{Guests, Raised},
+    matches::AnyMatch,
+    position::AnyPosition,
+};
+
+/// The one list of the games that Python has.
+pub static GAMES: [&dyn AnyGame; 3] = [of::<Pishti>(), of::<PishtiTeams>(), of::<Pits>()];
+
+const fn of<G: Game>() -> &'static dyn AnyGame {
+    &Of::<G>(PhantomData)
+}
+
+pub fn find(text: &str) -> PyResult<&'static dyn AnyGame> {
+    let name = game_name(text).map_err(exception)?;
+    let game = GAMES.into_iter().find(|game| game.name() == name);
+    game.ok_or_else(|| bad_value(format!("{name} is not in the Python package")))
+}
+
+/// What starts a match.
+pub struct Terms {
+    pub unit: Unit,
+    pub rules: Rules,
+    pub seed: u64,
+    pub deal: u64,
+    pub decks: Vec<Vec<Card>>,
+}
+
+pub fn unit(text: &str) -> PyResult<Unit> {
+    match text {
+        "hand" => Ok(Unit::Hand),
+        "game" => Ok(Unit::Game),
+        _ => Err(bad_value(format!("`unit` must be \"hand\" or \"game\", not {text:?}"))),
+    }
+}
+
+impl Terms {
+    fn start<G: Game>(&self) -> Result<Match<G>, Error> {
+        let builder = Match::builder().unit(self.unit).seed(self.seed).deal(self.deal);
+        let builder = self.rules.0.iter().fold(builder, |builder, (key, value)| builder.rule(key, value));
+        self.decks.iter().fold(builder, |builder, deck| builder.deck(deck)).start()
+    }
+}
+
+pub trait AnyGame: Sync {
+    fn name(&self) -> &'static str;
+    fn seats(&self) -> usize;
+    fn sides(&self) -> usize;
+    fn encoding(&self) -> Encoding;
+    fn start(&self, terms: &Terms) -> Result<Box<dyn AnyMatch>, Error>;
+    fn read_log(&self, line: &str) -> Result<Box<dyn AnyMatch>, Error>;
+    fn read_position(&self, line: &str) -> Result<Box<dyn AnyPosition>, Error>;
+    fn vector_env(&self, terms: &Terms, seating: &Seating) -> Result<Box<dyn AnyEnv>, Error>;
+    /// Adds this game's `py:` agents, and those that were handed over as objects.
+    fn admit(&self, registry: Registry, guests: &Guests, raised: &Arc<Raised>) -> Result<Registry, Error>;
+    fn check_agent(&self, registry: &Registry, agent: &str) -> Result<(), Error>;
+}
+
+struct Of<G>(PhantomData<G>);
+
+impl<G: Game> AnyGame for Of<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn seats(&self) -> usize {
+        G::SEATS
+    }
+
+    fn sides(&self) -> usize {
+        G::SIDES
+    }
+
+    fn encoding(&self) -> Encoding {
+        Encoding::of::<G>()
+    }
+
+    fn start(&self, terms: &Terms) -> Result<Box<dyn AnyMatch>, Error> {
+        Ok(Box::new(terms.start::<G>()?))
+    }
+
+    fn read_log(&self, line: &str) -> Result<Box<dyn AnyMatch>, Error> {
+        Ok(Box::new(Match::<G>::from_log(line)?))
+    }
+
+    fn read_position(&self, line: &str) -> Result<Box<dyn AnyPosition>, Error> {
+        Ok(Box::new(line.parse::<PositionBuf<G>>()?))
+    }
+
+    fn vector_env(&self, terms: &Terms, seating: &Seating) -> Result<Box<dyn AnyEnv>, Error> {
+        let registry = Registry::new();
+        let mut env = VectorEnv::new(terms.start::<G>()?, seating.games)?.threads(seating.threads)?;
+        if let Some(opponent) = &seating.opponent {
+            env = env.opponent(registry.player(opponent)?)?;
+        }
+        if let Some(partner) = &seating.partner {
+            env = env.partner(registry.player(partner)?)?;
+        }
+        Ok(Box::new(if seating.skip_forced { env.skip_forced() } else { env }))
+    }
+
+    fn admit(&self, registry: Registry, guests: &Guests, raised: &Arc<Raised>) -> Result<Registry, Error> {
+        guests.definitions::<G>(raised).try_fold(registry, Registry::define)
+    }
+
+    fn check_agent(&self, registry: &Registry, agent: &str) -> Result<(), Error> {
+        registry.player::<G>(agent).map(drop)
+    }
+}
+
+/// The built-in agents and those in Python, for every game.
+pub fn registry(guests: &Guests, raised: &Arc<Raised>) -> PyResult<Registry> {
+    GAMES.iter().try_fold(Registry::new(), |registry, game| game.admit(registry, guests, raised)).map_err(exception)
+}
+
+#[pyfunction]
+pub fn game_names() -> Vec<&'static str> {
+    GAMES.iter().map(|game| game.name()).collect()
+}
+
+/// The fields of a `cardlab.Encoding`.
+#[pyfunction]
+pub fn describe<'py>(py: Python<'py>, game: &str) -> PyResult<Bound<'py, PyDict>> {
+    let game = find(game)?;
+    let (Encoding { version, size, fields, actions, .. }, facts) = (game.encoding(), PyDict::new(py));
+    facts.set_item("game", game.name())?;
+    facts.set_item("seats", game.seats())?;
+    facts.set_item("sides", game.sides())?;
+    facts.set_item("version", version)?;
+    facts.set_item("size", size)?;
+    facts.set_item("highest", Encoding::HIGHEST)?;
+    facts.set_item("fields", Vec::from_iter(fields.into_iter().map(|(name, at)| (name, at.start, at.end))))?;
+    facts.set_item("actions", actions)?;
+    Ok(facts)
+}
+
+/// The game that a line of JSON names.
+pub fn named_in(line: &Bound<'_, PyAny>) -> PyResult<&'static dyn AnyGame> {
+    let name = line.get_item("game").and_then(|name| name.extract::<String>());
+    find(&name.map_err(|_| bad_value("expected a JSON object with the name of a `game`"))?)
+}

@@ -1,0 +1,117 @@
+//! Runs, for `cardlab.tournament` and the command.
+
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
+
+use cardlab::{Ending, Halt, Notice};
+use pyo3::{prelude::*, types::PyDict};
+
+use crate::{
+    convert::{Rules, Whole, bad_value, exception},
+    game,
+    guest::{Guests, Raised},
+};
+
+#[pyclass(module = "cardlab._native")]
+pub struct Tournament(cardlab::Tournament);
+
+#[pymethods]
+impl Tournament {
+    #[new]
+    fn new(game: &str, agents: Vec<String>) -> Self {
+        Self(cardlab::Tournament::new(game, agents))
+    }
+
+    #[staticmethod]
+    fn from_file(path: PathBuf) -> PyResult<Self> {
+        cardlab::Tournament::from_file(path).map(Self).map_err(exception)
+    }
+
+    /// Calls the builder's method of that name. A switch is turned on whatever the value.
+    fn set(&mut self, name: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (run, whole) = (self.0.clone(), || value.extract::<Whole>());
+        self.0 = match name {
+            "against" => run.against(value.extract::<Vec<String>>()?),
+            "partner" => run.partner(&value.extract::<String>()?),
+            "games" => run.games(whole()?.0),
+            "hands" => run.hands(whole()?.0),
+            "seed" => run.seed(whole()?.0),
+            "rules" => value.extract::<Rules>()?.0.iter().fold(run, |run, (key, value)| run.rule(key, value)),
+            "vary" => {
+                let variables: Vec<(String, Vec<String>)> = value.extract()?;
+                variables.iter().fold(run, |run, (name, values)| run.vary(name, values))
+            }
+            "sprt" => value.extract::<[f64; 2]>().map(|[elo0, elo1]| run.sprt(elo0, elo1))?,
+            "description" => run.description(&value.extract::<String>()?),
+            "move_timeout" => run.move_timeout(value.extract()?),
+            "on_fault" => run.on_fault(&value.extract::<String>()?),
+            "threads" => match whole()?.size() {
+                threads @ 1..=1024 => run.threads(threads),
+                threads => return Err(bad_value(format!("there may be 1 to 1,024 threads, not {threads}"))),
+            },
+            "out" => run.out(value.extract::<PathBuf>()?),
+            "shard" => value.extract::<[Whole; 2]>().map(|[index, of]| run.shard(index.0, of.0))?,
+            "mixed" => run.mixed(),
+            "self_play" => run.self_play(),
+            "fresh_deals" => run.fresh_deals(),
+            "force" => run.force(),
+            "extend" => run.extend(),
+            "per_game" => run.per_game(),
+            "log" => run.log(),
+            "allow_exec" => run.allow_exec(),
+            _ => return Err(bad_value(format!("a tournament has no `{name}`"))),
+        };
+        Ok(())
+    }
+
+    /// Gives the arguments of a `cardlab.Results`. `listener` is a `_progress.Listener`.
+    fn play<'py>(&self, py: Python<'py>, guests: Guests, listener: Py<PyAny>) -> PyResult<Bound<'py, PyDict>> {
+        let (raised, halt) = (Arc::<Raised>::default(), Halt::new());
+        let (registry, tournament) = (game::registry(&guests, &raised)?, self.0.clone().halt(&halt));
+        let mut interruption = None;
+        let run = py.detach(|| {
+            tournament.run_with(&registry, |notice| {
+                if let Err(why) = Python::attach(|py| py.check_signals().and_then(|()| tell(listener.bind(py), notice)))
+                {
+                    interruption.get_or_insert(why);
+                    halt.raise();
+                }
+            })
+        });
+        let run = run.map_err(|error| interruption.take().unwrap_or_else(|| raised.exception(py, error)))?;
+        if let Ending::Stopped { share_done, error, .. } = run.ending {
+            let why = interruption.unwrap_or_else(|| raised.exception(py, error));
+            if let Some(folder) = run.folder {
+                let (percent, folder) = ((100.0 * share_done).floor(), folder.display());
+                why.add_note(py, format!("{percent}% is kept in {folder}, and the same call goes on from there"))?;
+            }
+            return Err(why);
+        }
+        interruption.map_or(Ok(()), Err)?;
+        let (fields, sheets) = (PyDict::new(py), PyDict::new(py));
+        if let Some(results) = &run.results {
+            results.csv_names().into_iter().try_for_each(|name| sheets.set_item(name, results.csv(name)))?;
+            fields.set_item("verdict", results.verdict())?;
+            fields.set_item("text", results.to_string())?;
+        }
+        fields.set_item("sheets", sheets)?;
+        fields.set_item("folder", run.folder)?;
+        Ok(fields)
+    }
+}
+
+fn tell(listener: &Bound<'_, PyAny>, notice: Notice<'_>) -> PyResult<()> {
+    match notice {
+        Notice::Progress { played, total, unit, .. } => listener.call_method1("progress", (played, total, unit)),
+        Notice::Note(text) => listener.call_method1("note", (text,)),
+        Notice::Warning(text) => listener.call_method1("warning", (text,)),
+        _ => return Ok(()),
+    }
+    .map(drop)
+}
+
+/// Runs the whole command line, with `py:` agents, and returns its exit status.
+#[pyfunction]
+pub fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
+    let registry = game::registry(&Guests::default(), &Arc::default())?;
+    Ok(py.detach(|| cardlab::run_command(&registry, arguments)))
+}
