@@ -4,9 +4,11 @@ use serde_json::{Value, json};
 
 use super::{
     judge::{UNIT, Verdict},
+    luck::{self, Margins},
     panel::Panel,
 };
 use crate::{
+    agent::Registry,
     cards::CardSet,
     error::Result,
     protocol::{LogLine, Step, moment_word},
@@ -39,6 +41,8 @@ pub(super) struct Logged {
     pub(super) choices: Vec<Choice>,
     /// Those of the first choices, and in the end of all.
     pub(super) verdicts: Vec<Verdict>,
+    /// Each seat that met `learned`, with its margins if `learned` could have played so.
+    pub(super) margins: Vec<(usize, Option<Margins>)>,
     pub(super) record: Box<dyn Record>,
 }
 
@@ -60,7 +64,14 @@ impl Logged {
         })?;
         let deal = game.hands().next().map_or(String::new(), |(_, deck)| spaced(deck));
         let (undos, record) = (line.undos().len(), Box::new(game));
-        Ok(Self { number, kind: G::KIND, labels, seats, deal, hands, undos, choices, verdicts: Vec::new(), record })
+        let (verdicts, margins) = Default::default();
+        Ok(Self { number, kind: G::KIND, labels, seats, deal, hands, undos, choices, verdicts, margins, record })
+    }
+
+    /// A player who took a move back may have seen the answer to it, so that game is left out.
+    pub(super) fn take_out_luck(&mut self, registry: &Registry) {
+        let seats = self.seats.iter().filter(|&&seat| self.undos == 0 && luck::applies(self.kind, &self.labels, seat));
+        self.margins = seats.map(|&seat| (seat, self.record.margins(seat, registry).ok())).collect();
     }
 
     pub(super) fn judged(&self) -> impl Iterator<Item = (Choice, &Verdict)> {
@@ -71,6 +82,7 @@ impl Logged {
 /// What a review asks of a match.
 pub(super) trait Record: Send + Sync {
     fn judge(&self, choice: Choice, panel: &Panel) -> Result<Verdict>;
+    fn margins(&self, seat: usize, registry: &Registry) -> Result<Margins>;
     /// A hand as the page's script draws it. `verdicts` are by turn.
     fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value;
 }
@@ -87,6 +99,10 @@ impl<G: Words> Record for Match<G> {
         moves[..turn].iter().for_each(|&mv| world.step(mv));
         // The seed of `replay --position`, so that `advise` names the same move.
         panel.judge(&world.position_of(seat), moves[turn], moment_word(hand, turn) >> 11)
+    }
+
+    fn margins(&self, seat: usize, registry: &Registry) -> Result<Margins> {
+        luck::margins(self, seat, registry)
     }
 
     fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value {

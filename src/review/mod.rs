@@ -3,6 +3,7 @@
 mod files;
 mod game;
 mod judge;
+mod luck;
 mod page;
 mod panel;
 mod sheet;
@@ -72,8 +73,11 @@ impl Review<'_> {
                 Ok(judged) => played += judged as u64,
                 Err(error) => stop = Some(error),
             }
-            while waiting.front().is_some_and(|game| open_choices(game) == 0) {
-                let Some(game) = waiting.pop_front() else { break };
+            let done = waiting.iter().take_while(|game| open_choices(game) == 0).count();
+            let mut done: Vec<Logged> = waiting.drain(..done).collect();
+            let registry = context.registry;
+            pool.install(|| done.par_iter_mut().for_each(|game| game.take_out_luck(registry)));
+            for game in done {
                 summary.add(&game);
                 if let Some(files) = &mut files {
                     files.add_rows(&sheet::rows(&game))?;

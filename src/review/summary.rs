@@ -5,6 +5,7 @@ use std::fmt;
 use super::{
     game::{Choice, Logged},
     judge::{PLAYOUT_AGENT, UNIT, Verdict},
+    luck::KNOWN,
 };
 use crate::{
     output::columns,
@@ -61,6 +62,8 @@ struct Account {
     by_decision: Vec<(&'static str, i64)>,
     /// The gaps that were not counted.
     within_noise: i64,
+    /// Against [`KNOWN`]: the plain margin, and the luck-free one.
+    margins: [PerHand; 2],
 }
 
 /// A table, for the terminal and the page alike.
@@ -90,6 +93,8 @@ pub(crate) struct Summary {
     by_playouts: u64,
     by_chances: u64,
     undos: usize,
+    /// Whether a seat that is labelled [`KNOWN`] made a move that it never would.
+    has_impostor: bool,
 }
 
 impl Summary {
@@ -105,8 +110,8 @@ impl Summary {
         let found = self.accounts.iter().position(|account| account.kind == kind && account.label == label);
         let place = found.unwrap_or_else(|| {
             let by_decision = with_game!(kind, G => G::DECISIONS).iter().map(|&decision| (decision, 0)).collect();
-            let (label, loss) = (label.to_owned(), PerHand::default());
-            self.accounts.push(Account { kind, label, choices: 0, mistakes: 0, loss, by_decision, within_noise: 0 });
+            let (label, (choices, mistakes, loss, within_noise, margins)) = (label.to_owned(), Default::default());
+            self.accounts.push(Account { kind, label, choices, mistakes, loss, by_decision, within_noise, margins });
             self.accounts.len() - 1
         });
         &mut self.accounts[place]
@@ -127,6 +132,14 @@ impl Summary {
                 sums.filter(|(decision, _)| *decision == verdict.decision).for_each(|(_, sum)| *sum += loss);
             }
             account.loss.add(&game.deal, total, game.hands);
+        }
+        for &(seat, margins) in &game.margins {
+            self.has_impostor |= margins.is_none();
+            let Some(margins) = margins else { continue };
+            let sums = &mut self.account(game.kind, &game.labels[seat]).margins;
+            for (sum, margin) in sums.iter_mut().zip([margins.plain, margins.luck_free]) {
+                sum.add(&game.deal, (margin / UNIT).round() as i64, margins.hands);
+            }
         }
         for (choice, verdict) in game.judged() {
             self.by_playouts += u64::from(verdict.lead.by_playouts);
@@ -168,6 +181,12 @@ impl Summary {
             });
         }
         listings.push(Listing {
+            title: format!("Points a hand against {KNOWN}"),
+            header: vec!["agent", "luck-free margin (95% interval)", "margin", "hands"],
+            text_columns: 1,
+            rows: self.accounts.iter().filter(|_| !self.has_impostor).filter_map(Account::margins).collect(),
+        });
+        listings.push(Listing {
             title: "The worst moves (hands and moves count from 0)".to_owned(),
             header: vec!["agent", "played", "best", "loss", "game", "hand:move"],
             text_columns: 3,
@@ -193,6 +212,11 @@ impl Summary {
             notes.push(format!(
                 "It had no value for the move of {}; there `{PLAYOUT_AGENT}` played that move and the best one out.",
                 counted(self.by_playouts, "choice")
+            ));
+        }
+        if self.has_impostor {
+            notes.push(format!(
+                "There is no luck-free margin: the seat `{KNOWN}` does not play as the built-in one does."
             ));
         }
         if self.undos > 0 {
@@ -227,6 +251,15 @@ impl Account {
         let [hands, choices, mistakes] = [self.loss.sums().chances(), self.choices, self.mistakes].map(grouped);
         let noise = format!("{:+.2}", self.per_hand(self.within_noise));
         vec![shortened(&self.label), loss, noise, mistakes, choices, hands]
+    }
+
+    fn margins(&self) -> Option<Vec<String>> {
+        let shown = |margin: Estimate| match margin.range() {
+            Some([low, high]) => format!("{:+.2} ({low:+.2} to {high:+.2})", margin.value),
+            None => format!("{:+.2}", margin.value),
+        };
+        let [plain, luck_free] = self.margins.each_ref().map(|margin| margin.estimate().map(shown));
+        Some(vec![shortened(&self.label), luck_free?, plain?, grouped(self.margins[0].sums().chances())])
     }
 
     fn by_decision(&self) -> Vec<String> {

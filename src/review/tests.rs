@@ -81,7 +81,7 @@ fn a_chance_to_win_is_charged_in_points() {
     assert!((loss - 0.03 * 87.12).abs() < 0.01, "{loss}");
 }
 
-/// Raises a halt at its 150th rating.
+/// Raises a halt at its 300th rating.
 struct Quitter(Halt, std::sync::Arc<std::sync::atomic::AtomicU32>);
 
 impl Agent<Pishti> for Quitter {
@@ -90,7 +90,7 @@ impl Agent<Pishti> for Quitter {
     }
 
     fn rate(&mut self, position: &Position<'_, Pishti>, rng: &mut Rng) -> Result<Option<Assessment<Card>>> {
-        if self.1.fetch_add(1, std::sync::atomic::Ordering::SeqCst) == 150 {
+        if self.1.fetch_add(1, std::sync::atomic::Ordering::SeqCst) == 300 {
             self.0.raise();
         }
         Slope { slope: 1.0, is_noisy: false, scale: Scale::Margin }.rate(position, rng)

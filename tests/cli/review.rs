@@ -120,3 +120,19 @@ fn the_page_holds_the_most_costly_games_in_order() {
     assert!(games.len() == 25 && losses[0] > losses[24]);
     assert!(games.iter().zip(losses).all(|(game, loss)| (game["loss"].as_f64().unwrap() - loss).abs() < 1e-6));
 }
+
+#[test]
+fn hands_against_learned_get_a_luck_free_margin_unless_it_is_an_impostor() {
+    let lab = Lab::new();
+    lab.run("tournament pishti counter --against learned --hands 40 --aivat --log --out run").ok();
+    let out = lab.run(&format!("review run/log.jsonl {ADVISER} --label counter --out review")).ok();
+    let row = out.split("luck-free margin").nth(1).unwrap().lines().nth(1).unwrap();
+    let figures: Vec<f64> = row.split([' ', '(', ')']).filter_map(|word| word.parse().ok()).collect();
+    let run = &lab.rows("run/summary.csv")[0];
+    assert!((figures[0] - number(run, "aivat_margin")).abs() < 0.5, "{out}");
+    assert!((figures[3] - number(run, "margin")).abs() < 0.01 && figures[6] == 40.0, "{out}");
+
+    lab.run("tournament pishti counter --against learned=random --hands 10 --log --out other").ok();
+    let out = lab.run(&format!("review other/log.jsonl {ADVISER} --out impostor")).ok();
+    assert!(out.contains("no luck-free margin") && !out.contains("against learned"), "{out}");
+}
