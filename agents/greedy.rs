@@ -1,12 +1,15 @@
 //! `greedy`: a fixed baseline.
 
 use crate::{
-    cards::{Card, CardSet},
+    cards::{Card, CardSet, rank},
     cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
         Position, View,
-        pishti::{JACKS, Pishti},
+        pishti::{
+            JACKS, Pishti,
+            lanes::{self, Hands, Lanes},
+        },
         pits::{Family, Meld, Move, Pits, Step, WIDEST_RUN, Wilds, readings, run_families},
     },
 };
@@ -28,6 +31,21 @@ pub(super) fn pishti_choices(view: View<'_, Pishti>) -> CardSet {
 pub(super) fn takers(view: View<'_, Pishti>) -> CardSet {
     let jacks = std::hint::select_unpredictable(view.table.pile.cards() > 0, JACKS, CardSet::EMPTY);
     (view.hand & view.table.matching()).or(view.hand & jacks)
+}
+
+/// [`pishti_choices`], in every lane.
+#[inline(always)]
+pub(super) fn pishti_choices_in_lanes(hands: &Hands) -> [Lanes; 4] {
+    let plain = lanes::only(hands.held(), |_, card| lanes::rank_of(card) != rank::JACK);
+    lanes::or(&lanes::or(&takers_in_lanes(hands), &plain), hands.held())
+}
+
+#[inline(always)]
+pub(super) fn takers_in_lanes(hands: &Hands) -> [Lanes; 4] {
+    let (held, tables) = (hands.held(), hands.tables());
+    let matches = lanes::only(held, |lane, card| lanes::rank_of(card) == tables.top[lane]);
+    let jacks = lanes::only(held, |lane, card| (lanes::rank_of(card) == rank::JACK) & (tables.pile_cards[lane] > 0));
+    lanes::or(&matches, &jacks)
 }
 
 /// The rule in plain form: every move that [`pits`] might draw.

@@ -40,7 +40,7 @@ impl<G: Searching> Search<G> for MonteCarlo<G> {
         rng: &mut Rng,
     ) -> Result<Vec<Finding>> {
         let worlds = (self.budget / candidates.len()).max(1);
-        let is_plain = matches!(self.rollouts, Rollouts::Policy(policy) if policy == G::RANDOM) && !self.inference;
+        let is_plain = matches!(self.rollouts, Rollouts::Policy(policy, _) if policy == G::RANDOM) && !self.inference;
         let quick = if is_plain { G::random_rollouts(position.view, candidates, worlds, goal, rng) } else { None };
         quick.map_or_else(|| move_by_move(self, position, candidates, worlds, goal, rng), Ok).map(Finding::by_visits)
     }

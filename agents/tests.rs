@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::{
-    agent::{About, Player},
+    agent::{About, AgentSpec, Player},
     rng::Rng,
-    rules::{GameKind, Goal, MAX_SEATS, World, with_game},
-    testing::{assert_uniform, player, random_game},
+    rules::{Deck, GameKind, Goal, MAX_SEATS, Start, World, with_game},
+    testing::{assert_uniform, options, player, random_game},
 };
 
 /// Every agent of the game, with budgets cut so that the tests are quick.
@@ -63,33 +63,45 @@ fn hidden_cards_never_change_a_pits_decision() {
 }
 
 /// The quick way through a hand must give the games that a log would show.
-fn whole_hands_match_single_moves<G: Policies>(rule_sets: &[&str]) {
-    let policies: Vec<_> = G::ROLLOUTS.iter().map(|&(_, policy)| policy).collect();
+fn whole_hands_match_single_moves<G: Policies>(rule_sets: &[&str], more: &[&str]) {
+    let registry = Registry::new();
+    let named = |agent| policy_of::<G>(&AgentSpec::parse(agent, G::KIND, &registry).unwrap(), &registry).unwrap();
+    let policies: Vec<_> =
+        G::ROLLOUTS.iter().map(|&(_, policy)| policy).chain(more.iter().copied().map(named)).collect();
     let mut rng = Rng::new(1);
-    for (rules, seed) in rule_sets.iter().cycle().zip(0..200) {
-        random_game::<G>(rules, 2, seed, |hand| {
-            if !hand.moves().is_empty() {
-                return;
+    for (rules, case) in rule_sets.iter().cycle().zip(0..150) {
+        let any = |_| policies[rng.below(policies.len())];
+        let seated = if case % 8 == 0 { [G::RANDOM; MAX_SEATS] } else { std::array::from_fn(any) };
+        let (rules, start) = (G::rules(&options::<G>(rules)), Start { dealer: rng.below(G::SEATS), places: None });
+        let deal = |_| {
+            let state = G::deal(rules, Deck::shuffled::<G>(rules, &mut rng).cards(), start);
+            (state, std::array::from_fn(|_| Rng::new(rng.word())))
+        };
+        let mut quick: Vec<_> = (0..case % 70).map(deal).collect();
+        let slow = quick.clone();
+        let mut dealt: Vec<_> = quick.iter_mut().map(|(state, streams)| (state, streams)).collect();
+        let mut moves = G::play_by_policies(&mut dealt, &seated);
+        for ((quick, quick_streams), (mut slow, mut streams)) in quick.into_iter().zip(slow) {
+            while let Some(seat) = G::to_move(&slow) {
+                let mv = G::follow(seated[seat], G::view(&slow), &mut streams[seat]);
+                G::play(&mut slow, mv);
+                moves -= 1;
             }
-            let any = |_| policies[rng.below(policies.len())];
-            let seated = if seed % 8 < 2 { [G::RANDOM; MAX_SEATS] } else { std::array::from_fn(any) };
-            let mut streams = std::array::from_fn(|_| Rng::new(rng.word()));
-            let (mut quick, mut quick_streams, mut slow) = (hand.state, streams.clone(), *hand);
-            let moves = G::play_by_policies(&mut quick, &seated, &mut quick_streams);
-            while let Some(seat) = G::to_move(&slow.state) {
-                slow.step(G::follow(seated[seat], G::view(&slow.state), &mut streams[seat]));
-            }
-            assert_eq!((G::view(&quick).table, moves), (G::view(&slow.state).table, slow.moves().len() as u64));
-            assert_eq!(quick_streams.map(|mut rng| rng.word()), streams.map(|mut rng| rng.word()));
-        });
+            assert_eq!(G::view(&quick).table, G::view(&slow).table);
+            let next_draws = |mut rng: Rng| (rng.small(3), rng.word());
+            assert_eq!(quick_streams.map(next_draws), streams.map(next_draws));
+        }
+        assert_eq!(moves, 0);
     }
 }
 
 #[test]
 fn whole_hands_by_policies_match_single_moves() {
-    whole_hands_match_single_moves::<Pishti>(&["", "face_down=taker,jack_on_single=true,last_card_pishti=false"]);
-    whole_hands_match_single_moves::<PishtiTeams>(&["", "face_down=taker,last_card_pishti=false"]);
-    whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true", "wilds=any"]);
+    let rule_sets = ["", "face_down=taker,jack_on_single=true,last_card_pishti=false", "face_down=open"];
+    let fewer_notes = ["counter:count=false,save_jacks=false", "counter:safe_lead=false", "counter:guard_pile=false"];
+    whole_hands_match_single_moves::<Pishti>(&rule_sets, &fewer_notes);
+    whole_hands_match_single_moves::<PishtiTeams>(&rule_sets, &[]);
+    whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true", "wilds=any"], &[]);
 }
 
 /// The value to each seat of best play, with every card known.

@@ -1,14 +1,17 @@
 //! The five strategy notes of Pishti. Each adds a term to the cost of a card, and the cheapest is
 //! played. With all off, it takes when it can and otherwise keeps its jacks and points.
 
-use std::hint::select_unpredictable;
+use std::hint::select_unpredictable as select;
 
 use crate::{
-    agents::safest::least,
+    agents::safest::{Least, least},
     cards::{Card, CardSet, rank},
     rules::{
         View,
-        pishti::{Haul, JACKS, Pishti, ROUND, TURNS},
+        pishti::{
+            Haul, JACKS, Pishti, ROUND, TURNS, Table,
+            lanes::{Hands, LANES, Lanes, points_of, ranks_of},
+        },
         pishti_teams::{self, PishtiTeams},
     },
     settings::{Setting, Settings},
@@ -97,50 +100,140 @@ const FOR_FOUR: Costs = Costs { matched: 600, jack_bait: 100, copy: 17, twin: 13
 
 #[inline(always)]
 pub(in crate::agents) fn choose(notes: Notes, view: View<'_, Pishti>) -> Card {
-    let [own, opponent] = view.table.hand_sizes();
-    cheapest(notes, view, [own, opponent, 0], view.table.turn >= TURNS - ROUND, &FOR_TWO)
+    Turn::for_two(notes, view.table).cheapest(view)
 }
 
 #[inline(always)]
 pub(in crate::agents) fn choose_in_teams(notes: Notes, view: View<'_, PishtiTeams>) -> Card {
-    let sizes = [0, 1, 2].map(|after| view.table.hand_size(after));
-    cheapest(notes, view.for_two(), sizes, view.table.sides.turn >= TURNS - pishti_teams::ROUND, &FOR_FOUR)
+    let (sizes, table) = ([0, 1, 2].map(|after| view.table.hand_size(after) as i32), &view.table.sides);
+    let is_last_round = table.turn >= TURNS - pishti_teams::ROUND;
+    Turn { notes, costs: &FOR_FOUR, sizes, is_last_round, jack_on_single: table.rules.jack_on_single }
+        .cheapest(view.for_two())
 }
 
-/// `sizes` has how many cards the mover holds, then the next seat, then the mover's partner.
+/// [`choose`], in every lane.
 #[inline(always)]
-fn cheapest(notes: Notes, view: View<'_, Pishti>, sizes: [usize; 3], is_last_round: bool, costs: &Costs) -> Card {
-    let (table, hand) = (view.table, view.hand);
-    let matches = hand & table.matching();
-    if !matches.is_empty() {
-        return least(matches, |card| 3 - Haul::of(card).points());
+pub(in crate::agents) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
+    let (turn, tables, jacks) = (Turn::for_two(notes, hands.clock()), hands.tables(), [rank::JACK; LANES]);
+    let (own_jacks, unseen_jacks) = (hands.copies_held(&jacks), hands.unseen(&jacks, notes.count));
+    let (not_held, shown) = (52 - turn.sizes[0], 1 + i32::from(hands.clock().turn));
+    let unseen = if notes.count { [not_held - shown, not_held - shown - 3] } else { [not_held; 2] };
+    let (blind, peeking) = (turn.chance_held(unseen[0]) as i16, turn.chance_held(unseen[1]) as i16);
+    // Written as a choice, this would be compiled to a division in every lane.
+    let mut chances = [blind; LANES];
+    for (chance, peeks) in chances.iter_mut().zip(hands.peeks()) {
+        *chance += i16::from(peeks & 1) * (peeking - blind);
     }
-    let unseen = if notes.count { view.unseen() } else { CardSet::deck(52) - hand };
-    let [own_cards, other_cards, partner_cards] = sizes.map(|size| size as i32);
-    // The chance, in 256ths, that the opponent holds one given unseen card.
-    let held = 256 * other_cards / unseen.len() as i32;
-    let jack_held = held * (unseen & JACKS).len() as i32;
-    let lead = table.pile.cards() == 0;
-    let pile = POINT * table.pile.points() as i32 + costs.card * table.pile.cards() as i32;
-    let sweep_ahead = notes.last_take && is_last_round;
+    let mut least = Least::NONE;
+    for cards in &hands.held()[..turn.sizes[0] as usize] {
+        let (ranks, points, mut costs) = (ranks_of(cards), points_of(cards), [0; LANES]);
+        let (copies, held) = (hands.unseen(&ranks, notes.count), hands.copies_held(&ranks));
+        for lane in 0..LANES {
+            let counts = Counts {
+                pile_cards: tables.pile_cards[lane].into(),
+                pile_points: tables.pile_points[lane].into(),
+                chance_held: chances[lane].into(),
+                unseen_jacks: unseen_jacks[lane].into(),
+                own_jacks: own_jacks[lane].into(),
+            };
+            let (points, twins) = (i32::from(points[lane]), i32::from(held[lane]) - 1);
+            let cost = turn.cost(counts, ranks[lane] == rank::JACK, points, copies[lane].into(), twins);
+            costs[lane] = select(ranks[lane] == tables.top[lane], (3 - points) as u32, cost);
+        }
+        least.offer(cards, &costs);
+    }
+    least.cards()
+}
 
-    let jack_cost = if lead {
-        costs.jack_led + 20 * POINT * jack_held / 256
-    } else {
-        let can_wait = own_cards > (hand & JACKS).len() as i32 && (notes.save_jacks || sweep_ahead);
-        let bonus = if table.rules.jack_on_single && table.pile.cards() == 1 { 10 * POINT } else { 0 };
-        (if can_wait { costs.jack_kept } else { costs.jack_spare }) - pile - bonus - costs.partner_card * partner_cards
-    };
-    let guard = i32::from(if lead { notes.safe_lead } else { notes.guard_pile });
-    let at_stake = pile + costs.matched + if lead { costs.pishti } else { 0 };
-    least(hand, |card| {
-        let points = Haul::of(card).points() as i32;
-        let copies = unseen.count_of(card.rank_index()) as i32;
-        let risk = ((at_stake + POINT * points) * copies * held + costs.jack_bait * points * jack_held) / 256
-            + costs.copy * copies;
-        let twins = hand.count_of(card.rank_index()) as i32 - 1;
-        let plain_cost =
-            guard * (risk - costs.twin * twins) + i32::from(sweep_ahead) * costs.last_round_copy * copies + points;
-        (BASE + select_unpredictable(card.rank_index() == rank::JACK, jack_cost, plain_cost)) as u32
-    })
+/// What a card's cost depends on that is the same on every deal.
+#[derive(Clone, Copy)]
+struct Turn {
+    notes: Notes,
+    costs: &'static Costs,
+    /// How many cards the mover holds, then the next seat, then the mover's partner.
+    sizes: [i32; 3],
+    is_last_round: bool,
+    jack_on_single: bool,
+}
+
+/// What it depends on that differs from deal to deal.
+#[derive(Clone, Copy)]
+struct Counts {
+    pile_cards: i32,
+    pile_points: i32,
+    chance_held: i32,
+    unseen_jacks: i32,
+    own_jacks: i32,
+}
+
+impl Turn {
+    #[inline(always)]
+    fn for_two(notes: Notes, table: &Table) -> Self {
+        let ([own, opponent], is_last_round) = (table.hand_sizes(), table.turn >= TURNS - ROUND);
+        let sizes = [own as i32, opponent as i32, 0];
+        Self { notes, costs: &FOR_TWO, sizes, is_last_round, jack_on_single: table.rules.jack_on_single }
+    }
+
+    /// The chance, in 256ths, that the opponent holds one given card of `unseen` many.
+    #[inline(always)]
+    fn chance_held(self, unseen: i32) -> i32 {
+        256 * self.sizes[1] / unseen
+    }
+
+    #[inline(always)]
+    fn cheapest(self, view: View<'_, Pishti>) -> Card {
+        let (table, hand) = (view.table, view.hand);
+        let matches = hand & table.matching();
+        if !matches.is_empty() {
+            return least(matches, |card| 3 - Haul::of(card).points());
+        }
+        let unseen = if self.notes.count { view.unseen() } else { CardSet::deck(52) - hand };
+        let counts = Counts {
+            pile_cards: table.pile.cards() as i32,
+            pile_points: table.pile.points() as i32,
+            chance_held: self.chance_held(unseen.len() as i32),
+            unseen_jacks: (unseen & JACKS).len() as i32,
+            own_jacks: (hand & JACKS).len() as i32,
+        };
+        least(
+            hand,
+            #[inline(always)]
+            |card| {
+                let (rank, points) = (card.rank_index(), Haul::of(card).points() as i32);
+                self.cost(
+                    counts,
+                    rank == rank::JACK,
+                    points,
+                    unseen.count_of(rank) as i32,
+                    hand.count_of(rank) as i32 - 1,
+                )
+            },
+        )
+    }
+
+    /// The cost of a card that does not match, with `copies` of its rank unseen and `twins` beside it in the
+    /// hand. It has no branch, so that it serves one hand and many lanes alike.
+    #[inline(always)]
+    fn cost(self, counts: Counts, is_jack: bool, points: i32, copies: i32, twins: i32) -> u32 {
+        let Self { notes, costs, sizes: [own_cards, _, partner_cards], .. } = self;
+        let Counts { pile_cards, chance_held, .. } = counts;
+        let jack_held = chance_held * counts.unseen_jacks;
+        let lead = pile_cards == 0;
+        let pile = POINT * counts.pile_points + costs.card * pile_cards;
+        let sweep_ahead = notes.last_take & self.is_last_round;
+
+        let can_wait = (own_cards > counts.own_jacks) & (notes.save_jacks | sweep_ahead);
+        let bonus = select(self.jack_on_single & (pile_cards == 1), 10 * POINT, 0);
+        let gain = pile + bonus + costs.partner_card * partner_cards;
+        let jack_taking = select(can_wait, costs.jack_kept, costs.jack_spare) - gain;
+        let jack_cost = select(lead, costs.jack_led + ((20 * POINT * jack_held) >> 8), jack_taking);
+
+        let at_stake = pile + costs.matched + select(lead, costs.pishti, 0) + POINT * points;
+        let risk =
+            ((at_stake * (copies * chance_held) + costs.jack_bait * points * jack_held) >> 8) + costs.copy * copies;
+        let guard = select(lead, -i32::from(notes.safe_lead), -i32::from(notes.guard_pile));
+        let for_sweep = i32::from(sweep_ahead) * costs.last_round_copy * copies;
+        let plain_cost = (guard & (risk - costs.twin * twins)) + for_sweep + points;
+        (BASE + select(is_jack, jack_cost, plain_cost)) as u32
+    }
 }

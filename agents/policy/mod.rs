@@ -8,14 +8,19 @@ use crate::{
     agent::{Agent, AgentSpec, Definition, Registry},
     error::Result,
     rng::Rng,
-    rules::{Game, Goal, MAX_SEATS, Position, View},
+    rules::{Engine, Game, Goal, MAX_SEATS, Position, View},
     settings::Settings,
 };
+
+/// A hand that was just dealt, with each seat's stream.
+type Dealt<'a, G> = (&'a mut <G as Engine>::State, &'a mut [Rng; MAX_SEATS]);
 
 /// The fast path behind the simple agents: hot loops inline a policy where they would call an agent.
 pub(crate) trait Policies: Game {
     /// A way to move that needs only the view.
     type Policy: Copy + PartialEq + Send + Sync;
+    /// What rollouts keep for later ones, to save time. It never changes a move.
+    type Memo: Default + Send;
     const RANDOM: Self::Policy;
     const GREEDY: Self::Policy;
     /// The policies that rollouts may use, the default first.
@@ -37,33 +42,33 @@ pub(crate) trait Policies: Game {
         Self::play(state, mv);
     }
 
-    /// Plays a whole hand, each seat by its own policy and stream. Returns the number of moves.
+    /// Plays whole hands that have one dealer, each seat by its own policy. Returns the number of moves.
     #[inline(always)]
-    fn play_by_policies(
-        state: &mut Self::State,
-        policies: &[Self::Policy; MAX_SEATS],
-        rngs: &mut [Rng; MAX_SEATS],
-    ) -> u64 {
-        seat_by_seat::<Self>(state, policies, rngs)
+    fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[Self::Policy; MAX_SEATS]) -> u64 {
+        seat_by_seat::<Self>(dealt, policies)
     }
 
-    /// Plays on by `policy` until the rewards are known, in a search for the seat `_searcher`.
+    /// Plays on by `policy` until the rewards are known, in a search by the seat `_searcher`.
     #[inline(always)]
-    fn roll_out(policy: Self::Policy, _searcher: usize, state: &mut Self::State, goal: &Goal, rng: &mut Rng) {
+    fn roll_out(
+        policy: Self::Policy,
+        _searcher: (usize, &mut Self::Memo),
+        state: &mut Self::State,
+        goal: &Goal,
+        rng: &mut Rng,
+    ) {
         move_by_move::<Self>(policy, state, goal, rng);
     }
 }
 
 #[inline(always)]
-fn seat_by_seat<G: Policies>(
-    state: &mut G::State,
-    policies: &[G::Policy; MAX_SEATS],
-    rngs: &mut [Rng; MAX_SEATS],
-) -> u64 {
+fn seat_by_seat<G: Policies>(dealt: &mut [Dealt<'_, G>], policies: &[G::Policy; MAX_SEATS]) -> u64 {
     let mut moves = 0;
-    while let Some(seat) = G::to_move(state) {
-        G::advance(policies[seat], state, &mut rngs[seat]);
-        moves += 1;
+    for (state, rngs) in dealt {
+        while let Some(seat) = G::to_move(state) {
+            G::advance(policies[seat], state, &mut rngs[seat]);
+            moves += 1;
+        }
     }
     moves
 }

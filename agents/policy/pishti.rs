@@ -1,15 +1,18 @@
 //! The quick policies of Pishti.
 
-use super::{Policies, definition, move_by_move};
+use super::{Dealt, Policies, definition, move_by_move, seat_by_seat};
 use crate::{
     agent::Definition,
     agents::{counter, greedy, random, safest},
-    cards::{Card, CardSet},
+    cards::Card,
     cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
         Goal, MAX_SEATS, Position, View,
-        pishti::{Pishti, State, TURNS},
+        pishti::{
+            Pishti, State, TURNS,
+            lanes::{self, Hands, LANES},
+        },
     },
     settings::Settings,
 };
@@ -22,58 +25,31 @@ pub(crate) enum PishtiPolicy {
     Counter(counter::pishti::Notes),
 }
 
-/// Evaluates `$body` with `$choose` as a closure of the policy's own type.
-macro_rules! with_policy {
-    ($policy:expr, $choose:ident => $body:expr) => {
-        match $policy {
-            PishtiPolicy::Random => with_policy!(@ $choose = |view, rng| view.hand.any_of_four(rng), $body),
-            PishtiPolicy::Greedy => with_policy!(@ $choose = |view, rng| greedy::pishti(view, rng), $body),
-            PishtiPolicy::Safest => with_policy!(@ $choose = |view, _rng| safest::choose(view), $body),
-            PishtiPolicy::Counter(notes) => {
-                with_policy!(@ $choose = |view, _rng| counter::pishti::choose(notes, view), $body)
-            }
-        }
-    };
-    (@ $choose:ident = |$view:ident, $rng:ident| $card:expr, $body:expr) => {{
-        let $choose = chooser(#[inline(always)] |$view, $rng| $card);
-        $body
-    }};
-}
+/// For fewer hands than this, lanes are slower than one hand at a time.
+const FEWEST_IN_LANES: usize = 8;
 
-/// Picks one of two or more cards.
-trait Chooser: Fn(View<'_, Pishti>, &mut Rng) -> Card {}
-
-impl<F: Fn(View<'_, Pishti>, &mut Rng) -> Card> Chooser for F {}
-
-#[inline(always)]
-fn chooser(choose: impl Fn(View<'_, Pishti>, &mut Rng) -> Card) -> impl Chooser {
-    choose
-}
-
-/// Plays a hand that was just dealt.
+/// Plays up to [`LANES`] hands, with the very moves and draws of [`Policies::follow`].
 #[apply(multiversioned)]
-fn play_rounds<L: Chooser, D: Chooser>(state: &mut State, leader: L, dealer: D, streams: [&mut Rng; 2]) {
-    // A local table, unlike one behind a reference, can live in registers.
-    let mut table = state.table;
-    let [leader_rng, dealer_rng] = streams;
-    for round in state.rounds() {
-        let mut hands: [CardSet; 2] = [round[..4].iter().collect(), round[4..].iter().collect()];
-        for _ in 0..3 {
-            let card = leader(table.view(hands[0], state.face_down), leader_rng);
-            hands[0] = hands[0].without(card);
-            table.play(card);
-            let card = dealer(table.view(hands[1], state.face_down), dealer_rng);
-            hands[1] = hands[1].without(card);
-            table.play(card);
-        }
-        table.play(hands[0].lowest());
-        table.play(hands[1].lowest());
+fn play_in_lanes(dealt: &mut [Dealt<'_, Pishti>], policies: &[PishtiPolicy; MAX_SEATS]) {
+    let mut hands = Hands::new(dealt.iter().map(|(state, _)| &**state));
+    while hands.clock().turn < TURNS {
+        let seat = hands.clock().mover();
+        let streams = dealt.iter_mut().map(|(_, rngs)| &mut rngs[seat]);
+        let cards = match policies[seat] {
+            _ if hands.clock().hand_sizes()[0] == 1 => lanes::lowest(hands.held()),
+            PishtiPolicy::Random => lanes::any(hands.held(), streams),
+            PishtiPolicy::Greedy => lanes::any(&greedy::pishti_choices_in_lanes(&hands), streams),
+            PishtiPolicy::Safest => safest::choose_in_lanes(&hands),
+            PishtiPolicy::Counter(notes) => counter::pishti::choose_in_lanes(notes, &hands),
+        };
+        hands.play(&cards);
     }
-    state.table = table;
+    hands.finish(dealt.iter_mut().map(|(state, _)| &mut **state));
 }
 
 impl Policies for Pishti {
     type Policy = PishtiPolicy;
+    type Memo = ();
     const RANDOM: PishtiPolicy = PishtiPolicy::Random;
     const GREEDY: PishtiPolicy = PishtiPolicy::Greedy;
     const ROLLOUTS: &'static [(&'static str, PishtiPolicy)] = &[
@@ -117,26 +93,28 @@ impl Policies for Pishti {
         if view.hand.without_lowest().is_empty() {
             return view.hand.lowest();
         }
-        with_policy!(policy, choose => choose(view, rng))
-    }
-
-    /// Settling the policies before the hand gives each pair a tight loop of its own.
-    #[inline(always)]
-    fn play_by_policies(state: &mut State, policies: &[PishtiPolicy; MAX_SEATS], rngs: &mut [Rng; MAX_SEATS]) -> u64 {
-        if policies[..2] == [PishtiPolicy::Random; 2] {
-            random::play_pishti::<Self>(state, rngs);
-        } else {
-            let (first, [seat_0, seat_1, ..]) = (state.table.mover(), rngs);
-            let streams = if first == 0 { [seat_0, seat_1] } else { [seat_1, seat_0] };
-            with_policy!(policies[first], leader => with_policy!(policies[1 - first], dealer => {
-                play_rounds(state, leader, dealer, streams)
-            }));
+        match policy {
+            PishtiPolicy::Random => view.hand.any_of_four(rng),
+            PishtiPolicy::Greedy => greedy::pishti(view, rng),
+            PishtiPolicy::Safest => safest::choose(view),
+            PishtiPolicy::Counter(notes) => counter::pishti::choose(notes, view),
         }
-        TURNS.into()
     }
 
     #[inline(always)]
-    fn roll_out(policy: PishtiPolicy, _searcher: usize, state: &mut State, goal: &Goal, rng: &mut Rng) {
+    fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[PishtiPolicy; MAX_SEATS]) -> u64 {
+        for some in dealt.chunks_mut(LANES) {
+            if some.len() < FEWEST_IN_LANES {
+                seat_by_seat::<Self>(some, policies);
+            } else {
+                play_in_lanes(some, policies);
+            }
+        }
+        u64::from(TURNS) * dealt.len() as u64
+    }
+
+    #[inline(always)]
+    fn roll_out(policy: PishtiPolicy, _searcher: (usize, &mut ()), state: &mut State, goal: &Goal, rng: &mut Rng) {
         match policy {
             PishtiPolicy::Random => random::finish_pishti(state, rng),
             _ => move_by_move::<Self>(policy, state, goal, rng),

@@ -1,6 +1,6 @@
 //! The quick policies of Pishti in partnerships. The baselines ignore their partner.
 
-use super::{Policies, definition, pishti::PishtiPolicy, seat_by_seat};
+use super::{Dealt, Policies, definition, pishti::PishtiPolicy, seat_by_seat};
 use crate::{
     agent::Definition,
     agents::{counter, greedy, random, safest},
@@ -9,13 +9,14 @@ use crate::{
     rules::{
         MAX_SEATS, Position, View,
         pishti::{FaceDown, Pishti, TURNS},
-        pishti_teams::{PishtiTeams, State},
+        pishti_teams::PishtiTeams,
     },
     settings::Settings,
 };
 
 impl Policies for PishtiTeams {
     type Policy = PishtiPolicy;
+    type Memo = ();
     const RANDOM: PishtiPolicy = Pishti::RANDOM;
     const GREEDY: PishtiPolicy = Pishti::GREEDY;
     const ROLLOUTS: &'static [(&'static str, PishtiPolicy)] = Pishti::ROLLOUTS;
@@ -55,11 +56,12 @@ impl Policies for PishtiTeams {
     }
 
     #[inline(always)]
-    fn play_by_policies(state: &mut State, policies: &[PishtiPolicy; MAX_SEATS], rngs: &mut [Rng; MAX_SEATS]) -> u64 {
-        if policies[..4] != [PishtiPolicy::Random; 4] || state.table.sides.rules.face_down == FaceDown::Taker {
-            return seat_by_seat::<Self>(state, policies, rngs);
+    fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[PishtiPolicy; MAX_SEATS]) -> u64 {
+        let tracks_taker = |(state, _): &Dealt<'_, Self>| state.table.sides.rules.face_down == FaceDown::Taker;
+        if policies[..4] != [PishtiPolicy::Random; 4] || dealt.first().is_some_and(tracks_taker) {
+            return seat_by_seat::<Self>(dealt, policies);
         }
-        random::play_pishti::<Self>(state, rngs);
-        TURNS.into()
+        dealt.iter_mut().for_each(|(state, rngs)| random::play_pishti::<Self>(state, rngs));
+        u64::from(TURNS) * dealt.len() as u64
     }
 }

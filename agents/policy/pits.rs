@@ -3,7 +3,13 @@
 use super::{Policies, definition, move_by_move};
 use crate::{
     agent::Definition,
-    agents::{counter, greedy, random},
+    agents::{
+        counter::{
+            self,
+            pits::{Ideas, Memo},
+        },
+        greedy, random,
+    },
     rng::Rng,
     rules::{
         Engine, Goal, Position, Searchable, View,
@@ -16,20 +22,21 @@ use crate::{
 pub(crate) enum PitsPolicy {
     Random,
     Greedy,
-    Counter(counter::pits::Ideas),
+    Counter(Ideas),
     /// In a rollout, `counter` for the searching seat and `greedy` for the others.
     Mixed,
 }
 
 impl Policies for Pits {
     type Policy = PitsPolicy;
+    type Memo = Memo;
     const RANDOM: PitsPolicy = PitsPolicy::Random;
     const GREEDY: PitsPolicy = PitsPolicy::Greedy;
     const ROLLOUTS: &'static [(&'static str, PitsPolicy)] = &[
         ("mixed", PitsPolicy::Mixed),
         ("greedy", PitsPolicy::Greedy),
         ("random", PitsPolicy::Random),
-        ("counter", PitsPolicy::Counter(counter::pits::Ideas::ALL)),
+        ("counter", PitsPolicy::Counter(Ideas::ALL)),
     ];
 
     fn definitions() -> Vec<Definition<Self>> {
@@ -44,7 +51,7 @@ impl Policies for Pits {
         match name {
             "random" => Some(PitsPolicy::Random),
             "greedy" => Some(PitsPolicy::Greedy),
-            "counter" => Some(PitsPolicy::Counter(counter::pits::Ideas::new(parameters))),
+            "counter" => Some(PitsPolicy::Counter(Ideas::new(parameters))),
             _ => None,
         }
     }
@@ -67,17 +74,29 @@ impl Policies for Pits {
     }
 
     #[inline(always)]
-    fn roll_out(policy: PitsPolicy, searcher: usize, state: &mut pits::State, goal: &Goal, rng: &mut Rng) {
-        if policy != PitsPolicy::Mixed {
-            return move_by_move::<Self>(policy, state, goal, rng);
-        }
+    fn roll_out(
+        policy: PitsPolicy,
+        (searcher, memo): (usize, &mut Memo),
+        state: &mut pits::State,
+        goal: &Goal,
+        rng: &mut Rng,
+    ) {
+        let counting: u8 = match policy {
+            PitsPolicy::Random => return move_by_move::<Self>(PitsPolicy::Random, state, goal, rng),
+            PitsPolicy::Greedy => 0,
+            PitsPolicy::Mixed => 1 << searcher,
+            // A rollout's `counter` has all its ideas.
+            PitsPolicy::Counter(_) => u8::MAX,
+        };
         while !Self::is_settled(state, goal) {
             let view = Self::view(state);
-            if view.table.mover() == searcher {
-                let mv = counter::pits::choose(counter::pits::Ideas::ALL, view);
-                Self::play(state, mv);
-            } else {
+            if counting >> view.table.mover() & 1 == 0 {
                 Self::advance(PitsPolicy::Greedy, state, rng);
+            } else {
+                // The other seats' hands change from world to world, and so seldom come up again.
+                let is_searcher = view.table.mover() == searcher;
+                let mv = if is_searcher { memo.choose(view) } else { counter::pits::choose(Ideas::ALL, view) };
+                Self::play(state, mv);
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub(in crate::agents) enum Rollouts<G: Policies> {
-    Policy(G::Policy),
+    Policy(G::Policy, G::Memo),
     /// Any other agent. It is slower, since it is shown each position with its history.
     Agent(Box<Player<G>>),
 }
@@ -23,7 +23,7 @@ impl<G: Policies> Rollouts<G> {
 
     pub(in crate::agents) fn new(setup: &Setup<G>) -> Result<Self> {
         Ok(match G::ROLLOUTS.iter().find(|(name, _)| *name == setup.choice("rollout")) {
-            Some(&(_, policy)) => Self::Policy(policy),
+            Some(&(_, policy)) => Self::Policy(policy, G::Memo::default()),
             None => Self::Agent(Box::new(setup.player("rollout")?)),
         })
     }
@@ -39,7 +39,7 @@ impl<G: Policies> Rollouts<G> {
         rng: &mut Rng,
     ) -> Result<()> {
         match self {
-            Self::Policy(policy) => G::roll_out(*policy, root.seat, state, goal, rng),
+            Self::Policy(policy, memo) => G::roll_out(*policy, (root.seat, memo), state, goal, rng),
             Self::Agent(player) => *state = by_agent(player, root, line, *state, rng.clone())?,
         }
         Ok(())

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::tally::Outcome;
 use crate::{
     experiment::{BLOCKS, Schedule, Table},
     stats::Ratio,
@@ -29,12 +28,12 @@ impl AivatTally {
         (self.entrants.len(), self.blocks.iter().map(Vec::len).collect())
     }
 
-    /// Adds one deal at one table.
+    /// Adds one deal at one table, with seat 0's margin in each rotation.
     #[inline(never)]
-    pub(super) fn record(&mut self, table: &Table, deal: u64, outcomes: &[Outcome]) {
+    pub(super) fn record(&mut self, table: &Table, deal: u64, margins: impl Iterator<Item = i32>) {
         let mut samples = [[(0, 0); 3]; 2];
-        for (rotation, outcome) in outcomes.iter().enumerate() {
-            let (seating, first) = (table.seating(deal, rotation, 2), outcome.aivat.unwrap_or_default());
+        for (rotation, first) in margins.enumerate() {
+            let seating = table.seating(deal, rotation, 2);
             for (seat, margin) in [first, -first].into_iter().enumerate() {
                 for part in [seat, 2] {
                     let (total, hands) = &mut samples[usize::from(seating[seat])][part];

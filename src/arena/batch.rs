@@ -12,6 +12,12 @@ pub(crate) struct Text {
 impl Text {
     pub(crate) const ROW_HEADER: &str = "table,deal,rotation,seat,agent,points,won,drawn\n";
 
+    /// Moves all of `other` to the end.
+    pub(super) fn append(&mut self, other: &mut Self) {
+        self.rows.append(&mut other.rows);
+        self.log.append(&mut other.log);
+    }
+
     pub(super) fn lengths(&self) -> [usize; 2] {
         [self.rows.len(), self.log.len()]
     }

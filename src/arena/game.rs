@@ -1,6 +1,6 @@
 //! One game of a run, with who sits where.
 
-use super::{Text, tally::Outcome};
+use super::{Plan, Text, tally::Outcome};
 use crate::{
     agent::Player,
     experiment::{Experiment, Schedule},
@@ -73,8 +73,18 @@ impl<G: Game> GameInPlay<G> {
     }
 
     /// `fields` has each agent's label as a CSV field.
+    #[inline(always)]
+    pub(super) fn write(&self, plan: &Plan, fields: &[String], text: &mut Text) {
+        if plan.per_game {
+            self.write_rows(fields, text);
+        }
+        if plan.log {
+            self.write_log(plan.experiment, text);
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn write_rows(&self, fields: &[String], text: &mut Text) {
+    fn write_rows(&self, fields: &[String], text: &mut Text) {
         let half_wins = self.outcome.half_wins(G::SIDES);
         let (rows, mut digits) = (&mut text.rows, itoa::Buffer::new());
         let mut field = |rows: &mut Vec<u8>, number: u64, end: u8| {
@@ -94,7 +104,7 @@ impl<G: Game> GameInPlay<G> {
     }
 
     #[inline(never)]
-    pub(super) fn write_log(&self, experiment: &Experiment, text: &mut Text) {
+    fn write_log(&self, experiment: &Experiment, text: &mut Text) {
         let labels: Vec<&str> =
             self.agents[..G::SEATS].iter().map(|&agent| experiment.agent(agent).label.as_str()).collect();
         write_log(&self.play, self.origin, &labels, false, &mut text.log);

@@ -187,7 +187,7 @@ impl Tally {
     #[inline(always)]
     pub(super) fn record(&mut self, schedule: &Schedule, table: &Table, deal: u64, outcomes: &[Outcome]) {
         if let Some(aivat) = &mut self.aivat {
-            aivat.record(table, deal, outcomes);
+            aivat.record(table, deal, outcomes.iter().map(|outcome| outcome.aivat.unwrap_or_default()));
         }
         let seats = outcomes.len();
         let row = &mut self.blocks[deal as usize % BLOCKS];

@@ -24,6 +24,8 @@ use crate::{
 
 /// An agent that follows a quick policy is timed on one deal in this many.
 const TIMED_DEALS: u64 = 1024;
+/// The deals that quick policies play side by side: enough to fill the lanes while games end one by one.
+const QUICK_DEALS: usize = 128;
 
 /// One agent of the run, on this thread.
 struct Entrant<G: Policies> {
@@ -88,21 +90,23 @@ impl<'a, G: Policies> Worker<'a, G> {
     pub(super) fn play(&mut self, numbers: Range<u64>) -> Result<Batch> {
         let (plan, count) = (self.plan, numbers.end - numbers.start);
         let mut games = std::mem::take(&mut self.games);
-        let wanted = (self.in_flight() as u64).min(count) as usize;
-        games.resize_with(games.len().max(wanted), || GameInPlay::new(plan.experiment, plan.log));
-
         let per_deal = plan.schedule.games_per_deal();
         let whole_deals = numbers.start.is_multiple_of(per_deal) && numbers.end.is_multiple_of(per_deal);
         // A sequential test must see each deal by itself.
-        let played = if whole_deals && plan.experiment.sprt.is_none() && self.in_flight() == 1 {
-            Played::Tallied(play_deals(self, &mut games[0], numbers.start / per_deal..numbers.end / per_deal)?)
+        let is_tallied = whole_deals && plan.experiment.sprt.is_none() && self.in_flight() == 1;
+        let is_quick = !self.needs_history() && self.entrants.iter().all(|entrant| entrant.policy.is_some());
+        let wanted = (if is_tallied && is_quick { QUICK_DEALS } else { self.in_flight() } as u64).min(count) as usize;
+        games.resize_with(games.len().max(wanted), || GameInPlay::new(plan.experiment, plan.log));
+
+        let played = if is_tallied {
+            Played::Tallied(play_deals(self, &mut games[..wanted], numbers.start / per_deal..numbers.end / per_deal)?)
         } else {
             let mut outcomes = Vec::new();
             for first in numbers.clone().step_by(wanted) {
                 let flight = &mut games[..wanted.min((numbers.end - first) as usize)];
                 self.play_together(flight, first)?;
                 for game in flight {
-                    self.write(game);
+                    game.write(plan, &self.fields, &mut self.text);
                     outcomes.push((game.outcome.clone(), self.text.lengths()));
                 }
             }
@@ -118,7 +122,7 @@ impl<'a, G: Policies> Worker<'a, G> {
     fn play_together(&mut self, flight: &mut [GameInPlay<G>], first: u64) -> Result<()> {
         for (game, number) in flight.iter_mut().zip(first..) {
             let (index, table, rotation) = self.plan.schedule.locate(number);
-            start(self, game, self.plan.deals.get(index), table, rotation)?;
+            start(self, std::slice::from_mut(game), &[self.plan.deals.get(index)], table, rotation)?;
         }
         let mover = |game: &GameInPlay<G>| game.play.to_move().map(|seat| game.agents[seat]);
         while let Some(agent) = flight.iter().find_map(mover) {
@@ -130,6 +134,10 @@ impl<'a, G: Policies> Worker<'a, G> {
             }
         }
         Ok(())
+    }
+
+    fn needs_history(&self) -> bool {
+        self.plan.log || self.aivat.is_some()
     }
 
     /// Each seat's policy, if all have one.
@@ -268,16 +276,6 @@ impl<'a, G: Policies> Worker<'a, G> {
         game.outcome.aivat = Some((margin * PARTS).round() as i32);
         Ok(())
     }
-
-    #[inline(always)]
-    fn write(&mut self, game: &GameInPlay<G>) {
-        if self.plan.per_game {
-            game.write_rows(&self.fields, &mut self.text);
-        }
-        if self.plan.log {
-            game.write_log(self.plan.experiment, &mut self.text);
-        }
-    }
 }
 
 /// Whether the agent is to blame for an error.
@@ -285,46 +283,68 @@ fn is_fault(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::Failed | ErrorKind::BadInput)
 }
 
+/// Plays whole deals, one in each of `games` at a time.
 #[apply(multiversioned)]
-fn play_deals<G: Policies>(worker: &mut Worker<'_, G>, game: &mut GameInPlay<G>, indices: Range<u64>) -> Result<Tally> {
+fn play_deals<G: Policies>(
+    worker: &mut Worker<'_, G>,
+    games: &mut [GameInPlay<G>],
+    indices: Range<u64>,
+) -> Result<Tally> {
     let plan = worker.plan;
     let mut tally = Tally::new(&plan.schedule);
-    let mut outcomes: [Outcome; MAX_SEATS] = Default::default();
-    for index in indices {
-        let deal = plan.deals.get(index);
+    let mut kept: Vec<([Outcome; MAX_SEATS], Text)> = games.iter().map(|_| Default::default()).collect();
+    for first in indices.clone().step_by(games.len()) {
+        let deals: Vec<u64> = (first..indices.end).take(games.len()).map(|index| plan.deals.get(index)).collect();
+        let games = &mut games[..deals.len()];
         for (table, seated) in plan.schedule.tables.iter().enumerate() {
-            for (rotation, outcome) in outcomes[..G::SIDES].iter_mut().enumerate() {
-                start(worker, game, deal, table, rotation)?;
-                worker.write(game);
-                std::mem::swap(outcome, &mut game.outcome);
+            for rotation in 0..G::SIDES {
+                start(worker, games, &deals, table, rotation)?;
+                for (game, (outcomes, text)) in games.iter_mut().zip(&mut kept) {
+                    game.write(plan, &worker.fields, text);
+                    std::mem::swap(&mut outcomes[rotation], &mut game.outcome);
+                }
             }
-            tally.record(&plan.schedule, seated, deal, &outcomes[..G::SIDES]);
+            for (&deal, (outcomes, _)) in deals.iter().zip(&kept) {
+                tally.record(&plan.schedule, seated, deal, &outcomes[..G::SIDES]);
+            }
         }
+        kept.iter_mut().for_each(|(_, text)| worker.text.append(text));
     }
     Ok(tally)
 }
 
-/// Starts a game, and plays it until it ends or a batched agent is to move.
+/// Starts a game on each deal, and plays it until it ends or a batched agent is to move.
 #[apply(multiversioned)]
 fn start<G: Policies>(
     worker: &mut Worker<'_, G>,
-    game: &mut GameInPlay<G>,
-    deal: u64,
+    games: &mut [GameInPlay<G>],
+    deals: &[u64],
     table: usize,
     rotation: usize,
 ) -> Result<()> {
-    game.begin(&worker.plan.schedule, deal, table, rotation);
-    let needs_history = worker.plan.log || worker.aivat.is_some();
-    let Some(policies) = worker.policies(game).filter(|_| !needs_history && !worker.times_policies(game)) else {
-        worker.seat_players(game)?;
-        return worker.run_until_batched(game);
-    };
-    // The fast path plays a hand at a time, and keeps no history.
-    loop {
-        worker.timing.moves += G::play_by_policies(&mut game.play.world_mut().state, &policies, &mut game.rngs);
-        worker.timing.hands += 1;
-        if !game.end_hand() {
-            return Ok(());
+    let mut quick = Vec::with_capacity(games.len());
+    for (game, &deal) in games.iter_mut().zip(deals) {
+        game.begin(&worker.plan.schedule, deal, table, rotation);
+        if worker.needs_history() || worker.policies(game).is_none() || worker.times_policies(game) {
+            worker.seat_players(game)?;
+            worker.run_until_batched(game)?;
+        } else {
+            quick.push(game);
         }
     }
+    // The fast path plays a hand of every game at a time, and keeps no history.
+    while !quick.is_empty() {
+        for alike in quick.chunk_by_mut(|game, next| game.agents == next.agents) {
+            let policies = worker.policies(alike[0]).expect("every seat of a quick game has one");
+            let mut dealt: Vec<_> =
+                alike.iter_mut().map(|game| (&mut game.play.world_mut().state, &mut game.rngs)).collect();
+            worker.timing.moves += G::play_by_policies(&mut dealt, &policies);
+        }
+        worker.timing.hands += quick.len() as u64;
+        quick.retain_mut(
+            #[inline(always)]
+            |game| game.end_hand(),
+        );
+    }
+    Ok(())
 }

@@ -152,7 +152,7 @@ fn chances_come_true<G: Policies>(games: u64) {
         let mut rngs = std::array::from_fn(|seat| game.stream(seat, 0));
         loop {
             let world = game.world_mut();
-            G::play_by_policies(&mut world.state, &[counter; _], &mut rngs);
+            G::play_by_policies(&mut [(&mut world.state, &mut rngs)], &[counter; _]);
             let report = Goal::new::<G>(world.stakes).for_report::<G>();
             let chance = report.map(|goal| goal.rewards::<G>(&world.state).map(|reward| goal.on_scale(reward.into())));
             if !game.next_hand() {
@@ -175,7 +175,7 @@ fn chances_come_true<G: Policies>(games: u64) {
 fn reported_chances_of_winning_come_true_in_played_games() {
     chances_come_true::<Pishti>(4000);
     chances_come_true::<PishtiTeams>(3000);
-    chances_come_true::<Pits>(800);
+    chances_come_true::<Pits>(4000);
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! `counter` for Pits. Each move costs the burden of the hand that it leaves, less what its five ideas
 //! see in it, and the cheapest is played.
 
+mod memo;
 mod split;
 #[cfg(test)]
 mod tests;
 mod threats;
 
+pub(crate) use memo::Memo;
 pub(in crate::agents) use split::Split;
 pub(in crate::agents) use threats::threats;
 
@@ -63,9 +65,9 @@ const HEIGHT: [i32; 3] = [12, 20, 16];
 const TWO_KEPT: i32 = 170;
 const JOKER_KEPT: i32 = 235;
 /// Winning the lead, by the plain melds left to play: none, one, and so on.
-const LEAD_WON: [i32; 5] = [480, 480, 250, 130, 60];
+const LEAD_WON: [u16; 5] = [480, 480, 250, 130, 60];
 /// Keeping the lead, which is worth a sure meld only just before the last one.
-const LEAD_KEPT: [i32; 5] = [650, 650, 25, 0, 0];
+const LEAD_KEPT: [u16; 5] = [650, 650, 25, 0, 0];
 /// Being left with nothing but wild cards, or with one meld beside them.
 const NEARLY_OUT: [i32; 5] = [160, 70, 0, 0, 0];
 /// Each way to beat a meld of just the size that another seat has left.
@@ -126,37 +128,62 @@ pub(in crate::agents) fn for_each_cost(view: View<'_, Pits>, mut visit: impl FnM
     );
 }
 
+/// A move, with the part of its cost that the seat's own hand decides.
+#[derive(Clone, Copy)]
+struct Offer {
+    mv: Move,
+    cost: i32,
+    /// What the lead is worth, if the move is a meld that leaves cards to play.
+    lead: Option<u16>,
+}
+
+impl Offer {
+    /// The least and the most that it can cost at any table.
+    #[inline(always)]
+    fn range(self, is_reply: bool) -> [i32; 2] {
+        let Some(lead) = self.lead else { return [self.cost; 2] };
+        let blocking = if is_reply { RAISE_EXIT + DENY_LEAD } else { 0 };
+        [self.cost - i32::from(lead) - blocking, self.cost + OPEN_DOOR * MOST_DOORS as i32]
+    }
+}
+
 impl Ideas {
     #[inline(always)]
     fn cost(self, view: View<'_, Pits>, mv: Move) -> i32 {
+        self.cost_at_table(view, self.offer(view, mv))
+    }
+
+    #[inline(always)]
+    fn offer(self, view: View<'_, Pits>, mv: Move) -> Offer {
+        let fixed = |cost| Offer { mv, cost, lead: None };
         let after = match mv {
-            Move::Play(meld) => return self.cost_of_play(view, meld),
-            Move::Give(card) if !self.exchange => return card.rank_index().into(),
-            Move::Take(card) if !self.exchange => return -i32::from(card.rank_index()),
+            Move::Play(meld) if meld.cards == view.hand => {
+                return fixed(i32::MIN + i32::from(u8::MAX - meld.strength()));
+            }
+            Move::Give(card) if !self.exchange => return fixed(card.rank_index().into()),
+            Move::Take(card) if !self.exchange => return fixed(-i32::from(card.rank_index())),
+            Move::Play(meld) => view.hand - meld.cards,
             Move::Give(card) => view.hand.without(card),
             Move::Take(card) => view.hand | CardSet::of(card),
             Move::Pass => view.hand,
         };
-        self.burden(after, self.split(after))
+        let split = self.split(after);
+        let (burden, melds) = (self.burden(after, split), split.melds().min(LEAD_WON.len() - 1));
+        let Move::Play(_) = mv else { return fixed(burden) };
+        let lead = if view.table.beat.is_some() { LEAD_WON[melds] } else { LEAD_KEPT[melds] };
+        Offer { mv, cost: burden - NEARLY_OUT[melds], lead: Some(lead) }
     }
 
     #[inline(always)]
-    fn cost_of_play(self, view: View<'_, Pits>, meld: Meld) -> i32 {
-        let (table, rest) = (view.table, view.hand - meld.cards);
-        if rest.is_empty() {
-            return i32::MIN + i32::from(u8::MAX - meld.strength());
-        }
-        let split = self.split(rest);
-        let melds = split.melds().min(LEAD_WON.len() - 1);
+    fn cost_at_table(self, view: View<'_, Pits>, offer: Offer) -> i32 {
+        let Offer { mv: Move::Play(meld), mut cost, lead: Some(lead) } = offer else { return offer.cost };
         let unseen = if self.count { view.unseen() } else { CardSet::deck(Pits::CARDS) - view.hand };
-        let threats = threats(meld, unseen, table.rules);
-
-        let mut cost = self.burden(rest, split) - NEARLY_OUT[melds];
+        let threats = threats(meld, unseen, view.table.rules);
         if threats == 0 {
-            cost -= if table.beat.is_some() { LEAD_WON[melds] } else { LEAD_KEPT[melds] };
+            cost -= i32::from(lead);
         }
         if self.block {
-            cost += cost_of_exits(table, meld, threats);
+            cost += cost_of_exits(view.table, meld, threats);
         }
         cost
     }

@@ -104,3 +104,21 @@ fn a_meld_without_threats_cannot_be_beaten() {
     }
     assert!(safe > 1000);
 }
+
+#[test]
+fn the_memo_plays_the_moves_of_the_plain_counter() {
+    let (mut memo, mut rng) = (Memo::default(), Rng::new(1));
+    for (rules, seed) in ["", "wilds=any", "pass_locks=true"].into_iter().cycle().zip(0..60) {
+        random_game::<Pits>(rules, 3, seed, |hand| {
+            let Some(position) = hand.position() else { return };
+            // The same hand again, at tables with other counts and other cards played.
+            for _ in 0..4 {
+                let mut table = *position.view.table;
+                table.counts = table.counts.map(|count| count.min(1 + rng.below(12) as u8));
+                table.played |= CardSet(rng.word() & rng.word()) & position.unseen();
+                let view = View { table: &table, ..position.view };
+                assert_eq!(memo.choose(view), choose(Ideas::ALL, view));
+            }
+        });
+    }
+}

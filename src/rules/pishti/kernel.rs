@@ -1,15 +1,11 @@
-//! Random rollouts, 32 hands at a time, each in one byte lane.
-//!
-//! The code is plain loops over arrays, which the compiler turns into vector instructions. It is
-//! built once for AVX2 and once for any processor, and the choice is made at run time; since both
-//! come from one source of integer arithmetic, they give the same results.
+//! Random rollouts, a hand in each lane.
 
 use std::array::from_fn;
 
 use super::{
     Haul, KINDS, Pishti, ROUND, TURNS, Table, card_points, kind,
+    lanes::{Cards, Gains, LANES, Lanes, Tables, mask},
     scoring::{TEN_OF_DIAMONDS, TWO_OF_CLUBS},
-    table::NO_TOP,
 };
 use crate::{
     cards::{Card, CardSet, rank},
@@ -18,23 +14,8 @@ use crate::{
     rules::{Candidate, Goal, MAX_SEATS, Scale, ValueSum, View},
 };
 
-const LANES: usize = 32;
-type Lanes = [u8; LANES];
 const TWO_KIND: u8 = kind(TWO_OF_CLUBS);
 const TEN_KIND: u8 = kind(TEN_OF_DIAMONDS);
-
-/// All ones if `condition` holds, else zero.
-#[inline(always)]
-fn mask(condition: bool) -> u8 {
-    0u8.wrapping_sub(condition.into())
-}
-
-/// One card in each lane.
-#[derive(Clone, Copy)]
-struct Cards {
-    ranks: Lanes,
-    points: Lanes,
-}
 
 impl Cards {
     #[inline(always)]
@@ -115,27 +96,8 @@ fn draws_below(bound: u16, rng: &mut Rng) -> [i8; LANES] {
     }
 }
 
-/// What one seat takes during the rollout. A hand can pass 255 points, so bonuses count in tens.
-#[derive(Clone, Copy)]
-struct Gains {
-    cards: Lanes,
-    points: Lanes,
-    tens: Lanes,
-}
-
-/// A table in each lane.
-struct Tables {
-    top: Lanes,
-    pile_cards: Lanes,
-    pile_points: Lanes,
-    /// A mask of the lanes where the searching seat took last.
-    we_took_last: Lanes,
-    /// The searching seat's gains, then the other's.
-    gains: [Gains; 2],
-}
-
 impl Tables {
-    /// `face_down` holds the points of the face-down cards in each lane.
+    /// The searching seat is the first side. `face_down` holds the points of the face-down cards in each lane.
     #[inline(always)]
     fn new(table: &Table, face_down: &Lanes) -> Self {
         let hidden = |haul: Haul| from_fn(|lane| face_down[lane] & mask(haul.has_opening()));
@@ -145,32 +107,8 @@ impl Tables {
             top: [table.top; LANES],
             pile_cards: [table.pile.cards() as u8; LANES],
             pile_points: from_fn(|lane| hidden_in_pile[lane] + table.pile.points() as u8),
-            we_took_last: [mask(table.mover_took_last()); LANES],
+            first_took_last: [mask(table.mover_took_last()); LANES],
             gains: [gains(table.taken[0]), gains(table.taken[1])],
-        }
-    }
-
-    /// The rule of [`Table::play`], for the searching seat if `SIDE` is 0.
-    #[inline(always)]
-    fn play<const SIDE: usize>(&mut self, cards: &Cards, bonus: bool, jack_on_single: bool) {
-        let gains = &mut self.gains[SIDE];
-        for lane in 0..LANES {
-            let (rank, top) = (cards.ranks[lane], self.top[lane]);
-            let (matches, jack) = (mask(rank == top), mask(rank == rank::JACK));
-            let takes = matches | (jack & mask(top != NO_TOP));
-            let single = mask(self.pile_cards[lane] == 1) & mask(bonus);
-            let pishti = single & (matches | (jack & mask(jack_on_single)));
-            let pile_cards = self.pile_cards[lane].wrapping_add(1);
-            let pile_points = self.pile_points[lane].wrapping_add(cards.points[lane]);
-            // Subtracting a mask adds one.
-            gains.tens[lane] = gains.tens[lane].wrapping_sub(pishti).wrapping_sub(single & matches & jack);
-            gains.cards[lane] = gains.cards[lane].wrapping_add(pile_cards & takes);
-            gains.points[lane] = gains.points[lane].wrapping_add(pile_points & takes);
-            self.pile_cards[lane] = pile_cards & !takes;
-            self.pile_points[lane] = pile_points & !takes;
-            self.top[lane] = rank | (takes & NO_TOP);
-            let before = self.we_took_last[lane];
-            self.we_took_last[lane] = if SIDE == 0 { before | takes } else { before & !takes };
         }
     }
 
@@ -181,17 +119,17 @@ impl Tables {
         let bonus_turns = sequence.len() - usize::from(!rules.last_card_pishti);
         let (pairs, odd) = sequence.as_chunks();
         for (pair, [ours, theirs]) in pairs.iter().enumerate() {
-            self.play::<0>(ours, true, rules.jack_on_single);
-            self.play::<1>(theirs, 2 * pair + 1 < bonus_turns, rules.jack_on_single);
+            self.play(0, ours, true, rules.jack_on_single);
+            self.play(1, theirs, 2 * pair + 1 < bonus_turns, rules.jack_on_single);
         }
         if let [last] = odd {
-            self.play::<0>(last, rules.last_card_pishti, rules.jack_on_single);
+            self.play(0, last, rules.last_card_pishti, rules.jack_on_single);
         }
         let mut scores = [[0; LANES]; 2];
         for (side, (scores, gains)) in scores.iter_mut().zip(&self.gains).enumerate() {
             let banked = table.taken[side].points() as i16;
             for (lane, score) in scores.iter_mut().enumerate() {
-                let sweeps = self.we_took_last[lane] ^ mask(side == 1);
+                let sweeps = self.first_took_last[lane] ^ mask(side == 1);
                 let cards = gains.cards[lane] + (self.pile_cards[lane] & sweeps);
                 let points = gains.points[lane] + (self.pile_points[lane] & sweeps) + (mask(cards > 26) & 3);
                 *score = banked + i16::from(points) + 10 * i16::from(gains.tens[lane]);

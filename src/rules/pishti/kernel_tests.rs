@@ -70,7 +70,7 @@ fn both_paths_agree_exactly_and_match_random_play_in_the_engine() {
                 let mut state = Pishti::sample(&mut sampler, &mut rng);
                 Pishti::play(&mut state, candidates[0].mv);
                 let mut copy = state;
-                Pishti::roll_out(Pishti::RANDOM, position.seat, &mut copy, &goal, &mut rng);
+                Pishti::roll_out(Pishti::RANDOM, (position.seat, &mut ()), &mut copy, &goal, &mut rng);
                 rolled.add(goal.rewards::<Pishti>(&copy)[position.seat]);
                 while Pishti::to_move(&state).is_some() {
                     let card = state.hands[0].nth(rng.below(state.hands[0].len()));

@@ -4,6 +4,7 @@ mod encoding;
 mod fishing;
 mod kernel;
 mod kinds;
+pub(crate) mod lanes;
 mod observe;
 mod options;
 mod sampling;

@@ -35,6 +35,11 @@ impl Haul {
     }
 
     #[inline(always)]
+    pub(super) fn with_opening(self, has_opening: bool) -> Self {
+        Self(self.0 + u32::from(has_opening) * Self::OPENING)
+    }
+
+    #[inline(always)]
     pub(super) fn only_if(self, holds: bool) -> Self {
         select(holds, self, Self::NONE)
     }

@@ -18,7 +18,7 @@ const PLACE_CARRY: [f32; SEATS] = [0.98, 0.55, -0.04, -0.68, -0.81];
 impl Paced for Pits {
     const PACE: Pace = Pace { gain: 1.2, spread: 1.45 };
     /// Fitted to the winners of games among five `counter`s.
-    const FITTED_PACE: Pace = Self::PACE;
+    const FITTED_PACE: Pace = Pace { gain: 8.0, spread: 2.6 };
     const REACH: u32 = 11;
 
     #[inline(always)]
@@ -128,7 +128,7 @@ impl Family {
             if let Some(meld) = (Self { naturals, ..self }).thriftiest(precious)
                 && beat.is_none_or(|beat| meld.beats(beat))
             {
-                visit(Move::Play(meld));
+                (*visit)(Move::Play(meld));
             }
         }
     }

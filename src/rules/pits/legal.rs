@@ -28,7 +28,9 @@ pub(super) fn for_each_lead(hand: CardSet, wilds: Wilds, mut visit: impl FnMut(F
         }
     }
     for width in 1..=WIDEST_RUN {
-        run_families(hand, width, wilds).for_each(&mut visit);
+        for family in run_families(hand, width, wilds) {
+            visit(family);
+        }
     }
 }
 
