@@ -1,8 +1,8 @@
-//! Fast, reproducible tournaments between agents for two card games with hidden information:
-//! [`Pishti`] and [`Pits`].
+//! Fast, reproducible tournaments between agents for card games with hidden information: [`Pishti`],
+//! also in partnerships as [`PishtiTeams`], and [`Pits`].
 //!
-//! Most work needs only the `cardlab` command. The library is for writing an [`Agent`] in Rust, and
-//! for running a [`Tournament`] from code:
+//! Most work needs only the `cardlab` command. The library is for stepping a [`Match`], or many in a
+//! [`VectorEnv`], for writing an [`Agent`], and for running a [`Tournament`] from code:
 //!
 //! ```
 //! use cardlab::{Agent, Card, Pishti, Position, Registry, Rng, Tournament};
@@ -56,7 +56,7 @@ mod training;
 mod vector_env;
 mod words;
 
-pub use agent::{Agent, Assessment, Definition, Player, Rated, Registry, Setup, Turn};
+pub use agent::{Agent, Assessment, Chances, Definition, Player, Rated, Registry, Setup, Turn};
 pub use cards::{Card, CardSet, Cards, Rank, Suit};
 pub use cli::{main, run_command};
 pub use error::{Error, ErrorKind};

@@ -41,9 +41,17 @@ fn assert_fresh<G: Learnable + Policies>(features: &str) {
 }
 
 #[test]
-fn the_built_in_weights_are_not_stale() {
-    assert_fresh::<Pishti>("");
+fn the_pishti_weights_are_not_stale() {
+    assert_fresh::<Pishti>("ad3d339512642e64");
+}
+
+#[test]
+fn the_weights_for_partnerships_are_not_stale() {
     assert_fresh::<PishtiTeams>("");
+}
+
+#[test]
+fn the_pits_weights_are_not_stale() {
     assert_fresh::<Pits>("");
 }
 

@@ -6,6 +6,9 @@ use crate::{
     rules::{Game, Position, Scale},
 };
 
+/// Each move that an agent might play, with its chance.
+pub type Chances<M> = Vec<(M, f64)>;
+
 /// A player of the game `G`. Only [`Self::choose`] is required.
 ///
 /// For a run to repeat, all its random choices must come from the stream that it is handed. It is only
@@ -23,7 +26,7 @@ use crate::{
 ///         moves[rng.below(moves.len())]
 ///     }
 ///
-///     fn chances(&mut self, position: &Position<G>) -> Result<Option<Vec<(G::Move, f64)>>, Error> {
+///     fn chances(&mut self, position: &Position<G>) -> Result<Option<Chances<G::Move>>, Error> {
 ///         let moves = position.short_list();
 ///         Ok(Some(moves.iter().map(|&mv| (mv, 1.0 / moves.len() as f64)).collect()))
 ///     }
@@ -78,7 +81,7 @@ pub trait Agent<G: Game>: Send {
     /// # Errors
     ///
     /// As for [`Self::try_choose`].
-    fn chances(&mut self, _position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>> {
+    fn chances(&mut self, _position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
         Ok(None)
     }
 

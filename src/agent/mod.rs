@@ -9,7 +9,7 @@ mod supervisor;
 
 pub(crate) use definition::{About, Surroundings};
 pub use definition::{Definition, Setup};
-pub use interface::{Agent, Assessment, Rated, Turn};
+pub use interface::{Agent, Assessment, Chances, Rated, Turn};
 pub(crate) use interface::{Truth, or_panic};
 pub(crate) use player::Factory;
 pub use player::Player;

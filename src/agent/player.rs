@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Agent, Assessment, Rated, Truth, Turn};
+use super::{Agent, Assessment, Chances, Rated, Truth, Turn};
 use crate::{
     error::{Error, Result, refuse},
     rng::Rng,
@@ -202,7 +202,7 @@ impl<G: Game> Player<G> {
     /// # Errors
     ///
     /// As for [`Self::choose`], and if the chances are negative or do not add up to 1.
-    pub fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>> {
+    pub fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
         let Some(chances) = self.agent_for(position)?.chances(position)? else { return Ok(None) };
         chances.iter().try_for_each(|&(mv, _)| self.checked(position, mv).map(drop))?;
         let total: f64 = chances.iter().map(|&(_, chance)| chance).sum();

@@ -49,11 +49,6 @@ pub(crate) fn is_known<G: Game>(player: &mut Player<G>) -> Result<bool> {
 
 impl Aivat {
     pub(crate) fn new() -> Result<Self> {
-        let mut effort = Effort { deals: 128, hands: 128 };
-        if let Ok(t) = std::env::var("EFFORT") {
-            let (a, b) = t.split_once(',').unwrap();
-            effort = Effort { deals: a.parse().unwrap(), hands: b.parse().unwrap() };
-        } // HACK
         Ok(Self { networks: Networks::load(None)?, effort: Effort { deals: 112, hands: 80 } })
     }
 

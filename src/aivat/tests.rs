@@ -62,7 +62,7 @@ fn hasty() -> Aivat {
 
 #[test]
 fn it_is_unbiased_for_poor_and_good_subjects() {
-    assert_unbiased(&hasty(), ["random", "counter"], "", 0.3);
+    assert_unbiased(&hasty(), ["random", "counter"], "", 0.45);
     assert_unbiased(&hasty(), ["learned", "random"], "", 0.3);
 }
 

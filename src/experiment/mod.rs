@@ -231,9 +231,9 @@ impl Experiment {
     pub(crate) fn difference(&self, stored: &Self) -> Option<String> {
         let there = stored.outline();
         let differing = self.outline().into_iter().zip(there).find(|(here, there)| here != there);
-        differing
-            .map(|((key, here), (_, there))| format!("`{key}` is {there} there and {here} here"))
-            .or_else(|| self.revision_changes(stored).into_iter().next())
+        // A new revision may bring new defaults, which are then not the cause.
+        let revised = self.revision_changes(stored).into_iter().next();
+        revised.or(differing.map(|((key, here), (_, there))| format!("`{key}` is {there} there and {here} here")))
     }
 
     fn outline(&self) -> Vec<(&'static str, String)> {

@@ -25,6 +25,7 @@ pub(crate) fn experiment(command: &str) -> Experiment {
             "self-play" => draft.self_play = value,
             "partner" => draft.partner = value,
             "fresh-deals" => draft.fresh_deals = value,
+            "aivat" => draft.aivat = value,
             "sprt" => draft.sprt = value,
             _ => panic!("there is no --{flag}"),
         }

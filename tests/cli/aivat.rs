@@ -33,8 +33,8 @@ fn files_threads_shards_and_extension_give_the_same_bytes() {
         "game = 'pishti'\nagents = ['counter', 'random']\nagainst = ['learned']\nhands = 12\nseed = 4\naivat = true",
     );
     lab.run("run run.toml --threads 3 --out file").ok();
-    lab.run(&format!("{RUN} --hands 12 --shard 1/2 --out first")).ok();
-    lab.run(&format!("{RUN} --hands 12 --shard 2/2 --out second")).ok();
+    lab.run(&format!("{RUN} --hands 12 --shard 0/2 --out first")).ok();
+    lab.run(&format!("{RUN} --hands 12 --shard 1/2 --out second")).ok();
     lab.run("merge first second --out merged").ok();
     lab.run(&format!("{RUN} --hands 4 --out extended")).ok();
     lab.run(&format!("{RUN} --hands 12 --extend --out extended")).ok();

@@ -95,7 +95,7 @@ fn a_log_starts_no_program_and_keeps_its_labels() {
     assert!(!lab.path("ran").exists());
     awkward_game(&lab, "mine");
     lab.run("play pishti greedy --resume game.jsonl").fails(2, &["`you` and `mine`"]);
-    assert!(lab.feed("play pishti mine=greedy --resume game.jsonl", "1\nseen\n").ok().contains("Ad 3d"));
+    assert!(lab.feed("play pishti mine=greedy --resume game.jsonl", "1\nseen\n").ok().contains("Seen: Ad As 3d"));
 }
 
 #[test]

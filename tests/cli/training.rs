@@ -42,6 +42,7 @@ fn bad_requests_are_refused_before_any_work_and_no_file_is_lost() {
         ("train pits --against cheat", &["hidden cards"]),
         ("train pits --percent 0", &["--percent"]),
         ("exploit pits greedy --out run", &["holds a different run"]),
+        ("exploit pishti mc --aivat", &["`mc`", "chances"]),
         ("exploit pits greedy --hands 0", &["hands"]),
         ("exploit pits greedy --rule colour=red", &["colour"]),
         ("exploit pits greedy --out a,b", &["comma"]),
