@@ -72,17 +72,30 @@ pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
             None => Some(lead(hand, wilds, rng)),
             Some(step) => return exchange(step, view.table.exchange.choices(hand), rng),
         },
-        Some(beat) if view.table.plain_single().is_some() => over_single(hand, beat, rng).map(Meld::single),
-        Some(beat) if hand.len() < beat.cards.len() => None,
-        Some(beat) => reply(hand, beat, wilds, rng),
+        Some(beat) => answer(view, beat, rng),
     };
     meld.map_or(Move::Pass, Move::Play)
 }
 
 #[inline(always)]
+fn answer(view: View<'_, Pits>, beat: Meld, rng: &mut Rng) -> Option<Meld> {
+    let (hand, size) = (view.hand, beat.cards.len());
+    if size == 1 && !view.table.rules.any_wilds {
+        return over_single(hand, beat, rng).map(Meld::single);
+    }
+    if hand.len() > size && beat.length() == 1 {
+        let higher = (hand & hand.ranks_with(beat.width().min(5))) - CardSet::below_rank(beat.least_top_to_beat());
+        return if higher.is_empty() { None } else { Some(Meld::set(any_few(lowest_rank(higher), beat.width(), rng))) };
+    }
+    let ranks = hand.ranks_with(beat.width().min(5)).0;
+    let may_have_run = hand.len() > size && ranks & ranks >> 4 & ranks >> 8 != 0;
+    if hand.len() != size && !may_have_run { None } else { reply(hand, beat, view.table.rules.wilds(), rng) }
+}
+
+#[inline(always)]
 pub(super) fn over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Card> {
     let higher = beat.outranked_by(hand);
-    (!higher.is_empty()).then(|| lowest_rank(higher).any_of_four(rng))
+    if higher.is_empty() { None } else { Some(lowest_rank(higher).any_of_four(rng)) }
 }
 
 #[inline(always)]
@@ -193,14 +206,11 @@ fn lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
     ties.any(rng).unwrap_or(Meld::set(set))
 }
 
+/// An answer that goes out, or to a run.
 #[apply(multiversioned)]
 fn reply(hand: CardSet, beat: Meld, wilds: Wilds, rng: &mut Rng) -> Option<Meld> {
     if hand.len() == beat.cards.len() {
         return going_out(hand, Some(beat), wilds, rng);
-    }
-    if beat.length() == 1 {
-        let higher = (hand & hand.ranks_with(beat.width().min(5))) - CardSet::below_rank(beat.least_top_to_beat());
-        return (!higher.is_empty()).then(|| Meld::set(any_few(lowest_rank(higher), beat.width(), rng)));
     }
     let mut ties = Ties::NONE;
     beat.for_each_reply(

@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     agent::{About, AgentSpec, Player},
     rng::Rng,
-    rules::{Deck, GameKind, Goal, MAX_SEATS, Start, World, with_game},
+    rules::{Deck, Engine, GameKind, Goal, MAX_SEATS, Searchable, Start, World, with_game},
     testing::{assert_uniform, options, player, random_game},
 };
 
@@ -102,6 +102,27 @@ fn whole_hands_by_policies_match_single_moves() {
     whole_hands_match_single_moves::<Pishti>(&rule_sets, &fewer_notes);
     whole_hands_match_single_moves::<PishtiTeams>(&rule_sets, &[]);
     whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true", "wilds=any"], &[]);
+}
+
+#[test]
+fn a_pits_rollout_ends_with_the_hands_that_single_moves_do() {
+    let mut memo = Default::default();
+    for (rules, seed) in ["", "pass_locks=true", "wilds=any"].into_iter().cycle().zip(0..12) {
+        random_game::<Pits>(rules, 2, seed, |hand| {
+            let (Some(searcher), goal) = (hand.to_move(), Goal::new::<Pits>(hand.stakes)) else { return };
+            for &(name, policy) in Pits::ROLLOUTS {
+                let (mut quick, mut slow, mut rng) = (hand.state, hand.state, Rng::new(seed));
+                Pits::roll_out(policy, (searcher, &mut memo), &mut quick, &goal, &mut rng.clone());
+                while !Pits::is_settled(&slow, &goal) {
+                    let is_counter = name == "mixed" && slow.table.mover() == searcher;
+                    let policy = if is_counter { Pits::ROLLOUTS[3].1 } else { policy };
+                    let mv = Pits::follow(policy, Pits::view(&slow), &mut rng);
+                    Pits::play(&mut slow, mv);
+                }
+                assert_eq!((quick.hands, quick.table.places), (slow.hands, slow.table.places), "{name}");
+            }
+        });
+    }
 }
 
 /// The value to each seat of best play, with every card known.

@@ -74,7 +74,7 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
         counts = np.bincount(rows)
         places = np.arange(len(rows)) - (counts.cumsum() - counts)[rows]
         menu = torch.zeros(len(masks), counts.max(), dtype=torch.int64)
-        logits = torch.full(menu.shape, -30.0)
+        logits = torch.full(menu.shape, -1e9)
         menu[rows, places], logits[rows, places] = torch.from_numpy(actions), scores[:, 0]
         values = self.critic(inputs)[:, 0] + torch.from_numpy(observations).float() @ self.lead
         return menu, logits.log_softmax(dim=1), values

@@ -21,6 +21,8 @@ pub(crate) trait Policies: Game {
     type Policy: Copy + PartialEq + Send + Sync;
     /// What rollouts keep for later ones, to save time. It never changes a move.
     type Memo: Default + Send;
+    /// How many hands [`Self::play_by_policies`] plays side by side.
+    const LANES: usize = 1;
     const RANDOM: Self::Policy;
     const GREEDY: Self::Policy;
     /// The policies that rollouts may use, the default first.
@@ -34,13 +36,6 @@ pub(crate) trait Policies: Game {
     fn choices(policy: Self::Policy, position: &Position<'_, Self>) -> Vec<Self::Move>;
 
     fn follow(policy: Self::Policy, view: View<'_, Self>, rng: &mut Rng) -> Self::Move;
-
-    /// Plays the move that [`Self::follow`] gives, with the same draws.
-    #[inline(always)]
-    fn advance(policy: Self::Policy, state: &mut Self::State, rng: &mut Rng) {
-        let mv = Self::follow(policy, Self::view(state), rng);
-        Self::play(state, mv);
-    }
 
     /// Plays whole hands that have one dealer, each seat by its own policy. Returns the number of moves.
     #[inline(always)]
@@ -66,7 +61,8 @@ fn seat_by_seat<G: Policies>(dealt: &mut [Dealt<'_, G>], policies: &[G::Policy; 
     let mut moves = 0;
     for (state, rngs) in dealt {
         while let Some(seat) = G::to_move(state) {
-            G::advance(policies[seat], state, &mut rngs[seat]);
+            let mv = G::follow(policies[seat], G::view(state), &mut rngs[seat]);
+            G::play(state, mv);
             moves += 1;
         }
     }
@@ -76,7 +72,8 @@ fn seat_by_seat<G: Policies>(dealt: &mut [Dealt<'_, G>], policies: &[G::Policy; 
 #[inline(always)]
 fn move_by_move<G: Policies>(policy: G::Policy, state: &mut G::State, goal: &Goal, rng: &mut Rng) {
     while !G::is_settled(state, goal) {
-        G::advance(policy, state, rng);
+        let mv = G::follow(policy, G::view(state), rng);
+        G::play(state, mv);
     }
 }
 

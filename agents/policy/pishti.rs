@@ -50,6 +50,7 @@ fn play_in_lanes(dealt: &mut [Dealt<'_, Pishti>], policies: &[PishtiPolicy; MAX_
 impl Policies for Pishti {
     type Policy = PishtiPolicy;
     type Memo = ();
+    const LANES: usize = LANES;
     const RANDOM: PishtiPolicy = PishtiPolicy::Random;
     const GREEDY: PishtiPolicy = PishtiPolicy::Greedy;
     const ROLLOUTS: &'static [(&'static str, PishtiPolicy)] = &[
@@ -104,7 +105,9 @@ impl Policies for Pishti {
     #[inline(always)]
     fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[PishtiPolicy; MAX_SEATS]) -> u64 {
         for some in dealt.chunks_mut(LANES) {
-            if some.len() < FEWEST_IN_LANES {
+            if policies[..2] == [PishtiPolicy::Random; 2] {
+                some.iter_mut().for_each(|(state, rngs)| random::play_pishti::<Self>(state, rngs));
+            } else if some.len() < FEWEST_IN_LANES {
                 seat_by_seat::<Self>(some, policies);
             } else {
                 play_in_lanes(some, policies);

@@ -1,6 +1,6 @@
 //! The quick policies of Pits.
 
-use super::{Policies, definition, move_by_move};
+use super::{Dealt, Policies, definition};
 use crate::{
     agent::Definition,
     agents::{
@@ -10,10 +10,12 @@ use crate::{
         },
         greedy, random,
     },
+    cards::Card,
+    cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
-        Engine, Goal, Position, Searchable, View,
-        pits::{self, Pits},
+        Engine, Goal, MAX_SEATS, Position, View,
+        pits::{self, Meld, Move, Pits, Shortcuts, State},
     },
     settings::Settings,
 };
@@ -56,7 +58,7 @@ impl Policies for Pits {
         }
     }
 
-    fn choices(policy: PitsPolicy, position: &Position<'_, Self>) -> Vec<pits::Move> {
+    fn choices(policy: PitsPolicy, position: &Position<'_, Self>) -> Vec<Move> {
         match policy {
             PitsPolicy::Random => position.legal_moves(),
             PitsPolicy::Greedy | PitsPolicy::Mixed => greedy::pits_choices(position),
@@ -65,7 +67,7 @@ impl Policies for Pits {
     }
 
     #[inline(always)]
-    fn follow(policy: PitsPolicy, view: View<'_, Self>, rng: &mut Rng) -> pits::Move {
+    fn follow(policy: PitsPolicy, view: View<'_, Self>, rng: &mut Rng) -> Move {
         match policy {
             PitsPolicy::Random => pits::random_move(view, rng),
             PitsPolicy::Greedy | PitsPolicy::Mixed => greedy::pits(view, rng),
@@ -74,48 +76,104 @@ impl Policies for Pits {
     }
 
     #[inline(always)]
-    fn roll_out(
-        policy: PitsPolicy,
-        (searcher, memo): (usize, &mut Memo),
-        state: &mut pits::State,
-        goal: &Goal,
-        rng: &mut Rng,
-    ) {
-        let counting: u8 = match policy {
-            PitsPolicy::Random => return move_by_move::<Self>(PitsPolicy::Random, state, goal, rng),
-            PitsPolicy::Greedy => 0,
-            PitsPolicy::Mixed => 1 << searcher,
-            // A rollout's `counter` has all its ideas.
-            PitsPolicy::Counter(_) => u8::MAX,
-        };
-        while !Self::is_settled(state, goal) {
-            let view = Self::view(state);
-            if counting >> view.table.mover() & 1 == 0 {
-                Self::advance(PitsPolicy::Greedy, state, rng);
+    fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[PitsPolicy; MAX_SEATS]) -> u64 {
+        let mut moves = 0;
+        for (state, rngs) in dealt {
+            moves += Seats { policy_of: |seat: usize| policies[seat], rngs, searcher: None }
+                .play(state, pits::SEATS as u8 - 1);
+        }
+        moves
+    }
+
+    #[inline(always)]
+    fn roll_out(policy: PitsPolicy, searcher: (usize, &mut Memo), state: &mut State, goal: &Goal, rng: &mut Rng) {
+        if policy != PitsPolicy::Mixed {
+            return roll_out_alike(policy, searcher, state, goal, rng);
+        }
+        let seat = searcher.0;
+        let policy_of = |other| if other == seat { PitsPolicy::Counter(Ideas::ALL) } else { PitsPolicy::Greedy };
+        let rngs = std::array::from_mut(rng);
+        Seats { policy_of, rngs, searcher: Some(searcher) }.play(state, Self::places_that_count(goal));
+    }
+}
+
+#[apply(multiversioned)]
+fn roll_out_alike(policy: PitsPolicy, searcher: (usize, &mut Memo), state: &mut State, goal: &Goal, rng: &mut Rng) {
+    let rngs = std::array::from_mut(rng);
+    Seats { policy_of: |_| policy, rngs, searcher: Some(searcher) }.play(state, Pits::places_that_count(goal));
+}
+
+/// Who plays a hand, with a stream for each seat or one for all.
+struct Seats<'a, P, const STREAMS: usize> {
+    policy_of: P,
+    rngs: &'a mut [Rng; STREAMS],
+    /// The one seat whose hand is the same in every rollout. If it is a `counter`, it has all its ideas.
+    searcher: Option<(usize, &'a mut Memo)>,
+}
+
+impl<P: Fn(usize) -> PitsPolicy, const STREAMS: usize> Seats<'_, P, STREAMS> {
+    /// Plays until `last_out` seats are out, with the moves and draws of [`Policies::follow`].
+    /// Outside a search, returns their number.
+    #[inline(always)]
+    fn play(mut self, state: &mut State, last_out: u8) -> u64 {
+        // `random` draws even for a forced pass.
+        let skips = (0..pits::SEATS).all(|seat| (self.policy_of)(seat) != PitsPolicy::Random);
+        let (shortcuts, mut moves) = (Shortcuts { last_out, skips, counts_all: self.searcher.is_none() }, 0);
+        while state.table.out < last_out {
+            // Singles have a loop of their own, in which the compiler knows the shape.
+            moves += if let Some(beat) = state.table.plain_single() {
+                state.play_trick(
+                    Meld::single(beat.cards.lowest()),
+                    shortcuts,
+                    #[inline(always)]
+                    |state, beat| self.over_single(Pits::view(state), beat).map(Meld::single),
+                )
+            } else if let Some(beat) = state.table.beat {
+                state.play_trick(
+                    beat,
+                    shortcuts,
+                    #[inline(always)]
+                    |state, _| match self.choose(Pits::view(state)) {
+                        Move::Play(meld) => Some(meld),
+                        _ => None,
+                    },
+                )
             } else {
-                // The other seats' hands change from world to world, and so seldom come up again.
-                let is_searcher = view.table.mover() == searcher;
-                let mv = if is_searcher { memo.choose(view) } else { counter::pits::choose(Ideas::ALL, view) };
-                Self::play(state, mv);
+                let mv = self.choose(Pits::view(state));
+                Pits::play(state, mv);
+                1
+            };
+        }
+        moves
+    }
+
+    #[inline(always)]
+    fn over_single(&mut self, view: View<'_, Pits>, beat: Meld) -> Option<Card> {
+        let seat = view.table.mover();
+        match (self.policy_of)(seat) {
+            PitsPolicy::Greedy | PitsPolicy::Mixed => {
+                greedy::over_single(view.hand, beat, &mut self.rngs[seat % STREAMS])
             }
+            PitsPolicy::Random => pits::random_over_single(view.hand, beat, &mut self.rngs[seat % STREAMS]),
+            PitsPolicy::Counter(ideas) => self.counter(ideas, view).cards_spent().into_iter().next(),
         }
     }
 
-    /// Most moves answer a single. Playing those apart from the rest keeps the move out of memory.
     #[inline(always)]
-    fn advance(policy: PitsPolicy, state: &mut pits::State, rng: &mut Rng) {
-        let view = Self::view(state);
-        let card = match (view.table.plain_single(), policy) {
-            (Some(beat), PitsPolicy::Greedy) => greedy::over_single(view.hand, beat, rng),
-            (Some(beat), PitsPolicy::Random) => pits::random_over_single(view.hand, beat, rng),
-            _ => {
-                let mv = Self::follow(policy, view, rng);
-                return Self::play(state, mv);
-            }
-        };
-        match card {
-            Some(card) => Self::play(state, pits::Move::Play(pits::Meld::single(card))),
-            None => Self::play(state, pits::Move::Pass),
+    fn choose(&mut self, view: View<'_, Pits>) -> Move {
+        let seat = view.table.mover();
+        match (self.policy_of)(seat) {
+            PitsPolicy::Greedy | PitsPolicy::Mixed => greedy::pits(view, &mut self.rngs[seat % STREAMS]),
+            PitsPolicy::Random => pits::random_move(view, &mut self.rngs[seat % STREAMS]),
+            PitsPolicy::Counter(ideas) => self.counter(ideas, view),
+        }
+    }
+
+    #[inline(always)]
+    fn counter(&mut self, ideas: Ideas, view: View<'_, Pits>) -> Move {
+        match &mut self.searcher {
+            Some((seat, memo)) if *seat == view.table.mover() => memo.choose(view),
+            _ => counter::pits::choose(ideas, view),
         }
     }
 }

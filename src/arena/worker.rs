@@ -18,14 +18,12 @@ use crate::{
     error::{Error, ErrorKind, Result},
     experiment::OnFault,
     halt::Halt,
-    rules::{Candidate, MAX_SEATS, View},
+    rules::{Candidate, MAX_SEATS, Unit, View},
     text::{csv_field, quoted},
 };
 
 /// An agent that follows a quick policy is timed on one deal in this many.
 const TIMED_DEALS: u64 = 1024;
-/// The deals that quick policies play side by side: enough to fill the lanes while games end one by one.
-const QUICK_DEALS: usize = 128;
 
 /// One agent of the run, on this thread.
 struct Entrant<G: Policies> {
@@ -95,7 +93,9 @@ impl<'a, G: Policies> Worker<'a, G> {
         // A sequential test must see each deal by itself.
         let is_tallied = whole_deals && plan.experiment.sprt.is_none() && self.in_flight() == 1;
         let is_quick = !self.needs_history() && self.entrants.iter().all(|entrant| entrant.policy.is_some());
-        let wanted = (if is_tallied && is_quick { QUICK_DEALS } else { self.in_flight() } as u64).min(count) as usize;
+        // Whole games end one by one, so it takes more of them to keep the lanes full.
+        let deals = if plan.experiment.size.unit() == Unit::Game && G::LANES > 1 { 4 * G::LANES } else { G::LANES };
+        let wanted = (if is_tallied && is_quick { deals } else { self.in_flight() } as u64).min(count) as usize;
         games.resize_with(games.len().max(wanted), || GameInPlay::new(plan.experiment, plan.log));
 
         let played = if is_tallied {
@@ -341,10 +341,12 @@ fn start<G: Policies>(
             worker.timing.moves += G::play_by_policies(&mut dealt, &policies);
         }
         worker.timing.hands += quick.len() as u64;
-        quick.retain_mut(
-            #[inline(always)]
-            |game| game.end_hand(),
-        );
+        let mut going_on = 0;
+        for place in 0..quick.len() {
+            quick.swap(going_on, place);
+            going_on += usize::from(quick[going_on].end_hand());
+        }
+        quick.truncate(going_on);
     }
     Ok(())
 }

@@ -33,9 +33,6 @@ pub(crate) struct Recipe {
     /// The hands of self-play, and of a reply, at 100 percent.
     pub(crate) hands: u64,
     pub(crate) reply_hands: u64,
-    /// Cuts self-play short. After the first number of its `hands`, Adam starts afresh, and the rest of the
-    /// schedule is run through in the second number.
-    pub(crate) cooldown: Option<[u64; 2]>,
     /// In self-play, one match in this many is a whole game, and the rest are single hands.
     pub(crate) games_one_in: usize,
     /// About the standard deviation of a hand's margin, in points.
@@ -47,23 +44,6 @@ pub(crate) struct Recipe {
     pub(crate) entropy: [f32; 2],
     /// How far a decision is judged by what followed the next one, and not by the critic's guess there.
     pub(crate) lambda: f32,
-}
-
-/// A recipe's hands, as updates.
-struct Schedule {
-    whole: u64,
-    cooldown: Option<[u64; 2]>,
-}
-
-impl Schedule {
-    /// The share of the schedule that is still to go.
-    fn left(&self, index: u64) -> f32 {
-        let left_of = |index: u64, whole: u64| 1.0 - index as f32 / whole as f32;
-        match self.cooldown {
-            Some([start, length]) if index >= start => left_of(start, self.whole) * left_of(index - start, length),
-            _ => left_of(index, self.whole),
-        }
-    }
 }
 
 fn learner<const FIRST: usize, const SECOND: usize>(network: Network<FIRST, SECOND>) -> Learner<FIRST, SECOND> {
@@ -78,7 +58,7 @@ pub(crate) struct ActorCritic<G: Policies, const FIRST: usize, const SECOND: usi
     recipe: Recipe,
     options: Settings,
     key: Key,
-    schedule: Schedule,
+    updates: u64,
     rival: Option<Rival<G, FIRST, SECOND>>,
 }
 
@@ -109,15 +89,10 @@ where
             // Only one side's decisions are steps now.
             recipe.lambda = (1..G::SIDES).fold(recipe.lambda, |power, _| power * recipe.lambda);
         }
-        let updates = |hands: u64| (hands * task.percent / 100).div_ceil(CHUNKS as u64 * HANDS_PER_CHUNK);
-        let schedule = match rival {
-            Some(_) => Schedule { whole: updates(recipe.reply_hands), cooldown: None },
-            None => {
-                Schedule { whole: updates(recipe.hands), cooldown: recipe.cooldown.map(|hands| hands.map(updates)) }
-            }
-        };
+        let hands = if rival.is_some() { recipe.reply_hands } else { recipe.hands };
+        let updates = (hands * task.percent / 100).div_ceil(CHUNKS as u64 * HANDS_PER_CHUNK);
         let (actor, critic) = (learner(actor), learner(critic));
-        Ok(Box::new(Self { actor, critic, recipe, options: task.options, key, schedule, rival }))
+        Ok(Box::new(Self { actor, critic, recipe, options: task.options, key, updates, rival }))
     }
 }
 
@@ -126,15 +101,12 @@ where
     G: Policies + Learnable<Network = Network<FIRST, SECOND>>,
 {
     fn updates(&self) -> u64 {
-        self.schedule.cooldown.map_or(self.schedule.whole, |[start, length]| start + length)
+        self.updates
     }
 
     fn update(&mut self, index: u64) {
         let Recipe { entropy: [first, last], lambda, reward_scale, games_one_in, learning_rate, .. } = self.recipe;
-        if self.schedule.cooldown.is_some_and(|[start, _]| index == start) {
-            (self.actor, self.critic) = (learner(self.actor.network.clone()), learner(self.critic.network.clone()));
-        }
-        let left = self.schedule.left(index);
+        let left = 1.0 - index as f32 / self.updates as f32;
         let step = Step { entropy: last + (first - last) * left * left, lambda, reward_scale };
         let ((actor, by_actor), (critic, by_critic)) = (self.actor.batch(CHUNKS), self.critic.batch(CHUNKS));
         by_actor.par_iter_mut().zip(by_critic).enumerate().for_each(|(chunk, (by_actor, by_critic))| {
@@ -190,8 +162,7 @@ mod tests {
     };
 
     const RECIPE: Recipe = Recipe {
-        hands: 1024,
-        cooldown: Some([256, 256]),
+        hands: 512,
         reply_hands: 6400,
         games_one_in: 10,
         reward_scale: 1.0,

@@ -66,7 +66,6 @@ impl Trainable for PishtiTeams {
         let recipe = Recipe {
             hands: 2_500_000,
             reply_hands: 1_500_000,
-            cooldown: None,
             games_one_in: 100,
             reward_scale: 10.0,
             learning_rate: 0.005,
@@ -86,13 +85,12 @@ impl Trainable for Pits {
 
     fn trainer(task: Task<Self>) -> Result<Box<dyn Trainer>> {
         let recipe = Recipe {
-            hands: 6_000_000,
+            hands: 7_500_000,
             reply_hands: 2_000_000,
-            cooldown: Some([1_792_000, 512_000]),
             games_one_in: 40,
             reward_scale: 1.0,
-            learning_rate: 0.003,
-            entropy: [0.1, 0.025],
+            learning_rate: 0.002,
+            entropy: [0.08, 0.02],
             lambda: 0.93,
         };
         ActorCritic::boxed(task, recipe)

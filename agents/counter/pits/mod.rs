@@ -7,6 +7,8 @@ mod split;
 mod tests;
 mod threats;
 
+use std::hint::select_unpredictable as select;
+
 pub(crate) use memo::Memo;
 pub(in crate::agents) use split::Split;
 pub(in crate::agents) use threats::threats;
@@ -16,7 +18,7 @@ use crate::{
     cpu::{apply, multiversioned},
     rules::{
         Engine, View,
-        pits::{JOKERS, Meld, Move, Pits, SEATS, TWOS, Table},
+        pits::{JOKERS, Move, Pits, Rules, SEATS, TWOS},
     },
     settings::{Setting, Settings},
 };
@@ -106,11 +108,11 @@ pub(in crate::agents) fn choose(ideas: Ideas, view: View<'_, Pits>) -> Move {
 
 #[apply(multiversioned)]
 fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
-    let mut best = (i32::MAX, Move::Pass);
+    let (rivals, mut best) = (Rivals::new(ideas, view), (i32::MAX, Move::Pass));
     view.for_each_candidate(
         #[inline(always)]
         |mv| {
-            let cost = ideas.cost(view, mv);
+            let cost = rivals.cost(ideas.offer(view, mv));
             if cost < best.0 {
                 best = (cost, mv);
             }
@@ -122,9 +124,10 @@ fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
 /// Visits each move of the short list with its cost by all five ideas.
 #[inline(always)]
 pub(in crate::agents) fn for_each_cost(view: View<'_, Pits>, mut visit: impl FnMut(Move, i32)) {
+    let rivals = Rivals::new(Ideas::ALL, view);
     view.for_each_candidate(
         #[inline(always)]
-        |mv| visit(mv, Ideas::ALL.cost(view, mv)),
+        |mv| visit(mv, rivals.cost(Ideas::ALL.offer(view, mv))),
     );
 }
 
@@ -149,12 +152,18 @@ impl Offer {
 
 impl Ideas {
     #[inline(always)]
-    fn cost(self, view: View<'_, Pits>, mv: Move) -> i32 {
-        self.cost_at_table(view, self.offer(view, mv))
+    fn offer(self, view: View<'_, Pits>, mv: Move) -> Offer {
+        self.offer_by(
+            view,
+            mv,
+            #[inline(always)]
+            |hand| self.weigh(hand),
+        )
     }
 
+    /// `weigh` gives what [`Self::weigh`] does.
     #[inline(always)]
-    fn offer(self, view: View<'_, Pits>, mv: Move) -> Offer {
+    fn offer_by(self, view: View<'_, Pits>, mv: Move, weigh: impl FnOnce(CardSet) -> (i32, u8)) -> Offer {
         let fixed = |cost| Offer { mv, cost, lead: None };
         let after = match mv {
             Move::Play(meld) if meld.cards == view.hand => {
@@ -167,56 +176,59 @@ impl Ideas {
             Move::Take(card) => view.hand | CardSet::of(card),
             Move::Pass => view.hand,
         };
-        let split = self.split(after);
-        let (burden, melds) = (self.burden(after, split), split.melds().min(LEAD_WON.len() - 1));
+        let (burden, melds) = weigh(after);
+        let melds = usize::from(melds).min(LEAD_WON.len() - 1);
         let Move::Play(_) = mv else { return fixed(burden) };
         let lead = if view.table.beat.is_some() { LEAD_WON[melds] } else { LEAD_KEPT[melds] };
         Offer { mv, cost: burden - NEARLY_OUT[melds], lead: Some(lead) }
     }
 
+    /// How hard a hand is to be rid of, and how many plain melds it has. Suits do not matter.
     #[inline(always)]
-    fn cost_at_table(self, view: View<'_, Pits>, offer: Offer) -> i32 {
-        let Offer { mv: Move::Play(meld), mut cost, lead: Some(lead) } = offer else { return offer.cost };
-        let unseen = if self.count { view.unseen() } else { CardSet::deck(Pits::CARDS) - view.hand };
-        let threats = threats(meld, unseen, view.table.rules);
-        if threats == 0 {
-            cost -= i32::from(lead);
-        }
-        if self.block {
-            cost += cost_of_exits(view.table, meld, threats);
-        }
-        cost
-    }
-
-    #[inline(always)]
-    fn split(self, hand: CardSet) -> Split {
-        if self.split { Split::fewest(hand) } else { Split::without_runs(hand) }
-    }
-
-    /// How hard a hand is to be rid of.
-    #[inline(always)]
-    fn burden(self, hand: CardSet, split: Split) -> i32 {
+    fn weigh(self, hand: CardSet) -> (i32, u8) {
+        let split = if self.split { Split::fewest(hand) } else { Split::without_runs(hand) };
         let sets = SET_BURDENS.iter().zip(split.set_counts().to_le_bytes());
         let mut burden = RUN * split.runs() as i32;
         burden += sets.map(|(burdens, widths)| i32::from(burdens[usize::from(widths)])).sum::<i32>();
         if self.save_wilds {
             burden -= TWO_KEPT * (hand & TWOS).len() as i32 + JOKER_KEPT * (hand & JOKERS).len() as i32;
         }
-        burden
+        (burden, split.melds() as u8)
     }
 }
 
-/// What `meld` does for the seats that are about to go out.
-#[inline(always)]
-fn cost_of_exits(table: &Table, meld: Meld, threats: usize) -> i32 {
-    let is_reply = table.beat.is_some();
-    let could_go_out = |seat: usize| seat != table.mover() && table.counts[seat] == meld.width() * meld.length();
-    let mut cost = 0;
-    if (0..SEATS).any(could_go_out) {
-        cost += OPEN_DOOR * threats.min(MOST_DOORS) as i32 - if is_reply { RAISE_EXIT } else { 0 };
+/// What the rest of a move's cost depends on.
+#[derive(Clone, Copy)]
+struct Rivals {
+    unseen: CardSet,
+    rules: Rules,
+    /// Each seat's count of cards, if it blocks. Its own does no harm, since a meld of that size leaves no cards.
+    exits: [u8; SEATS],
+    /// What a reply gains if another seat could go out on the trick, and what it gains anyway.
+    raising: i32,
+    denying: i32,
+}
+
+impl Rivals {
+    #[inline(always)]
+    fn new(ideas: Ideas, view: View<'_, Pits>) -> Self {
+        let (table, is_reply) = (view.table, view.table.beat.is_some());
+        let owner_is_nearly_out = (1..=2).contains(&table.counts[usize::from(table.owner)]);
+        Self {
+            unseen: if ideas.count { view.unseen() } else { CardSet::deck(Pits::CARDS) - view.hand },
+            rules: table.rules,
+            exits: if ideas.block { table.counts } else { [0; SEATS] },
+            raising: RAISE_EXIT * i32::from(is_reply),
+            denying: DENY_LEAD * i32::from(ideas.block & is_reply & owner_is_nearly_out),
+        }
     }
-    if is_reply && (1..=2).contains(&table.counts[usize::from(table.owner)]) {
-        cost -= DENY_LEAD;
+
+    #[inline(always)]
+    fn cost(self, offer: Offer) -> i32 {
+        let Offer { mv: Move::Play(meld), cost, lead: Some(lead) } = offer else { return offer.cost };
+        let threats = threats(meld, self.unseen, self.rules);
+        let is_exit = self.exits.iter().fold(false, |found, &count| found | (count == meld.cards.len() as u8));
+        let exit = select(is_exit, OPEN_DOOR * threats.min(MOST_DOORS) as i32 - self.raising, 0);
+        cost - select(threats == 0, lead.into(), 0) + exit - self.denying
     }
-    cost
 }

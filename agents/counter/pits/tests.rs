@@ -6,7 +6,7 @@ use crate::{
     rng::Rng,
     rules::{
         Start,
-        pits::{Rules, WILD, Wilds, readings},
+        pits::{Meld, Table, WILD, Wilds, readings},
     },
     testing::{cards, random_game},
 };

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The policy network's part in the values, against an opponent who is surely strong.
-const BALANCE: f32 = 0.5;
+const BALANCE: f32 = 0.3;
 /// Against such an opponent, a move gets half the effort for each time that the policy scores it this
 /// many points below the best.
 const HALF_EFFORT: f32 = 1.0;

@@ -31,13 +31,13 @@ use crate::{
     settings::Setting,
 };
 
-const ROLLOUTS_PER_EFFORT: usize = 20;
+const ROLLOUTS_PER_EFFORT: usize = 30;
 /// An assessment plays every move in this many worlds for each unit of effort.
 const WORLDS_PER_EFFORT: usize = 6;
 
 pub(in crate::agents) fn definition() -> Definition<Pits> {
     let parameters = vec![
-        Setting::count("effort", 20, 5000, "the most rollouts for a decision, in twenties"),
+        Setting::count("effort", 20, 5000, "the most rollouts for a decision, in thirties"),
         Setting::switch("search", true, "test the moves of `learned` by rollouts"),
         Setting::switch("inference", true, "favour the worlds that explain the others' play"),
         Setting::switch("styles", true, "play each other seat in the style that its moves suggest"),

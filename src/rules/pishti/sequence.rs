@@ -28,7 +28,11 @@ impl Turns {
     fn new(cards: &Sequence) -> Self {
         let all = |card: Card| u8x16::splat(card.index() as u8);
         let ranks = |cards: u8x16| cards & u8x16::splat(!3);
-        let load = |start: usize| u8x16::new(std::array::from_fn(|lane| cards[start + lane].index() as u8));
+        let mut indices = [0; TURNS as usize];
+        for (index, card) in indices.iter_mut().zip(cards) {
+            *index = card.index() as u8;
+        }
+        let load = |start: usize| u8x16::new(*indices[start..].first_chunk().expect("16 turns are left"));
 
         let mut turns = Self { repeats: 0, jacks: 0, points: [0; 2] };
         for start in [0, 16, 32] {

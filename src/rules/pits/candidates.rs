@@ -44,10 +44,17 @@ impl Searchable for Pits {
         listed.clone().find(|&other| other == mv).or_else(|| listed.find(|&other| key(other) == key(mv)))
     }
 
-    /// Only the first two places score, so a single hand need not be played out.
     #[inline(always)]
     fn is_settled(state: &State, goal: &Goal) -> bool {
-        state.table.out >= if goal.is_whole_game() { 4 } else { 2 }
+        state.table.out >= Self::places_that_count(goal)
+    }
+}
+
+impl Pits {
+    /// Only the first two places score, so a single hand need not be played out.
+    #[inline(always)]
+    pub(crate) fn places_that_count(goal: &Goal) -> u8 {
+        if goal.is_whole_game() { 4 } else { 2 }
     }
 }
 
@@ -119,10 +126,12 @@ impl Family {
         }
         let (mut parts, mut count) = ([self.naturals; 5], 1);
         if self.width == 1 && self.length > 1 {
-            self.for_each_suit(|suited| {
-                parts[count] = suited.naturals;
-                count += 1;
-            });
+            for suit in 0..4 {
+                if let Some(suited) = self.suited(suit) {
+                    parts[count] = suited.naturals;
+                    count += 1;
+                }
+            }
         }
         for &naturals in &parts[..count] {
             if let Some(meld) = (Self { naturals, ..self }).thriftiest(precious)

@@ -293,22 +293,22 @@ impl Meld {
             if high_enough && !self.is_suited() {
                 visit(family);
             } else if self.width() == 1 && (high_enough || !self.is_suited()) {
-                family.for_each_suit(&mut visit);
+                for suit in 0..4 {
+                    if let Some(suited) = family.suited(suit) {
+                        visit(suited);
+                    }
+                }
             }
         }
     }
 }
 
 impl Family {
-    /// Visits the suited part of a family of runs of singles, suit by suit.
+    /// The part of a family of runs of singles that is in one suit, if that has cards enough.
     #[inline(always)]
-    pub(crate) fn for_each_suit(&self, mut visit: impl FnMut(Family)) {
+    pub(crate) fn suited(&self, suit: u8) -> Option<Self> {
         let window = CardSet::below_rank(self.top + 1) - CardSet::below_rank(self.ranks().start);
-        for suit in 0..4 {
-            let naturals = self.naturals & window & CardSet::of_suit(suit);
-            if (naturals | self.wilds).len() >= usize::from(self.length) {
-                visit(Family { naturals, ..*self });
-            }
-        }
+        let naturals = self.naturals & window & CardSet::of_suit(suit);
+        ((naturals | self.wilds).len() >= usize::from(self.length)).then_some(Self { naturals, ..*self })
     }
 }

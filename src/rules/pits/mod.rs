@@ -21,7 +21,7 @@ pub(crate) use legal::{WIDEST_RUN, random_move, random_over_single};
 pub(crate) use measures::PLACE_NAMES;
 pub use meld::Meld;
 pub(crate) use meld::{JOKERS, TWOS, WILD, Wilds, readings};
-pub(crate) use table::{State, Table};
+pub(crate) use table::{Shortcuts, State, Table};
 
 use crate::{
     cards::{Card, CardSet},

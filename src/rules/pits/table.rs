@@ -2,7 +2,7 @@
 
 use super::{Meld, Move, Rules, SEATS, exchange::Exchange};
 use crate::{
-    cards::{Card, CardSet},
+    cards::{Card, CardSet, rank},
     rules::{Event, Start},
 };
 
@@ -84,14 +84,22 @@ impl Table {
             Move::Play(meld) => self.lay(meld),
             Move::Give(_) | Move::Take(_) => return self.exchange(mv),
         }
-        let waiting = self.holding & !self.passed & !(1 << self.owner);
-        if waiting == 0 {
-            (self.beat, self.passed) = (None, 0);
-            self.to_move = first_from(self.holding, self.owner);
-        } else {
-            self.to_move = first_from(waiting, self.to_move);
-        }
+        self.pass_turn();
         None
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self) {
+        match self.holding & !self.passed & !(1 << self.owner) {
+            0 => self.end_trick(),
+            waiting => self.to_move = first_from(waiting, self.to_move),
+        }
+    }
+
+    #[inline(always)]
+    fn end_trick(&mut self) {
+        (self.beat, self.passed) = (None, 0);
+        self.to_move = first_from(self.holding, self.owner);
     }
 
     #[inline(always)]
@@ -149,6 +157,17 @@ impl Table {
     }
 }
 
+/// What [`State::play_trick`] may leave out.
+#[derive(Clone, Copy)]
+pub(crate) struct Shortcuts {
+    /// It stops once this many seats are out.
+    pub(crate) last_out: u8,
+    /// Whether a seat whose best card is too low is passed over without being asked, as most are.
+    pub(crate) skips: bool,
+    /// Whether those passes are counted and marked. Melds only rise, so play is the same without.
+    pub(crate) counts_all: bool,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct State {
     pub(crate) table: Table,
@@ -175,6 +194,45 @@ impl State {
         }
         let mut hands = dealt.map(CardSet::into_iter);
         (start.dealer + 1..).map_while(|seat| hands[seat % SEATS].next()).collect()
+    }
+
+    /// Plays the rest of the trick on `beat`, and returns the number of moves.
+    #[inline(always)]
+    pub(crate) fn play_trick(
+        &mut self,
+        mut beat: Meld,
+        Shortcuts { last_out, skips, counts_all }: Shortcuts,
+        mut answer: impl FnMut(&Self, Meld) -> Option<Meld>,
+    ) -> u64 {
+        let ceiling = if self.table.rules.any_wilds { rank::TWO } else { u8::MAX };
+        let ceiling = if skips && beat.length() == 1 { ceiling } else { 0 };
+        let too_low = |beat: Meld| CardSet::below_rank(beat.least_top_to_beat().min(ceiling)).0;
+        let (mut seat, mut owner, mut low) = (self.table.mover(), usize::from(self.table.owner), too_low(beat));
+        let mut moves = 0;
+        while seat != owner {
+            if self.hands[seat].0 > low && self.table.passed >> seat & 1 == 0 {
+                moves += 1;
+                self.table.to_move = seat as u8;
+                if let Some(meld) = answer(self, beat) {
+                    self.hands[seat] -= meld.cards;
+                    self.table.lay(meld);
+                    if self.table.out >= last_out {
+                        self.table.pass_turn();
+                        return moves;
+                    }
+                    (beat, owner, low) = (meld, seat, too_low(meld));
+                } else {
+                    self.table.passed |= 1 << seat;
+                }
+            } else if counts_all {
+                let has_turn = (self.table.holding & !self.table.passed) >> seat & 1;
+                moves += u64::from(has_turn);
+                self.table.passed |= has_turn << seat;
+            }
+            seat = if seat == SEATS - 1 { 0 } else { seat + 1 };
+        }
+        self.table.end_trick();
+        moves
     }
 
     #[inline(always)]
