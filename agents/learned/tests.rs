@@ -47,12 +47,12 @@ fn the_pishti_weights_are_not_stale() {
 
 #[test]
 fn the_weights_for_partnerships_are_not_stale() {
-    assert_fresh::<PishtiTeams>("");
+    assert_fresh::<PishtiTeams>("f9c9dfd5d1acd53d");
 }
 
 #[test]
 fn the_pits_weights_are_not_stale() {
-    assert_fresh::<Pits>("");
+    assert_fresh::<Pits>("9c79efed1237b148");
 }
 
 #[test]

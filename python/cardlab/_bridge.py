@@ -57,7 +57,7 @@ class Policy:
                 f"game {game} of the batch: the chance of action {action} is {chances[game, action]}, "
                 "and it must be finite and not negative"
             )
-        return np.require(chances, np.float64 if chances.itemsize > 4 else np.float32, "CA")
+        return np.require(chances, np.float64 if chances.itemsize > 4 else np.float32, ["C", "A"])
 
 
 class Guest:

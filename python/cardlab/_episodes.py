@@ -3,7 +3,7 @@
 import operator
 import secrets
 from collections.abc import Mapping
-from typing import Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -31,7 +31,7 @@ class Episodes:
         self.match = Match(game, unit=unit, rules=rules)
         self._paid = self.match.margins
 
-    def observation_space(self) -> spaces.Box:
+    def observation_space(self) -> spaces.Space[Any]:
         return spaces.Box(0, self.encoding.highest, (self.encoding.size,), np.int8)
 
     def begin(self, seed: int | None) -> None:

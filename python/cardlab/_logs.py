@@ -97,7 +97,7 @@ def _games(file: Path, label: str | None) -> Iterator[Examples]:
             kept = np.isin(examples.seats, [seat for seat, agent in enumerate(agents) if agent == label])
             if not kept.any():
                 continue
-            examples = Examples(*(column[kept] for column in examples))
+            examples = Examples._make(column[kept] for column in examples)
         if seen is not None and (earlier := seen.setdefault(group, line_number)) != line_number:
             message = (
                 f"{file} holds a hand several times: lines {earlier} and {line_number} have the same deck. Split it "

@@ -52,9 +52,7 @@ class Results:
 
         sheet = self._sheets[name]
         source = io.StringIO(sheet) if isinstance(sheet, str) else sheet
-        frame = pandas.read_csv(
-            source, dtype=LABEL_COLUMNS, keep_default_na=False, na_values=[""], float_precision="round_trip"
-        )
+        frame = pandas.read_csv(source, dtype=LABEL_COLUMNS, keep_default_na=False, na_values=[""])
         setattr(self, name, frame)
         return frame
 

@@ -1,5 +1,6 @@
 """Thousands of games stepped in one call."""
 
+import operator
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
@@ -60,6 +61,9 @@ class VectorEnv:
     ) -> None:
         self.encoding = encoding(game)
         self.num_envs = num_envs
+        for name, count in {"num_envs": num_envs, "threads": threads}.items():
+            if not 0 < operator.index(count) < 2**32:
+                raise ValueError(f"`{name}` must be a count from 1, not {count}")
         seating = {"games": num_envs, "threads": threads, "skip_forced": bool(skip_forced)}
         others = {"opponent": _name(opponent, "opponent"), "partner": _name(partner, "partner")}
         self._terms = (unit, {} if rules is None else rules, {**seating, **others})
@@ -78,7 +82,7 @@ class VectorEnv:
             raise ValueError(f"the actions must have the shape ({self.num_envs},), one a game, not {chosen.shape}")
         if chosen.dtype.kind not in "iu":
             raise TypeError(f"the actions must be integers, not {chosen.dtype}")
-        return Step(*self._games.step(np.require(chosen, np.int64, "CA")))
+        return Step(*self._games.step(np.require(chosen, np.int64, ["C", "A"])))
 
     def position(self, game: int) -> _native.Position:
         """The position behind one row of the latest step."""

@@ -24,7 +24,7 @@ def test_pettingzoo_passes_its_tests(game: str) -> None:
 
 @every_game
 def test_pettingzoo_pays_each_seat_its_margin(game: str) -> None:
-    env = cardlab.pettingzoo.env(game, unit="game", rules={"target": 4 if game == "pits" else 40})
+    env = cardlab.pettingzoo.env(game, unit="game", rules={"target": 4 if game == "pits" else 70})
     env.reset(seed=3)
     totals = dict.fromkeys(env.possible_agents, 0.0)
     for agent in env.agent_iter():

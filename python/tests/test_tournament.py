@@ -159,5 +159,10 @@ def test_a_bad_answer_is_an_ordinary_exception(agent: Any, kind: type[Exception]
 
 
 def test_a_random_move_can_make_up_for_a_fault() -> None:
-    results = cardlab.tournament("pishti", {"bad": lambda _: "pass"}, against="greedy", hands=4, on_fault="random")
-    assert results.summary["faults"][0] == 4 * 24
+    def fails_on_the_last_card(position: cardlab.Position) -> str:
+        return "pass" if len(position.hand) == 1 else position.hand[0]
+
+    agents: dict[str, cardlab.AgentLike] = {"bad": fails_on_the_last_card, "good": "counter"}
+    results = cardlab.tournament("pishti", agents, against="greedy", hands=40, on_fault="random")
+    assert results.summary["faults"][0] == 40 * 6
+    assert "cardlab tournament" not in str(results)

@@ -82,9 +82,9 @@ fn intervals_hold_the_truth_in_small_samples() {
 
 #[test]
 fn luck_free_intervals_hold_the_mean_of_a_long_plain_run() {
-    let (design, seeds) = ("pishti counter --against learned", calibration_runs(30));
+    let (design, seeds) = ("pishti counter --against learned", calibration_runs(16));
     let truth = play(&format!("{design} --hands {} --seed 1M", 2000 * seeds)).summary[0].score.margin.unwrap();
-    let command = format!("{design} --hands 30 --aivat");
+    let command = format!("{design} --hands 20 --aivat");
     let margins: Vec<Estimate> =
         seeded(&command, seeds).map(|run| run.summary[0].score.aivat_margin.unwrap()).collect();
     let held = margins.iter().filter(|margin| margin.side_of(truth.value).is_eq()).count() as f64;

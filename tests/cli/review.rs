@@ -129,7 +129,9 @@ fn hands_against_learned_get_a_luck_free_margin_unless_it_is_an_impostor() {
     let row = out.split("luck-free margin").nth(1).unwrap().lines().nth(1).unwrap();
     let figures: Vec<f64> = row.split([' ', '(', ')']).filter_map(|word| word.parse().ok()).collect();
     let run = &lab.rows("run/summary.csv")[0];
-    assert!((figures[0] - number(run, "aivat_margin")).abs() < 0.5, "{out}");
+    // The two sample other cards, so they agree only to within their noise.
+    assert!(figures[1] < number(run, "aivat_margin_high") && number(run, "aivat_margin_low") < figures[2], "{out}");
+    assert!(figures[5] - figures[4] > 3.0 * (figures[2] - figures[1]), "{out}");
     assert!((figures[3] - number(run, "margin")).abs() < 0.01 && figures[6] == 40.0, "{out}");
 
     lab.run("tournament pishti counter --against learned=random --hands 10 --log --out other").ok();

@@ -1,6 +1,6 @@
-//! Files that version 0.1.0 wrote must keep opening. The fixtures are never written again.
+//! Files that each release wrote must keep opening. The fixtures are never written again.
 //!
-//! The checkpoint in `stopped` is the first shard's tally, which has the same format, relabelled as a
+//! The checkpoint in `0.1.0/stopped` is the first shard's tally, which has the same format, relabelled as a
 //! whole run that stopped half way.
 
 use crate::harness::Lab;
@@ -65,4 +65,29 @@ fn runs_of_an_earlier_expert_open_but_never_blend_with_this_one() {
         stopped.fails(2, &["expert", "revision"]);
         assert!(!lab.path("stopped/summary.csv").exists());
     }
+}
+
+#[test]
+fn the_files_of_0_2_0_reproduce_go_on_merge_and_extend() {
+    let lab = Lab::new();
+    lab.import("tests/stored/0.2.0", ".");
+    for name in ["teams", "aivat", "wilds", "model", "stopped", "parts/shard-0-of-2"] {
+        lab.import(&format!("tests/stored/0.2.0/{name}"), name);
+    }
+    for name in ["teams", "aivat", "wilds"] {
+        lab.run(&format!("reproduce {name}")).ok();
+        lab.run(&format!("report {name}")).ok();
+        lab.run(&format!("replay {name}/log.jsonl --check")).ok();
+    }
+    assert!(lab.run("run model.toml --out stopped").err.contains("going on from the checkpoint"));
+    assert_eq!(lab.read("stopped/margins.csv"), lab.read("model/margins.csv"));
+
+    lab.run("run wilds.toml --log --per-game --shard 1/2 --out parts").ok();
+    lab.run("merge parts").ok();
+    assert_eq!(lab.read("parts/games.csv"), lab.read("wilds/games.csv"));
+
+    let games = lab.read("aivat/games.csv");
+    lab.write("aivat.toml", lab.read("aivat.toml").replace("hands = 4", "hands = 6"));
+    lab.run("run aivat.toml --log --per-game --extend --out aivat").ok();
+    assert!(lab.read("aivat/games.csv").strip_prefix(&games).is_some_and(|more| !more.is_empty()));
 }
