@@ -27,6 +27,7 @@ def tournament(
     mixed: bool = False,
     self_play: bool = False,
     fresh_deals: bool = False,
+    aivat: bool = False,
     sprt: tuple[float, float] | None = None,
     description: str | None = None,
     move_timeout: float | None = None,
@@ -58,7 +59,7 @@ def tournament(
     _set(plan, games=games, hands=hands, seed=seed, rules=rules, sprt=sprt, description=description)
     _set(plan, vary=None if vary is None else [(name, _values(name, values)) for name, values in vary.items()])
     _set(plan, move_timeout=move_timeout, on_fault=on_fault, out=out, shard=shard, threads=threads)
-    _switch(plan, mixed=mixed, self_play=self_play, fresh_deals=fresh_deals)
+    _switch(plan, mixed=mixed, self_play=self_play, fresh_deals=fresh_deals, aivat=aivat)
     _switch(plan, per_game=per_game, log=log, force=force, extend=extend)
 
     guests = []

@@ -53,6 +53,7 @@ impl Tournament {
             "mixed" => run.mixed(),
             "self_play" => run.self_play(),
             "fresh_deals" => run.fresh_deals(),
+            "aivat" => run.aivat(),
             "force" => run.force(),
             "extend" => run.extend(),
             "per_game" => run.per_game(),

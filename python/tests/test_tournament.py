@@ -166,3 +166,10 @@ def test_a_random_move_can_make_up_for_a_fault() -> None:
     results = cardlab.tournament("pishti", agents, against="greedy", hands=40, on_fault="random")
     assert results.summary["faults"][0] == 40 * 6
     assert "cardlab tournament" not in str(results)
+
+
+def test_aivat_narrows_the_margin_of_a_function() -> None:
+    agents = {"first": lambda position: position.hand[0]}
+    row = cardlab.tournament("pishti", agents, against=["learned"], hands=60, aivat=True).summary.iloc[0]
+    assert row["aivat_margin_high"] < 0
+    assert row["aivat_margin_high"] - row["aivat_margin_low"] < 0.7 * (row["margin_high"] - row["margin_low"])

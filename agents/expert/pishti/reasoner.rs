@@ -19,7 +19,9 @@ use crate::{
 };
 
 /// The policy network's part in the values, against an opponent who is surely strong.
-const BALANCE: f32 = 0.3;
+const BALANCE: f32 = 0.6;
+/// The same for a reply, which knows its opponent and so can trust its search more.
+const REPLY_BALANCE: f32 = 0.3;
 /// Against such an opponent, a move gets half the effort for each time that the policy scores it this
 /// many points below the best.
 const HALF_EFFORT: f32 = 1.0;
@@ -74,7 +76,8 @@ impl Reasoner {
         let (own, table) = (&search.opponent.networks.own, position.view.table);
         let knowledge = Knowledge { scene: &belief.scene, hand, peeked: position.view.peeked, needs: payoff.needs };
         let mut choice = own.choice(&knowledge);
-        let strong = has_say * belief.styles.strong();
+        let strong = has_say * (belief.styles.strong() + belief.styles.searching());
+        let balance = if search.opponent.networks.opponent.is_some() { REPLY_BALANCE } else { BALANCE };
 
         let best = choice.scores.into_iter().fold(f32::MIN, f32::max);
         let mut searched = [0.0; 4];
@@ -91,7 +94,7 @@ impl Reasoner {
         let gaps: [f32; 4] = std::array::from_fn(|index| if index < choice.count { gap(index) } else { 0.0 });
         let constant: f32 = chances.iter().zip(gaps).map(|(chance, gap)| chance * gap).sum();
         for index in 0..choice.count {
-            choice.scores[index] = searched[index] + BALANCE * strong * (gaps[index] - constant);
+            choice.scores[index] = searched[index] + balance * strong * (gaps[index] - constant);
         }
         let temperature = (own.temperature * strong * slope).max(LEAST_TEMPERATURE);
         Opinion { choice, temperature, searched, belief }

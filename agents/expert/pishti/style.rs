@@ -33,6 +33,12 @@ impl PerStyle {
     pub(super) fn strong(&self) -> f32 {
         self.0[STRONG] + self.0[STRONG + 1]
     }
+
+    /// The part of the two that imitate search, which a strong stranger is easily taken for.
+    #[inline(always)]
+    pub(super) fn searching(&self) -> f32 {
+        self.0[STRONG - 2] + self.0[STRONG - 1]
+    }
 }
 
 /// The chance of each style before the opponent has played a card. A reply knows its opponent.
