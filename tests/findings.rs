@@ -3,8 +3,6 @@
 
 use std::{collections::BTreeMap, fs, path::PathBuf, process::Command};
 
-use serde_json::Value;
-
 type Row = BTreeMap<String, String>;
 type Table = Vec<Vec<String>>;
 
@@ -30,7 +28,7 @@ fn figure(row: &Row, column: &str, factor: f64, decimals: usize) -> String {
     let end = |end: &str| number(row, &if row.contains_key(end) { end.to_owned() } else { format!("{column}_{end}") });
     let value = number(row, column);
     let reach = (end("high") - value).max(value - end("low"));
-    let sign = if value >= 0.0 && ["margin", "difference", "elo"].contains(&column) { "+" } else { "" };
+    let sign = if value >= 0.0 && ["margin", "aivat_margin", "difference", "elo"].contains(&column) { "+" } else { "" };
     format!("{sign}{:.decimals$} ± {:.decimals$}", factor * value, factor * reach).replace('-', "−")
 }
 
@@ -51,11 +49,11 @@ fn pishti_ladder() -> Table {
     let summary = rows("pishti-ladder", "summary.csv");
     let row = |rating: &Row| {
         let against = |opponent| find(&summary, &[("agent", &rating["agent"]), ("opponent", opponent)]);
-        let margins = ["safest", "counter", "expert"]
+        let margins = ["safest", "learned", "expert"]
             .map(|opponent| against(opponent).map_or(String::new(), |row| figure(row, "margin", 1.0, 1)));
         [name(rating), figure(rating, "elo", 1.0, 0)].into_iter().chain(margins).collect()
     };
-    let header = ["Agent", "Elo", "Margin against `safest`", "against `counter`", "against `expert`"];
+    let header = ["Agent", "Elo", "Margin against `safest`", "against `learned`", "against `expert`"];
     table(&header, best_first(rows("pishti-ladder", "ratings.csv"), "elo").iter().map(row))
 }
 
@@ -95,6 +93,20 @@ fn budget(run: &str, budgets: [&str; 3], column: &str) -> Table {
     table(&[&["Rollouts a decision"], &budgets[..]].concat(), candidates.chunks(3).map(row))
 }
 
+fn equal_time() -> Table {
+    let games = [("pishti-equal-time", "aivat_margin"), ("pits-equal-time", "points")];
+    let row = |agent: &str| {
+        let cells = games.into_iter().flat_map(|(run, column)| {
+            let own = |file| find(&rows(run, file), &[("agent", agent)]).unwrap().clone();
+            let time = number(&own("timing.csv"), "cpu_microseconds_per_decision");
+            [figure(&own("summary.csv"), column, 1.0, 2), format!("{time:.0}")]
+        });
+        [format!("`{agent}`")].into_iter().chain(cells).collect()
+    };
+    let header = ["Agent", "Pishti: margin", "µs a decision", "Pits: points (par 0.6)", "µs a decision"];
+    table(&header, ["mc", "pimc", "ismcts", "learned", "expert"].map(row))
+}
+
 fn first_seat(runs: &[&str]) -> Vec<Row> {
     runs.iter().flat_map(|run| rows(run, "seats.csv")).filter(|row| row["seat"] == "0").collect()
 }
@@ -102,7 +114,8 @@ fn first_seat(runs: &[&str]) -> Vec<Row> {
 fn first_mover() -> Table {
     let row = |row: &Row| vec![name(row), figure(row, "margin", 1.0, 2), figure(row, "win_rate", 100.0, 1)];
     let header = ["Both players", "First mover's margin", "Hands won, %"];
-    table(&header, first_seat(&["pishti-first-mover", "pishti-first-mover-search"]).iter().map(row))
+    let runs = ["pishti-first-mover", "pishti-first-mover-search", "pishti-first-mover-learned"];
+    table(&header, first_seat(&runs).iter().map(row))
 }
 
 fn length() -> Table {
@@ -177,9 +190,10 @@ fn markdown(name: &str) -> String {
         "pishti-ladder" => pishti_ladder(),
         "pits-ladder" => pits_ladder(),
         "notes" => notes(),
-        "pishti-budget" => budget(name, ["100", "1,000", "10,000"], "margin"),
+        "pishti-budget" => budget(name, ["100", "1,000", "10,000"], "aivat_margin"),
         "pits-budget" => budget(name, ["30", "300", "3,000"], "points"),
         "first-mover" => first_mover(),
+        "equal-time" => equal_time(),
         "length" => length(),
         "depth" => depth(),
         "dealer" => dealer(),
@@ -229,10 +243,10 @@ fn each_experiment_has_results_from_the_present_revisions() {
     assert!(!experiments.is_empty());
     for experiment in experiments {
         let published = root().join("results").join(experiment.file_stem().unwrap());
-        let manifest: Value = serde_json::from_slice(&fs::read(published.join("manifest.json")).unwrap()).unwrap();
+        assert!(published.join("manifest.json").is_file(), "{} has no results", experiment.display());
         let copy = tempfile::tempdir().unwrap();
-        for name in manifest["files"].as_object().unwrap().keys().map(String::as_str).chain(["manifest.json"]) {
-            fs::copy(published.join(name), copy.path().join(name)).unwrap();
+        for file in fs::read_dir(&published).unwrap().flatten().filter(|entry| entry.path().is_file()) {
+            fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
         }
         let output = Command::new(env!("CARGO_BIN_EXE_cardlab"))
             .arg("run")
