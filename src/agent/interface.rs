@@ -15,7 +15,7 @@ pub type Chances<M> = Vec<(M, f64)>;
 /// asked about positions whose seat is to move.
 ///
 /// ```
-/// use cardlab::{Agent, Error, Game, Match, Position, Rng};
+/// use cardlab::{Agent, Chances, Error, Game, Match, Position, Rng};
 ///
 /// /// Plays any move of the short list, and can say so.
 /// struct Even;
