@@ -44,6 +44,7 @@ class Lineup:
             return source if label is None else f"{label}={source}"
         name = next((name for name, guest in self.guests if guest is source), None)
         if name is None:
+            # By this name a report knows that no command can play the agent.
             name = f"python_{len(self.guests) + 1}"
             self.guests.append((name, source))
         return f"{self._new_label(source) if label is None else label}={name}"

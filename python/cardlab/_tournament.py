@@ -136,6 +136,4 @@ def _play(plan: _native.Tournament, guests: list[tuple[str, int, Guest]], progre
         listener.clear()
     for text in listener.warnings:
         warnings.warn(text, stacklevel=3)
-    if guests:  # No command can name an object.
-        fields["text"] = fields["text"].partition("\nTo confirm the best")[0]
     return Results(**fields)

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use cardlab::{Agent, Definition, Encoding, Error, Game, Halt, Position, Rng, Setup, Turn};
+use cardlab::{Agent, Chances, Definition, Encoding, Error, Game, Halt, Position, Rng, Setup, Turn};
 use numpy::{Element, PyArray2, PyArrayMethods};
 use pyo3::{
     exceptions::{PyException, PyTypeError},
@@ -199,7 +199,7 @@ impl<G: Game> Agent<G> for Guest {
         self.batch
     }
 
-    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>, Error> {
+    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>, Error> {
         let mut chances = None;
         if self.batch.is_some() {
             self.ask_policy(&[*position], |_, weights| {

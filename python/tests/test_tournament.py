@@ -60,6 +60,7 @@ def test_a_folder_has_the_report_and_labels_stay_text(tmp_path: Path) -> None:
     results = cardlab.tournament("pishti", agents, games=10, rules={"target": 30}, out=tmp_path, per_game=True)
     assert set(results.summary["agent"]) == set(results.games["agent"]) == {"NA", "1.10"}
     assert results.report == tmp_path / "report.html"
+    assert "No command can play this run again" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "1.10" in results.verdict
     assert cardlab.load(tmp_path).summary.equals(results.summary)
     with pytest.raises(AttributeError, match="summary"):

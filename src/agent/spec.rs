@@ -142,6 +142,11 @@ impl AgentSpec {
         self.name == "cheat"
     }
 
+    /// Whether it was handed over from Python as an object. The package names those `python_1` and so on.
+    pub(crate) fn is_python_object(&self) -> bool {
+        self.name.strip_prefix("python_").is_some_and(|number| number.parse::<u32>().is_ok())
+    }
+
     /// The label for people to read, which marks an agent that cheats.
     pub(crate) fn shown(&self) -> String {
         if self.cheats() { format!("{} (cheating)", self.label) } else { self.label.clone() }

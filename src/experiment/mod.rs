@@ -288,6 +288,11 @@ impl Experiment {
         crate::text::shell_line(words)
     }
 
+    /// Whether [`Self::command`] and `reproduce` can name every agent.
+    pub(crate) fn has_command(&self) -> bool {
+        !self.everyone().any(AgentSpec::is_python_object)
+    }
+
     pub(crate) fn runs_programs(&self) -> bool {
         self.everyone().any(|agent| agent.command.is_some())
     }

@@ -176,6 +176,18 @@ fn a_report_answers_its_experiments_own_question_first() {
 }
 
 #[test]
+fn no_command_is_given_for_an_object_from_python() {
+    let mut results = play("pishti mine=greedy safest --against random --hands 20");
+    let commands = |results: &Results| {
+        let text = file(results, REPORT) + &results.to_string();
+        ["cardlab reproduce", "cardlab tournament", "No command can"].map(|words| text.matches(words).count())
+    };
+    assert_eq!(commands(&results), [1, 3, 0]);
+    results.experiment.agents[0].name = "python_1".to_owned();
+    assert_eq!(commands(&results), [0, 0, 1]);
+}
+
+#[test]
 fn the_time_plot_joins_only_along_a_budget_and_names_every_point() {
     let plot = |agents: &str| file(&play(&format!("pishti {agents} --against greedy --hands 2")), "plots/cost.svg");
     let settings = plot("ismcts:iterations=4,exploration={5,20,60},rollout={random,counter}");

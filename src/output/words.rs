@@ -83,7 +83,8 @@ impl Results {
     /// The best of many looks better than it is, so this command plays it again beside the runner-up.
     pub(super) fn confirmation(&self) -> Option<String> {
         let experiment = &self.experiment;
-        let best_two = self.contenders().get(..2).filter(|_| self.compares_candidates() && !experiment.mixed)?.to_vec();
+        let applies = self.compares_candidates() && !experiment.mixed && experiment.has_command();
+        let best_two = self.contenders().get(..2).filter(|_| applies)?.to_vec();
         let agents = best_two.into_iter().map(|agent| experiment.agent(agent).clone()).collect();
         Some(Experiment { agents, seed: experiment.seed.wrapping_add(1), ..experiment.clone() }.command())
     }

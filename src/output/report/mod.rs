@@ -66,15 +66,29 @@ fn page(results: &Results, figures: &[Figure], latex: &str) -> Markup {
                 (table(&agent_listing(results)))
                 details { summary { "The main result in LaTeX, as in " (LATEX) } pre { (latex) } }
                 h2 { "Reproduce it" }
-                p { "In this folder, to play the run again and compare:" }
-                pre { "cardlab reproduce ." @if experiment.runs_programs() { " --allow-exec" } }
-                p { "To play the same experiment" (experiment.command_place()) ":" }
-                pre { (experiment.command()) }
-                @if let Some(command) = results.confirmation() {
-                    p { "To confirm the best candidate on a fresh seed" (experiment.command_place()) ":" }
-                    pre { (command) }
-                }
+                (commands(results))
             }
+        }
+    }
+}
+
+fn commands(results: &Results) -> Markup {
+    let experiment = &results.experiment;
+    html! {
+        @if experiment.has_command() {
+            p { "In this folder, to play the run again and compare:" }
+            pre { "cardlab reproduce ." @if experiment.runs_programs() { " --allow-exec" } }
+            p { "To play the same experiment" (experiment.command_place()) ":" }
+            pre { (experiment.command()) }
+        } @else {
+            p {
+                "No command can play this run again, since an agent was passed from Python as an object. Repeat that "
+                "call with another folder, or name the agent as py:MODULE.FACTORY."
+            }
+        }
+        @if let Some(command) = results.confirmation() {
+            p { "To confirm the best candidate on a fresh seed" (experiment.command_place()) ":" }
+            pre { (command) }
         }
     }
 }
