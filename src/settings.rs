@@ -171,7 +171,7 @@ pub struct Settings(BTreeMap<String, Value>);
 
 impl Settings {
     pub(crate) fn defaults(known: &[Setting]) -> Self {
-        Self(known.iter().map(|setting| (setting.name.to_owned(), setting.default.clone())).collect())
+        known.iter().fold(Self::default(), |all, setting| all.with(setting.name, setting.default.clone()))
     }
 
     /// Sets a value that is known to be allowed.
@@ -206,7 +206,7 @@ impl Settings {
 
     /// These values, and those of `defaults` for the names that are missing.
     pub(crate) fn or(&self, defaults: &Self) -> Self {
-        Self(defaults.0.clone().into_iter().chain(self.0.clone()).collect())
+        self.0.iter().fold(defaults.clone(), |all, (name, value)| all.with(name, value.clone()))
     }
 
     /// Leaves out each setting that is at its default, if `may_go` allows its name.

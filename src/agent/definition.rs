@@ -1,7 +1,6 @@
 //! How an agent is described and built.
 
 use std::{
-    collections::BTreeMap,
     ops::Deref,
     path::{Path, PathBuf},
     sync::Arc,
@@ -158,7 +157,7 @@ pub struct Setup<G: Game> {
     pub(super) parameters: Settings,
     pub(super) command: String,
     /// For each parameter that names another agent.
-    pub(super) agents: BTreeMap<&'static str, Factory<G>>,
+    pub(super) agents: Vec<(&'static str, Factory<G>)>,
     pub(crate) surroundings: Surroundings,
 }
 
@@ -176,7 +175,9 @@ impl<G: Game> Setup<G> {
     /// If that agent cannot be made.
     #[track_caller]
     pub fn player(&self, name: &str) -> Result<Player<G>> {
-        let Some(factory) = self.agents.get(name) else { panic!("no parameter that takes an agent is named `{name}`") };
+        let Some((_, factory)) = self.agents.iter().find(|(key, _)| *key == name) else {
+            panic!("no parameter that takes an agent is named `{name}`")
+        };
         factory.player()
     }
 

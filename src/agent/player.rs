@@ -7,6 +7,7 @@ use crate::{
     error::{Error, Result, refuse},
     rng::Rng,
     rules::{Game, MAX_SEATS, Position, World},
+    stats::sort_by_key,
 };
 
 /// The most games that a thread keeps in flight.
@@ -190,7 +191,7 @@ impl<G: Game> Player<G> {
             (place.unwrap_or(rated.len()), place_of(mv).is_none(), mv)
         };
         let mut legal: Vec<_> = position.legal_moves().into_iter().map(placed).collect();
-        legal.sort_by_key(|&(place, is_stand_in, _)| (place, is_stand_in));
+        sort_by_key(&mut legal, |&(place, is_stand_in, _)| (place, is_stand_in));
         let rate = |(place, _, mv): (usize, _, _)| {
             rated.get(place).map_or(Rated::new(mv, None), |rated| Rated { mv, ..*rated })
         };

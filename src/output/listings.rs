@@ -1,7 +1,10 @@
 //! The tables that the terminal, the report and LaTeX share.
 
 use super::numbers::{Cell, p_value};
-use crate::results::{Basis, DetailRow, Metric, Results, Score, SummaryRow, is_ablation};
+use crate::{
+    results::{Basis, DetailRow, Metric, Results, Score, SummaryRow, is_ablation},
+    stats::sort_by_key,
+};
 
 pub(super) struct Listing {
     pub(super) title: &'static str,
@@ -102,7 +105,7 @@ impl Results {
             _ => !self.is_candidate(row.meeting.agent),
         };
         let mut rows: Vec<_> = self.summary.iter().filter(|row| !is_mirror(row)).collect();
-        rows.sort_by_cached_key(|row| ranks(row));
+        sort_by_key(&mut rows, |row| ranks(row));
         rows
     }
 

@@ -32,7 +32,8 @@ impl Results {
     fn family(&self, index: usize, but: &str) -> String {
         let agent = self.experiment.agent(index);
         let changes = self.experiment.agents.iter().filter_map(|other| differences(agent, other)).flatten();
-        let settings: BTreeSet<_> = changes.filter(|&(name, _)| name != but).collect();
+        let mut settings = BTreeSet::new();
+        settings.extend(changes.filter(|&(name, _)| name != but));
         let settings: String = settings.into_iter().map(|(name, value)| format!(" {name}={value}")).collect();
         format!("{}{settings}{}", agent.name, if self.cheats(index) { " (cheating)" } else { "" })
     }

@@ -6,7 +6,7 @@ use super::{
     Metric, Results,
     rows::{Meeting, Score},
 };
-use crate::stats::{ALPHA, Estimate};
+use crate::stats::{ALPHA, Estimate, sort_by};
 
 /// One figure, and what it shows about `agent`.
 #[derive(Debug, Clone, Copy)]
@@ -93,7 +93,7 @@ impl Results {
                 _ => {}
             }
         }
-        figures.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut figures, |a, b| a.0.total_cmp(&b.0));
         Duel::decided_by(agent, other, &figures.into_iter().map(|(_, lead)| lead).collect::<Vec<_>>())
     }
 }

@@ -7,6 +7,7 @@ use super::{
     game::Logged,
     summary::{Listing, Summary},
 };
+use crate::stats::{sort_by, sort_by_key};
 
 pub(super) const MOST_GAMES: usize = 25;
 /// Of one game.
@@ -28,9 +29,9 @@ impl Gallery {
             return;
         }
         let mut hands: Vec<usize> = (0..game.hands).collect();
-        hands.sort_by_key(|&hand| -losses[hand]);
+        sort_by_key(&mut hands, |&hand| -losses[hand]);
         hands.truncate(MOST_HANDS);
-        hands.sort_unstable();
+        sort_by(&mut hands, Ord::cmp);
         let draw = |hand: usize| {
             let judged = game.judged().filter(|(choice, _)| choice.hand == hand);
             game.record.draw(hand, &judged.map(|(choice, verdict)| (choice.turn, verdict)).collect::<Vec<_>>())

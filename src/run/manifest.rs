@@ -21,6 +21,7 @@ use crate::{
     experiment::Schedule,
     halt::Halt,
     output::{REPORT, TIMING},
+    stats::sort_by,
     text::{parse_json, quoted},
 };
 
@@ -56,7 +57,9 @@ fn block_hash(row: &[Totals]) -> String {
 /// The hash of each block that has been played.
 pub(super) fn block_hashes(progress: &Progress) -> BTreeMap<String, String> {
     let played = progress.tally.blocks.iter().enumerate().filter(|(_, row)| !row.is_empty());
-    played.map(|(number, row)| (format!("{number:03}"), block_hash(row))).collect()
+    let mut hashes = BTreeMap::new();
+    hashes.extend(played.map(|(number, row)| (format!("{number:03}"), block_hash(row))));
+    hashes
 }
 
 /// The folders in `folder` that are named as shards are.
@@ -67,7 +70,7 @@ pub(super) fn shards_in(folder: &Path) -> Result<Vec<PathBuf>> {
     };
     let entries = fs::read_dir(folder).map_err(|cause| Error::unreadable(folder, &cause))?;
     let mut shards: Vec<PathBuf> = entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
-    shards.sort();
+    sort_by(&mut shards, Ord::cmp);
     Ok(shards)
 }
 

@@ -198,7 +198,9 @@ impl Records {
     }
 
     pub(super) fn digests(&self) -> Digests {
-        self.0.iter().map(|record| (record.name.to_owned(), record.hasher.digest())).collect()
+        let mut digests = Digests::new();
+        digests.extend(self.0.iter().map(|record| (record.name.to_owned(), record.hasher.digest())));
+        digests
     }
 
     /// Puts all that was appended on the disk, so that a checkpoint can refer to it.

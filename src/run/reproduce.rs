@@ -18,6 +18,7 @@ use crate::{
     output::sheet_names,
     results::Results,
     rng::Key,
+    stats::{sort_by, sort_by_key},
     text::{counted, listed, printable, quoted},
 };
 
@@ -96,7 +97,7 @@ impl Check<'_> {
         let all = blocks.len();
         Key::new("sample", self.job.experiment.seed).stream().shuffle(&mut blocks);
         blocks.truncate(wanted as usize);
-        blocks.sort_unstable();
+        sort_by(&mut blocks, Ord::cmp);
         if blocks.is_empty() {
             refuse!("the manifest is damaged: it records no deals");
         }
@@ -141,7 +142,7 @@ impl Check<'_> {
         let scratch = tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
         let (progress, fresh) = self.play_into(scratch.path())?;
         let mut names: Vec<&str> = self.manifest.files.keys().map(String::as_str).collect();
-        names.sort_by_key(|&name| name != "summary.csv");
+        sort_by_key(&mut names, |&name| name != "summary.csv");
         if names.is_empty() || !names.iter().all(|&name| fresh.contains_key(name)) {
             refuse!("the manifest lists other files than this experiment makes");
         }

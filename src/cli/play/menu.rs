@@ -4,6 +4,7 @@ use crate::{
     cli::console::{fill, show},
     error::Result,
     rules::Position,
+    stats::sort_by_key,
     words::Words,
 };
 
@@ -22,7 +23,7 @@ pub(super) fn in_hand_order<G: Words>(position: &Position<'_, G>) -> Vec<G::Move
     let hand: Vec<String> = G::sorted(position.hand()).iter().map(ToString::to_string).collect();
     let mut moves = position.legal_moves();
     if G::MOVES_ARE_CARDS {
-        moves.sort_by_key(|mv| hand.iter().position(|card| *card == mv.to_string()));
+        sort_by_key(&mut moves, |mv| hand.iter().position(|card| *card == mv.to_string()));
     }
     moves
 }

@@ -25,7 +25,8 @@ impl Results {
     /// Reads the CSV files of a finished run. Only the timings may be gone.
     pub(crate) fn load(experiment: &Experiment, folder: &Path) -> Result<Self> {
         let schedule = &Schedule::new(experiment);
-        let labels = experiment.everyone().enumerate().map(|(index, agent)| (agent.label.as_str(), index)).collect();
+        let mut labels = BTreeMap::new();
+        labels.extend(experiment.everyone().map(|agent| agent.label.as_str()).zip(0..));
         let source = Source { experiment, schedule, folder, labels, names: sheet_names(experiment) };
         let (agents, sides) = (source.labels.len(), experiment.game.sides());
         let meetings: usize = schedule.tables.iter().map(|table| table.reported).sum();

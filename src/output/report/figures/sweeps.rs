@@ -27,7 +27,9 @@ pub(super) fn parameters(experiment: &Experiment) -> BTreeSet<&str> {
     // The name becomes a file's, and a stored experiment may have been edited.
     let is_word =
         |name: &&str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
-    experiment.agents.iter().flat_map(changes).filter(is_word).collect()
+    let mut names = BTreeSet::new();
+    names.extend(experiment.agents.iter().flat_map(changes).filter(is_word));
+    names
 }
 
 /// The result against the one opponent if there is just one, and otherwise the rating.
