@@ -186,17 +186,20 @@ impl Settings {
         known: &[Setting],
         given: impl IntoIterator<Item = (K, V)>,
     ) -> Result<Self> {
-        let names: Vec<&str> = known.iter().map(|setting| setting.name).collect();
-        let mut values = BTreeMap::new();
+        let mut set = Self::default();
         for (key, text) in given {
-            let setting = &known[choose(what, key.as_ref(), &names)?];
-            if values.insert(setting.name.to_owned(), setting.parse(text.as_ref())?).is_some() {
-                refuse!("{what} `{}` is given twice", setting.name);
-            }
+            set.add_typed(what, known, key.as_ref(), text.as_ref())?;
         }
-        let mut all = Self::defaults(known);
-        all.0.extend(values);
-        Ok(all)
+        Ok(set.or(&Self::defaults(known)))
+    }
+
+    fn add_typed(&mut self, what: &str, known: &[Setting], key: &str, text: &str) -> Result<()> {
+        let names: Vec<&str> = known.iter().map(|setting| setting.name).collect();
+        let setting = &known[choose(what, key, &names)?];
+        if self.0.insert(setting.name.to_owned(), setting.parse(text)?).is_some() {
+            refuse!("{what} `{}` is given twice", setting.name);
+        }
+        Ok(())
     }
 
     /// Each name with its value as it would be typed.

@@ -276,10 +276,13 @@ impl Tournament {
     /// If a name or number is not allowed, or the folder cannot be used. A halt, or an agent's
     /// failure, is an [`Ending`], which comes with the standings so far.
     pub fn run_with(&self, registry: &Registry, notify: impl FnMut(Notice<'_>)) -> Result<Run> {
+        let notify = RefCell::new(notify);
+        self.play(registry, &|notice| notify.borrow_mut()(notice))
+    }
+
+    fn play(&self, registry: &Registry, notify: &dyn Fn(Notice<'_>)) -> Result<Run> {
         let (job, remark) = self.job(registry)?;
         let destination = self.destination(&job, registry)?;
-        let notify = RefCell::new(notify);
-        let notify = &|notice: Notice<'_>| notify.borrow_mut()(notice);
         if let Some(remark) = remark {
             notify(Notice::Note(&remark));
         }

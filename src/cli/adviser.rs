@@ -62,7 +62,7 @@ pub(super) fn advice_table<G: Game>(position: &Position<'_, G>, advice: &Assessm
         let error = rated.error.map_or("-".to_owned(), |error| format!("{:.2}{unit}", factor * error));
         vec![rated.mv.to_string(), value, error]
     };
-    let table = columns(&["move", heading, "standard error"], 1, advice.moves.iter().take(most).map(row));
+    let table = columns(&["move", heading, "standard error"], 1, advice.moves.iter().take(most).map(row).collect());
     let notes = reasons.iter().zip(1..).map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
     table + &notes.collect::<String>()
 }

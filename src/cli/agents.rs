@@ -21,7 +21,7 @@ pub(super) fn listing(registry: &Registry) -> String {
                 ]
             });
             if !about.parameters.is_empty() {
-                let _ = writeln!(text, "{}", columns(&[], 2, rows));
+                let _ = writeln!(text, "{}", columns(&[], 2, rows.collect()));
             }
         }
         text.push('\n');

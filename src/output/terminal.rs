@@ -7,7 +7,7 @@ use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use crate::{results::Results, text::printable};
 
 /// Lays out a table whose first `text_columns` columns are aligned left and the rest right.
-pub(crate) fn columns(header: &[&str], text_columns: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub(crate) fn columns(header: &[&str], text_columns: usize, rows: Vec<Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(NOTHING).add_rows((!header.is_empty()).then_some(header)).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
@@ -21,7 +21,7 @@ impl Results {
     fn tables(&self) -> String {
         let tables = self.listings().into_iter().map(|table| {
             let rows = table.rows.iter().map(|row| row.iter().map(ToString::to_string).collect());
-            columns(&table.header, table.text_columns, rows)
+            columns(&table.header, table.text_columns, rows.collect())
         });
         [self.heading()].into_iter().chain(tables).collect::<Vec<_>>().join("\n\n")
     }

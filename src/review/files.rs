@@ -40,7 +40,7 @@ fn foreign(folder: &Folder) -> Vec<&'static str> {
         (text[page.len()..] == seal(hash, page)).then(|| hash.to_owned())
     };
     let sheet_hash = || {
-        let scanned = scan(&folder.path().join(SHEET), size(SHEET)?, &Halt::new(), |_| Ok(()));
+        let scanned = scan(&folder.path().join(SHEET), size(SHEET)?, &Halt::new(), &mut |_| Ok(()));
         scanned.ok().map(|hasher| hasher.digest().sha256)
     };
     let vouched = vouched_hash();

@@ -54,12 +54,12 @@ impl Digest {
     /// Whether there is a file at `path` with just these bytes.
     pub(super) fn matches(&self, path: &Path, halt: &Halt) -> Result<bool> {
         let has_size = path.metadata().is_ok_and(|file| file.is_file() && file.len() == self.bytes);
-        Ok(has_size && scan(path, u64::MAX, halt, |_| Ok(()))?.digest() == *self)
+        Ok(has_size && scan(path, u64::MAX, halt, &mut |_| Ok(()))?.digest() == *self)
     }
 }
 
 /// Passes the first `limit` bytes of a file to `take`, piece by piece, and hashes them.
-pub(crate) fn scan(path: &Path, limit: u64, halt: &Halt, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<Hasher> {
+pub(crate) fn scan(path: &Path, limit: u64, halt: &Halt, take: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<Hasher> {
     let unreadable = |cause| Error::unreadable(path, &cause);
     let mut file = File::open(path).map_err(unreadable)?.take(limit);
     let (mut hasher, mut buffer) = (Hasher::default(), vec![0; 1 << 18]);

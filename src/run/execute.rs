@@ -49,7 +49,7 @@ pub(crate) struct Destination {
 pub(crate) fn in_memory(job: &Job, exec_folder: &Path, context: &Context) -> Run {
     let plan = plan(job, exec_folder, context);
     let mut progress = Progress::new(&job.experiment, &plan.schedule);
-    let fault = play(&plan, &mut progress, context, |_, _| Ok(())).err();
+    let fault = play(&plan, &mut progress, context, &mut |_, _| Ok(())).err();
     let ending = ending(&plan, &progress, fault, context);
     Run { ending, results: Some(Results::new(&job.experiment, &progress)), folder: None }
 }
@@ -136,7 +136,7 @@ fn play_out(
     let mut progress = checkpoint.progress.clone();
     let mut due = Instant::now() + CHECKPOINT_INTERVAL;
     let mut disk_failed = false;
-    let played = play(&plan, &mut progress, context, |progress, text| {
+    let played = play(&plan, &mut progress, context, &mut |progress, text| {
         disk_failed = true;
         records.append(text)?;
         if Instant::now() >= due {

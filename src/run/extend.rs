@@ -118,7 +118,7 @@ fn take_over(
         context.note(&format!("extending {run}, which lacks its tally or records, and so is played again first"));
         let mut start = job.clone();
         start.experiment.size = size;
-        checkpoint.progress = replay(&plan(&start, exec_folder, context), context, |text| records.append(text))?;
+        checkpoint.progress = replay(&plan(&start, exec_folder, context), context, &mut |text| records.append(text))?;
         match smaller.has_totals_of(&checkpoint.progress) {
             true => Ok(()),
             false => Err(Error::failed(format!("{run} has other results when played again, so it cannot be extended"))

@@ -101,7 +101,7 @@ fn has_games_of(run: &Manifest, parts: &[Part], progress: &Progress, context: &C
         let mut hasher = Hasher::default();
         hasher.add(header(name));
         for part in parts {
-            part.records().read(name, &run.job, context.halt, |bytes| {
+            part.records().read(name, &run.job, context.halt, &mut |bytes| {
                 hasher.add(bytes);
                 Ok(())
             })?;

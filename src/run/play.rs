@@ -37,7 +37,7 @@ pub(super) fn play(
     plan: &Plan,
     progress: &mut Progress,
     context: &Context,
-    mut observe: impl FnMut(&Progress, &Text) -> Result<()>,
+    observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
     let (total, unit) = (plan.games(), plan.experiment.size.unit().name());
     let may_end_early = plan.experiment.sprt.is_some();
@@ -56,9 +56,9 @@ pub(super) fn play(
 }
 
 /// Plays a finished run's games again, with no checkpoint.
-pub(super) fn replay(plan: &Plan, context: &Context, mut take: impl FnMut(&Text) -> Result<()>) -> Result<Progress> {
+pub(super) fn replay(plan: &Plan, context: &Context, take: &mut dyn FnMut(&Text) -> Result<()>) -> Result<Progress> {
     let mut progress = Progress::new(plan.experiment, &plan.schedule);
-    play(plan, &mut progress, context, |_, text| take(text))?;
+    play(plan, &mut progress, context, &mut |_, text| take(text))?;
     match progress.is_complete(plan) {
         true => Ok(progress),
         false => Err(Error::interrupted("interrupted while playing the stored run again; it is as it was")),

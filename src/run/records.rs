@@ -75,7 +75,7 @@ impl Source<'_> {
         name: &str,
         job: &Job,
         halt: &Halt,
-        mut take: impl FnMut(&[u8]) -> Result<()>,
+        take: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let digest = self.digests.get(name);
         let (path, limit) = match self.is_finished {
@@ -83,7 +83,7 @@ impl Source<'_> {
             false => (self.folder.join(format!("{name}{PARTIAL}")), digest.map_or(0, |digest| digest.bytes)),
         };
         let (mut to_skip, mut respelling) = (header(name).len(), Respelling::new(self.job, job));
-        let read = scan(&path, limit, halt, |bytes| {
+        let read = scan(&path, limit, halt, &mut |bytes| {
             let (skipped, rest) = bytes.split_at(to_skip.min(bytes.len()));
             to_skip -= skipped.len();
             if name == LOG && respelling.is_needed() { take(&respelling.apply(rest)) } else { take(rest) }
@@ -116,7 +116,7 @@ impl Record {
         let unwritable = |cause| Error::unwritable(&path, &cause);
         // The run may have been stopped before a staged copy got its name, or after the whole file did.
         for found in [folder.path().join(format!("{STAGED}{name}")), path.clone(), folder.path().join(name)] {
-            let hasher = if found.is_file() { scan(&found, digest.bytes, halt, |_| Ok(()))? } else { continue };
+            let hasher = if found.is_file() { scan(&found, digest.bytes, halt, &mut |_| Ok(()))? } else { continue };
             if hasher.digest() == *digest
                 && (found == path || found.metadata().is_ok_and(|file| file.len() == digest.bytes))
             {
@@ -194,7 +194,7 @@ impl Records {
     }
 
     pub(super) fn append_stored(&mut self, source: &Source, job: &Job, halt: &Halt) -> Result<()> {
-        self.0.iter_mut().try_for_each(|record| source.read(record.name, job, halt, |bytes| record.append(bytes)))
+        self.0.iter_mut().try_for_each(|record| source.read(record.name, job, halt, &mut |bytes| record.append(bytes)))
     }
 
     pub(super) fn digests(&self) -> Digests {

@@ -106,7 +106,7 @@ impl Check<'_> {
         job.experiment.sprt = None;
         let chosen = blocks.len();
         let plan = Plan { deals: Deals::Blocks { blocks, end }, ..plan(&job, self.exec_folder, self.context) };
-        self.check_blocks(&replay(&plan, self.context, |_| Ok(()))?)?;
+        self.check_blocks(&replay(&plan, self.context, &mut |_| Ok(()))?)?;
         for (name, digest) in &self.manifest.files {
             let path = self.folder.join(name);
             if path.exists() && !digest.matches(&path, self.context.halt)? {
@@ -121,9 +121,8 @@ impl Check<'_> {
     fn play_into(&self, scratch: &Path) -> Result<(Progress, Digests)> {
         let mut records = Records::scratch(scratch, self.job)?;
         let mut respelling = Respelling::new(self.job, &self.manifest.job);
-        let progress = replay(&plan(self.job, self.exec_folder, self.context), self.context, |text| match respelling
-            .is_needed()
-        {
+        let plan = plan(self.job, self.exec_folder, self.context);
+        let progress = replay(&plan, self.context, &mut |text| match respelling.is_needed() {
             true => records.append(&Text { rows: text.rows.clone(), log: respelling.apply(&text.log) }),
             false => records.append(text),
         })?;

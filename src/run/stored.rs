@@ -3,7 +3,7 @@
 use std::{fs::File, io::Read, path::Path};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
 use super::digest::sha256;
 use crate::{
@@ -18,21 +18,29 @@ const STORED_LIMIT: u64 = 256 << 20;
 
 /// Reads a file of ours, and tells a newer format from damage.
 pub(super) fn read_stored<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    parse(&read_current(path)?).map_err(|why| damaged(path, why))
+}
+
+fn damaged(path: &Path, why: Error) -> Error {
+    why.at(format_args!("{} is damaged", path.display()))
+}
+
+/// The text of a file that has this version's format.
+fn read_current(path: &Path) -> Result<String> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
     }
-    let damaged = |why: Error| why.at(format_args!("{} is damaged", path.display()));
     let text =
-        read_text(path, STORED_LIMIT).map_err(|why| if File::open(path).is_ok() { damaged(why) } else { why })?;
-    let Version { format } = parse_json(&text).map_err(damaged)?;
+        read_text(path, STORED_LIMIT).map_err(|why| if File::open(path).is_ok() { damaged(path, why) } else { why })?;
+    let Version { format } = parse_json(&text).map_err(|why| damaged(path, why))?;
     if format != FORMAT {
         refuse!(
             "{} has format {format}, and this cardlab reads format {FORMAT}; a newer cardlab may open it",
             path.display()
         );
     }
-    parse(&text).map_err(damaged)
+    Ok(text)
 }
 
 /// Whether a file, whole or damaged, says that cardlab wrote it. Ours say so in their first field.
@@ -45,8 +53,8 @@ pub(super) fn is_ours(path: &Path) -> Result<bool> {
     // This drops white space, and what an encoding adds.
     start.retain(u8::is_ascii_graphic);
     let has_sorted_keys = || {
-        let value = read_text(path, STORED_LIMIT).and_then(|text| parse_json::<serde_json::Value>(&text));
-        value.is_ok_and(|value| value["program"] == PROGRAM)
+        let text = read_text(path, STORED_LIMIT).unwrap_or_default();
+        serde_json::from_str::<Value>(&text).is_ok_and(|value| value["program"] == PROGRAM)
     };
     Ok(start.starts_with(format!(r#"{{"program":"{PROGRAM}""#).as_bytes()) || (!start.is_empty() && has_sorted_keys()))
 }

@@ -1,10 +1,11 @@
-//! Lists of cards and moves in JSON.
+//! Reading and writing JSON.
 
 use std::fmt::Display;
 
 use serde::{Serialize, Serializer, de::DeserializeOwned};
 
-use crate::error::{Error, Result};
+use super::{printable, quoted};
+use crate::error::{Error, Result, refuse};
 
 /// Serialises a list as the strings that its items print as, without making them first.
 pub(crate) struct Texts<L>(pub(crate) L);
@@ -26,18 +27,19 @@ impl<L: std::ops::Deref<Target = [T]>, T: Display> Serialize for Texts<L> {
 /// Reads one JSON object. An error names the field, and is short even where the text is not.
 pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     if !text.trim_start().starts_with('{') {
-        return Err(Error::bad_input(format!("expected a JSON object, not {}", super::quoted(text))));
+        refuse!("expected a JSON object, not {}", quoted(text));
     }
-    let describe = |field: String, cause: &serde_json::Error| {
-        let message: String =
-            super::printable(&cause.to_string()).replace(" at line 1 column", " at column").chars().take(300).collect();
-        Error::bad_input(if cause.is_data() && field != "." { format!("`{field}`: {message}") } else { message })
-    };
     let mut reader = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut reader)
-        .map_err(|cause| describe(cause.path().to_string(), cause.inner()))?;
-    reader.end().map_err(|cause| describe(String::new(), &cause))?;
+        .map_err(|cause| describe(&cause.path().to_string(), cause.inner()))?;
+    reader.end().map_err(|cause| describe("", &cause))?;
     Ok(value)
+}
+
+fn describe(field: &str, cause: &serde_json::Error) -> Error {
+    let message: String =
+        printable(&cause.to_string()).replace(" at line 1 column", " at column").chars().take(300).collect();
+    Error::bad_input(if cause.is_data() && field != "." { format!("`{field}`: {message}") } else { message })
 }
 
 /// Appends a value and a line break.

@@ -31,6 +31,8 @@ impl Lines {
     }
 
     pub(crate) fn new(source: impl Read + 'static, name: &str, limit: u64) -> Self {
+        // Boxed, so that the decoder is compiled once.
+        let source: Box<dyn Read> = Box::new(source);
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Self {
             reader: Box::new(BufReader::with_capacity(1 << 16, decoded)),

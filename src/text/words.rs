@@ -23,7 +23,10 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// Joins items as `a, b and c`, with `conjunction` before the last.
 pub(crate) fn listed<T: ToString>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    join_list(&items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>(), conjunction)
+}
+
+fn join_list(items: &[String], conjunction: &str) -> String {
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => items.concat(),
@@ -55,16 +58,16 @@ pub(crate) fn unknown(what: &str, typed: &str, allowed: &[&str]) -> Error {
 
 /// Words as a command that a POSIX shell would split back into the same words.
 pub(crate) fn shell_line<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
+    words.into_iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
+}
+
+fn shell_word(word: &str) -> String {
+    // `shlex` also quotes `=` and `,`, which are harmless in an argument and common in ours.
+    let is_plain = !word.is_empty()
+        && !word.starts_with('=')
+        && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+=:,./".contains(&byte));
     let quoter = shlex::Quoter::new().allow_nul(true);
-    let quote = |word: T| {
-        let word = word.as_ref();
-        // `shlex` also quotes `=` and `,`, which are harmless in an argument and common in ours.
-        let is_plain = !word.is_empty()
-            && !word.starts_with('=')
-            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+=:,./".contains(&byte));
-        if is_plain { word.to_owned() } else { quoter.quote(word).unwrap_or_default().into_owned() }
-    };
-    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+    if is_plain { word.to_owned() } else { quoter.quote(word).unwrap_or_default().into_owned() }
 }
 
 /// Text from a file or a bot, with its control characters made harmless to a terminal.

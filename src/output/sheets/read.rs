@@ -61,26 +61,33 @@ struct Source<'a> {
 
 impl Source<'_> {
     /// The rows of a file, if the experiment has that file. There must be `expected`, or else at least one.
-    fn read<T>(&self, name: &str, expected: Option<usize>, parse: impl Fn(Row) -> Result<T>) -> Result<Vec<T>> {
+    fn read<T>(&self, name: &str, expected: Option<usize>, parse: fn(Row) -> Result<T>) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
+        self.visit(name, expected, &mut |row| parse(row).map(|parsed| rows.push(parsed)))?;
+        Ok(rows)
+    }
+
+    fn visit(&self, name: &str, expected: Option<usize>, take: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
         if !self.names.contains(&name) {
-            return Ok(Vec::new());
+            return Ok(());
         }
         let path = self.folder.join(name);
         let text = read_text(&path, SHEET_LIMIT)?;
-        let rows = || {
+        let mut rows = || {
             let malformed = |cause: csv::Error| Error::bad_input(cause.to_string());
             let mut reader = csv::Reader::from_reader(text.as_bytes());
             let header = &reader.headers().map_err(malformed)?.clone();
-            let mut rows = Vec::new();
-            for (number, cells) in reader.records().enumerate() {
-                let row = Row { source: self, header, cells: &cells.map_err(malformed)?, number };
-                rows.push(parse(row).map_err(|why| why.at(format_args!("row {}", number + 1)))?);
+            let mut count = 0;
+            for cells in reader.records() {
+                let row = Row { source: self, header, cells: &cells.map_err(malformed)?, number: count };
+                count += 1;
+                take(row).map_err(|why| why.at(format_args!("row {count}")))?;
             }
-            if expected.map_or(rows.is_empty(), |expected| rows.len() != expected) {
+            if expected.map_or(count == 0, |expected| count != expected) {
                 let wanted = expected.map_or("some".to_owned(), |expected| expected.to_string());
-                refuse!("it has {}, and the run has {wanted}", counted(rows.len(), "row"));
+                refuse!("it has {}, and the run has {wanted}", counted(count, "row"));
             }
-            Ok(rows)
+            Ok(())
         };
         rows().map_err(|why| why.at(format_args!("{} is damaged", path.display())))
     }

@@ -55,26 +55,28 @@ impl Results {
 
     fn sheet(&self, name: &str) -> String {
         match name {
-            SUMMARY => to_csv(self.summary.iter().map(|row| self.record().summary(row))),
-            SEATS => to_csv(self.seats.iter().map(|row| self.record().seat(row))),
-            RATINGS => to_csv(self.ratings.iter().enumerate().map(|(at, &elo)| self.record().rating(at, elo))),
+            SUMMARY => to_csv(&mut self.summary.iter().map(|row| self.record().summary(row))),
+            SEATS => to_csv(&mut self.seats.iter().map(|row| self.record().seat(row))),
+            RATINGS => to_csv(&mut self.ratings.iter().enumerate().map(|(at, &elo)| self.record().rating(at, elo))),
             // A lone candidate has no comparisons, and its file has only the header.
             COMPARISONS if self.comparisons.is_empty() => {
                 let blank = ComparisonRow { agent: 0, other: 0, opponent: None, difference: None, p_holm: None };
                 let record = self.record().comparison(&blank);
                 record.cells.into_iter().map(|(column, _)| column).collect::<Vec<_>>().join(",") + "\n"
             }
-            COMPARISONS => to_csv(self.comparisons.iter().map(|row| self.record().comparison(row))),
-            MARGINS => to_csv(self.margins.iter().map(|row| self.record().margin(row))),
-            DETAILS => to_csv(self.details.iter().map(|row| self.record().detail(row))),
-            AGENTS => to_csv(self.experiment.everyone().enumerate().map(|(at, agent)| self.record().agent(at, agent))),
-            SPRT => to_csv(self.sprt.iter().map(|row| self.record().sprt(row))),
-            _ => to_csv(self.timing.iter().enumerate().map(|(at, row)| self.record().timing(at, row))),
+            COMPARISONS => to_csv(&mut self.comparisons.iter().map(|row| self.record().comparison(row))),
+            MARGINS => to_csv(&mut self.margins.iter().map(|row| self.record().margin(row))),
+            DETAILS => to_csv(&mut self.details.iter().map(|row| self.record().detail(row))),
+            AGENTS => {
+                to_csv(&mut self.experiment.everyone().enumerate().map(|(at, agent)| self.record().agent(at, agent)))
+            }
+            SPRT => to_csv(&mut self.sprt.iter().map(|row| self.record().sprt(row))),
+            _ => to_csv(&mut self.timing.iter().enumerate().map(|(at, row)| self.record().timing(at, row))),
         }
     }
 }
 
-fn to_csv<'a>(records: impl Iterator<Item = Record<'a>>) -> String {
+fn to_csv(records: &mut dyn Iterator<Item = Record<'_>>) -> String {
     const SAME_COLUMNS: &str = "all rows have the same columns";
     let mut writer = csv::Writer::from_writer(Vec::new());
     for (number, Record { cells, .. }) in records.enumerate() {
