@@ -55,27 +55,11 @@ impl<G: Game> Agent<G> for Bot {
 
     fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
         let question = position_line(position, rng.word());
-        let answer = self.ask(&question);
-        if self.process.is_none() {
-            // It could not be started, so the position has nothing to do with it.
-            answer.clone()?;
-        }
-        let read = |answer: &String| {
-            let Answer { mv } = parse_json(answer.trim_start_matches('\u{feff}'))
-                .map_err(|why| why.at(r#"its answer is not like {"move": "7h"}"#))?;
-            G::read_move(position.view, &mv).map_err(|why| why.at("illegal move"))
-        };
-        answer.as_ref().map_err(Error::clone).and_then(read).map_err(|fault| {
-            let last_words = self.process.take().map(Process::last_words).unwrap_or_default();
-            fault
-                .into_failure()
-                .hint(format_args!("position: {}", String::from_utf8_lossy(&question).trim_end()))
-                .hint(format_args!("answer: {}", answer.map_or("none".to_owned(), |answer| quoted(answer.trim()))))
-                .hint(match printable(&last_words).trim() {
-                    "" => "its standard error: empty".to_owned(),
-                    words => format!("the end of its standard error:\n{words}"),
-                })
-        })
+        let answer = self.ask(&question).map_err(|fault| self.blame(fault, &question, None))?;
+        let read = parse_json(answer.trim_start_matches('\u{feff}'))
+            .map_err(|why| why.at(r#"its answer is not like {"move": "7h"}"#))
+            .and_then(|Answer { mv }| G::read_move(position.view, &mv).map_err(|why| why.at("illegal move")));
+        read.map_err(|fault| self.blame(fault, &question, Some(&answer)))
     }
 }
 
@@ -100,6 +84,20 @@ impl Bot {
             }
         };
         process.ask(question, timeout, self.has_own_core, &self.halt)
+    }
+
+    /// Ends the process after a fault, and adds all that it was asked and said.
+    fn blame(&mut self, fault: Error, question: &[u8], answer: Option<&str>) -> Error {
+        // If it could not be started, the position has nothing to do with it.
+        let Some(process) = self.process.take() else { return fault };
+        fault
+            .into_failure()
+            .hint(format_args!("position: {}", String::from_utf8_lossy(question).trim_end()))
+            .hint(format_args!("answer: {}", answer.map_or("none".to_owned(), |answer| quoted(answer.trim()))))
+            .hint(match printable(&process.last_words()).trim() {
+                "" => "its standard error: empty".to_owned(),
+                words => format!("the end of its standard error:\n{words}"),
+            })
     }
 }
 

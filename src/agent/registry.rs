@@ -40,6 +40,23 @@ fn is_plain(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
 }
 
+fn check(About { name, parameters, .. }: &About) -> Result<()> {
+    if !is_plain(name) || name == "exec" {
+        refuse!("{} cannot name an agent: use a to z, digits and _, and not `exec`", quoted(name));
+    }
+    let mut keys = BTreeSet::new();
+    for parameter in parameters {
+        if !is_plain(parameter.name) || !keys.insert(parameter.name) {
+            refuse!(
+                "{} cannot name a parameter of `{name}`: use a to z, digits and _, and each name once",
+                quoted(parameter.name)
+            );
+        }
+        parameter.parse(&parameter.default.to_string()).map_err(|why| why.at(format_args!("a default of `{name}`")))?;
+    }
+    Ok(())
+}
+
 impl Registry {
     pub(crate) fn empty() -> Self {
         Self(PerGame::default())
@@ -77,22 +94,8 @@ impl Registry {
     /// If its name or a parameter's is not made of `a`–`z`, digits and `_`, or is used twice, or a
     /// default is not among the values allowed.
     pub fn define<G: Game>(mut self, definition: Definition<G>) -> Result<Self> {
-        let About { name, parameters, .. } = &definition.about;
-        if !is_plain(name) || name == "exec" {
-            refuse!("{} cannot name an agent: use a to z, digits and _, and not `exec`", quoted(name));
-        }
-        let mut keys = BTreeSet::new();
-        for parameter in parameters {
-            if !is_plain(parameter.name) || !keys.insert(parameter.name) {
-                refuse!(
-                    "{} cannot name a parameter of `{name}`: use a to z, digits and _, and each name once",
-                    quoted(parameter.name)
-                );
-            }
-            parameter
-                .parse(&parameter.default.to_string())
-                .map_err(|why| why.at(format_args!("a default of `{name}`")))?;
-        }
+        check(&definition.about)?;
+        let name = &definition.about.name;
         let list = self.list_mut::<G>();
         if list.iter().any(|other| other.about.name == *name && !other.about.is_built_in) {
             refuse!("`{name}` is added twice for {}", G::NAME);

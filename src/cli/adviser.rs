@@ -1,9 +1,12 @@
 //! One agent that answers positions, for `advise`, `bot`, `review` and hints.
 
+use serde::Serialize;
+
 use crate::{
     agent::{AgentSpec, Assessment, Player, Rated, Registry, Surroundings},
     error::{Result, refuse},
     output::columns,
+    rng::Rng,
     rules::{Game, GameKind, Position, Scale},
 };
 
@@ -30,39 +33,62 @@ pub(super) fn adviser<G: Game>(text: &str, registry: &Registry) -> Result<Player
     registry.factory(&resolve(text, G::KIND, registry)?, &Surroundings::default())?.player()
 }
 
-/// Why the adviser gave a move no value, if it gave none.
-pub(super) fn why_no_value<G: Game>(
-    position: &Position<'_, G>,
-    advice: &Assessment<G::Move>,
-    rated: &Rated<G::Move>,
-) -> Option<&'static str> {
-    rated.value.is_none().then(|| match G::representative(position.view, rated.mv) {
-        _ if advice.moves.iter().all(|other| other.value.is_none()) => {
-            "this agent only picks a move, which comes first"
-        }
-        None => "search leaves out a move that spends more wild cards than it must, or spoils a suit",
-        Some(_) => "the agent spent its budget on other moves",
-    })
+/// Every legal move, best first, as text.
+#[derive(Serialize)]
+pub(super) struct Advice {
+    scale: Scale,
+    pub(super) moves: Vec<Advised>,
 }
 
-/// The first `most` moves as a table, with notes on those that have no value.
-pub(super) fn advice_table<G: Game>(position: &Position<'_, G>, advice: &Assessment<G::Move>, most: usize) -> String {
-    let mut reasons = Vec::new();
-    let (heading, factor, unit) = match advice.scale {
-        Scale::Margin => ("expected margin", 1.0, ""),
-        Scale::Win => ("chance to win", 100.0, "%"),
-    };
-    let row = |rated: &Rated<G::Move>| {
-        let note = why_no_value(position, advice, rated).map(|reason| {
-            reasons.extend((!reasons.contains(&reason)).then_some(reason));
-            "*".repeat(reasons.iter().take_while(|&&other| other != reason).count() + 1)
-        });
-        let sign = if advice.scale == Scale::Margin && rated.value >= Some(0.0) { "+" } else { "" };
-        let value = rated.value.map(|value| format!("{sign}{:.2}{unit}", factor * value)).or(note).unwrap_or_default();
-        let error = rated.error.map_or("-".to_owned(), |error| format!("{:.2}{unit}", factor * error));
-        vec![rated.mv.to_string(), value, error]
-    };
-    let table = columns(&["move", heading, "standard error"], 1, advice.moves.iter().take(most).map(row).collect());
-    let notes = reasons.iter().zip(1..).map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
-    table + &notes.collect::<String>()
+#[derive(Serialize)]
+pub(super) struct Advised {
+    #[serde(rename = "move")]
+    mv: String,
+    value: Option<f64>,
+    error: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why_no_value: Option<&'static str>,
+}
+
+impl Advice {
+    pub(super) fn new<G: Game>(adviser: &mut Player<G>, position: &Position<'_, G>, seed: u64) -> Result<Self> {
+        let Assessment { scale, moves } = adviser.rate(position, &mut Rng::new(seed))?;
+        let only_picks = moves.iter().all(|rated| rated.value.is_none());
+        let why_no_value = |mv| match G::representative(position.view, mv) {
+            _ if only_picks => "this agent only picks a move, which comes first",
+            None => "search leaves out a move that spends more wild cards than it must, or spoils a suit",
+            Some(_) => "the agent spent its budget on other moves",
+        };
+        let advised = |Rated { mv, value, error }: Rated<G::Move>| Advised {
+            mv: mv.to_string(),
+            value,
+            error,
+            why_no_value: value.is_none().then(|| why_no_value(mv)),
+        };
+        Ok(Self { scale, moves: moves.into_iter().map(advised).collect() })
+    }
+
+    /// The first `most` moves as a table, with notes on those that have no value.
+    pub(super) fn table(&self, most: usize) -> String {
+        let mut reasons = Vec::new();
+        let (heading, factor, unit) = match self.scale {
+            Scale::Margin => ("expected margin", 1.0, ""),
+            Scale::Win => ("chance to win", 100.0, "%"),
+        };
+        let row = |rated: &Advised| {
+            let note = rated.why_no_value.map(|reason| {
+                reasons.extend((!reasons.contains(&reason)).then_some(reason));
+                "*".repeat(reasons.iter().take_while(|&&other| other != reason).count() + 1)
+            });
+            let sign = if self.scale == Scale::Margin && rated.value >= Some(0.0) { "+" } else { "" };
+            let value =
+                rated.value.map(|value| format!("{sign}{:.2}{unit}", factor * value)).or(note).unwrap_or_default();
+            let error = rated.error.map_or("-".to_owned(), |error| format!("{:.2}{unit}", factor * error));
+            vec![rated.mv.clone(), value, error]
+        };
+        let table = columns(&["move", heading, "standard error"], 1, self.moves.iter().take(most).map(row).collect());
+        let notes =
+            reasons.iter().zip(1..).map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
+        table + &notes.collect::<String>()
+    }
 }

@@ -26,6 +26,9 @@ const MOST_STEPS: usize = 12;
 /// The ratio to the target that is close enough.
 const TOLERANCE: f64 = 1.04;
 
+/// Gives an agent's mean CPU time for a choice, in seconds.
+type Measure<'a> = dyn Fn(&str) -> Result<f64> + 'a;
+
 /// Find the budgets at which agents think equally long
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
@@ -57,10 +60,12 @@ impl Args {
                 refuse!("{} is a program, which has no budget that cardlab knows; try some with --vary", quoted(text));
             }
         }
-        let rows = with_game!(game, G => {
+        let measure: Box<Measure> = with_game!(game, G => {
             let bench = Bench::<G>::new(target, registry)?;
-            self.agents.iter().map(|text| bench.calibrate(text)).collect::<Result<Vec<_>>>()?
+            Box::new(move |agent| bench.time(agent))
         });
+        let rows = self.agents.iter().map(|text| calibrate(text, game, registry, target, &measure));
+        let rows = rows.collect::<Result<Vec<_>>>()?;
         let agents = rows.iter().map(|row| row[0].as_str());
         let command = shell_line(["cardlab", "tournament", game.name()].into_iter().chain(agents));
         let alone = if rows.len() == 1 { " --against counter" } else { "" };
@@ -72,8 +77,6 @@ impl Args {
 /// Hands of `counter`'s play, each stopped where the seat to move has a choice.
 struct Bench<'a, G: Game> {
     worlds: Vec<World<G>>,
-    /// In seconds.
-    target: f64,
     registry: &'a Registry,
 }
 
@@ -91,10 +94,9 @@ impl<'a, G: Game> Bench<'a, G> {
         // Early choices cost most, so the picks are spread evenly over the course of a hand.
         sort_by_key(&mut all, |world| world.moves().len());
         let worlds = (0..wanted).map(|pick| all[(2 * pick + 1) * all.len() / (2 * wanted)]).collect();
-        Ok(Self { worlds, target, registry })
+        Ok(Self { worlds, registry })
     }
 
-    /// The mean CPU time of a choice, in seconds.
     fn time(&self, agent: &str) -> Result<f64> {
         let spec = AgentSpec::parse(agent, G::KIND, self.registry)?;
         let (mut player, mut rng) =
@@ -110,51 +112,51 @@ impl<'a, G: Game> Bench<'a, G> {
         let lap = stopwatch.stop(began);
         Ok(lap.cpu.unwrap_or(lap.wall).as_secs_f64().max(1e-9) / self.worlds.len() as f64)
     }
+}
 
-    /// The agent with its budget, a remark, and the time that it takes.
-    fn calibrate(&self, text: &str) -> Result<Vec<String>> {
-        let row = |agent: String, remark: &str, time: f64| vec![agent, remark.to_owned(), format!("{:.4}", 1e3 * time)];
-        let about = self.registry.find(G::KIND, &AgentSpec::parse(text, G::KIND, self.registry)?.name)?;
-        let given = split_label(text).1.split_once(':').map(|(_, given)| given);
-        let is_set = |name| {
-            given
-                .unwrap_or_default()
-                .split(',')
-                .any(|pair| pair.split('=').next().is_some_and(|key| normalised(key) == name))
-        };
-        let budget = about
-            .parameters
-            .iter()
-            .filter(|parameter| !is_set(parameter.name) && parameter.name != "expand_after")
-            .find_map(|parameter| match parameter.domain {
-                Domain::Count { most } => Some((parameter.name, most)),
-                _ => None,
-            });
-        let Some((name, most)) = budget else { return Ok(row(text.to_owned(), "no budget", self.time(text)?)) };
-        let with = |budget: u64| format!("{text}{}{name}={budget}", if given.is_some() { "," } else { ":" });
+/// The agent with its budget, a remark, and the time that it takes.
+fn calibrate(text: &str, game: GameKind, registry: &Registry, target: f64, measure: &Measure) -> Result<Vec<String>> {
+    let row = |agent: String, remark: &str, time: f64| vec![agent, remark.to_owned(), format!("{:.4}", 1e3 * time)];
+    let about = registry.find(game, &AgentSpec::parse(text, game, registry)?.name)?;
+    let given = split_label(text).1.split_once(':').map(|(_, given)| given);
+    let is_set = |name| {
+        given
+            .unwrap_or_default()
+            .split(',')
+            .any(|pair| pair.split('=').next().is_some_and(|key| normalised(key) == name))
+    };
+    let budget = about
+        .parameters
+        .iter()
+        .filter(|parameter| !is_set(parameter.name) && parameter.name != "expand_after")
+        .find_map(|parameter| match parameter.domain {
+            Domain::Count { most } => Some((parameter.name, most)),
+            _ => None,
+        });
+    let Some((name, most)) = budget else { return Ok(row(text.to_owned(), "no budget", measure(text)?)) };
+    let with = |budget: u64| format!("{text}{}{name}={budget}", if given.is_some() { "," } else { ":" });
 
-        // Time rises with the budget, often in proportion. Where that guess leaves the bounds, halve them.
-        let (mut low, mut high) = (1, most);
-        let mut budget = Settings::defaults(&about.parameters).count(name);
-        let mut best = (f64::INFINITY, budget, 0.0);
-        for _ in 0..MOST_STEPS {
-            let time = self.time(&with(budget))?;
-            let miss = (time / self.target).max(self.target / time);
-            if miss < best.0 {
-                best = (miss, budget, time);
-            }
-            if time < self.target {
-                low = budget + 1
-            } else {
-                high = budget - 1
-            }
-            if miss < TOLERANCE || low > high {
-                break;
-            }
-            let guess = ((budget as f64 * self.target / time).round() as u64).clamp(1, most);
-            budget = if (low..=high).contains(&guess) { guess } else { (low as f64 * high as f64).sqrt() as u64 };
+    // Time rises with the budget, often in proportion. Where that guess leaves the bounds, halve them.
+    let (mut low, mut high) = (1, most);
+    let mut budget = Settings::defaults(&about.parameters).count(name);
+    let mut best = (f64::INFINITY, budget, 0.0);
+    for _ in 0..MOST_STEPS {
+        let time = measure(&with(budget))?;
+        let miss = (time / target).max(target / time);
+        if miss < best.0 {
+            best = (miss, budget, time);
         }
-        let (miss, budget, time) = best;
-        Ok(row(with(budget), if miss > 1.25 { "the nearest that it gets" } else { "" }, time))
+        if time < target {
+            low = budget + 1
+        } else {
+            high = budget - 1
+        }
+        if miss < TOLERANCE || low > high {
+            break;
+        }
+        let guess = ((budget as f64 * target / time).round() as u64).clamp(1, most);
+        budget = if (low..=high).contains(&guess) { guess } else { (low as f64 * high as f64).sqrt() as u64 };
     }
+    let (miss, budget, time) = best;
+    Ok(row(with(budget), if miss > 1.25 { "the nearest that it gets" } else { "" }, time))
 }

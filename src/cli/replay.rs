@@ -88,22 +88,14 @@ fn position_at<G: Words>(line: &LogLine, moment: (usize, usize)) -> Result<Strin
     });
     // The position before an illegal move is the one most worth a look.
     let found = found.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    found.ok_or_else(|| {
-        replayed.err().unwrap_or_else(|| {
-            Error::bad_input(match lengths.get(moment.0) {
-                Some(&moves) => format!(
-                    "there is no move {}: hand {} has {}, counted from 0",
-                    moment.1,
-                    moment.0,
-                    counted(moves, "move")
-                ),
-                None => format!(
-                    "there is no hand {}: the game has {}, counted from 0",
-                    moment.0,
-                    counted(lengths.len(), "hand")
-                ),
-            })
-        })
+    found.ok_or_else(|| replayed.err().unwrap_or_else(|| no_such_moment(moment, &lengths)))
+}
+
+/// `lengths` has the number of moves in each hand.
+fn no_such_moment((hand, turn): (usize, usize), lengths: &[usize]) -> Error {
+    Error::bad_input(match lengths.get(hand) {
+        Some(&moves) => format!("there is no move {turn}: hand {hand} has {}, counted from 0", counted(moves, "move")),
+        None => format!("there is no hand {hand}: the game has {}, counted from 0", counted(lengths.len(), "hand")),
     })
 }
 

@@ -13,7 +13,7 @@ use crate::{
     rules::{GameKind, with_game},
     settings::split_pair,
     text::{parse_count, parse_real, shell_line},
-    training::{Plan, Source, Trainable, existing, folder_for},
+    training::{Plan, Source, existing, folder_for},
 };
 
 const EXAMPLES: &str = "\
@@ -101,24 +101,25 @@ pub(super) fn with_way_on(error: Error, out: Option<&Path>, words: &[String]) ->
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
-        let trained = with_game!(GameKind::parse(&self.game)?, G => self.train::<G>(registry));
+        let trained = self.train(GameKind::parse(&self.game)?, registry);
         trained.map_err(|error| with_way_on(error, self.out.as_deref(), words))
     }
 
-    fn train<G: Trainable>(&self, registry: &Registry) -> Result<()> {
+    fn train(&self, game: GameKind, registry: &Registry) -> Result<()> {
         let source = match (&self.against, &self.imitate) {
             (Some(agent), _) => Source::Against(agent.clone()),
             (_, Some(path)) => Source::Log { path: path.clone(), label: self.label.clone() },
             _ => Source::SelfPlay,
         };
-        let (plan, out) =
-            (Plan { start: self.start.clone(), ..self.flags.plan(G::KIND, source)? }, self.out.as_deref());
+        let (plan, out) = (Plan { start: self.start.clone(), ..self.flags.plan(game, source)? }, self.out.as_deref());
         if out.is_none() && std::io::stdout().is_terminal() {
             refuse!("weights are not text: name a file with --out, or redirect standard output");
         }
         out.map(existing).transpose()?;
-        let weights =
-            self.effort.with_context(registry, |context| plan.prepare::<G>(context)?.run::<G>(out, false, context))?;
+        let weights = self.effort.with_context(
+            registry,
+            |context| with_game!(game, G => plan.prepare::<G>(context)?.run::<G>(out, false, context)),
+        )?;
         match out {
             Some(out) => {
                 let agent = shell_line([format!("learned:weights={}", out.display())]);

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::{
     cards::{Card, parse_cards},
     error::{Result, refuse},
-    rules::{Game, GameKind, Points, Unit},
+    rules::{GameKind, Points, Unit},
     settings::Settings,
     text::choose,
 };
@@ -56,19 +56,20 @@ pub(super) fn check_version(field: &str, given: Option<u64>, known: u64) -> Resu
     }
 }
 
-pub(super) fn check_game<G: Game>(given: GameKind) -> Result<()> {
-    if given != G::KIND {
-        refuse!("`game` is {}, not {}", given.name(), G::NAME);
+pub(super) fn check_game(given: GameKind, wanted: GameKind) -> Result<()> {
+    if given != wanted {
+        refuse!("`game` is {}, not {}", given.name(), wanted.name());
     }
     Ok(())
 }
 
-pub(super) fn read_scores<G: Game>(scores: &[u32]) -> Result<Points> {
+pub(super) fn read_scores(game: GameKind, scores: &[u32]) -> Result<Points> {
     const LIMIT: u32 = 1_000_000;
-    if scores.len() != G::SEATS || scores.iter().any(|&score| score > LIMIT) {
-        refuse!("`scores` needs {} numbers from 0 to {LIMIT}, one for each seat", G::SEATS);
+    let seats = game.seats();
+    if scores.len() != seats || scores.iter().any(|&score| score > LIMIT) {
+        refuse!("`scores` needs {seats} numbers from 0 to {LIMIT}, one for each seat");
     }
-    if (0..G::SEATS).any(|seat| scores[seat] != scores[seat % G::SIDES]) {
+    if (0..seats).any(|seat| scores[seat] != scores[seat % game.sides()]) {
         refuse!("partners have the same `scores`, and these are {scores:?}");
     }
     Ok(std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0)))

@@ -7,7 +7,7 @@ use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, re
 use crate::{
     cards::Card,
     error::{Error, Result, refuse},
-    rules::{Deck, Game, GameKind, MAX_SEATS, Match, Stakes, Start, Unit, World},
+    rules::{Deck, Engine, Game, GameKind, MAX_SEATS, Match, Observable, Stakes, Start, Unit, World, with_game},
     settings::Settings,
     text::{Texts, counted, parse_json, printable, quoted, spaced, write_json_line},
 };
@@ -186,7 +186,12 @@ impl LogLine {
     /// Plays the line through. Breaking a rule of the game is a failure; an unknown option is bad input.
     pub(crate) fn replay<G: Game>(&self, visit: &mut dyn FnMut(Step<'_, G>)) -> Result<Match<G>> {
         let unit = read_unit(self.unit.as_deref())?;
-        let (mut game, rules) = (self.first_deal::<G>(unit)?, G::rules(&self.options()?));
+        check_game(self.game, G::KIND)?;
+        let options = self.options()?;
+        let (rules, opening) = (G::rules(&options), self.opening(unit, &options)?);
+        let decks = vec![self.hands[0].deck::<G>(rules).map_err(in_hand(0))?];
+        let mut game =
+            Match::<G>::with_decks(rules, opening, self.seed().unwrap_or(1), self.deal.as_u64().unwrap_or(0), decks);
         let unfinished = self.unfinished == Some(true);
         for (number, logged) in self.hands.iter().enumerate() {
             if number > 0 {
@@ -204,7 +209,7 @@ impl LogLine {
             }
             visit(Step { hand_number: number, hand: game.world(), mv: None });
             if !unfinished || number + 1 < self.hands.len() || game.world().is_over() {
-                logged.check_end(game.world()).map_err(in_hand(number))?;
+                logged.check_end(game.world().points(), game.world().moves().len()).map_err(in_hand(number))?;
             }
         }
         for deck in self.later_decks.iter().flatten() {
@@ -217,31 +222,33 @@ impl LogLine {
         Ok(game)
     }
 
+    /// Only a line of ours has one.
+    fn seed(&self) -> Option<u64> {
+        self.seed.as_str().and_then(|seed| seed.parse().ok()).filter(|_| self.format.is_some())
+    }
+
     /// Any seat may deal a first hand. A line of ours may also start in the middle of a game.
-    fn first_deal<G: Game>(&self, unit: Option<Unit>) -> Result<Match<G>> {
-        check_game::<G>(self.game)?;
-        let options = self.options()?;
+    fn opening(&self, unit: Option<Unit>, options: &Settings) -> Result<(Start, Stakes)> {
         let Some(first) = self.hands.first() else { refuse!("`hands` is empty") };
         let implied = if self.hands.len() > 1 { Unit::Game } else { Unit::Hand };
-        let (rules, mut stakes) = (G::rules(&options), Stakes::new(unit.unwrap_or(implied), &options));
-        let dealer = check_seat("dealer", first.dealer.unwrap_or(G::FIRST_DEALER), G::SEATS).map_err(in_hand(0))?;
+        let mut stakes = Stakes::new(unit.unwrap_or(implied), options);
+        let dealer = first.dealer.unwrap_or(with_game!(self.game, G => G::FIRST_DEALER));
+        let dealer = check_seat("dealer", dealer, self.game.seats()).map_err(in_hand(0))?;
         let mut start = Start { dealer, places: None };
-        let seed = self.seed.as_str().and_then(|seed| seed.parse().ok()).filter(|_| self.format.is_some());
-        if seed.is_some() {
+        if self.seed().is_some() {
             let numbers = |name, value| {
                 Vec::<u32>::deserialize(value).map_err(|why| Error::bad_input(format!("`{name}`: {why}")))
             };
             if !self.scores.is_null() {
-                stakes.scores = read_scores::<G>(&numbers("scores", &self.scores)?)?;
+                stakes.scores = read_scores(self.game, &numbers("scores", &self.scores)?)?;
             }
             if !self.places.is_null() {
                 let places: Vec<usize> =
                     numbers("places", &self.places)?.into_iter().map(|seat| seat as usize).collect();
-                start = G::start_after(dealer, &places)?;
+                start = with_game!(self.game, G => G::start_after(dealer, &places))?;
             }
         }
-        let deck = first.deck::<G>(rules).map_err(in_hand(0))?;
-        Ok(Match::with_decks(rules, (start, stakes), seed.unwrap_or(1), self.deal.as_u64().unwrap_or(0), vec![deck]))
+        Ok((start, stakes))
     }
 }
 
@@ -267,9 +274,9 @@ impl LoggedHand {
         }
     }
 
-    fn check_end<G: Game>(&self, hand: &World<G>) -> Result<()> {
-        let Some(points) = hand.points() else {
-            refuse!("the record stops after {}, before the hand is over", counted(hand.moves().len(), "move"));
+    fn check_end(&self, points: Option<Vec<u32>>, moves: usize) -> Result<()> {
+        let Some(points) = points else {
+            refuse!("the record stops after {}, before the hand is over", counted(moves, "move"));
         };
         let points: Vec<f64> = points.into_iter().map(f64::from).collect();
         match &self.points {

@@ -7,7 +7,7 @@ use crate::{
     cards::CardSet,
     error::{Error, Result, refuse},
     rng::Key,
-    rules::{Claim, Game, GameKind, Observed, Position, Stakes, Start, Unit, View},
+    rules::{Claim, Game, GameKind, Observable, Observed, Position, Stakes, Start, Unit, View, with_game},
     settings::Settings,
     text::{Texts, parse_json, write_json_line},
 };
@@ -157,27 +157,33 @@ impl PositionLine {
     }
 
     /// What the hand is played by, and the seat if it is given.
-    pub(crate) fn setting<G: Game>(&self) -> Result<(G::Rules, Start, Stakes, Option<usize>)> {
-        check_game::<G>(self.game)?;
+    pub(crate) fn setting(&self) -> Result<(Settings, Start, Stakes, Option<usize>)> {
         let options = read_rules(self.game, self.rules.as_ref())?;
-        let dealer = check_seat("dealer", self.dealer, G::SEATS)?;
-        let seat = self.seat.map(|seat| check_seat("seat", seat, G::SEATS)).transpose()?;
+        let dealer = check_seat("dealer", self.dealer, self.game.seats())?;
+        let seat = self.seat.map(|seat| check_seat("seat", seat, self.game.seats())).transpose()?;
         let start = match self.places.as_deref() {
-            None | Some([]) => Start { dealer, places: None },
-            Some(places) => G::start_after(dealer, places).map_err(|why| why.at("impossible position"))?,
+            None | Some([]) => Ok(Start { dealer, places: None }),
+            Some(places) => with_game!(self.game, G => G::start_after(dealer, places)),
         };
-        Ok((G::rules(&options), start, self.stakes::<G>(&options)?, seat))
+        let start = start.map_err(|why| why.at("impossible position"))?;
+        let stakes = self.stakes(&options)?;
+        Ok((options, start, stakes, seat))
     }
 
-    pub(crate) fn check<G: Game>(&self) -> Result<PositionBuf<G>> {
-        let (rules, start, stakes, seat) = self.setting::<G>()?;
-        let claim = Claim {
+    fn claim(&self, seat: Option<usize>, start: Start) -> Result<Claim> {
+        Ok(Claim {
             seat,
             start,
             hand: self.hand.cards().and_then(|cards| CardSet::distinct(&cards)).map_err(|why| why.at("`hand`"))?,
             moves: self.moves.clone().unwrap_or_default(),
             table: self.table.as_ref().map(CardList::cards).transpose().map_err(|why| why.at("`table`"))?,
-        };
+        })
+    }
+
+    pub(crate) fn check<G: Game>(&self) -> Result<PositionBuf<G>> {
+        check_game(self.game, G::KIND)?;
+        let (options, start, stakes, seat) = self.setting()?;
+        let (rules, claim) = (G::rules(&options), self.claim(seat, start)?);
         let observed = G::observe(rules, &claim).map_err(|why| why.at("impossible position"))?;
         let counts = G::counts(&observed.table);
         if let Some(given) = self.counts.as_ref().filter(|given| **given != counts) {
@@ -189,12 +195,12 @@ impl PositionLine {
         Ok(PositionBuf { observed, hand: claim.hand, stakes })
     }
 
-    fn stakes<G: Game>(&self, options: &Settings) -> Result<Stakes> {
+    fn stakes(&self, options: &Settings) -> Result<Stakes> {
         let mut stakes = Stakes::new(read_unit(self.unit.as_deref())?.unwrap_or(Unit::Hand), options);
         if let Some(scores) = &self.scores {
-            stakes.scores = read_scores::<G>(scores)?;
+            stakes.scores = read_scores(self.game, scores)?;
         }
-        match stakes.winner::<G>().filter(|_| stakes.unit == Unit::Game) {
+        match with_game!(self.game, G => stakes.winner::<G>()).filter(|_| stakes.unit == Unit::Game) {
             Some(seat) => refuse!(
                 "impossible position: with these scores, seat {seat} has already won the game to {}",
                 stakes.target

@@ -1,5 +1,7 @@
 //! One line of a log under review, whichever game it is of.
 
+use std::any::Any;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -12,7 +14,7 @@ use crate::{
     cards::CardSet,
     error::Result,
     protocol::{LogLine, Step, moment_word},
-    rules::{GameKind, Match, World, with_game},
+    rules::{GameKind, Match, World, pishti::Pishti, with_game},
     text::{counted, spaced},
     words::{Words, consequence},
 };
@@ -70,8 +72,9 @@ impl Logged {
 
     /// A player who took a move back may have seen the answer to it, so that game is left out.
     pub(super) fn take_out_luck(&mut self, registry: &Registry) {
-        let seats = self.seats.iter().filter(|&&seat| self.undos == 0 && luck::applies(self.kind, &self.labels, seat));
-        self.margins = seats.map(|&seat| (seat, self.record.margins(seat, registry).ok())).collect();
+        let Some(game) = (&*self.record as &dyn Any).downcast_ref::<Match<Pishti>>() else { return };
+        let seats = self.seats.iter().filter(|&&seat| self.undos == 0 && luck::applies(&self.labels, seat));
+        self.margins = seats.map(|&seat| (seat, luck::margins(game, seat, registry).ok())).collect();
     }
 
     pub(super) fn judged(&self) -> impl Iterator<Item = (Choice, &Verdict)> {
@@ -80,9 +83,8 @@ impl Logged {
 }
 
 /// What a review asks of a match.
-pub(super) trait Record: Send + Sync {
+pub(super) trait Record: Any + Send + Sync {
     fn judge(&self, choice: Choice, panel: &Panel) -> Result<Verdict>;
-    fn margins(&self, seat: usize, registry: &Registry) -> Result<Margins>;
     /// A hand as the page's script draws it. `verdicts` are by turn.
     fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value;
 }
@@ -101,10 +103,6 @@ impl<G: Words> Record for Match<G> {
         panel.judge(&world.position_of(seat), moves[turn], moment_word(hand, turn) >> 11)
     }
 
-    fn margins(&self, seat: usize, registry: &Registry) -> Result<Margins> {
-        luck::margins(self, seat, registry)
-    }
-
     fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value {
         let (mut world, moves) = rewound(self, hand);
         let names: Vec<String> = (0..G::SEATS).map(|seat| format!("seat {seat}")).collect();
@@ -119,14 +117,7 @@ impl<G: Words> Record for Match<G> {
                 frame["forced"] = (position.legal_moves().len() == 1).into();
             }
             if let Some((_, verdict)) = verdicts.iter().find(|&&(judged, _)| judged == turn) {
-                frame["verdict"] = json!({
-                    "best": verdict.best,
-                    "decision": verdict.decision,
-                    "scale": verdict.scale,
-                    "values": verdict.values,
-                    "loss": verdict.lead.loss() as f64 * UNIT,
-                    "playouts": verdict.lead.by_playouts,
-                });
+                frame["verdict"] = opinion(verdict);
             }
             frames.push(frame);
             world.step(mv);
@@ -147,6 +138,17 @@ impl<G: Words> Record for Match<G> {
             "frames": frames,
         })
     }
+}
+
+fn opinion(verdict: &Verdict) -> Value {
+    json!({
+        "best": verdict.best,
+        "decision": verdict.decision,
+        "scale": verdict.scale,
+        "values": verdict.values,
+        "loss": verdict.lead.loss() as f64 * UNIT,
+        "playouts": verdict.lead.by_playouts,
+    })
 }
 
 /// Every card in sight of any seat, and what decides who sees which.

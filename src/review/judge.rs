@@ -4,7 +4,7 @@
 //! measure its lead. A lead that they cannot tell from zero is no loss.
 
 use crate::{
-    agent::{Assessment, Factory, Player, Rated},
+    agent::{Assessment, Factory, Player},
     error::{Result, refuse},
     rng::{Key, Rng},
     rules::{Game, Match, Position, Scale, worth_of_game},
@@ -156,10 +156,6 @@ impl<G: Words> Judge<G> {
     }
 }
 
-fn find<M: PartialEq>(rating: &Assessment<M>, mv: M) -> Option<&Rated<M>> {
-    rating.moves.iter().find(|rated| rated.mv == mv)
-}
-
 fn value<M: PartialEq>(rating: &Assessment<M>, mv: M) -> Option<f64> {
-    find(rating, mv)?.value.filter(|value| value.is_finite())
+    rating.moves.iter().find(|rated| rated.mv == mv)?.value.filter(|value| value.is_finite())
 }

@@ -5,7 +5,7 @@ use crate::{
     aivat::Aivat,
     error::Result,
     rng::wide_hash,
-    rules::{Game, GameKind, Match},
+    rules::{Match, pishti::Pishti},
 };
 
 /// A log has only labels, so a seat is taken to be the built-in network if it has this one.
@@ -20,13 +20,13 @@ pub(super) struct Margins {
 }
 
 /// Whether a seat met the known player, and saw only its own cards.
-pub(super) fn applies(kind: GameKind, labels: &[String], seat: usize) -> bool {
-    kind == GameKind::Pishti && labels[1 - seat] == KNOWN && !labels[seat].starts_with("cheat")
+pub(super) fn applies(labels: &[String], seat: usize) -> bool {
+    labels[1 - seat] == KNOWN && !labels[seat].starts_with("cheat")
 }
 
 /// Fails if the other seat made a move that [`KNOWN`] never would.
-pub(super) fn margins<G: Game>(game: &Match<G>, seat: usize, registry: &Registry) -> Result<Margins> {
-    let (aivat, mut known, mut sums) = (Aivat::new()?, registry.player::<G>(KNOWN)?, Margins::default());
+pub(super) fn margins(game: &Match<Pishti>, seat: usize, registry: &Registry) -> Result<Margins> {
+    let (aivat, mut known, mut sums) = (Aivat::new()?, registry.player::<Pishti>(KNOWN)?, Margins::default());
     for (hand, deck) in game.hands() {
         let Some(points) = hand.points() else { break };
         // Both sides of a deal then sample the same cards, as they do in a tournament.

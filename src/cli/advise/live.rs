@@ -19,12 +19,12 @@ You can also type undo, seen, hand CARDS (to correct yours), help or quit.";
 /// Gives the advice on a position, in words.
 type Advise<'a, G> = dyn FnMut(&Position<'_, G>, &[String]) -> Result<String> + 'a;
 
-pub(super) fn names<G: Words>(own: usize) -> Vec<String> {
-    (0..G::SEATS).map(|seat| format!("seat {seat}{}", if seat == own { " (you)" } else { "" })).collect()
+pub(super) fn names(seats: usize, own: usize) -> Vec<String> {
+    (0..seats).map(|seat| format!("seat {seat}{}", if seat == own { " (you)" } else { "" })).collect()
 }
 
 pub(super) fn follow<G: Words>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G>) -> Result<()> {
-    let (prompt, names, mut earlier) = (Prompt::new(&Halt::new()), names::<G>(tracker.seat), Vec::new());
+    let (prompt, names, mut earlier) = (Prompt::new(&Halt::new()), names(G::SEATS, tracker.seat), Vec::new());
     show(HELP)?;
     announce_hand(&tracker, &names)?;
     let mut is_news = true;

@@ -5,18 +5,17 @@ mod tracker;
 
 use std::{io::IsTerminal, path::PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
-    adviser::{DEFAULT_AGENT, advice_table, adviser, check_agent, why_no_value},
+    adviser::{Advice, DEFAULT_AGENT, adviser, check_agent},
     console::{note, paint, say, wrap},
 };
 use crate::{
-    agent::{Assessment, Registry},
+    agent::Registry,
     cards::Card,
     error::{Error, Result, refuse},
     protocol::{POSITION_LIMIT, PositionLine},
-    rng::Rng,
     rules::{Engine, GameKind, Observable, Position, with_game},
     settings::split_pair,
     text::{Lines, counted, parse_count, spaced},
@@ -169,7 +168,7 @@ impl Args {
         let mut adviser = adviser::<G>(&self.agent, registry)?;
         live::follow(tracker, &mut |position, names| {
             adviser.begin_game();
-            let advice = adviser.rate(position, &mut Rng::new(line.seed()))?;
+            let advice = Advice::new(&mut adviser, position, line.seed())?;
             Ok(self.describe(position, &advice, names, SHOWN_LIVE))
         })
     }
@@ -177,32 +176,19 @@ impl Args {
     fn advise<G: Words>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
         let checked = line.check::<G>()?;
         let position = checked.position();
-        let advice = adviser::<G>(&self.agent, registry)?.rate(&position, &mut Rng::new(line.seed()))?;
+        let advice = Advice::new(&mut adviser::<G>(&self.agent, registry)?, &position, line.seed())?;
         if self.json {
-            let moves = advice.moves.iter().map(|rated| {
-                let mut entry = json!({ "move": rated.mv.to_string(), "value": rated.value, "error": rated.error });
-                if let Some(reason) = why_no_value(&position, &advice, rated) {
-                    entry["why_no_value"] = reason.into();
-                }
-                entry
-            });
-            return Ok(json!({ "scale": advice.scale, "moves": moves.collect::<Value>() }).to_string());
+            return Ok(json!(advice).to_string());
         }
-        Ok(paint(&self.describe(&position, &advice, &live::names::<G>(position.seat), SHOWN)))
+        Ok(paint(&self.describe(&position, &advice, &live::names(G::SEATS, position.seat), SHOWN)))
     }
 
-    fn describe<G: Words>(
-        &self,
-        position: &Position<'_, G>,
-        advice: &Assessment<G::Move>,
-        names: &[String],
-        most: usize,
-    ) -> String {
+    fn describe<G: Words>(&self, position: &Position<'_, G>, advice: &Advice, names: &[String], most: usize) -> String {
         let shown = if self.all { usize::MAX } else { most };
         let mut lines: Vec<String> = score_line(position, names).into_iter().collect();
         lines.extend(G::situation(position, names));
         lines.push(format!("You, in seat {}, hold {}", position.seat, spaced(G::sorted(position.hand()))));
-        let mut text = format!("{}\n\n{}", wrap(&lines.join("\n")), advice_table(position, advice, shown));
+        let mut text = format!("{}\n\n{}", wrap(&lines.join("\n")), advice.table(shown));
         if advice.moves.len() > shown {
             text += &format!("\n--all lists the other {}", counted(advice.moves.len() - shown, "move"));
         }

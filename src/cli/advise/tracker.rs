@@ -37,8 +37,8 @@ pub(super) struct Tracker<G: Words> {
 
 impl<G: Words> Tracker<G> {
     pub(super) fn new(line: &PositionLine, opening: &[Card], moves: &[String], hand: &[Card]) -> Result<Self> {
-        let (rules, start, stakes, seat) = line.setting::<G>()?;
-        let mut tracker = Self::fresh(seat.unwrap_or(0), rules, start, stakes);
+        let (options, start, stakes, seat) = line.setting()?;
+        let mut tracker = Self::fresh(seat.unwrap_or(0), G::rules(&options), start, stakes);
         match opening.split_last() {
             Some(_) if !G::HAS_OPENING => refuse!("--table belongs to Pishti, and not to {}", G::NAME),
             Some((face_up, _)) => tracker.show_opening(&[*face_up])?,

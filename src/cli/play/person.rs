@@ -3,9 +3,8 @@
 use super::menu::{in_hand_order, offer, usual_list};
 use crate::{
     agent::Player,
-    cli::{adviser::advice_table, console::show, prompt::Prompt},
+    cli::{adviser::Advice, console::show, prompt::Prompt},
     error::Result,
-    rng::Rng,
     rules::{Position, View},
     settings::{Setting, Settings},
     text::{listed, quoted, spaced},
@@ -30,17 +29,17 @@ pub(super) struct Person<'a, G: Words> {
     pub(super) variants: String,
 }
 
-fn variants<G: Words>(options: &Settings) -> String {
+fn variants(known: &[Setting], options: &Settings) -> String {
     let line = |option: &Setting| {
         let (name, value) = options.pairs().find(|&(name, _)| name == option.name)?;
         (value != option.default.to_string()).then(|| format!("\nIn this game {name}={value}: {}.", option.help))
     };
-    G::options().iter().filter(|option| option.name != "target").filter_map(line).collect()
+    known.iter().filter(|option| option.name != "target").filter_map(line).collect()
 }
 
 impl<'a, G: Words> Person<'a, G> {
     pub(super) fn new(adviser: Player<G>, options: &Settings, prompt: &'a Prompt) -> Self {
-        Self { prompt, adviser, variants: variants::<G>(options) }
+        Self { prompt, adviser, variants: variants(&G::options(), options) }
     }
 
     pub(super) fn choose(
@@ -63,9 +62,7 @@ impl<'a, G: Words> Person<'a, G> {
                 ("rules", _) => show(&format!("{}{}", G::rules_in_brief(), self.variants))?,
                 ("seen", _) => show(&cards_seen(position, names))?,
                 ("all", _) => menu = offer::<G>(in_hand_order(position))?,
-                ("hint" | "h", _) => {
-                    show(&advice_table(position, &self.adviser.rate(position, &mut Rng::new(0))?, HINTS))?;
-                }
+                ("hint" | "h", _) => show(&Advice::new(&mut self.adviser, position, 0)?.table(HINTS))?,
                 (word, cards) => match understand(position.view, word, &menu, cards) {
                     Understood::Move(mv) => return Ok(Answer::Move(mv)),
                     Understood::Several(moves) => {

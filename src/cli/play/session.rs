@@ -48,6 +48,18 @@ fn labels(seats: &[Option<AgentSpec>]) -> Vec<&str> {
     seats.iter().map(|agent| agent.as_ref().map_or(PERSON, |agent| &agent.label)).collect()
 }
 
+/// What to call each seat. Those with one label are told apart by their numbers.
+fn names(seats: &[Option<AgentSpec>]) -> Vec<String> {
+    let name = |(seat, agent): (usize, &Option<AgentSpec>)| match agent {
+        None => PERSON.to_owned(),
+        Some(agent) if labels(seats).iter().filter(|&&label| label == agent.label).count() > 1 => {
+            format!("{}-{seat}", agent.shown())
+        }
+        Some(agent) => agent.shown(),
+    };
+    seats.iter().enumerate().map(name).collect()
+}
+
 impl<'a, G: Words> Session<'a, G> {
     pub(super) fn new(
         game: Match<G>,
@@ -58,19 +70,12 @@ impl<'a, G: Words> Session<'a, G> {
         registry: &Registry,
     ) -> Result<Self> {
         let surroundings = Surroundings { halt: halt.clone(), ..Surroundings::default() };
-        let name = |(seat, agent): (usize, &Option<AgentSpec>)| match agent {
-            None => PERSON.to_owned(),
-            Some(agent) if labels(seats).iter().filter(|&&label| label == agent.label).count() > 1 => {
-                format!("{}-{seat}", agent.shown())
-            }
-            Some(agent) => agent.shown(),
-        };
         let player = |agent: &Option<AgentSpec>| {
             agent.as_ref().map(|agent| registry.factory(agent, &surroundings)?.player()).transpose()
         };
         let mut session = Self {
             own: seats.iter().position(Option::is_none).unwrap_or(0),
-            names: seats.iter().enumerate().map(name).collect(),
+            names: names(seats),
             players: seats.iter().map(player).collect::<Result<_>>()?,
             streams: (0..G::SEATS).map(|seat| game.stream(seat, 0)).collect(),
             person: Person::new(adviser(DEFAULT_AGENT, registry)?, &game.position_of(0).options(), prompt),
