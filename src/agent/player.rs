@@ -94,10 +94,6 @@ impl<G: Game> Player<G> {
         Ok(mv)
     }
 
-    pub(crate) fn is_shared(&self) -> bool {
-        self.factory.is_shared
-    }
-
     /// Forgets the last game. Call it between games, for an agent that is not
     /// [`shared`](crate::Definition::shared).
     pub fn begin_game(&mut self) {

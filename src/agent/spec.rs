@@ -10,7 +10,7 @@ use crate::{
     error::{Error, Result, refuse},
     rules::{Game, GameKind},
     settings::{Domain, Settings, split_pair},
-    text::{normalised, quoted},
+    text::{is_formula, normalised, quoted},
 };
 
 const HASH: &str = "sha256:";
@@ -39,7 +39,7 @@ pub(crate) fn split_label(text: &str) -> (Option<&str>, &str) {
 
 /// A label must stay text in a spreadsheet and on a terminal.
 pub(crate) fn check_label(label: &str) -> Result<()> {
-    if label.trim().is_empty() || label.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+    if label.trim().is_empty() || is_formula(label) {
         refuse!(
             "the label {} is empty or starts with =, +, - or @, which a spreadsheet would run as a formula",
             quoted(label)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::run::{EffortFlags, announce};
+use super::{flags::EffortFlags, run::announce};
 use crate::{agent::Registry, error::Result, run::merge};
 
 /// Join the shards of a run into the files that one whole run would write

@@ -7,6 +7,7 @@ mod bot;
 mod calibrate;
 mod console;
 mod exploit;
+mod flags;
 mod merge;
 mod meter;
 mod play;
@@ -24,7 +25,7 @@ use clap::{CommandFactory, Parser};
 
 use self::{
     console::{note, say},
-    run::EffortFlags,
+    flags::EffortFlags,
 };
 use crate::{agent::Registry, error::Result, halt::pass_on_ctrl_c, run::rewrite_report};
 

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::console::{paint, print, say};
+use super::{
+    console::{paint, print, say},
+    flags::parse_game_number,
+};
 use crate::{
     error::{Error, Result},
     protocol::{LogLine, LogReader, Step, moment_word, position_line},
@@ -45,12 +48,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self) -> Result<()> {
         let moment = self.position.as_deref().map(parse_moment).transpose()?;
-        let only = self
-            .game
-            .as_deref()
-            .map(|text| parse_count("--game", text, 1..=u64::MAX))
-            .transpose()?
-            .or(moment.and(Some(1)));
+        let only = parse_game_number(self.game.as_deref())?.or(moment.and(Some(1)));
         let (mut log, mut checked) = (LogReader::open(&self.log, only)?, 0u64);
         while let Some((number, text)) = log.next_game()? {
             let replayed = LogLine::parse(&text).and_then(|line| {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{console::say, run::EffortFlags};
+use super::{console::say, flags::EffortFlags};
 use crate::{agent::Registry, error::Result, experiment::BLOCKS, run::reproduce, text::parse_count};
 
 const EXAMPLES: &str = "\

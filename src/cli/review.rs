@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use super::{
     adviser::{DEFAULT_AGENT, check_agent, resolve},
     console::{paint, say, wrap},
-    run::EffortFlags,
+    flags::{EffortFlags, parse_game_number},
 };
 use crate::{
     agent::Registry,
     error::Result,
     protocol::LogReader,
     review::{PAGE, Review, SHEET, Summary},
-    text::parse_count,
 };
 
 const EXAMPLES: &str = "\
@@ -47,7 +46,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         check_agent(&self.agent, registry)?;
-        let only = self.game.as_deref().map(|text| parse_count("--game", text, 1..=u64::MAX)).transpose()?;
+        let only = parse_game_number(self.game.as_deref())?;
         let review = Review {
             log: LogReader::open(&self.log, only)?,
             label: self.label.as_deref(),

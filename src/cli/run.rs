@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 
 use super::{
     console::{note, say},
+    flags::EffortFlags,
     meter::Meter,
 };
 use crate::{
     agent::Registry,
-    cpu::all_cores,
     error::{Error, Result},
     halt::Halt,
     output::REPORT,
     results::Results,
-    run::{Context, Ending, Job, Run, Shard},
-    text::{parse_count, shell_line},
-    tournament::{THREAD_LIMIT, Tournament},
+    run::{Ending, Job, Run, Shard},
+    text::shell_line,
+    tournament::Tournament,
 };
 
 const EXAMPLES: &str = "\
@@ -37,30 +37,6 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
         self.flags.execute(Tournament::from_file(&self.file)?, registry, words)
-    }
-}
-
-/// The flags of every command that plays many games.
-#[derive(Default, clap::Args)]
-pub(super) struct EffortFlags {
-    /// How many threads play (default: one for each core)
-    #[arg(long, value_name = "T")]
-    pub(super) threads: Option<String>,
-    /// Show no progress or notes
-    #[arg(long, short)]
-    pub(super) quiet: bool,
-}
-
-impl EffortFlags {
-    pub(super) fn threads(&self) -> Result<usize> {
-        let parse = |text: &String| Ok(parse_count("--threads", text, 1..=THREAD_LIMIT as u64)? as usize);
-        self.threads.as_ref().map_or(Ok(all_cores()), parse)
-    }
-
-    /// Does work on a run's folder, with its notices shown and Ctrl-C caught.
-    pub(super) fn with_context<T>(&self, registry: &Registry, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-        let (threads, meter) = (self.threads()?, Meter::new(self.quiet));
-        work(&Context { registry, threads, halt: &Halt::on_signals(), notify: &|notice| meter.show(notice) })
     }
 }
 

@@ -5,13 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{console::say, run::EffortFlags};
+use super::{
+    console::say,
+    flags::{EffortFlags, parse_rules, parse_seed},
+};
 use crate::{
     agent::Registry,
     error::{Error, ErrorKind, Result, refuse},
     experiment::TIMEOUT_RANGE,
     rules::{GameKind, with_game},
-    settings::split_pair,
     text::{parse_count, parse_real, shell_line},
     training::{Plan, Source, existing, folder_for},
 };
@@ -74,10 +76,10 @@ impl TrainingFlags {
         let timeout = self.move_timeout.as_ref().map(|text| parse_real("--move-timeout", text, TIMEOUT_RANGE));
         Ok(Plan {
             source,
-            options: game.options(self.rules.iter().map(|rule| split_pair(rule)).collect::<Result<Vec<_>>>()?)?,
+            options: parse_rules(game, &self.rules)?,
             start: None,
             percent: parse_count("--percent", &self.percent, 1..=1000)?,
-            seed: parse_count("--seed", &self.seed, 0..=u64::MAX)?,
+            seed: parse_seed(&self.seed)?,
             move_timeout: timeout.transpose()?,
         })
     }

@@ -73,6 +73,7 @@ impl Draft {
         let check_rule = |text| split_pair(text).and_then(|pair| game.options([pair]).and(Ok(pair)));
         let rules = self.rules.iter().map(|rule| rule.read(check_rule)).collect::<Result<Vec<_>>>()?;
         let on_fault = read_optional(&self.on_fault, |text| choose("`on_fault` value", text, &["stop", "random"]))?;
+        let switch = |what, value| read_optional(value, |text| parse_switch(what, text)).map(|on| on == Some(true));
         let mut experiment = Experiment {
             description: self.description.clone(),
             game,
@@ -81,10 +82,10 @@ impl Draft {
             against,
             size: Size::new(unit, asked),
             seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?.unwrap_or(1),
-            mixed: read_optional(&self.mixed, |text| parse_switch("`mixed`", text))?.unwrap_or(false),
-            self_play: read_optional(&self.self_play, |text| parse_switch("`self_play`", text))?.unwrap_or(false),
-            aivat: read_optional(&self.aivat, |text| parse_switch("`aivat`", text))?.unwrap_or(false),
-            fresh_deals: read_optional(&self.fresh_deals, |text| parse_switch("`fresh_deals`", text))?.unwrap_or(false),
+            mixed: switch("`mixed`", &self.mixed)?,
+            self_play: switch("`self_play`", &self.self_play)?,
+            aivat: switch("`aivat`", &self.aivat)?,
+            fresh_deals: switch("`fresh_deals`", &self.fresh_deals)?,
             partner,
             sprt: read_optional(&self.sprt, parse_bounds)?,
             move_timeout: read_optional(&self.move_timeout, |text| parse_real("`move_timeout`", text, TIMEOUT_RANGE))?

@@ -3,15 +3,17 @@
 use std::fmt::Write;
 
 use super::{game::Logged, judge::UNIT};
-use crate::{rules::Scale, text::csv_field};
+use crate::{
+    rules::Scale,
+    text::{csv_field, is_formula},
+};
 
 pub(super) const HEADER: &str =
     "game,hand,move,seat,agent,played,best,loss,kind,gap,error,basis,scale,played_value,best_value\n";
 
 /// Another engine's log may have any label, and a spreadsheet must not run it.
 fn as_text(label: &str) -> String {
-    let is_formula = label.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    csv_field(&format!("{}{label}", if is_formula { "'" } else { "" }))
+    csv_field(&format!("{}{label}", if is_formula(label) { "'" } else { "" }))
 }
 
 pub(super) fn rows(game: &Logged) -> String {

@@ -75,6 +75,11 @@ pub(crate) fn printable(text: &str) -> String {
     text.chars().map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter }).collect()
 }
 
+/// Whether a spreadsheet would run the text of a cell.
+pub(crate) fn is_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+}
+
 /// Text as one field of a CSV row, in quotes if it needs them.
 pub(crate) fn csv_field(text: &str) -> String {
     let mut writer = csv::WriterBuilder::new().from_writer(Vec::new());

@@ -10,6 +10,7 @@ use serde_json::json;
 use super::{
     adviser::{Advice, DEFAULT_AGENT, adviser, check_agent},
     console::{note, paint, say, wrap},
+    flags::{parse_rules, parse_seed},
 };
 use crate::{
     agent::Registry,
@@ -17,7 +18,6 @@ use crate::{
     error::{Error, Result, refuse},
     protocol::{POSITION_LIMIT, PositionLine},
     rules::{Engine, GameKind, Observable, Position, with_game},
-    settings::split_pair,
     text::{Lines, counted, parse_count, spaced},
     words::{Words, score_line, typed_cards},
 };
@@ -106,10 +106,9 @@ impl PositionFlags {
         let usual_dealer = with_game!(game, G => G::FIRST_DEALER) as u64;
         let dealer = self.dealer.as_deref().map(|text| number("--dealer", text)).transpose()?;
         let dealer = dealer.or_else(|| places.as_ref()?.get(2).copied()).unwrap_or(usual_dealer);
-        let rules = self.rules.iter().map(|rule| split_pair(rule)).collect::<Result<Vec<_>>>()?;
         let line = json!({
             "game": game,
-            "rules": game.options(rules)?,
+            "rules": parse_rules(game, &self.rules)?,
             "unit": if self.scores.is_some() { "game" } else { "hand" },
             "scores": numbers("--scores", &self.scores)?,
             "seat": self.seat.as_deref().map(|text| number("--seat", text)).transpose()?,
@@ -118,7 +117,7 @@ impl PositionFlags {
             "hand": spaced(cards("--hand", &self.hand)?),
             "table": spaced(cards("--table", &self.table)?),
             "moves": self.moves(game)?,
-            "seed": self.seed.as_deref().map(|text| parse_count("--seed", text, 0..=u64::MAX)).transpose()?,
+            "seed": self.seed.as_deref().map(parse_seed).transpose()?,
         });
         PositionLine::parse_for_mover(&line.to_string())
     }

@@ -18,9 +18,9 @@ use self::{
 use super::{
     adviser::{DEFAULT_AGENT, resolve},
     console::say,
+    flags::{EffortFlags, parse_rules, parse_seed},
     prompt::Prompt,
     review::show_summary,
-    run::EffortFlags,
 };
 use crate::{
     agent::{AgentSpec, Registry},
@@ -30,7 +30,6 @@ use crate::{
     protocol::LogReader,
     review::Review,
     rules::{GameKind, Match, Unit, with_game},
-    settings::split_pair,
     text::{counted, listed, parse_count, printable, quoted, shell_line},
     words::Words,
 };
@@ -114,9 +113,9 @@ impl Args {
     }
 
     fn new_game<G: Words>(&self) -> Result<Match<G>> {
-        let options = G::KIND.options(self.rules.iter().map(|rule| split_pair(rule)).collect::<Result<Vec<_>>>()?)?;
+        let options = parse_rules(G::KIND, &self.rules)?;
         let seed = match &self.seed {
-            Some(text) => parse_count("--seed", text, 0..=u64::MAX)?,
+            Some(text) => parse_seed(text)?,
             None => {
                 SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |now| now.as_micros() as u64 % 1_000_000_000)
             }
