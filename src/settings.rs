@@ -21,7 +21,6 @@ use crate::{
 ///     Setting::file("model", "the weights to load"),
 ///     Setting::agent("rollout", &["counter"], "who plays the rollouts"),
 /// ];
-/// assert_eq!(parameters[0].allowed(), "-10 to 10");
 /// ```
 #[derive(Debug, Clone)]
 pub struct Setting {
@@ -105,7 +104,7 @@ impl Setting {
     }
 
     /// The allowed values, in words.
-    pub fn allowed(&self) -> String {
+    pub(crate) fn allowed(&self) -> String {
         match &self.domain {
             Domain::Switch => "true or false".to_owned(),
             Domain::Count { most } => format!("1 to {}", grouped(*most)),
@@ -159,12 +158,6 @@ pub(crate) fn split_pair(text: &str) -> Result<(&str, &str)> {
 ///
 /// The getters panic on a name or type that is not in that list, which is a slip in the code and
 /// never in the input.
-///
-/// ```
-/// let game = cardlab::Match::<cardlab::Pishti>::hand(1, 0);
-/// let options = game.position_of(0).options();
-/// assert_eq!((options.count("target"), options.choice("face_down")), (101, "hidden"));
-/// ```
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Settings(BTreeMap<String, Value>);
@@ -203,7 +196,7 @@ impl Settings {
     }
 
     /// Each name with its value as it would be typed.
-    pub fn pairs(&self) -> impl Iterator<Item = (&str, String)> {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&str, String)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.to_string()))
     }
 

@@ -211,7 +211,7 @@ impl Tournament {
     }
 
     /// As [`out`](Self::out), with the folder under `results/local` that the command line would choose.
-    pub fn default_out(self) -> Self {
+    pub(crate) fn default_out(self) -> Self {
         Self { out: Out::DefaultFolder, ..self }
     }
 

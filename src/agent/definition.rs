@@ -88,8 +88,8 @@ impl<G: Game> Definition<G> {
         definition
     }
 
-    /// The agent's name.
-    pub fn name(&self) -> &str {
+    #[cfg(test)]
+    pub(crate) fn name(&self) -> &str {
         &self.about.name
     }
 

@@ -111,7 +111,7 @@ pub struct Turn<'a, G: Game> {
 }
 
 impl<'a, G: Game> Turn<'a, G> {
-    /// A question for [`Player::choose_batch`](crate::Player::choose_batch).
+    /// A question for [`Agent::choose_batch`].
     pub fn new(position: Position<'a, G>, rng: &'a mut Rng) -> Self {
         Self { position, rng }
     }
@@ -123,7 +123,7 @@ impl<'a, G: Game> Turn<'a, G> {
 /// use cardlab::{Assessment, Match, Pishti, Rated, Scale};
 ///
 /// let cards = Match::<Pishti>::hand(1, 0).legal_moves();
-/// let opinion = Assessment::new(Scale::Margin, vec![Rated::new(cards[2], 1.5).with_error(0.1), Rated::new(cards[0], -2.0)]);
+/// let opinion = Assessment::new(Scale::Margin, vec![Rated::new(cards[2], 1.5), Rated::new(cards[0], -2.0)]);
 /// assert_eq!(opinion.moves[0].value, Some(1.5));
 /// ```
 #[derive(Debug, Clone, PartialEq)]
@@ -162,7 +162,7 @@ impl<M> Rated<M> {
 
     /// The same with a standard error.
     #[must_use]
-    pub fn with_error(self, error: f64) -> Self {
+    pub(crate) fn with_error(self, error: f64) -> Self {
         Self { error: Some(error), ..self }
     }
 }

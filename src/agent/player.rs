@@ -96,18 +96,14 @@ impl<G: Game> Player<G> {
 
     /// Forgets the last game. Call it between games, for an agent that is not
     /// [`shared`](crate::Definition::shared).
-    pub fn begin_game(&mut self) {
+    pub(crate) fn begin_game(&mut self) {
         if !self.factory.is_shared {
             self.instances = Default::default();
         }
     }
 
     /// Another player of the same agent, which remembers nothing of this one's.
-    ///
-    /// # Errors
-    ///
-    /// If the agent cannot be made.
-    pub fn another(&self) -> Result<Self> {
+    pub(crate) fn another(&self) -> Result<Self> {
         self.factory.player()
     }
 
@@ -138,11 +134,7 @@ impl<G: Game> Player<G> {
     }
 
     /// A move for each of `turns`, which are from different games.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::choose`].
-    pub fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
+    pub(crate) fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
         if !self.factory.is_shared {
             return turns.iter_mut().map(|turn| self.another()?.choose(&turn.position, turn.rng)).collect();
         }

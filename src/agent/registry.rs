@@ -21,7 +21,7 @@ impl Family for Definitions {
 /// use cardlab::{Pits, Registry};
 ///
 /// let registry = Registry::new();
-/// assert!(registry.names::<Pits>().contains(&"ismcts"));
+/// assert!(registry.player::<Pits>("ismcts").is_ok());
 /// assert!(registry.player::<Pits>("ismcts:iterations=0").is_err());
 /// ```
 pub struct Registry(PerGame<Definitions>);
@@ -110,11 +110,6 @@ impl Registry {
             definition.about.is_built_in = true;
             self.list_mut().push(definition.shared());
         }
-    }
-
-    /// The name of every agent for the game `G`, but for those that run a command.
-    pub fn names<G: Game>(&self) -> Vec<&str> {
-        self.agents(G::KIND).map(|about| about.name.as_str()).collect()
     }
 
     fn abouts(&self, game: GameKind) -> Vec<&About> {

@@ -9,7 +9,7 @@ use crate::{
 
 /// Ranks as indices, in the rising order of Pits: `3` is 0 and a joker is 13.
 pub(crate) mod rank {
-    pub(crate) const LETTERS: &str = "3456789TJQKA2X";
+    const LETTERS: &str = "3456789TJQKA2X";
     pub(crate) const TEN: u8 = 7;
     pub(crate) const JACK: u8 = 8;
     pub(crate) const ACE: u8 = 11;
@@ -47,36 +47,20 @@ pub enum Rank {
 
 impl Rank {
     /// Every rank, in rising order. `rank as usize` is its place here.
-    pub const ALL: [Self; 14] = {
+    const ALL: [Self; 14] = {
         use Rank::*;
         [Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King, Ace, Two, Joker]
     };
 }
 
-/// The suit of any card but a joker.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs)]
-pub enum Suit {
-    Clubs,
-    Diamonds,
-    Hearts,
-    Spades,
-}
-
-impl Suit {
-    /// Every suit, in the order that cards sort by. `suit as usize` is its place here.
-    pub const ALL: [Self; 4] = [Self::Clubs, Self::Diamonds, Self::Hearts, Self::Spades];
-}
-
 /// A playing card, written like `Td` or `Xb`. Cards sort by rank, `3` to `A`, `2`, `X`, then by suit.
 ///
 /// ```
-/// use cardlab::{Card, Rank, Suit};
+/// use cardlab::{Card, Rank};
 ///
 /// let card: Card = "10♦".parse()?;
-/// assert_eq!((card.rank(), card.suit()), (Rank::Ten, Some(Suit::Diamonds)));
+/// assert_eq!((card.rank(), card.suit_letter()), (Rank::Ten, 'd'));
 /// assert_eq!(card.to_string(), "Td");
-/// assert_eq!("Xb".parse::<Card>()?.suit(), None);
 /// # Ok::<(), cardlab::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -111,11 +95,6 @@ impl Card {
     /// Its rank.
     pub const fn rank(self) -> Rank {
         Rank::ALL[self.rank_index() as usize]
-    }
-
-    /// Its suit; a joker has none.
-    pub const fn suit(self) -> Option<Suit> {
-        if self.rank_index() == rank::JOKER { None } else { Some(Suit::ALL[self.suit_index() as usize]) }
     }
 
     /// One of `A23456789TJQK`, or `X` for a joker.

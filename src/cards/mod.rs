@@ -3,7 +3,7 @@
 mod card;
 mod set;
 
-pub use card::{Card, Rank, Suit};
+pub use card::{Card, Rank};
 pub(crate) use card::{parse_cards, rank};
 pub(crate) use set::EACH_RANK;
 pub use set::{CardSet, Cards};

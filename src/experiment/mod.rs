@@ -25,9 +25,9 @@ use crate::{
     text::{grouped, quoted},
 };
 
-pub(crate) const AGENT_LIMIT: usize = 256;
-pub(crate) const TABLE_LIMIT: usize = 1024;
-pub(crate) const SIZE_LIMIT: u64 = 1_000_000_000_000;
+const AGENT_LIMIT: usize = 256;
+const TABLE_LIMIT: usize = 1024;
+const SIZE_LIMIT: u64 = 1_000_000_000_000;
 const SPRT_LIMIT: f64 = 200.0;
 pub(crate) const TIMEOUT_RANGE: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;
 const DEFAULT_TIMEOUT: f64 = Surroundings::DEFAULT_TIMEOUT;

@@ -9,9 +9,9 @@ use super::{
 };
 use crate::stats::{sort_by, sort_by_key};
 
-pub(super) const MOST_GAMES: usize = 25;
+const MOST_GAMES: usize = 25;
 /// Of one game.
-pub(super) const MOST_HANDS: usize = 20;
+const MOST_HANDS: usize = 20;
 /// Nothing may be loaded or sent.
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 

@@ -78,7 +78,7 @@ impl<G: Game> Position<'_, G> {
     }
 
     /// What the built-in agents play for here: points, until the game is within reach.
-    pub fn scale(&self) -> Scale {
+    pub(crate) fn scale(&self) -> Scale {
         Goal::new::<G>(self.stakes).scale()
     }
 
@@ -88,7 +88,7 @@ impl<G: Game> Position<'_, G> {
     }
 
     /// Every rule option by the name that `--rule` gives it, `target` too.
-    pub fn options(&self) -> Settings {
+    pub(crate) fn options(&self) -> Settings {
         G::options_of(self.rules()).with("target", Value::Count(self.stakes.target.into()))
     }
 

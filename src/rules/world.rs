@@ -88,7 +88,7 @@ impl<G: Game> World<G> {
     }
 
     /// Each seat's points before this hand.
-    pub fn scores(&self) -> &[u32] {
+    pub(crate) fn scores(&self) -> &[u32] {
         &self.stakes.scores[..G::SEATS]
     }
 

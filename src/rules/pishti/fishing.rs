@@ -101,22 +101,17 @@ impl<G: Fishing> Position<'_, G> {
 
 impl<G: Fishing> World<G> {
     /// Every card of the pile, the top one last.
-    pub fn pile(&self) -> Vec<Card> {
+    pub(crate) fn pile(&self) -> Vec<Card> {
         self.position_of(0).captures(self.face_down()).pile
     }
 
     /// What each side has taken, with any face-down cards.
-    pub fn taken(&self) -> [Taken; 2] {
+    pub(crate) fn taken(&self) -> [Taken; 2] {
         self.position_of(0).taken_knowing(self.face_down())
     }
 
     /// The three cards that were dealt face down.
-    pub fn face_down(&self) -> CardSet {
+    pub(crate) fn face_down(&self) -> CardSet {
         G::face_down(&self.state)
-    }
-
-    /// The cards of the rounds still to be dealt, in order.
-    pub fn stock(&self) -> &[Card] {
-        G::stock(&self.state)
     }
 }

@@ -91,7 +91,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(crate) fn mover_sees_face_down(&self) -> bool {
+    fn mover_sees_face_down(&self) -> bool {
         self.side_sees_face_down(0)
     }
 
