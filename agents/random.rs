@@ -1,7 +1,9 @@
 //! `random`: a fixed baseline.
 
+use wide::{bytemuck::cast, u8x16, u32x4};
+
 use crate::{
-    cards::{Card, CardSet},
+    cards::Card,
     cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
@@ -12,14 +14,24 @@ use crate::{
 
 pub(super) const SUMMARY: &str = "any legal move, uniformly";
 
+/// A place in a hand of four. As an enum, it indexes one with no check.
+#[derive(Clone, Copy)]
+enum Place {
+    First,
+    Second,
+    Third,
+    Fourth,
+}
+
 /// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick them.
-const ORDERS: [[u8; 4]; 24] = {
-    let mut orders = [[0; 4]; 24];
-    let (mut found, mut code) = (0, 0u32);
+static ORDERS: [[Place; 4]; 24] = {
+    const PLACES: [Place; 4] = [Place::First, Place::Second, Place::Third, Place::Fourth];
+    let mut orders = [PLACES; 24];
+    let (mut found, mut code) = (0, 0);
     while code < 256 {
-        let order = [code as u8 / 64, code as u8 / 16 % 4, code as u8 / 4 % 4, code as u8 % 4];
-        if 1 << order[0] | 1 << order[1] | 1 << order[2] | 1 << order[3] == 0b1111 {
-            orders[found] = order;
+        let [a, b, c, d] = [code / 64, code / 16 % 4, code / 4 % 4, code % 4];
+        if 1 << a | 1 << b | 1 << c | 1 << d == 0b1111 {
+            orders[found] = [PLACES[a], PLACES[b], PLACES[c], PLACES[d]];
             found += 1;
         }
         code += 1;
@@ -30,9 +42,37 @@ const ORDERS: [[u8; 4]; 24] = {
 /// Writes `hand` into one seat's turns of a round, in a random order.
 #[inline(always)]
 fn lay_out<G: Fishing>(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
-    for (turn, place) in ORDERS[rng.small_draws(3, ORDERS.len())].into_iter().enumerate() {
-        turns[G::SEATS * turn] = hand[usize::from(place % 4)];
+    for (turn, &place) in ORDERS[rng.small_draws(3, ORDERS.len())].iter().enumerate() {
+        turns[G::SEATS * turn] = hand[place as usize];
     }
+}
+
+/// Puts each four cards in rising order, by a sorting network that takes four hands at a time.
+#[inline(always)]
+fn sorted_by_hand(dealt: &[Card]) -> Sequence {
+    let mut sorted: Sequence = *dealt.first_chunk().expect("every turn has a card");
+    for cards in sorted.as_chunks_mut::<16>().0 {
+        let mut indices = [0; 16];
+        for (index, card) in indices.iter_mut().zip(&*cards) {
+            *index = card.index() as u8;
+        }
+        let (even, low_half) = (u32x4::splat(0x00ff_00ff), u32x4::splat(0x0000_ffff));
+        let mut hands: u32x4 = cast(indices);
+        // Each card meets its neighbour, then the card two places off, and then the middle two meet.
+        for (swaps_neighbours, swaps_halves) in [(true, false), (false, true), (true, true)] {
+            let mut others = if swaps_neighbours { (hands & even) << 8 | hands >> 8 & even } else { hands };
+            if swaps_halves {
+                others = others << 16 | others >> 16;
+            }
+            let (own, others, takes_lower): (u8x16, u8x16, _) =
+                (cast(hands), cast(others), if swaps_halves { low_half } else { even });
+            hands = cast::<_, u32x4>(own.min(others)) & takes_lower | cast::<_, u32x4>(own.max(others)) & !takes_lower;
+        }
+        for (card, index) in cards.iter_mut().zip(cast::<_, [u8; 16]>(hands)) {
+            *card = Card::from_index(index.into());
+        }
+    }
+    sorted
 }
 
 /// A hand of Pishti among `random`s, with the very moves that they make turn by turn. None looks at the
@@ -41,15 +81,10 @@ fn lay_out<G: Fishing>(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
 pub(super) fn play_pishti<G: Fishing>(state: &mut G::State, rngs: &mut [Rng; MAX_SEATS]) {
     let table = G::pile_table(G::view(state).table);
     let (first, round_turns) = (usize::from(table.dealer) + 1, 4 * G::SEATS);
-    let mut cards: Sequence = [table.face_up; _];
-    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(G::dealt(state).chunks_exact(round_turns)) {
+    let (mut cards, rising): (Sequence, _) = ([table.face_up; _], sorted_by_hand(G::dealt(state)));
+    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(rising.chunks_exact(round_turns)) {
         for place in 0..G::SEATS {
-            let mut rest: CardSet = round[4 * place..][..4].iter().collect();
-            let mut rising = [round[0]; 4];
-            for card in &mut rising {
-                (*card, rest) = (rest.lowest(), rest.without_lowest());
-            }
-            lay_out::<G>(&rising, &mut turns[place..], &mut rngs[(first + place) % G::SEATS]);
+            lay_out::<G>(&round[4 * place..][..4], &mut turns[place..], &mut rngs[(first + place) % G::SEATS]);
         }
     }
     G::play_out(state, &cards);

@@ -148,10 +148,10 @@ impl Rng {
     }
 
     /// Several exactly uniform draws from one word, by repeated multiplication with rare rejection.
-    /// The product of the bounds must fit a word.
+    /// There may be six, with bounds up to 256, or one with any bound.
     #[inline(always)]
     pub(crate) fn dice<const N: usize>(&mut self, bounds: [usize; N]) -> [usize; N] {
-        let outcomes: u64 = bounds.iter().map(|&bound| bound as u64).product();
+        debug_assert!(N == 1 || (N <= 6 && bounds.iter().all(|&bound| bound <= 256)));
         loop {
             let mut rest = self.word();
             let mut draws = [0; N];
@@ -159,7 +159,8 @@ impl Rng {
                 let wide = u128::from(rest) * bound as u128;
                 (*draw, rest) = ((wide >> 64) as usize, wide as u64);
             }
-            if rest >= outcomes || rest >= outcomes.wrapping_neg() % outcomes {
+            // Several dice have at most 2⁴⁸ outcomes, so their product is seldom needed.
+            if rest >= if N == 1 { bounds[0] as u64 } else { 1 << 48 } || is_unbiased(rest, bounds) {
                 return draws;
             }
         }
@@ -172,8 +173,9 @@ impl Rng {
         let mut left = items.len();
         while left >= 6 {
             let draws = self.dice([left, left - 1, left - 2, left - 3, left - 4, left - 5]);
+            let unplaced = &mut items[..left];
             for (step, draw) in draws.into_iter().enumerate() {
-                items.swap(left - 1 - step, draw);
+                unplaced.swap(left - 1 - step, draw);
             }
             left -= 6;
         }
@@ -182,6 +184,13 @@ impl Rng {
             left -= 1;
         }
     }
+}
+
+/// Whether dice with these `bounds` may keep a word, by the `rest` that they left of it.
+#[cold]
+fn is_unbiased<const N: usize>(rest: u64, bounds: [usize; N]) -> bool {
+    let outcomes: u64 = bounds.iter().map(|&bound| bound as u64).product();
+    rest >= outcomes.wrapping_neg() % outcomes
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ use crate::{
     rng::Rng,
     rules::{Candidate, Goal, Position, ValueSum, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits},
     settings::Setting,
+    stats::sort_by,
 };
 
 /// The most rollouts or iterations in one search. A tree that large takes about 50 MB.
@@ -125,6 +126,6 @@ pub(super) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
 fn ranking(findings: &[Finding]) -> Vec<usize> {
     let key = |place: usize| (findings[place].support, findings[place].value.mean().unwrap_or(f64::MIN));
     let mut order: Vec<usize> = (0..findings.len()).collect();
-    order.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
+    sort_by(&mut order, |&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
     order
 }

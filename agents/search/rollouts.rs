@@ -33,14 +33,14 @@ impl<G: Policies> Rollouts<G> {
     pub(in crate::agents) fn play(
         &mut self,
         root: &Position<'_, G>,
-        line: &[G::Move],
+        line: impl IntoIterator<Item = G::Move>,
         state: &mut G::State,
         goal: &Goal,
         rng: &mut Rng,
     ) -> Result<()> {
         match self {
             Self::Policy(policy, memo) => G::roll_out(*policy, (root.seat, memo), state, goal, rng),
-            Self::Agent(player) => *state = by_agent(player, root, line, *state, rng.clone())?,
+            Self::Agent(player) => *state = by_agent(player, root, &Vec::from_iter(line), *state, rng.clone())?,
         }
         Ok(())
     }

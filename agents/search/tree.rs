@@ -27,26 +27,19 @@ struct Node {
     available: u32,
 }
 
-/// The nodes, in a table hashed on parent and move, so that a child is found without a walk over its
-/// siblings.
-struct Nodes(Vec<Node>);
-
 /// The parent of the first moves, which is no slot's index.
 const ROOT: usize = u32::MAX as usize - 1;
 
-impl Nodes {
-    /// The slot of a child, or the free one where it belongs, and its id.
-    #[inline(always)]
-    fn find(&self, parent: usize, key: u32) -> (usize, u64) {
-        let id = (parent as u64 + 1) << 32 | u64::from(key);
-        let mask = self.0.len() - 1;
-        let mut slot = (id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.0.len().ilog2())) as usize & mask;
-        // A free slot has the id 0, and the right one gives 0 under xor, so one test stops at either.
-        while self.0[slot].id.min(self.0[slot].id ^ id) != 0 {
-            slot = (slot + 1) & mask;
-        }
-        (slot, id)
+/// The slot of a child, or the free one where it belongs, and its id.
+#[inline(always)]
+fn find(nodes: &[Node], parent: usize, key: u32) -> (usize, u64) {
+    let (id, mask) = ((parent as u64 + 1) << 32 | u64::from(key), nodes.len() - 1);
+    let mut slot = (id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (mask as u64).leading_zeros()) as usize & mask;
+    // A free slot has the id 0, and the right one gives 0 under xor, so one test stops at either.
+    while nodes[slot].id.min(nodes[slot].id ^ id) != 0 {
+        slot = (slot + 1) & mask;
     }
+    (slot, id)
 }
 
 pub(in crate::agents) struct Tree<G: Searching> {
@@ -58,11 +51,10 @@ pub(in crate::agents) struct Tree<G: Searching> {
     expand_after: u32,
     shared_trials: usize,
     halt: Halt,
-    nodes: Nodes,
-    /// The nodes of this iteration, each with the seat that moved.
-    path: Vec<(usize, usize)>,
-    /// Their moves.
-    line: Vec<G::Move>,
+    /// A table hashed on parent and move, so that a child is found without a walk over its siblings.
+    nodes: Vec<Node>,
+    /// The nodes of this iteration, each with the seat that moved and its move.
+    path: Vec<(usize, usize, G::Move)>,
     candidates: Vec<Candidate<G::Move>>,
     /// The world and the rollout's stream that every first move meets on its first visit, its second
     /// and so on. First moves then differ by their merit more than by their luck.
@@ -120,9 +112,8 @@ impl<G: Searching> Tree<G> {
             expand_after: setup.count("expand_after") as u32,
             shared_trials: if setup.switch("share_worlds") { SHARED_TRIALS } else { 0 },
             halt: setup.halt().clone(),
-            nodes: Nodes(Vec::new()),
+            nodes: Vec::new(),
             path: Vec::new(),
-            line: Vec::new(),
             candidates: Vec::new(),
             trials: Vec::new(),
         })
@@ -138,8 +129,8 @@ impl<G: Searching> Tree<G> {
         rng: &mut Rng,
     ) -> Result<Vec<ValueSum>> {
         // An iteration adds one node at most, so the table stays under half full.
-        self.nodes.0.clear();
-        self.nodes.0.resize((2 * self.iterations).next_power_of_two(), Node::default());
+        self.nodes.clear();
+        self.nodes.resize((2 * self.iterations).next_power_of_two(), Node::default());
         self.trials.clear();
         iterate(self, root, worlds, first_moves, goal, rng)
     }
@@ -163,12 +154,15 @@ impl<G: Searching> Tree<G> {
         const UNTRIED: f32 = 1.0e6;
         let mut noise = rng.word();
         let (mut best_score, mut best) = (f32::MIN, (0, 0, 0));
+        // As slices, they are not read again after each write to a node.
+        let (nodes, bonuses) = (&mut self.nodes[..], &self.bonuses[..]);
+        assert!(!nodes.is_empty());
         for (place, candidate) in moves.iter().enumerate() {
-            let (slot, id) = self.nodes.find(parent, candidate.key);
-            let node = &mut self.nodes.0[slot];
+            let (slot, id) = find(nodes, parent, candidate.key);
+            let node = &mut nodes[slot];
             let tried = node.id != 0;
             node.available += u32::from(tried);
-            let bonus = match self.bonuses.get(node.available as usize) {
+            let bonus = match bonuses.get(node.available as usize) {
                 Some(&bonus) => bonus,
                 None => self.exploration.bonus(node.available),
             };
@@ -179,7 +173,7 @@ impl<G: Searching> Tree<G> {
             best_score = select(score > best_score, score, best_score);
         }
         let (place, slot, id) = best;
-        let node = &mut self.nodes.0[slot];
+        let node = &mut nodes[slot];
         node.available += u32::from(node.id == 0);
         node.id = id;
         (place, slot)
@@ -202,29 +196,27 @@ fn iterate<G: Searching>(
             break;
         }
         let (first, mut node) = tree.descend(ROOT, first_moves, rng);
-        let (mut state, mut luck) = tree.trial(tree.nodes.0[node].visits as usize, worlds, rng);
+        let (mut state, mut luck) = tree.trial(tree.nodes[node].visits as usize, worlds, rng);
         tree.path.clear();
-        tree.path.push((node, root.seat));
-        tree.line.clear();
-        tree.line.push(first_moves[first].mv);
+        tree.path.push((node, root.seat, first_moves[first].mv));
         G::play(&mut state, first_moves[first].mv);
-        while tree.nodes.0[node].visits >= tree.expand_after
+        while tree.nodes[node].visits >= tree.expand_after
             && !G::is_settled(&state, goal)
             && let Some(seat) = G::to_move(&state)
         {
             G::candidates(G::view(&state), &mut moves);
             let place;
             (place, node) = tree.descend(node, &moves, rng);
-            tree.path.push((node, seat));
-            tree.line.push(moves[place].mv);
+            tree.path.push((node, seat, moves[place].mv));
             G::play(&mut state, moves[place].mv);
         }
 
-        tree.rollouts.play(root, &tree.line, &mut state, goal, &mut luck)?;
+        tree.rollouts.play(root, tree.path.iter().map(|&(.., mv)| mv), &mut state, goal, &mut luck)?;
         let rewards = goal.rewards::<G>(&state);
         values[first].add(rewards[root.seat]);
-        for &(slot, seat) in &tree.path {
-            let node = &mut tree.nodes.0[slot];
+        let nodes = &mut tree.nodes[..];
+        for &(slot, seat, _) in &tree.path {
+            let node = &mut nodes[slot];
             node.visits += 1;
             let share = 1.0 / node.visits as f32;
             node.mean += (rewards[seat] - node.mean) * share;

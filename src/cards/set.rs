@@ -153,17 +153,22 @@ impl CardSet {
     /// A uniform draw from a set of one to four cards.
     #[inline(always)]
     pub(crate) fn any_of_four(self, rng: &mut Rng) -> Card {
-        use std::hint::select_unpredictable as select;
         debug_assert!((1..=4).contains(&self.len()));
-        let index = rng.small(self.len());
-        let half = select(index & 2 == 0, self, self.without_lowest().without_lowest());
-        select(index & 1 == 0, half, half.without_lowest()).lowest()
+        self.nth_of_four(rng.small(self.len()))
     }
 
     /// The card with `index` lower ones in the set.
     #[inline(always)]
     pub(crate) fn nth(self, index: usize) -> Card {
-        (0..index).fold(self, |rest, _| rest.without_lowest()).lowest()
+        (0..index & !3).fold(self, |rest, _| rest.without_lowest()).nth_of_four(index)
+    }
+
+    /// [`Self::nth`] for the two low bits of `index`, with no branch.
+    #[inline(always)]
+    fn nth_of_four(self, index: usize) -> Card {
+        use std::hint::select_unpredictable as select;
+        let half = select(index & 2 == 0, self, self.without_lowest().without_lowest());
+        select(index & 1 == 0, half, half.without_lowest()).lowest()
     }
 }
 

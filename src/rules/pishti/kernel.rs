@@ -83,6 +83,8 @@ fn draws_below(bound: u16, rng: &mut Rng) -> [i8; LANES] {
         for word in bytes.as_chunks_mut().0 {
             *word = rng.word().to_le_bytes();
         }
+        // Without this barrier the compiler moves the words into a vector 16 bits at a time.
+        let bytes = std::hint::black_box(&bytes);
         let mut draws = [0; LANES];
         let mut least = u16::MAX;
         for (draw, bits) in draws.iter_mut().zip(bytes.as_chunks().0) {

@@ -1,6 +1,6 @@
 //! The legal moves: all of them, one at random, and why a move is not among them.
 
-use super::{Family, Meld, Move, Pits, Step, Wilds, family::set_ranks, run_families};
+use super::{Family, Meld, Move, Pits, Step, WILD, Wilds, family::set_ranks, run_families};
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
@@ -136,10 +136,17 @@ fn random_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     let count_of = |sets: Family| (1 << (sets.naturals | sets.wilds).len()) - first_of(sets);
     let widest = WIDEST_RUN.min(hand.len() as u8 / 3);
     let mut total = 0;
-    for card in set_ranks(hand, wilds) {
-        total += count_of(sets_of(card));
+    if ANY_WILDS {
+        total = set_ranks(hand, wilds).into_iter().map(|card| count_of(sets_of(card))).sum();
+    } else {
+        // The same sum with no loop over the ranks: the first card of a rank adds one choice of natural cards,
+        // the second two, the third four.
+        for copies in 1..5 {
+            total += ((hand - WILD).ranks_with(copies).len() / 4) << (copies - 1);
+        }
+        total = ((total + 1) << (hand & WILD).len()) - 1;
     }
-    for width in 1..=widest {
+    for width in 1..widest + 1 {
         for family in run_families(hand, width, wilds) {
             total += family.count();
         }
@@ -150,12 +157,12 @@ fn random_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
             let sets = sets_of(card);
             if index < count_of(sets) {
                 let number = first_of(sets) + index;
-                let naturals = picked(sets.naturals, number >> sets.wilds.len());
-                return Meld::set_of(naturals | picked(sets.wilds, number), sets.top);
+                let naturals = picked::<4>(sets.naturals, number >> sets.wilds.len());
+                return Meld::set_of(naturals | picked::<6>(sets.wilds, number), sets.top);
             }
             index -= count_of(sets);
         }
-        for width in 1..=widest {
+        for width in 1..widest + 1 {
             for family in run_families(hand, width, wilds) {
                 let count = family.count();
                 if index < count {
@@ -168,12 +175,15 @@ fn random_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     }
 }
 
-/// The cards whose bits are set in `bits`, counting from the lowest card.
+/// The cards whose bits are set in `bits`, counting from the lowest card. There are `MOST` at most, so
+/// that the loop needs no branch.
 #[inline(always)]
-fn picked(cards: CardSet, bits: usize) -> CardSet {
-    let mut chosen = 0;
-    for (place, card) in cards.into_iter().enumerate() {
-        chosen |= ((bits >> place & 1) as u64) << card.index();
+fn picked<const MOST: usize>(cards: CardSet, bits: usize) -> CardSet {
+    let (mut chosen, mut rest) = (0, cards);
+    for place in 0..MOST {
+        let higher = rest.without_lowest();
+        chosen |= (rest - higher).0 * (bits >> place & 1) as u64;
+        rest = higher;
     }
     CardSet(chosen)
 }
