@@ -1,4 +1,4 @@
-"""A bot for either game: cardlab tournament pishti 'mine=exec:python3 examples/bot.py' random"""
+"""A bot for every game: cardlab tournament pishti 'mine=exec:python3 examples/bot.py' random"""
 
 import json
 import sys
@@ -7,7 +7,7 @@ from typing import Any
 
 def choose(position: dict[str, Any]) -> str:
     legal: list[str] = position["legal"]
-    if position["game"] == "pishti":
+    if position["game"].startswith("pishti"):
         top = position["pile"][-1][0] if position["pile"] else None
         legal = [card for card in legal if card[0] == top] or legal
     else:

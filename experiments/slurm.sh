@@ -3,7 +3,7 @@
 set -euo pipefail
 
 usage() {
-  cat >&2 <<'TEXT'
+  cat <<'TEXT'
 usage: slurm.sh EXPERIMENT.toml SHARDS OUT [--at-once TASKS] [RUN FLAG]... [-- SBATCH OPTION]...
 
   slurm.sh big.toml 64 runs/big --at-once 8 --per-game -- --cpus-per-task=16 --time=2:00:00
@@ -12,7 +12,6 @@ OUT must be on a disk that all nodes share. CARDLAB names the program, if it is 
 It prints the numbers of the array jobs, joined by commas, and of the merge job. The same command
 submitted again goes on from the shards' checkpoints.
 TEXT
-  exit 2
 }
 
 fail() {
@@ -32,7 +31,8 @@ whole_path() {
   esac
 }
 
-[ $# -ge 3 ] || usage
+case ${1-} in -h | --help) usage && exit ;; esac
+[ $# -ge 3 ] || { usage >&2 && exit 2; }
 experiment=$(whole_path "$1") shards=$2 out=$(whole_path "$3")
 shift 3
 run_flags=() at_once='' threads=''

@@ -12,6 +12,8 @@ macro_rules! multiversioned {
 }
 pub(crate) use multiversioned;
 
+pub(crate) const THREAD_LIMIT: usize = 1024;
+
 pub(crate) fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

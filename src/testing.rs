@@ -124,7 +124,7 @@ pub(crate) fn for_each_corruption(text: &str, count: u64, mut visit: impl FnMut(
 
 pub(crate) fn short_hash(text: &str) -> String {
     use sha2::Digest;
-    sha2::Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::text::hex(&sha2::Sha256::digest(text)[..8])
 }
 
 /// Shows `visit` copies of a JSON text that are still JSON, each with one value replaced by an awkward one or

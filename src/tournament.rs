@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     agent::Registry,
-    cpu::all_cores,
+    cpu::{THREAD_LIMIT, all_cores},
     error::{Error, Result, refuse},
     experiment::{Draft, Typed, check_exec_allowed, read_experiment},
     halt::Halt,
@@ -16,8 +16,6 @@ use crate::{
     run::{self, Context, Destination, Ending, Existing, Job, Notice, Run, Shard},
 };
 
-/// The most threads that a run may ask for.
-pub(crate) const THREAD_LIMIT: usize = 1024;
 pub(crate) const LOCAL_RESULTS: &str = "results/local";
 
 /// A tournament, with the names, defaults and results of `cardlab tournament`. It prints nothing,

@@ -16,7 +16,8 @@ LABEL_COLUMNS = dict.fromkeys(["agent", "other", "opponent"], str)
 class Results:
     """Each CSV file of a run as an attribute: `summary`, `ratings`, `seats`, `margins`, `timing` and so on.
 
-    `names` lists those that this run has, and docs/formats.md has their columns. Printing it gives the standings.
+    `names` lists those that this run has, and docs/formats.md has their columns.
+    Printing one that was just played gives the standings.
     """
 
     def __init__(

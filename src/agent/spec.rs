@@ -10,7 +10,7 @@ use crate::{
     error::{Error, Result, refuse},
     rules::{Game, GameKind},
     settings::{Domain, Settings, split_pair},
-    text::{is_formula, normalised, quoted},
+    text::{hex, is_formula, normalised, quoted},
 };
 
 const HASH: &str = "sha256:";
@@ -232,7 +232,7 @@ fn file_hash(path: &Path) -> Result<String> {
             let read = bytes.len();
             file.consume(read);
         }
-        Ok(hasher.finalize().iter().fold(HASH.to_owned(), |text, byte| format!("{text}{byte:02x}")))
+        Ok(format!("{HASH}{}", hex(&hasher.finalize())))
     };
     hash().map_err(|cause| Error::unreadable(path, &cause))
 }

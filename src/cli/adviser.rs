@@ -89,6 +89,23 @@ impl Advice {
         let table = columns(&["move", heading, "standard error"], 1, self.moves.iter().take(most).map(row).collect());
         let notes =
             reasons.iter().zip(1..).map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
-        table + &notes.collect::<String>()
+        let is_by_value = self.moves.iter().take(most).filter_map(|rated| rated.value).is_sorted_by(|a, b| a >= b);
+        let order =
+            if is_by_value { "" } else { "\nThe order is the agent's own, which rests on more than these values." };
+        table + order + &notes.collect::<String>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_order_that_the_values_do_not_explain_has_a_note() {
+        let table = |values: [f64; 3]| {
+            let advised = |value| Advised { mv: "2c".into(), value: Some(value), error: None, why_no_value: None };
+            Advice { scale: Scale::Win, moves: values.map(advised).into() }.table(3)
+        };
+        assert!(table([0.5, 0.3, 0.4]).contains("agent's own") && !table([0.5, 0.4, 0.4]).contains("agent's own"));
     }
 }

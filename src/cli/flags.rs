@@ -3,14 +3,13 @@
 use super::meter::Meter;
 use crate::{
     agent::Registry,
-    cpu::all_cores,
+    cpu::{THREAD_LIMIT, all_cores},
     error::Result,
     halt::Halt,
     rules::GameKind,
     run::Context,
     settings::{Settings, split_pair},
     text::parse_count,
-    tournament::THREAD_LIMIT,
 };
 
 /// The flags of every command that plays many games.

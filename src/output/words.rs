@@ -234,7 +234,7 @@ impl Results {
 
     fn sequential(&self, test: &SprtRow) -> Statement {
         let [elo0, elo1] = test.bounds;
-        let gap = format!("{}'s rating less {}'s", self.shown(0), self.shown(1));
+        let gap = format!("{}'s lead over {}", self.shown(0), self.shown(1));
         let (outcome, meaning) = match test.decision {
             Some(Decision::H1) => ("accepts H1", format!("{gap} is above {elo0:+}")),
             Some(Decision::H0) => ("accepts H0", format!("{gap} is below {elo1:+}")),

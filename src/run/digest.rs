@@ -8,6 +8,7 @@ use sha2::{Digest as _, Sha256};
 use crate::{
     error::{Error, Result},
     halt::Halt,
+    text::hex,
 };
 
 /// SHA-256, as `sha256sum` prints it.
@@ -39,7 +40,7 @@ impl Hasher {
     }
 
     pub(crate) fn digest(&self) -> Digest {
-        let sha256 = self.state.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        let sha256 = hex(&self.state.clone().finalize());
         Digest { bytes: self.bytes, sha256 }
     }
 }

@@ -64,6 +64,11 @@ pub(crate) fn parse_integer(what: &str, text: &str, range: RangeInclusive<i64>) 
     }
 }
 
+/// Two lower-case digits for each byte, as a hash is written.
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

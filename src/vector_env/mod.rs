@@ -7,7 +7,7 @@ use std::{fmt, thread};
 
 use crate::{
     agent::Player,
-    cpu::{apply, multiversioned},
+    cpu::{THREAD_LIMIT, apply, multiversioned},
     error::{Error, Resource, Result, refuse},
     rng::Rng,
     rules::{Game, MAX_SEATS, Match, World, encode},
@@ -15,7 +15,6 @@ use crate::{
 
 /// This many games of Pits take 1.3 GB.
 const GAME_LIMIT: usize = 1 << 18;
-const THREAD_LIMIT: usize = 1024;
 
 /// Games that are stepped together by the actions of an [`Encoding`](crate::Encoding), and start again by
 /// themselves. Of `n` games, number `i` plays the deals `i`, `i + n`, `i + 2n` and so on.

@@ -144,7 +144,10 @@ impl Args {
             let seats = self.seats(earlier.seat, game, registry)?;
             if seats.iter().zip(&labels).any(|(agent, label)| agent.as_ref().is_some_and(|agent| agent.label != *label))
             {
-                refuse!("that game's seats are labelled {}", listed(labels.iter().map(|label| quoted(label)), "and"));
+                refuse!(
+                    "that game's seats are labelled {}\nTo seat another agent, give it that label, as in LABEL=AGENT.",
+                    listed(labels.iter().map(|label| quoted(label)), "and")
+                );
             }
             return Ok(seats);
         }
