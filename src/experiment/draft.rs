@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     agent::{AgentSpec, Registry},
+    agents::learned,
     error::{Result, refuse},
     rules::{GameKind, Unit},
     settings::{parse_switch, split_pair},
@@ -74,6 +75,7 @@ impl Draft {
         let rules = self.rules.iter().map(|rule| rule.read(check_rule)).collect::<Result<Vec<_>>>()?;
         let on_fault = read_optional(&self.on_fault, |text| choose("`on_fault` value", text, &["stop", "random"]))?;
         let switch = |what, value| read_optional(value, |text| parse_switch(what, text)).map(|on| on == Some(true));
+        let aivat = switch("`aivat`", &self.aivat)?;
         let mut experiment = Experiment {
             description: self.description.clone(),
             game,
@@ -84,7 +86,8 @@ impl Draft {
             seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?.unwrap_or(1),
             mixed: switch("`mixed`", &self.mixed)?,
             self_play: switch("`self_play`", &self.self_play)?,
-            aivat: switch("`aivat`", &self.aivat)?,
+            aivat,
+            aivat_revision: aivat.then_some(learned::REVISION),
             fresh_deals: switch("`fresh_deals`", &self.fresh_deals)?,
             partner,
             sprt: read_optional(&self.sprt, parse_bounds)?,

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     agent::{AgentSpec, Registry, Surroundings, check_label},
+    agents::learned,
     error::{Result, refuse},
     rules::{GameKind, Unit, with_game},
     settings::Settings,
@@ -58,6 +59,9 @@ pub(crate) struct Experiment {
     /// Whether each margin is also given with the luck taken out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) aivat: bool,
+    /// With `aivat`, the revision of `learned`, whose networks its figures rest on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) aivat_revision: Option<u32>,
 }
 
 /// How much one table plays.
@@ -198,6 +202,7 @@ impl Experiment {
     /// A stored experiment as this build would play it, with today's revisions and new defaults.
     pub(crate) fn renewed(&self, registry: &Registry) -> Result<Self> {
         let mut renewed = Self { rules: self.game.options(self.rules.pairs())?, ..self.clone() };
+        renewed.aivat_revision = self.aivat.then_some(learned::REVISION);
         for agent in renewed.everyone_mut() {
             *agent = agent.renewed(self.game, registry)?;
         }
@@ -207,7 +212,10 @@ impl Experiment {
     /// Each agent whose revision differs in `stored`, in words.
     pub(crate) fn revision_changes(&self, stored: &Self) -> Vec<String> {
         let namesakes = self.everyone().zip(stored.everyone()).filter(|(new, old)| new.name == old.name);
-        namesakes.filter_map(|(new, old)| new.change_from(old)).collect()
+        let baselines = self.aivat_revision.zip(stored.aivat_revision).filter(|(new, old)| new != old);
+        let of_aivat = baselines
+            .map(|(new, old)| format!("`aivat` rests on `learned`, which is at revision {old} there and {new} here"));
+        namesakes.filter_map(|(new, old)| new.change_from(old)).chain(of_aivat).collect()
     }
 
     /// The experiment with the hash of each file that its agents read from `folder`.

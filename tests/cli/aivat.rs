@@ -59,3 +59,13 @@ fn where_it_cannot_apply_it_says_why() {
         assert!(!lab.path("run").exists());
     }
 }
+
+#[test]
+fn a_run_never_blends_the_figures_of_two_baselines() {
+    let lab = Lab::new();
+    let run = "tournament pishti safest --against counter --aivat --out run --hands";
+    lab.run(&format!("{run} 4")).ok();
+    let manifest = lab.read("run/manifest.json");
+    lab.write("run/manifest.json", manifest.replace(r#""aivat_revision": 1"#, r#""aivat_revision": 99"#));
+    lab.run(&format!("{run} 8 --extend")).fails(2, &["`aivat` rests on `learned`", "revision 99"]);
+}
