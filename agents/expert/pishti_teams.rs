@@ -19,6 +19,7 @@ use crate::{
         pishti_teams::{PishtiTeams, ROUND, Table},
     },
     settings::Setting,
+    stats::sort_by,
 };
 
 /// How many uniform worlds are proposed for each one that is played out.
@@ -132,7 +133,7 @@ impl Expert {
                 rewards.add(critic(&self.model).reward(after, position.seat, &goal, &mut self.menu));
             }
         }
-        cards.sort_by(|a, b| (b.0 + b.2.sum).total_cmp(&(a.0 + a.2.sum)));
+        sort_by(&mut cards, |a, b| (b.0 + b.2.sum).total_cmp(&(a.0 + a.2.sum)));
         cards.into_iter().map(|(_, card, rewards)| (card, rewards)).collect()
     }
 }

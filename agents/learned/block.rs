@@ -9,7 +9,12 @@ pub(crate) struct Block<const N: usize> {
 
 impl<const N: usize> Block<N> {
     pub(crate) const fn first(sizes: [usize; N]) -> Self {
-        Self { start: 0, sizes }
+        Self::after(0, sizes)
+    }
+
+    /// The block that follows `start` other features.
+    pub(crate) const fn after(start: usize, sizes: [usize; N]) -> Self {
+        Self { start, sizes }
     }
 
     /// The block that follows this one.

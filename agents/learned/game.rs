@@ -39,8 +39,8 @@ pub(crate) trait Learnable: Game {
         None
     }
 
-    /// What the critic sees beside the position: features from [`Self::INPUTS`] on, of the hidden cards
-    /// too. Unless a game knows better, they are the cards of each seat, counted from the mover.
+    /// What the critic sees beside the position: features of the hidden cards too. It sees no move, so they
+    /// may have a move's numbers. Unless a game knows better, they are the cards of each seat, counted from the mover.
     #[inline(always)]
     fn encode_hidden(state: &Self::State, mover: usize, mut add: impl FnMut(usize)) {
         for step in 0..Self::SEATS {

@@ -7,6 +7,7 @@ use crate::{
     cpu::{apply, multiversioned},
     error::Result,
     rng::Rng,
+    stats::sort_by,
 };
 
 /// A move whose log odds lag the best by more has no chance, which spares many calls of `exp`.
@@ -70,7 +71,7 @@ impl<M: Copy> Menu<M> {
     /// The places of the moves, by falling score.
     pub(crate) fn ranking(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.moves.len()).collect();
-        order.sort_by(|&a, &b| self.scores[b].total_cmp(&self.scores[a]));
+        sort_by(&mut order, |&a, &b| self.scores[b].total_cmp(&self.scores[a]));
         order
     }
 

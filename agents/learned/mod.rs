@@ -19,7 +19,7 @@ pub(crate) use menu::{Menu, Policy, draw, softmax};
 pub(crate) use model::{Model, weights};
 
 use crate::{
-    agent::{Agent, Assessment, Definition, Rated},
+    agent::{Agent, Assessment, Chances, Definition, Rated},
     error::Result,
     rng::Rng,
     rules::{Goal, Position, Scale},
@@ -27,9 +27,10 @@ use crate::{
 };
 
 pub(crate) const NAME: &str = "learned";
+pub(crate) const REVISION: u32 = 1;
 
 pub(super) fn definition<G: Learnable>() -> Definition<G> {
-    Definition::new(NAME, 1, "a network made by self-play, with no search", |setup| {
+    Definition::new(NAME, REVISION, "a network made by self-play, with no search", |setup| {
         Ok(Learned { model: Model::load(setup.file("weights").as_deref())?, menu: Menu::default() })
     })
     .parameters([Setting::file("weights", "a file from `train` or `exploit`, in place of the built-in weights")])
@@ -57,7 +58,7 @@ impl<G: Learnable> Agent<G> for Learned<G> {
         })
     }
 
-    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>> {
+    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
         self.weigh(position);
         let chances = self.menu.moves.iter().zip(&self.menu.scores).filter(|&(_, &chance)| chance > 0.0);
         Ok(Some(chances.map(|(&mv, &chance)| (mv, chance.into())).collect()))

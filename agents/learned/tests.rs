@@ -19,7 +19,7 @@ fn fingerprint<G: Learnable + Policies>() -> String {
             assert!(G::forced(&position).is_none_or(|mv| menu.moves == [mv]));
             seen += &format!("{:?}", menu.features);
             G::encode_hidden(&world.state, position.seat, |feature| {
-                assert!((G::INPUTS..G::CRITIC_INPUTS).contains(&feature));
+                assert!(feature < G::CRITIC_INPUTS && !menu.features[menu.shared()].contains(&(feature as u16)));
                 seen += &feature.to_string();
             });
         });
@@ -42,7 +42,7 @@ fn assert_fresh<G: Learnable + Policies>(features: &str) {
 
 #[test]
 fn the_pishti_weights_are_not_stale() {
-    assert_fresh::<Pishti>("ad3d339512642e64");
+    assert_fresh::<Pishti>("f73e60c9a4a72fef");
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn the_weights_for_partnerships_are_not_stale() {
 
 #[test]
 fn the_pits_weights_are_not_stale() {
-    assert_fresh::<Pits>("9c79efed1237b148");
+    assert_fresh::<Pits>("a3609d615b95695d");
 }
 
 #[test]

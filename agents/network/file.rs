@@ -12,7 +12,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Network;
-use crate::error::{Error, Result, refuse};
+use crate::{
+    error::{Error, Result, refuse},
+    text::hex,
+};
 
 const FORMAT: u64 = 1;
 /// All of our metadata is JSON under this one key, since the crate writes keys in no fixed order.
@@ -81,6 +84,9 @@ impl Weights {
             let values = values.by_ref().take(shape.iter().product()).collect();
             self.tensors.insert(format!("{name}.{part}"), Tensor { shape, values });
         }
+        if network.is_squared {
+            self.insert_numbers(&format!("{name}.input.power"), &[2.0]);
+        }
     }
 
     pub(crate) fn insert_numbers(&mut self, name: &str, values: &[f32]) {
@@ -113,6 +119,11 @@ impl Weights {
         }
         network.rows_mut().flatten().zip(values).for_each(|(weight, value)| *weight = value);
         network.transpose();
+        let power = format!("{name}.input.power");
+        network.is_squared = self.tensors.contains_key(&power);
+        if network.is_squared && self.numbers(&power, &[1])? != [2.0] {
+            refuse!("{}: `{power}` can only be 2", self.source);
+        }
         Ok(())
     }
 
@@ -144,7 +155,7 @@ impl Weights {
             hash.update(name);
             hash.update(tensor.bytes());
         }
-        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&hash.finalize())
     }
 
     /// The file. Equal weights give equal bytes.

@@ -93,6 +93,9 @@ pub(crate) struct Network<const FIRST: usize, const SECOND: usize> {
     transposed: Vec<Row<FIRST>>,
     outputs: Vec<Row<SECOND>>,
     output_bias: Vec<f32>,
+    /// Whether the first layer's units are squared once they are rectified. That gives the product of any two
+    /// inputs, which plain rectifiers are slow to learn.
+    is_squared: bool,
 }
 
 impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
@@ -104,6 +107,7 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
             transposed: vec![Row::ZERO; SECOND],
             outputs: vec![Row::ZERO; outputs],
             output_bias: vec![0.0; outputs],
+            is_squared: false,
         }
     }
 
@@ -118,6 +122,10 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         network.outputs.iter_mut().for_each(|row| fill(&mut row.0, (1.0 / SECOND as f32).sqrt()));
         network.transpose();
         network
+    }
+
+    pub(crate) fn squared(self, is_squared: bool) -> Self {
+        Self { is_squared, ..self }
     }
 
     /// Must follow any change of the weights.
@@ -145,15 +153,25 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         sum
     }
 
+    /// What each unit of the first layer gives, if it is above zero.
+    #[inline(always)]
+    fn units(&self, first: &Row<FIRST>) -> Row<FIRST> {
+        let mut units = *first;
+        if self.is_squared {
+            units.0.iter_mut().for_each(|unit| *unit *= *unit);
+        }
+        units
+    }
+
     #[inline(always)]
     pub(crate) fn forward(&self, first: Row<FIRST>) -> Activations<FIRST, SECOND> {
         let hidden = &self.hidden[..=FIRST];
-        let mut second = hidden[FIRST];
+        let (mut second, units) = (hidden[FIRST], self.units(&first));
         for start in (0..FIRST).step_by(64) {
             let mut active = first.active(start);
             while active != 0 {
                 let unit = (start + active.trailing_zeros() as usize) % FIRST;
-                second.add_scaled(&hidden[unit], first.0[unit]);
+                second.add_scaled(&hidden[unit], units.0[unit]);
                 active &= active - 1;
             }
         }
@@ -187,14 +205,14 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         }
         // Without this barrier the compiler splits the row into single floats.
         let by_second = *std::hint::black_box(&by_second);
-        let by_hidden = &mut gradient.hidden[..=FIRST];
+        let (by_hidden, units) = (&mut gradient.hidden[..=FIRST], self.units(first));
         by_hidden[FIRST].add(&by_second);
         for start in (0..FIRST).step_by(64) {
             let mut active = first.active(start);
             while active != 0 {
                 let unit = (start + active.trailing_zeros() as usize) % FIRST;
                 let mut row = by_hidden[unit];
-                row.add_scaled(&by_second, first.0[unit]);
+                row.add_scaled(&by_second, units.0[unit]);
                 by_hidden[unit] = row;
                 active &= active - 1;
             }
@@ -207,7 +225,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
             active &= active - 1;
         }
         for (slope, &unit) in by_first.0.iter_mut().zip(&first.0) {
-            *slope = if unit > 0.0 { *slope } else { 0.0 };
+            let steepness = if self.is_squared { 2.0 * unit } else { 1.0 };
+            *slope = if unit > 0.0 { steepness * *slope } else { 0.0 };
         }
         by_first
     }

@@ -27,7 +27,7 @@ fn train(learner: &mut Learner<96, 16>, updates: usize) -> f32 {
 }
 
 fn learner() -> Learner<96, 16> {
-    Learner::new(Small::random(4, 2, &mut Rng::new(1)))
+    Learner::new(Small::random(4, 2, &mut Rng::new(1)).squared(true))
 }
 
 fn stored(learner: &Learner<96, 16>) -> Weights {
@@ -38,9 +38,17 @@ fn stored(learner: &Learner<96, 16>) -> Weights {
 
 #[test]
 fn the_gradient_agrees_with_finite_differences() {
-    let network = learner().network;
+    for is_squared in [false, true] {
+        let mut network = learner().network.squared(is_squared);
+        // A new network's units are too small for their squares to show.
+        network.inputs.iter_mut().for_each(|row| row.0 = row.0.map(|weight| 4.0 * weight));
+        assert_true_gradient(&network);
+    }
+}
+
+fn assert_true_gradient(network: &Small) {
     let mut gradient = network.zeroed();
-    let loss = descend(&network, &[0, 3], 1.0, &mut gradient);
+    let loss = descend(network, &[0, 3], 1.0, &mut gradient);
     let mut moved = 0;
     for (index, &slope) in gradient.rows().flatten().enumerate() {
         // A unit may switch off on one side.

@@ -5,7 +5,7 @@ mod pishti_teams;
 mod pits;
 
 use crate::{
-    agent::{Agent, AgentSpec, Definition, Registry},
+    agent::{Agent, AgentSpec, Chances, Definition, Registry},
     error::Result,
     rng::Rng,
     rules::{Engine, Game, Goal, MAX_SEATS, Position, View},
@@ -97,7 +97,7 @@ impl<G: Policies> Agent<G> for Follower<G> {
         G::follow(self.0, position.view, rng)
     }
 
-    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Vec<(G::Move, f64)>>> {
+    fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
         let moves = G::choices(self.0, position);
         Ok(Some(moves.iter().map(|&mv| (mv, 1.0 / moves.len() as f64)).collect()))
     }

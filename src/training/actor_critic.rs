@@ -44,6 +44,8 @@ pub(crate) struct Recipe {
     pub(crate) entropy: [f32; 2],
     /// How far a decision is judged by what followed the next one, and not by the critic's guess there.
     pub(crate) lambda: f32,
+    /// Whether new networks square their first layer.
+    pub(crate) is_squared: bool,
 }
 
 fn learner<const FIRST: usize, const SECOND: usize>(network: Network<FIRST, SECOND>) -> Learner<FIRST, SECOND> {
@@ -69,8 +71,8 @@ where
     pub(crate) fn boxed(task: Task<G>, mut recipe: Recipe) -> Result<Box<dyn Trainer>> {
         let key = Key::new("actor-critic", task.seed);
         let mut rng = key.stream();
-        let mut actor = Network::random(G::INPUTS, 1, &mut rng);
-        let mut critic = CriticNetwork::random(G::CRITIC_INPUTS, G::SIDES, &mut rng);
+        let mut actor = Network::random(G::INPUTS, 1, &mut rng).squared(recipe.is_squared);
+        let mut critic = CriticNetwork::random(G::CRITIC_INPUTS, G::SIDES, &mut rng).squared(recipe.is_squared);
         if let Some(start) = &task.start {
             actor = Network::read(start, G::INPUTS)?;
             critic = Critic::<G>::read(start)?.map_or(critic, |critic| critic.network);
@@ -169,6 +171,7 @@ mod tests {
         learning_rate: 0.01,
         entropy: [0.1, 0.025],
         lambda: 0.93,
+        is_squared: true,
     };
 
     fn trainer(seed: u64, opponent: Option<Opponent<Pits>>) -> Box<dyn Trainer> {

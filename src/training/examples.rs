@@ -11,7 +11,7 @@ use crate::{
     protocol::{LOG_LINE_LIMIT, LogLine, Step},
     rules::Position,
     run::Context,
-    text::{Lines, grouped, listed, quoted},
+    text::{Lines, grouped, hex, listed, quoted},
 };
 
 /// About 700 MB of memory in Pits. The rest of a longer log is not read.
@@ -94,7 +94,7 @@ impl Examples {
         if examples.training.is_empty() {
             refuse!("{} holds no choice to imitate", log.display());
         }
-        examples.sha256 = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+        examples.sha256 = hex(&hash.finalize());
         Ok(examples)
     }
 

@@ -71,6 +71,7 @@ impl Trainable for PishtiTeams {
             learning_rate: 0.005,
             entropy: [0.05, 0.012],
             lambda: 0.85,
+            is_squared: false,
         };
         ActorCritic::boxed(task, recipe)
     }
@@ -85,13 +86,14 @@ impl Trainable for Pits {
 
     fn trainer(task: Task<Self>) -> Result<Box<dyn Trainer>> {
         let recipe = Recipe {
-            hands: 7_500_000,
+            hands: 8_500_000,
             reply_hands: 2_000_000,
             games_one_in: 40,
             reward_scale: 1.0,
             learning_rate: 0.002,
             entropy: [0.08, 0.02],
-            lambda: 0.93,
+            lambda: 0.95,
+            is_squared: true,
         };
         ActorCritic::boxed(task, recipe)
     }

@@ -26,6 +26,7 @@ use crate::{
     rng::Rng,
     rules::{Position, pishti::Pishti},
     settings::Setting,
+    stats::sort_by,
 };
 
 const DEFAULT_EFFORT: u64 = 400;
@@ -63,7 +64,7 @@ impl Agent<Pishti> for Reasoner {
         let mut payoff = Payoff::new(position.stakes, position.seat);
         let mut opinion = self.consider(position, payoff);
         let mut order: Vec<usize> = (0..opinion.choice.count).collect();
-        order.sort_by(|&a, &b| opinion.choice.scores[b].total_cmp(&opinion.choice.scores[a]));
+        sort_by(&mut order, |&a, &b| opinion.choice.scores[b].total_cmp(&opinion.choice.scores[a]));
         let mut values = opinion.choice.scores;
         if let Some(for_report) = payoff.for_report() {
             // The search alone gives the chance, so that a certain win is not blurred by the policy's guess.

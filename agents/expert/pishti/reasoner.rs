@@ -25,6 +25,8 @@ const REPLY_BALANCE: f32 = 0.3;
 /// Against such an opponent, a move gets half the effort for each time that the policy scores it this
 /// many points below the best.
 const HALF_EFFORT: f32 = 1.0;
+/// It mixes at this share of the policy's temperature, since its values are better than the policy's scores.
+const MIXING: f32 = 0.5;
 /// Keeps the softmax defined when play is all but deterministic.
 const LEAST_TEMPERATURE: f32 = 1e-4;
 
@@ -96,7 +98,7 @@ impl Reasoner {
         for index in 0..choice.count {
             choice.scores[index] = searched[index] + balance * strong * (gaps[index] - constant);
         }
-        let temperature = (own.temperature * strong * slope).max(LEAST_TEMPERATURE);
+        let temperature = (MIXING * own.temperature * strong * slope).max(LEAST_TEMPERATURE);
         Opinion { choice, temperature, searched, belief }
     }
 

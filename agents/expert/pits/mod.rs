@@ -29,6 +29,7 @@ use crate::{
         pits::{Move, Pits},
     },
     settings::Setting,
+    stats::sort_by,
 };
 
 const ROLLOUTS_PER_EFFORT: usize = 30;
@@ -98,7 +99,7 @@ impl Agent<Pits> for Expert {
         let values = self.race(position, goal, rng).values(&moves, self.effort * WORLDS_PER_EFFORT, rng);
         let mut moves: Vec<_> = moves.into_iter().zip(&values).map(|(mv, sum)| search::rated(mv, sum, &goal)).collect();
         let value = |rated: &Rated<Move>| rated.value.unwrap_or(f64::MIN);
-        moves.sort_by(|a, b| (b.mv == best).cmp(&(a.mv == best)).then(value(b).total_cmp(&value(a))));
+        sort_by(&mut moves, |a, b| (b.mv == best).cmp(&(a.mv == best)).then(value(b).total_cmp(&value(a))));
         Ok(Some(Assessment::new(goal.scale(), moves)))
     }
 }

@@ -13,6 +13,7 @@ use crate::{
         ValueSum,
         pits::{Move, SEATS},
     },
+    stats::sort_by,
 };
 
 /// The worlds between two looks at the standings.
@@ -79,7 +80,7 @@ impl Race<'_> {
                     runner.rewards.push(reward);
                 }
             }
-            runners.sort_by(|a, b| b.total.total_cmp(&a.total));
+            sort_by(&mut runners, |a, b| b.total.total_cmp(&a.total));
             spent += runners.len() * LAP;
         }
         runners[0].mv

@@ -5,18 +5,18 @@
 
 use std::ops::{Deref, Range};
 
-use super::scene::{PILES, PLAYS, Scene, TELLS, pile_class};
+use super::{
+    prospects::{self, Prospects},
+    scene::{CHOICES, PILES, PLAYS, ROUNDS, Scene, TELLS, pile_class},
+};
 use crate::{
     cards::{Card, CardSet, rank},
-    rules::pishti::{Haul, JACKS, ROUND, SPECIAL, TURNS, Table, one_of_each_kind},
+    rules::pishti::{Haul, JACKS, ROUND, SPECIAL, Table, one_of_each_kind},
 };
 
 /// Raise this with any change to what an input means.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
-const ROUNDS: usize = (TURNS / ROUND) as usize;
-/// The turns of a round at which there is a choice.
-const CHOICES: usize = ROUND as usize - 2;
 /// A card is plain, an ace, a jack, `2c`, `Td`, or plain with one of those two unseen in its rank.
 const CLASSES: usize = 6;
 /// A class, the copies held and unseen, and whether it matches the top card.
@@ -61,6 +61,7 @@ groups! {
     MOVE_NAME: 13 * 3,
     GAME_LEAD: 2 * 25,
     GAME_LEFT: 2 * 8,
+    PROSPECTS: prospects::INPUTS,
     INPUTS
 }
 
@@ -114,8 +115,8 @@ impl<const N: usize> Deref for Features<N> {
 }
 
 pub(crate) type TableFeatures = Features<13>;
-pub(crate) type PositionFeatures = Features<29>;
-pub(crate) type MoveFeatures = Features<4>;
+pub(crate) type PositionFeatures = Features<38>;
+pub(crate) type MoveFeatures = Features<11>;
 
 /// The points that each seat lacks of the target, by seat, when the game is at stake.
 pub(crate) type Needs = Option<[i32; 2]>;
@@ -158,7 +159,7 @@ fn describe_table<const N: usize>(table: &Table, features: &mut Features<N>) {
 
 /// Describes what both seats know, at a turn with a choice.
 #[inline(always)]
-pub(crate) fn of_scene(scene: &Scene) -> PositionFeatures {
+fn of_scene(scene: &Scene) -> PositionFeatures {
     let (table, mut features) = (&scene.table, Features::NONE);
     describe_table(table, &mut features);
     let turn = usize::from(table.turn % ROUND).min(CHOICES - 1);
@@ -185,17 +186,31 @@ impl Knowledge<'_> {
     pub(crate) fn describe(&self, mut offer: impl FnMut(Card, MoveFeatures)) -> PositionFeatures {
         let mut features = of_scene(self.scene);
         // Late in a hand, each card that the other seat lacks makes the few others much likelier.
-        let ruled_out = (self.scene.left_unmatched() - self.scene.table.shown - self.hand - self.peeked).len();
+        let ruled_out = (self.scene.left_unmatched(1) - self.scene.table.shown - self.hand - self.peeked).len();
         let lateness = usize::from(self.scene.table.turn / ROUND).saturating_sub(ROUNDS - 3);
         features.push_if(ruled_out > 0, RULED_OUT + lateness * 6 + ruled_out.min(5));
         if let Some(needs) = self.needs {
             describe_game(&self.scene.table, needs, &mut features);
         }
+        let prospects = Prospects::new(self.scene, self.hand, self.peeked);
+        prospects.describe_position(
+            #[inline(always)]
+            |input| features.push(PROSPECTS + input),
+        );
         for card in one_of_each_kind(self.hand) {
             let held = Held::new(self.scene, card, self.hand.count_of(card.rank_index()), self.peeked);
             features.push(HELD + held.card);
             features.push_if(held.told >= 4, HELD_TOLD + held.told);
-            offer(card, held.as_move());
+            let mut of_move = MoveFeatures::NONE;
+            prospects.describe_move(
+                card,
+                #[inline(always)]
+                |input| of_move.push(PROSPECTS + input),
+            );
+            for input in held.as_move() {
+                of_move.push(input.into());
+            }
+            offer(card, of_move);
         }
         features
     }
@@ -216,7 +231,7 @@ fn describe_game(table: &Table, needs: [i32; 2], features: &mut PositionFeatures
 
 /// A card in the hand of the seat to move, as places within groups.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Held {
+struct Held {
     card: usize,
     told: usize,
     turn: usize,
@@ -226,7 +241,7 @@ pub(crate) struct Held {
 impl Held {
     /// `copies` of its rank are in the hand, itself included.
     #[inline(always)]
-    pub(crate) fn new(scene: &Scene, card: Card, copies: usize, peeked: CardSet) -> Self {
+    fn new(scene: &Scene, card: Card, copies: usize, peeked: CardSet) -> Self {
         let (table, rank) = (&scene.table, card.rank_index());
         let not_seen = CardSet::of_rank(rank) - table.shown - peeked;
         let unseen = not_seen.len().saturating_sub(copies);
@@ -254,9 +269,9 @@ impl Held {
 
     /// Describes playing it. The last input is one of [`NAMES`].
     #[inline(always)]
-    pub(crate) fn as_move(self) -> MoveFeatures {
+    fn as_move(self) -> [u16; 4] {
         let on = [MOVE + self.card, MOVE_TOLD + self.told, MOVE_TURN + self.turn, MOVE_NAME + self.name];
-        Features { on: [on[0] as u16, on[1] as u16, on[2] as u16, on[3] as u16], count: 4 }
+        [on[0] as u16, on[1] as u16, on[2] as u16, on[3] as u16]
     }
 }
 
@@ -264,7 +279,7 @@ impl Held {
 /// of the card's rank and whether it `has_jack`. So a search meets the same few descriptions again and again.
 #[inline(always)]
 pub(crate) fn of_style(scene: &Scene, card: Card, copies: usize, has_jack: bool, peeked: CardSet) -> [u16; 7] {
-    let (table, [a, b, c, d]) = (&scene.table, Held::new(scene, card, copies, peeked).as_move().on);
+    let (table, [a, b, c, d]) = (&scene.table, Held::new(scene, card, copies, peeked).as_move());
     let pile = match (table.pile.cards(), table.pile.points()) {
         (0, _) => 0,
         (1, 0) => 1,

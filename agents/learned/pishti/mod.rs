@@ -3,6 +3,7 @@
 pub(crate) mod features;
 pub(crate) mod networks;
 pub(crate) mod policy;
+mod prospects;
 pub(crate) mod scene;
 pub(crate) mod styles;
 #[cfg(test)]

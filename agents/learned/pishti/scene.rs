@@ -2,8 +2,12 @@
 
 use crate::{
     cards::{Card, CardSet, EACH_RANK, rank},
-    rules::pishti::{Haul, ROUND, Table},
+    rules::pishti::{Haul, JACKS, ROUND, TURNS, Table},
 };
+
+pub(super) const ROUNDS: usize = (TURNS / ROUND) as usize;
+/// The turns of a round at which there is a choice.
+pub(super) const CHOICES: usize = ROUND as usize - 2;
 
 /// The last thing that a seat did about a rank in this round.
 #[derive(Clone, Copy)]
@@ -30,6 +34,19 @@ pub(super) fn pile_class(pile: Haul) -> usize {
     (pile.cards() as usize).min(2 + usize::from(dear))
 }
 
+/// What a pile is worth to its taker, in thirds of a point, since a card counts towards the majority.
+#[inline(always)]
+fn thirds(pile: Haul) -> usize {
+    (pile.cards() + 3 * pile.points()) as usize
+}
+
+/// The same on a scale from 0 to 9.
+#[inline(always)]
+pub(super) fn worth(pile: Haul) -> usize {
+    const WORTH: [u8; 16] = [0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 9];
+    WORTH[(thirds(pile) / 2).min(15)].into()
+}
+
 /// All that is public and matters to a choice. Earlier rounds matter only through the table, since each
 /// round has new hands.
 #[derive(Debug, Clone, Copy)]
@@ -39,13 +56,17 @@ pub(crate) struct Scene {
     tells: [u64; 2],
     /// A byte for each move of this round, the latest lowest.
     plays: u64,
+    /// For each seat, the ranks that would have been safer to lead than one that it led.
+    safer_leads: [CardSet; 2],
+    /// For each seat, 1 if it has left a pile that might be worth a jack, and 2 if one that is.
+    pub(super) jackless: [u8; 2],
 }
 
 impl Scene {
     /// The scene at a table that is between rounds.
     #[inline(always)]
     pub(crate) fn new(table: Table) -> Self {
-        Self { table, tells: [0; 2], plays: 0 }
+        Self { table, tells: [0; 2], plays: 0, safer_leads: [CardSet::EMPTY; 2], jackless: [0; 2] }
     }
 
     /// The start of the hand that has come to `table`.
@@ -71,6 +92,14 @@ impl Scene {
     pub(crate) fn after(mut self, card: Card) -> Self {
         let (top, pile) = (self.table.top, pile_class(self.table.pile));
         let (matches, jack) = (card.rank_index() == top, card.rank_index() == rank::JACK);
+        let (left, thirds) = (CardSet::deck(52) - self.table.shown, thirds(self.table.pile));
+        let mut safer_leads = self.safer_leads[0];
+        if pile == 0 && !jack {
+            safer_leads |= left - left.ranks_with(left.count_of(card.rank_index()) as u8) - JACKS;
+        }
+        let jackless = if matches || jack { 0 } else { u8::from(thirds >= 4) + u8::from(thirds >= 9) };
+        self.safer_leads = [self.safer_leads[1], safer_leads];
+        self.jackless = [self.jackless[1], self.jackless[0].max(jackless)];
         self.table.play(card);
         if self.is_between_rounds() {
             return Self::new(self.table);
@@ -112,11 +141,25 @@ impl Scene {
         [(self.tells[0] >> (4 * rank) & 15) as usize, (self.tells[1] >> (4 * rank) & 15) as usize]
     }
 
-    /// The cards of each rank that the other seat last left unmatched, and so probably lacks.
+    /// The cards that the other seat probably lacks, as it would have played them.
     #[inline(always)]
-    pub(super) fn left_unmatched(&self) -> CardSet {
-        // Those tells are 1 and 2, the only ones below 4 whose two low bits differ.
+    pub(super) fn ruled_out(&self) -> CardSet {
+        self.left_unmatched(1) | self.safer_leads[1] | if self.jackless[1] == 2 { JACKS } else { CardSet::EMPTY }
+    }
+
+    /// The cards of each rank that the other seat last led or discarded.
+    #[inline(always)]
+    pub(super) fn laid_by_other(&self) -> CardSet {
+        // Those tells are 3 and 4.
         let tells = self.tells[1];
+        CardSet(((tells & tells >> 1 | tells >> 2 & !tells) & EACH_RANK) * 15)
+    }
+
+    /// The cards of each rank that a seat last left unmatched: 0 is the seat to move, and 1 the other.
+    #[inline(always)]
+    pub(super) fn left_unmatched(&self, seat: usize) -> CardSet {
+        // Those tells are 1 and 2, the only ones below 4 whose two low bits differ.
+        let tells = self.tells[seat];
         CardSet(((tells ^ tells >> 1) & !(tells >> 2) & EACH_RANK) * 15)
     }
 

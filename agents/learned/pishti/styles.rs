@@ -25,4 +25,4 @@ pub(crate) const IMITATED: [Imitated; STYLES - 2] = [
     Imitated { agent: "mc:rollout=greedy,inference=true", prior: 0.08, hands: 1 },
 ];
 /// The style of the policy at each of these multiples of its temperature, with its prior chance.
-pub(crate) const TEMPERED: [(f32, f32); 2] = [(8.0, 0.3), (1.0, 0.2)];
+pub(crate) const TEMPERED: [(f32, f32); 2] = [(4.0, 0.3), (1.0, 0.2)];

@@ -5,6 +5,7 @@ mod history;
 
 pub(crate) use history::History;
 
+use self::features::{every_hand, moves, position};
 use super::{critic::Critic, game::Learnable, menu::Menu};
 use crate::{
     agents::network::Network,
@@ -16,9 +17,9 @@ use crate::{
 };
 
 impl Learnable for Pits {
-    const VERSION: u32 = 1;
-    const INPUTS: usize = features::VISIBLE;
-    const CRITIC_INPUTS: usize = features::WITH_HIDDEN;
+    const VERSION: u32 = 2;
+    const INPUTS: usize = moves::END;
+    const CRITIC_INPUTS: usize = every_hand::END;
     type Network = Network<64, 32>;
     type Rater = Critic<Self>;
     const BUILT_IN: &'static [u8] = include_bytes!("weights.safetensors");
@@ -35,7 +36,7 @@ impl Learnable for Pits {
 
     #[inline(always)]
     fn encode_hidden(state: &State, _mover: usize, add: impl FnMut(usize)) {
-        features::of_every_hand(state, add);
+        every_hand::describe(state, add);
     }
 }
 
@@ -51,7 +52,7 @@ pub(crate) fn history(position: &Position<'_, Pits>) -> History {
 /// [`Learnable::encode`], for a caller that keeps up the history itself.
 #[apply(multiversioned)]
 pub(crate) fn encode(view: View<'_, Pits>, history: &History, stakes: &Stakes, menu: &mut Menu<Move>) {
-    features::of_position(
+    position::describe(
         view,
         history,
         stakes,
@@ -70,11 +71,11 @@ pub(crate) fn encode(view: View<'_, Pits>, history: &History, stakes: &Stakes, m
             }
         },
     );
+    let mover = moves::Mover::new(view);
     menu.describe_each(
         #[inline(always)]
         |mv, features| {
-            features::of_move(
-                view,
+            mover.describe(
                 mv,
                 #[inline(always)]
                 |feature| features.push(feature as u16),

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The updates at 100 percent: of play, and of the styles.
-const SELF_PLAY: [u64; 2] = [56_000, 2_000];
+const SELF_PLAY: [u64; 2] = [50_000, 2_000];
 const REPLY: [u64; 2] = [3_000, 500];
 
 pub(super) struct PishtiTrainer {

@@ -24,7 +24,7 @@ const CHUNKS: usize = 6;
 const CHUNK_HANDS: usize = 24;
 
 /// In points. It falls from the first to the last over training from scratch.
-const TEMPERATURES: [f32; 2] = [0.4, 0.04];
+const TEMPERATURES: [f32; 2] = [0.4, 0.08];
 /// A reply has nothing to hide, as its opponent never changes.
 const REPLY_TEMPERATURE: f32 = 0.01;
 /// It falls to zero in a straight line.
