@@ -57,6 +57,17 @@ fn pishti_ladder() -> Table {
     table(&header, best_first(rows("pishti-ladder", "ratings.csv"), "elo").iter().map(row))
 }
 
+fn luck_free() -> Table {
+    let summary = rows("pishti-luck-free", "summary.csv");
+    let row = |agent: &str| {
+        let against = |opponent| find(&summary, &[("agent", agent), ("opponent", opponent)]).unwrap();
+        let margins = ["weak", "strong"].map(|opponent| figure(against(opponent), "aivat_margin", 1.0, 2));
+        [format!("`{agent}`")].into_iter().chain(margins).collect()
+    };
+    let agents = ["expert", "learned", "ismcts", "mc", "counter", "safest", "pimc", "greedy"];
+    table(&["Agent", "Luck-free margin against `greedy`", "against `learned`"], agents.map(row))
+}
+
 fn pits_ladder() -> Table {
     let row = |row: &Row| vec![name(row), figure(row, "points", 1.0, 2), figure(row, "win_rate", 100.0, 1)];
     table(
@@ -188,6 +199,7 @@ fn partners() -> Table {
 fn markdown(name: &str) -> String {
     let table = match name {
         "pishti-ladder" => pishti_ladder(),
+        "pishti-luck-free" => luck_free(),
         "pits-ladder" => pits_ladder(),
         "notes" => notes(),
         "pishti-budget" => budget(name, ["100", "1,000", "10,000"], "aivat_margin"),
