@@ -128,9 +128,10 @@ impl<G: Searching> Tree<G> {
         goal: &Goal,
         rng: &mut Rng,
     ) -> Result<Vec<ValueSum>> {
-        // An iteration adds one node at most, so the table stays under half full.
+        // An iteration adds one node at most, so the table stays under half full. A small one can afford more room.
+        let slots = (2 * self.iterations).max((4 * self.iterations).min(1 << 14));
         self.nodes.clear();
-        self.nodes.resize((2 * self.iterations).next_power_of_two(), Node::default());
+        self.nodes.resize(slots.next_power_of_two(), Node::default());
         self.trials.clear();
         iterate(self, root, worlds, first_moves, goal, rng)
     }

@@ -308,7 +308,9 @@ fn play_deals<G: Policies>(
                 tally.record(&plan.schedule, seated, deal, &outcomes[..G::SIDES]);
             }
         }
-        kept.iter_mut().for_each(|(_, text)| worker.text.append(text));
+        if plan.per_game || plan.log {
+            kept.iter_mut().for_each(|(_, text)| worker.text.append(text));
+        }
     }
     Ok(tally)
 }
