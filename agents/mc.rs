@@ -64,7 +64,7 @@ fn move_by_move<G: Searching>(
         for (candidate, value) in candidates.iter().zip(&mut values) {
             let mut state = world;
             G::play(&mut state, candidate.mv);
-            agent.rollouts.play(position, [candidate.mv], &mut state, goal, &mut luck.clone())?;
+            agent.rollouts.play(position, std::iter::once(candidate.mv), &mut state, goal, &mut luck.clone())?;
             value.add(goal.rewards::<G>(&state)[position.seat]);
         }
     }

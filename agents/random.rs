@@ -14,24 +14,15 @@ use crate::{
 
 pub(super) const SUMMARY: &str = "any legal move, uniformly";
 
-/// A place in a hand of four. As an enum, it indexes one with no check.
-#[derive(Clone, Copy)]
-enum Place {
-    First,
-    Second,
-    Third,
-    Fourth,
-}
-
-/// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick them.
-static ORDERS: [[Place; 4]; 24] = {
-    const PLACES: [Place; 4] = [Place::First, Place::Second, Place::Third, Place::Fourth];
-    let mut orders = [PLACES; 24];
-    let (mut found, mut code) = (0, 0);
-    while code < 256 {
+/// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick them. Each
+/// card is given by its first bit in a word that holds the hand.
+static ORDERS: [[u8; 4]; 24] = {
+    let mut orders = [[0; 4]; 24];
+    let (mut found, mut code) = (0, 0u8);
+    while found < orders.len() {
         let [a, b, c, d] = [code / 64, code / 16 % 4, code / 4 % 4, code % 4];
         if 1 << a | 1 << b | 1 << c | 1 << d == 0b1111 {
-            orders[found] = [PLACES[a], PLACES[b], PLACES[c], PLACES[d]];
+            orders[found] = [8 * a, 8 * b, 8 * c, 8 * d];
             found += 1;
         }
         code += 1;
@@ -42,8 +33,9 @@ static ORDERS: [[Place; 4]; 24] = {
 /// Writes `hand` into one seat's turns of a round, in a random order.
 #[inline(always)]
 fn lay_out<G: Fishing>(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
-    for (turn, &place) in ORDERS[rng.small_draws(3, ORDERS.len())].iter().enumerate() {
-        turns[G::SEATS * turn] = hand[place as usize];
+    let hand = u32::from_le_bytes([0, 1, 2, 3].map(|place| hand[place].index() as u8));
+    for (turn, &bit) in ORDERS[rng.small_draws(3, ORDERS.len())].iter().enumerate() {
+        turns[G::SEATS * turn] = Card::from_index((hand >> bit) as u8 as usize);
     }
 }
 

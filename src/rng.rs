@@ -3,7 +3,10 @@
 //! Only raw words come from `rand_pcg`. The bounded draw and the shuffle are ours, since `rand` may
 //! change its own between releases, and a seed's decks must never change.
 
-use std::hash::{Hash, Hasher};
+use std::{
+    cell::Cell,
+    hash::{Hash, Hasher},
+};
 
 use rand::Rng as _;
 use rand_pcg::Pcg64Mcg;
@@ -168,16 +171,16 @@ impl Rng {
 
     /// A Fisher–Yates shuffle of a deck or less, six swaps to a word.
     #[inline(always)]
-    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub(crate) fn shuffle<T: Copy>(&mut self, items: &mut [T]) {
         debug_assert!(items.len() <= 256);
         let mut left = items.len();
         while left >= 6 {
-            let draws = self.dice([left, left - 1, left - 2, left - 3, left - 4, left - 5]);
-            let unplaced = &mut items[..left];
-            for (step, draw) in draws.into_iter().enumerate() {
-                unplaced.swap(left - 1 - step, draw);
-            }
             left -= 6;
+            let draws = self.dice([left + 6, left + 5, left + 4, left + 3, left + 2, left + 1]);
+            let items = Cell::from_mut(items).as_slice_of_cells();
+            for (last, draw) in items[left..][..6].iter().rev().zip(draws) {
+                last.set(items[draw].replace(last.get()));
+            }
         }
         while left > 1 {
             items.swap(left - 1, self.below(left));

@@ -33,14 +33,14 @@ impl<G: Policies> Rollouts<G> {
     pub(in crate::agents) fn play(
         &mut self,
         root: &Position<'_, G>,
-        line: impl IntoIterator<Item = G::Move>,
+        line: impl Iterator<Item = G::Move>,
         state: &mut G::State,
         goal: &Goal,
         rng: &mut Rng,
     ) -> Result<()> {
         match self {
             Self::Policy(policy, memo) => G::roll_out(*policy, (root.seat, memo), state, goal, rng),
-            Self::Agent(player) => *state = by_agent(player, root, &Vec::from_iter(line), *state, rng.clone())?,
+            Self::Agent(player) => *state = by_agent(player, root, line, *state, rng.clone())?,
         }
         Ok(())
     }
@@ -51,12 +51,12 @@ impl<G: Policies> Rollouts<G> {
 fn by_agent<G: Policies>(
     player: &mut Player<G>,
     root: &Position<'_, G>,
-    line: &[G::Move],
+    line: impl Iterator<Item = G::Move>,
     state: G::State,
     mut rng: Rng,
 ) -> Result<G::State> {
     let mut world = root.with_state(state);
-    world.record(line);
+    line.for_each(|mv| world.record(&[mv]));
     player.play_out(&mut world, &mut rng).map_err(|why| why.at("in a rollout"))?;
     Ok(world.state)
 }

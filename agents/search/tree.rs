@@ -30,16 +30,21 @@ struct Node {
 /// The parent of the first moves, which is no slot's index.
 const ROOT: usize = u32::MAX as usize - 1;
 
-/// The slot of a child, or the free one where it belongs, and its id.
 #[inline(always)]
-fn find(nodes: &[Node], parent: usize, key: u32) -> (usize, u64) {
-    let (id, mask) = ((parent as u64 + 1) << 32 | u64::from(key), nodes.len() - 1);
+fn id_of(parent: usize, key: u32) -> u64 {
+    (parent as u64 + 1) << 32 | u64::from(key)
+}
+
+/// The slot of a node, or the free one where it belongs.
+#[inline(always)]
+fn find(nodes: &[Node], id: u64) -> usize {
+    let mask = nodes.len() - 1;
     let mut slot = (id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (mask as u64).leading_zeros()) as usize & mask;
     // A free slot has the id 0, and the right one gives 0 under xor, so one test stops at either.
     while nodes[slot].id.min(nodes[slot].id ^ id) != 0 {
         slot = (slot + 1) & mask;
     }
-    (slot, id)
+    slot
 }
 
 pub(in crate::agents) struct Tree<G: Searching> {
@@ -152,31 +157,31 @@ impl<G: Searching> Tree<G> {
     #[inline(always)]
     fn descend(&mut self, parent: usize, moves: &[Candidate<G::Move>], rng: &mut Rng) -> (usize, usize) {
         // An untried move scores above any bound, by a random amount, which needs no branch.
-        const UNTRIED: f32 = 1.0e6;
+        const UNTRIED: i32 = 1_000_000;
         let mut noise = rng.word();
-        let (mut best_score, mut best) = (f32::MIN, (0, 0, 0));
+        let (mut best_score, mut best) = (f32::MIN, (0, 0));
         // As slices, they are not read again after each write to a node.
         let (nodes, bonuses) = (&mut self.nodes[..], &self.bonuses[..]);
         assert!(!nodes.is_empty());
         for (place, candidate) in moves.iter().enumerate() {
-            let (slot, id) = find(nodes, parent, candidate.key);
+            let slot = find(nodes, id_of(parent, candidate.key));
             let node = &mut nodes[slot];
-            let tried = node.id != 0;
-            node.available += u32::from(tried);
+            // All ones or zero. From a comparison, the compiler would make a branch.
+            let untried = (node.visits as i32 - 1) >> 31;
+            node.available += (1 + untried) as u32;
             let bonus = match bonuses.get(node.available as usize) {
                 Some(&bonus) => bonus,
                 None => self.exploration.bonus(node.available),
             };
             noise = noise.wrapping_mul(0xd134_2543_de82_ef95);
-            let score =
-                node.mean + bonus * node.uncertainty + select(tried, 0, UNTRIED as i32 + (noise >> 44) as i32) as f32;
-            best = select(score > best_score, (place, slot, id), best);
+            let score = node.mean + bonus * node.uncertainty + (untried & (UNTRIED + (noise >> 44) as i32)) as f32;
+            best = select(score > best_score, (place, slot), best);
             best_score = select(score > best_score, score, best_score);
         }
-        let (place, slot, id) = best;
+        let (place, slot) = best;
         let node = &mut nodes[slot];
         node.available += u32::from(node.id == 0);
-        node.id = id;
+        node.id = id_of(parent, moves[place].key);
         (place, slot)
     }
 }

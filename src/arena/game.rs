@@ -49,22 +49,21 @@ impl<G: Game> GameInPlay<G> {
             self.rngs[seat] = self.play.stream(seat, rotation);
         }
         self.outcome.faults = [0; MAX_SEATS];
-        self.outcome.counters.clear();
-        self.outcome.counters.resize(self.counters() * G::SIDES, 0);
+        let counters = self.counters();
+        self.outcome.counters.resize(counters, 0);
+        self.outcome.counters[..counters].fill(0);
     }
 
     #[inline(always)]
     fn counters(&self) -> usize {
-        G::counters(self.play.world().stakes.unit)
+        G::counters(self.play.world().stakes.unit) * G::SIDES
     }
 
     /// Counts the finished hand, and says whether another was dealt.
     #[inline(always)]
     pub(super) fn end_hand(&mut self) -> bool {
         let counters = self.counters();
-        for side in 0..G::SIDES {
-            G::count(&self.play.world().state, side, &mut self.outcome.counters[side * counters..][..counters]);
-        }
+        G::count(&self.play.world().state, &mut self.outcome.counters[..counters]);
         let goes_on = self.play.next_hand();
         if !goes_on {
             self.outcome.points = self.play.world().stakes_after().scores;

@@ -103,8 +103,8 @@ pub trait Engine: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
 
     /// How many counters [`Engine::count`] keeps for a side.
     fn counters(unit: Unit) -> usize;
-    /// Adds a finished hand to one side's counters.
-    fn count(state: &Self::State, side: usize, counters: &mut [u32]);
+    /// Adds a finished hand to the counters, which are side after side.
+    fn count(state: &Self::State, counters: &mut [u32]);
     /// The statistics that the game adds to the results.
     fn measures(unit: Unit) -> Vec<Measure>;
 }

@@ -9,11 +9,16 @@ pub(crate) const SPECIAL: CardSet = CardSet(CardSet::of(TWO_OF_CLUBS).0 | CardSe
 
 #[inline(always)]
 pub(crate) const fn kind(card: Card) -> u8 {
-    match card {
-        TWO_OF_CLUBS => 13,
-        TEN_OF_DIAMONDS => 14,
-        _ => card.rank_index(),
-    }
+    const BY_CARD: [u8; 64] = {
+        let (mut kinds, mut index) = ([0; 64], 0);
+        while index < 52 {
+            kinds[index] = Card::from_index(index).rank_index();
+            index += 1;
+        }
+        (kinds[TWO_OF_CLUBS.index()], kinds[TEN_OF_DIAMONDS.index()]) = (13, 14);
+        kinds
+    };
+    BY_CARD[card.index() % 64]
 }
 
 /// Every card of the same kind as `card`.

@@ -210,8 +210,8 @@ impl Engine for Pishti {
     }
 
     #[inline(always)]
-    fn count(state: &State, side: usize, counters: &mut [u32]) {
-        count(state.final_hauls(), side, counters);
+    fn count(state: &State, counters: &mut [u32]) {
+        count(state.final_hauls(), counters);
     }
 
     fn measures(_unit: Unit) -> Vec<Measure> {
@@ -219,11 +219,11 @@ impl Engine for Pishti {
     }
 }
 
-/// Adds a finished hand to the counters of one side.
+/// Adds a finished hand to the counters of both sides.
 #[inline(always)]
-pub(crate) fn count(hauls: [Haul; 2], side: usize, counters: &mut [u32]) {
-    let (own, other) = (hauls[side], hauls[1 - side]);
-    for (counter, gained) in counters.iter_mut().zip([own.pishtis(), other.pishtis(), own.cards(), 1]) {
+pub(crate) fn count([first, second]: [Haul; 2], counters: &mut [u32]) {
+    let gains = |own: Haul, other: Haul| [own.pishtis(), other.pishtis(), own.cards(), 1];
+    for (counter, gained) in counters.iter_mut().zip([gains(first, second), gains(second, first)].as_flattened()) {
         *counter += gained;
     }
 }

@@ -171,8 +171,8 @@ impl Engine for PishtiTeams {
     }
 
     #[inline(always)]
-    fn count(state: &State, side: usize, counters: &mut [u32]) {
-        pishti::count(state.table.sides.final_hauls(state.face_down), side, counters);
+    fn count(state: &State, counters: &mut [u32]) {
+        pishti::count(state.table.sides.final_hauls(state.face_down), counters);
     }
 
     fn measures(unit: Unit) -> Vec<Measure> {

@@ -209,8 +209,11 @@ impl Engine for Pits {
     }
 
     #[inline(always)]
-    fn count(state: &State, seat: usize, counters: &mut [u32]) {
-        measures::count(&state.table, seat, counters);
+    fn count(state: &State, counters: &mut [u32]) {
+        let each = counters.len() / SEATS;
+        for seat in 0..SEATS {
+            measures::count(&state.table, seat, &mut counters[seat * each..][..each]);
+        }
     }
 
     fn measures(unit: Unit) -> Vec<Measure> {
