@@ -17,6 +17,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+#[cfg(test)]
+pub(crate) use policy::Dealt;
 pub(crate) use policy::{Policies, policy_of};
 
 use self::search::Searching;

@@ -5,7 +5,7 @@ use crate::{
     agent::{About, AgentSpec, Player},
     rng::Rng,
     rules::{Deck, Engine, GameKind, Goal, MAX_SEATS, Searchable, Start, World, with_game},
-    testing::{assert_uniform, options, player, random_game},
+    testing::{assert_uniform, follow, options, play_by_policies, player, random_game},
 };
 
 /// Every agent of the game, with budgets cut so that the tests are quick.
@@ -80,10 +80,10 @@ fn whole_hands_match_single_moves<G: Policies>(rule_sets: &[&str], more: &[&str]
         let mut quick: Vec<_> = (0..case % 70).map(deal).collect();
         let slow = quick.clone();
         let mut dealt: Vec<_> = quick.iter_mut().map(|(state, streams)| (state, streams)).collect();
-        let mut moves = G::play_by_policies(&mut dealt, &seated);
+        let mut moves = play_by_policies::<G>(&mut dealt, &seated);
         for ((quick, quick_streams), (mut slow, mut streams)) in quick.into_iter().zip(slow) {
             while let Some(seat) = G::to_move(&slow) {
-                let mv = G::follow(seated[seat], G::view(&slow), &mut streams[seat]);
+                let mv = follow(seated[seat], G::view(&slow), &mut streams[seat]);
                 G::play(&mut slow, mv);
                 moves -= 1;
             }
@@ -116,7 +116,7 @@ fn a_pits_rollout_ends_with_the_hands_that_single_moves_do() {
                 while !Pits::is_settled(&slow, &goal) {
                     let is_counter = name == "mixed" && slow.table.mover() == searcher;
                     let policy = if is_counter { Pits::ROLLOUTS[3].1 } else { policy };
-                    let mv = Pits::follow(policy, Pits::view(&slow), &mut rng);
+                    let mv = follow(policy, Pits::view(&slow), &mut rng);
                     Pits::play(&mut slow, mv);
                 }
                 assert_eq!((quick.hands, quick.table.places), (slow.hands, slow.table.places), "{name}");
@@ -242,7 +242,7 @@ fn play_never_changes_within_a_revision() {
 #[test]
 fn the_deep_fingerprint_feels_each_setting_of_the_tree() {
     let settings = ["", "expand_after=33", "share_worlds=false", "count_first=false"];
-    let hashes: std::collections::BTreeSet<_> = settings.map(|more| deep_fingerprint::<Pits>("ismcts", more)).into();
+    let hashes: std::collections::HashSet<_> = settings.map(|more| deep_fingerprint::<Pits>("ismcts", more)).into();
     assert_eq!(hashes.len(), settings.len());
 }
 

@@ -1,13 +1,13 @@
-//! Helpers for the unit tests.
+//! Helpers for the unit tests. What inlines the engine is compiled once here, and not again in every test.
 
-use std::{collections::BTreeMap, fmt::Debug};
+use std::{collections::HashMap, hash::Hash};
 
 use crate::{
     agent::{Player, Registry},
-    agents::Policies,
+    agents::{Dealt, Policies},
     cards::CardSet,
-    rng::Rng,
-    rules::{Deck, Game, Stakes, Start, Unit, World},
+    rng::{Rng, wide_hash},
+    rules::{Deck, Game, MAX_SEATS, Stakes, Start, Unit, View, World},
     settings::{Settings, split_pair},
 };
 
@@ -38,9 +38,24 @@ pub(crate) fn player<G: Game>(text: &str) -> Player<G> {
     Registry::new().player(text).unwrap()
 }
 
+#[inline(never)]
+pub(crate) fn follow<G: Policies>(policy: G::Policy, view: View<'_, G>, rng: &mut Rng) -> G::Move {
+    G::follow(policy, view, rng)
+}
+
+#[inline(never)]
+pub(crate) fn play_by_policies<G: Policies>(dealt: &mut [Dealt<'_, G>], policies: &[G::Policy; MAX_SEATS]) -> u64 {
+    G::play_by_policies(dealt, policies)
+}
+
 /// Shows `visit` a game of `hands` hands of random play before every move, and at the end of each hand.
 /// The game is not ended by its target.
 pub(crate) fn random_game<G: Policies>(rule_text: &str, hands: usize, seed: u64, mut visit: impl FnMut(&World<G>)) {
+    play_at_random(rule_text, hands, seed, &mut visit);
+}
+
+#[inline(never)]
+fn play_at_random<G: Policies>(rule_text: &str, hands: usize, seed: u64, visit: &mut dyn FnMut(&World<G>)) {
     let options = options::<G>(rule_text);
     let (rules, mut rng) = (G::rules(&options), Rng::new(seed));
     let unit = if hands > 1 { Unit::Game } else { Unit::Hand };
@@ -49,7 +64,7 @@ pub(crate) fn random_game<G: Policies>(rule_text: &str, hands: usize, seed: u64,
         let mut hand = World::<G>::deal(rules, Deck::shuffled::<G>(rules, &mut rng).cards(), opening.0, opening.1);
         visit(&hand);
         while let Some(position) = hand.position() {
-            hand.step(G::follow(G::RANDOM, position.view, &mut rng));
+            hand.step(follow(G::RANDOM, position.view, &mut rng));
             visit(&hand);
         }
         opening = (G::next_start(&hand.state), hand.stakes_after());
@@ -57,11 +72,11 @@ pub(crate) fn random_game<G: Policies>(rule_text: &str, hands: usize, seed: u64,
 }
 
 /// A chi-squared test that `draw` gives exactly `outcomes` values, equally often.
-pub(crate) fn assert_uniform<T: Ord + Debug>(outcomes: usize, mut draw: impl FnMut() -> T) {
+pub(crate) fn assert_uniform<T: Hash>(outcomes: usize, mut draw: impl FnMut() -> T) {
     let expected = (20_000 / outcomes).max(40);
-    let mut counts = BTreeMap::new();
+    let mut counts = HashMap::new();
     for _ in 0..expected * outcomes {
-        *counts.entry(draw()).or_insert(0.0) += 1.0;
+        *counts.entry(wide_hash(&draw())).or_insert(0.0) += 1.0;
     }
     assert_eq!(counts.len(), outcomes, "the number of different outcomes");
     let chi_squared: f64 = counts.values().map(|count| (count - expected as f64).powi(2) / expected as f64).sum();

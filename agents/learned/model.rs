@@ -2,7 +2,6 @@
 
 use std::{
     any::Any,
-    collections::BTreeMap,
     path::Path,
     sync::{Arc, Mutex, PoisonError},
 };
@@ -36,16 +35,16 @@ impl<G: Learnable> Model<G> {
 
     /// The model in a file, or else the built-in one, which a process reads only once.
     pub(crate) fn load(path: Option<&Path>) -> Result<Arc<Self>> {
-        static BUILT_IN: Mutex<BTreeMap<&str, Arc<dyn Any + Send + Sync>>> = Mutex::new(BTreeMap::new());
+        static BUILT_IN: Mutex<Vec<Arc<dyn Any + Send + Sync>>> = Mutex::new(Vec::new());
         let read = || Self::new(&weights::<G>(path)?).map(Arc::new);
         if path.is_some() {
             return read();
         }
         let mut known = BUILT_IN.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(model) = known.get(G::NAME).and_then(|model| Arc::clone(model).downcast().ok()) {
+        if let Some(model) = known.iter().find_map(|model| Arc::clone(model).downcast().ok()) {
             return Ok(model);
         }
-        read().inspect(|model| drop(known.insert(G::NAME, Arc::<Self>::clone(model))))
+        read().inspect(|model| known.push(Arc::<Self>::clone(model)))
     }
 
     /// Fills `menu` with the moves of a position, and their scores.

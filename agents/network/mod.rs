@@ -3,6 +3,7 @@
 //!
 //! Each sum is taken in an order that the code fixes, and no product is fused with a sum, so every
 //! processor gives the same bits. All is inlined, to take the instructions of a `multiversioned` caller.
+//! Loops count by index, since in a test build `zip` stays a call, which hides the length of a row.
 
 mod adam;
 mod file;
@@ -28,24 +29,24 @@ impl<const N: usize> Row<N> {
 
     #[inline(always)]
     pub(crate) fn add(&mut self, other: &Self) {
-        for (sum, term) in self.0.iter_mut().zip(&other.0) {
-            *sum += term;
+        for unit in 0..N {
+            self.0[unit] += other.0[unit];
         }
     }
 
     #[inline(always)]
     pub(crate) fn add_scaled(&mut self, other: &Self, scale: f32) {
-        for (sum, term) in self.0.iter_mut().zip(&other.0) {
-            *sum += scale * term;
+        for unit in 0..N {
+            self.0[unit] += scale * other.0[unit];
         }
     }
 
     #[inline(always)]
     fn dot(&self, other: &Self) -> f32 {
         let mut lanes = Row([0.0; LANES]);
-        for (left, right) in self.0.as_chunks::<LANES>().0.iter().zip(other.0.as_chunks::<LANES>().0) {
+        for chunk in 0..N / LANES {
             for lane in 0..LANES {
-                lanes.0[lane] += left[lane] * right[lane];
+                lanes.0[lane] += self.0[LANES * chunk + lane] * other.0[LANES * chunk + lane];
             }
         }
         // Without this barrier the compiler works lane by lane.
@@ -200,8 +201,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
             gradient.output_bias[output] += slope;
             by_second.add_scaled(&self.outputs[output], slope);
         }
-        for (slope, &unit) in by_second.0.iter_mut().zip(&second.0) {
-            *slope = if unit > 0.0 { *slope } else { 0.0 };
+        for unit in 0..SECOND {
+            by_second.0[unit] = if second.0[unit] > 0.0 { by_second.0[unit] } else { 0.0 };
         }
         // Without this barrier the compiler splits the row into single floats.
         let by_second = *std::hint::black_box(&by_second);
@@ -224,9 +225,9 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
             by_first.add_scaled(&self.transposed[unit], by_second.0[unit]);
             active &= active - 1;
         }
-        for (slope, &unit) in by_first.0.iter_mut().zip(&first.0) {
-            let steepness = if self.is_squared { 2.0 * unit } else { 1.0 };
-            *slope = if unit > 0.0 { steepness * *slope } else { 0.0 };
+        for unit in 0..FIRST {
+            let steepness = if self.is_squared { 2.0 * first.0[unit] } else { 1.0 };
+            by_first.0[unit] = if first.0[unit] > 0.0 { steepness * by_first.0[unit] } else { 0.0 };
         }
         by_first
     }

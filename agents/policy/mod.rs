@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A hand that was just dealt, with each seat's stream.
-type Dealt<'a, G> = (&'a mut <G as Engine>::State, &'a mut [Rng; MAX_SEATS]);
+pub(crate) type Dealt<'a, G> = (&'a mut <G as Engine>::State, &'a mut [Rng; MAX_SEATS]);
 
 /// The fast path behind the simple agents: hot loops inline a policy where they would call an agent.
 pub(crate) trait Policies: Game {

@@ -1,7 +1,7 @@
 //! Sharing games among threads, and taking in their results in order.
 
 use std::{
-    collections::BTreeMap,
+    collections::HashMap,
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc},
@@ -105,7 +105,7 @@ fn collect(
     observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
     let (began, seconds_before) = (Instant::now(), progress.timing.seconds);
-    let mut waiting: BTreeMap<u64, (usize, Result<Batch>)> = BTreeMap::new();
+    let mut waiting: HashMap<u64, (usize, Result<Batch>)> = HashMap::new();
     while !progress.is_complete(plan) && !interrupt.is_raised() {
         let mut text = Text::default();
         if let Some((weight, batch)) = waiting.remove(&progress.games) {

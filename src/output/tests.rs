@@ -21,7 +21,7 @@ fn intervals(text: &str) -> Vec<[f64; 2]> {
 /// Reads the verdict as a person would, and checks that its figures alone lead to its claim.
 #[test]
 fn the_evidence_quoted_is_what_decided_the_verdict() {
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = std::collections::HashSet::new();
     for command in [
         "pits counter greedy --hands 50",
         "pits counter greedy random --hands 25",

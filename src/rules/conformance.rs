@@ -1,6 +1,6 @@
 //! One suite of tests that every game must pass.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{
     Goal, Match, Position, World,
@@ -13,7 +13,7 @@ use crate::{
     cards::{Card, CardSet},
     rng::Rng,
     rules::Streams,
-    testing::{assert_uniform, options, random_game},
+    testing::{assert_uniform, follow, options, play_by_policies, random_game},
 };
 
 /// `cards_in` lists where every card of a state is.
@@ -40,7 +40,7 @@ fn conforms<G: Policies>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSe
             let Some(position) = hand.position() else { return };
             let (view, legal) = (position.view, position.legal_moves());
 
-            let texts: BTreeSet<String> = legal.iter().map(ToString::to_string).collect();
+            let texts: HashSet<String> = legal.iter().map(ToString::to_string).collect();
             assert!(!legal.is_empty() && texts.len() == legal.len());
             for &mv in &legal {
                 assert_eq!(G::check(view, mv), Ok(()));
@@ -50,11 +50,11 @@ fn conforms<G: Policies>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSe
 
             let mut candidates = Vec::new();
             G::candidates(view, &mut candidates);
-            let keys: BTreeSet<u32> = candidates.iter().map(|candidate| candidate.key).collect();
+            let keys: HashSet<u32> = candidates.iter().map(|candidate| candidate.key).collect();
             assert!(!candidates.is_empty() && keys.len() == candidates.len(), "{candidates:?}");
             assert!(candidates.iter().all(|candidate| legal.contains(&candidate.mv)));
             for &(name, policy) in G::ROLLOUTS {
-                assert!(legal.contains(&G::follow(policy, view, &mut rng)), "{name} in {view:?}");
+                assert!(legal.contains(&follow(policy, view, &mut rng)), "{name} in {view:?}");
             }
 
             let world = G::sample(&mut G::sampler(view, position.seat), &mut rng);
@@ -152,7 +152,7 @@ fn chances_come_true<G: Policies>(games: u64) {
         let mut rngs = std::array::from_fn(|seat| game.stream(seat, 0));
         loop {
             let world = game.world_mut();
-            G::play_by_policies(&mut [(&mut world.state, &mut rngs)], &[counter; _]);
+            play_by_policies::<G>(&mut [(&mut world.state, &mut rngs)], &[counter; _]);
             let report = Goal::new::<G>(world.stakes).for_report::<G>();
             let chance = report.map(|goal| goal.rewards::<G>(&world.state).map(|reward| goal.on_scale(reward.into())));
             if !game.next_hand() {

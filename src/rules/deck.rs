@@ -60,7 +60,7 @@ impl Streams {
         Self { decks: Key::new(G::NAME, seed), agents: Key::new("agents", seed) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn deck<G: Engine>(&self, rules: G::Rules, deal: u64, hand: usize) -> Deck {
         Deck::shuffled::<G>(rules, &mut self.decks.with(deal).with(hand as u64).stream())
     }

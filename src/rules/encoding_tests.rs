@@ -1,6 +1,6 @@
 //! What trained models depend on, for every game.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{
     Encoding, Game, Match, Position,
@@ -54,7 +54,7 @@ fn an_encoding_never_changes_within_its_version() {
 fn is_sound<G: Policies>(rules: &[&str]) {
     let (encoding, mut rng) = (Encoding::of::<G>(), Rng::new(1));
     assert_eq!(encoding.size, G::OBSERVATION_SIZE);
-    assert_eq!(BTreeSet::from_iter(&encoding.actions).len(), G::ACTIONS);
+    assert_eq!(HashSet::<_>::from_iter(&encoding.actions).len(), G::ACTIONS);
     let mut used = vec![false; encoding.size];
     for_each_position::<G>(rules, |position| {
         let (mut observation, mut mask) = (vec![9; encoding.size], vec![true; G::ACTIONS]);

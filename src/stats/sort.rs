@@ -1,4 +1,4 @@
-//! A stable sort for cold code. The standard one is large, and is compiled anew for every call.
+//! A stable sort for all but the hottest code. The standard one is large, and is compiled anew for every call.
 
 use std::cmp::Ordering;
 

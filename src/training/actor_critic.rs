@@ -160,7 +160,7 @@ mod tests {
     use crate::{
         agents::{learned::Model, network::Metadata},
         rules::pits::Pits,
-        testing::options,
+        testing::{follow, options},
     };
 
     const RECIPE: Recipe = Recipe {
@@ -211,7 +211,7 @@ mod tests {
                     model.score(&position, &mut menu);
                     menu.moves[menu.ranking()[0]]
                 } else {
-                    Pits::follow(Pits::RANDOM, position.view, &mut rng)
+                    follow(Pits::RANDOM, position.view, &mut rng)
                 });
             }
             points += world.points().unwrap()[2];

@@ -47,7 +47,7 @@ fn a_served_agent_plays_as_it_does_inside() {
 
 #[test]
 fn each_misbehaviour_stops_the_run_with_its_reason() {
-    for (script, reason) in [
+    let cases = [
         ("read line; echo oh no >&2; exit 3", "exit status: 3"),
         ("echo oh no >&2; sleep 600 & echo $! >> pids; wait", "timeout"),
         ("echo oh no >&2; read line; exec >&-; sleep 600", "closed its output"),
@@ -61,15 +61,19 @@ fn each_misbehaviour_stops_the_run_with_its_reason() {
         ("yes oh no >&2", "timeout"),
         ("echo oh no >&2; read line; printf '\\377junk\\n'; read line", "junk"),
         ("echo oh no >&2; read line; echo '{\"move\": \"Xb\"}'; read line", "illegal move: not held"),
-    ] {
+    ];
+    let check = |(script, reason)| {
         let lab = Lab::new();
         lab.write("bot.sh", format!("echo $$ >> pids\n{script}"));
-        let ran =
-            lab.run("tournament pishti 'bad=exec:sh bot.sh' random --hands 2 --move-timeout 0.6 --threads 1 --out run");
+        let seconds = if reason == "timeout" { 1 } else { 20 };
+        let flags = format!("--hands 2 --move-timeout {seconds} --threads 1 --out run");
+        let ran = lab.run(&format!("tournament pishti 'bad=exec:sh bot.sh' random {flags}"));
         ran.fails(1, &["`bad`", reason, "position: {\"protocol\":1", "answer: ", "oh no"]);
         assert!(!lab.path("run/summary.csv").exists());
         assert_all_ended(&lab);
-    }
+    };
+    // Most of a case is spent waiting.
+    std::thread::scope(|scope| cases.into_iter().for_each(|case| drop(scope.spawn(move || check(case)))));
     Lab::new().run("tournament pishti exec:./absent random").fails(1, &["cannot start `./absent`"]);
 }
 

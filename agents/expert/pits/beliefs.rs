@@ -1,10 +1,9 @@
 //! Worlds drawn in proportion to how well they explain the others' play, by a Metropolis chain that
 //! swaps cards between two hands.
 
-use super::styles::{Evidence, Fit, Style, draw_styles, likelihood};
+use super::styles::{Evidence, Fit, Style, draw_styles, fit, likelihood};
 use crate::{
     cards::CardSet,
-    cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
         Engine, Position,
@@ -49,7 +48,7 @@ impl Beliefs {
         let mut sampler = Pits::sampler(position.view, position.seat);
         let state = Pits::sample(&mut sampler, rng);
         let mut evidence = Evidence::new(position);
-        let fits = std::array::from_fn(|seat| evidence.fit(seat, state.hands[seat]));
+        let fits = std::array::from_fn(|seat| fit(&mut evidence, seat, state.hands[seat]));
         let unsure = (0..SEATS).filter(|&seat| seat != position.seat && !guessed(&state, seat).is_empty()).collect();
         let mut beliefs = Self { seat: position.seat, reading, sampler, evidence, state, fits, unsure };
         metropolis(&mut beliefs, FIRST_STEPS, rng);
@@ -71,7 +70,6 @@ fn guessed(state: &State, seat: usize) -> CardSet {
     state.hands[seat] - state.table.exchange.received[seat]
 }
 
-#[apply(multiversioned)]
 fn metropolis(beliefs: &mut Beliefs, steps: usize, rng: &mut Rng) {
     let Beliefs { evidence, state, fits, unsure, .. } = beliefs;
     if unsure.len() < 2 {
@@ -96,7 +94,7 @@ fn metropolis(beliefs: &mut Beliefs, steps: usize, rng: &mut Rng) {
         let (mut hands, mut proposed) = (state.hands, *fits);
         for seat in seats {
             hands[seat].0 ^= moved;
-            proposed[seat] = evidence.fit(seat, hands[seat]);
+            proposed[seat] = fit(evidence, seat, hands[seat]);
         }
         if likelihood(&proposed) >= likelihood(fits) * rng.fraction() {
             (state.hands, *fits) = (hands, proposed);

@@ -3,6 +3,7 @@
 use crate::{
     agents::{Policies, counter::pits::for_each_cost, learned::softmax},
     cards::CardSet,
+    cpu::{apply, multiversioned},
     rng::Rng,
     rules::{
         Position, View,
@@ -63,40 +64,40 @@ impl Evidence {
         }
         Self { clues, chances: Vec::new() }
     }
+}
 
-    /// How well each style explains the moves of `seat`, if it now holds `hand`.
-    #[inline(always)]
-    pub(super) fn fit(&mut self, seat: usize, hand: CardSet) -> Fit {
-        let (mut fit, chances) = (UNTESTED, &mut self.chances);
-        // Only suits hang on these draws, and suits are not compared.
-        let mut suits = Rng::new(0);
-        for clue in &self.clues[seat] {
-            let view = View { table: &clue.table, hand: hand | clue.spent, peeked: CardSet::EMPTY };
-            if view.is_plainly_stuck() {
-                continue;
-            }
-            let mut played = None;
-            chances.clear();
-            for_each_cost(
-                view,
-                #[inline(always)]
-                |mv, cost| {
-                    if are_alike(mv, clue.mv) && played.is_none_or(|other| -(cost as f32) > chances[other]) {
-                        played = Some(chances.len());
-                    }
-                    chances.push(-(cost as f32));
-                },
-            );
-            softmax(chances, TEMPERATURE);
-            let sound = played.map_or(0.0, |place| chances[place]);
-            let greedy = are_alike(Pits::follow(Pits::GREEDY, view, &mut suits), clue.mv);
-            let any = 1.0 / (chances.len() + usize::from(played.is_none())) as f64;
-            for ((fit, meant), slip) in fit.iter_mut().zip([sound.into(), greedy.into(), any]).zip(SLIPS) {
-                *fit *= (1.0 - slip) * meant + slip * any;
-            }
+/// How well each style explains the moves of `seat`, if it now holds `hand`.
+#[apply(multiversioned)]
+pub(super) fn fit(evidence: &mut Evidence, seat: usize, hand: CardSet) -> Fit {
+    let (mut fit, chances) = (UNTESTED, &mut evidence.chances);
+    // Only suits hang on these draws, and suits are not compared.
+    let mut suits = Rng::new(0);
+    for clue in &evidence.clues[seat] {
+        let view = View { table: &clue.table, hand: hand | clue.spent, peeked: CardSet::EMPTY };
+        if view.is_plainly_stuck() {
+            continue;
         }
-        fit
+        let mut played = None;
+        chances.clear();
+        for_each_cost(
+            view,
+            #[inline(always)]
+            |mv, cost| {
+                if are_alike(mv, clue.mv) && played.is_none_or(|other| -(cost as f32) > chances[other]) {
+                    played = Some(chances.len());
+                }
+                chances.push(-(cost as f32));
+            },
+        );
+        softmax(chances, TEMPERATURE);
+        let sound = played.map_or(0.0, |place| chances[place]);
+        let greedy = are_alike(Pits::follow(Pits::GREEDY, view, &mut suits), clue.mv);
+        let any = 1.0 / (chances.len() + usize::from(played.is_none())) as f64;
+        for ((fit, meant), slip) in fit.iter_mut().zip([sound.into(), greedy.into(), any]).zip(SLIPS) {
+            *fit *= (1.0 - slip) * meant + slip * any;
+        }
     }
+    fit
 }
 
 /// Whether two moves differ in suits at most.

@@ -4,7 +4,7 @@ use super::{styles::Style, *};
 use crate::{
     agents::Policies,
     rules::{Deck, Engine, Stakes, Start, Unit, World, pits::SEATS},
-    testing::{options, player, random_game},
+    testing::{follow, options, player, random_game},
 };
 
 const ALL: Reading = Reading { cards: true, styles: true };
@@ -48,7 +48,7 @@ fn greedy_seats_give_away_their_style_and_some_cards() {
     for _ in 0..60 {
         let mut hand = first_hand(&mut rng);
         for _ in 0..30 {
-            hand.step(Pits::follow(Pits::GREEDY, hand.position().unwrap().view, &mut rng));
+            hand.step(follow(Pits::GREEDY, hand.position().unwrap().view, &mut rng));
         }
         let position = hand.position().unwrap();
         let mut beliefs = Beliefs::new(&position, ALL, &mut rng);

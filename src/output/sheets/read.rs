@@ -1,7 +1,7 @@
 //! From a finished run's CSV files back to rows, since its folder holds no tallies. This is the only
 //! place that parses them, and whatever is missing or malformed is an error here.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::HashMap, path::Path};
 
 use csv::StringRecord;
 
@@ -25,8 +25,7 @@ impl Results {
     /// Reads the CSV files of a finished run. Only the timings may be gone.
     pub(crate) fn load(experiment: &Experiment, folder: &Path) -> Result<Self> {
         let schedule = &Schedule::new(experiment);
-        let mut labels = BTreeMap::new();
-        labels.extend(experiment.everyone().map(|agent| agent.label.as_str()).zip(0..));
+        let labels = experiment.everyone().map(|agent| agent.label.as_str()).zip(0..).collect();
         let source = Source { experiment, schedule, folder, labels, names: sheet_names(experiment) };
         let (agents, sides) = (source.labels.len(), experiment.game.sides());
         let meetings: usize = schedule.tables.iter().map(|table| table.reported).sum();
@@ -55,7 +54,7 @@ struct Source<'a> {
     experiment: &'a Experiment,
     schedule: &'a Schedule,
     folder: &'a Path,
-    labels: BTreeMap<&'a str, usize>,
+    labels: HashMap<&'a str, usize>,
     names: Vec<&'static str>,
 }
 

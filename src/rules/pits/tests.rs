@@ -1,11 +1,11 @@
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::*;
 use crate::{
     agents::Policies,
     cards::rank,
     rules::Searchable,
-    testing::{assert_uniform, cards, random_game},
+    testing::{assert_uniform, cards, follow, random_game},
 };
 
 const LOWER: Rules = Rules { pass_locks: false, any_wilds: false };
@@ -59,12 +59,13 @@ fn longest_list(rules: Rules, vectors: &str) -> usize {
         struct Case {
             hand: Vec<String>,
             beat: Option<String>,
-            melds: BTreeSet<String>,
+            melds: Vec<String>,
         }
-        let case: Case = serde_json::from_str(line).unwrap();
+        let mut case: Case = serde_json::from_str(line).unwrap();
+        case.melds.sort();
         let found = sorted_texts(melds(rules, cards(&case.hand.join(" ")), case.beat.as_deref().map(meld)));
         longest = longest.max(found.len());
-        assert_eq!(found, Vec::from_iter(case.melds), "{:?} on {:?}", case.hand, case.beat);
+        assert_eq!(found, case.melds, "{:?} on {:?}", case.hand, case.beat);
     }
     longest
 }
@@ -105,7 +106,7 @@ fn brute_force(rules: Rules, hand: CardSet) -> Vec<Described> {
                     .zip(&places)
                     .all(|(&wild, &place)| wild >= least_wild && (rules.any_wilds || wild > place));
                 if fits && (rules.any_wilds || stand_ins.len() < ranks.len()) {
-                    let suits: BTreeSet<u8> = subset
+                    let suits: HashSet<u8> = subset
                         .iter()
                         .filter(|card| card.rank_index() != rank::JOKER)
                         .map(|card| card.suit_index())
@@ -166,8 +167,10 @@ fn the_generator_and_the_parser_match_brute_force() {
                         && *order > (beat.is_suited(), beat.top(), beat.is_natural())
                 })
             };
-            let expected: BTreeSet<String> = all.iter().filter(beats_it).map(|(.., text)| text.clone()).collect();
-            assert_eq!(sorted_texts(melds(rules, hand, beat)), Vec::from_iter(expected), "{hand} on {beat:?}");
+            let mut expected: Vec<String> = all.iter().filter(beats_it).map(|(.., text)| text.clone()).collect();
+            expected.sort();
+            expected.dedup();
+            assert_eq!(sorted_texts(melds(rules, hand, beat)), expected, "{hand} on {beat:?}");
         }
         for (shape, order, text) in &all {
             let read = meld(text);
@@ -215,7 +218,7 @@ fn greedy_draws_equally_from_the_moves_that_its_rule_allows() {
             allowed.extend(best.is_none().then_some(Move::Pass));
             let table = table(rules, beat);
             let mut draw = || {
-                let mv = Pits::follow(Pits::GREEDY, view(&table, hand), &mut rng);
+                let mv = follow(Pits::GREEDY, view(&table, hand), &mut rng);
                 allowed.iter().position(|&other| other == mv).unwrap_or_else(|| panic!("{mv} from {hand} on {beat:?}"))
             };
             draw();
@@ -235,7 +238,7 @@ fn the_short_list_keeps_every_shape_and_strength_that_costs_no_more_wild_cards()
             Pits::candidates(view(&table(rules, beat), hand), &mut list);
             let all = legal(rules, hand, beat);
             assert!(list.iter().all(|listed| all.contains(&listed.mv)), "{hand} on {beat:?}");
-            assert_eq!(BTreeSet::from_iter(list.iter().map(|listed| listed.key)).len(), list.len());
+            assert_eq!(HashSet::<_>::from_iter(list.iter().map(|listed| listed.key)).len(), list.len());
             assert!(!view(&table(rules, beat), hand).is_plainly_stuck() || all == [Move::Pass], "{hand} on {beat:?}");
             for meld in melds(rules, hand, beat) {
                 let is_free = rules.any_wilds && (meld.cards - WILD).is_empty();
