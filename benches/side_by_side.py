@@ -2,7 +2,7 @@
 """Measures cardlab beside OpenSpiel, Pgx and its last release in one run: python3 benches/side_by_side.py
 
 The peers and the Python package are installed into a throwaway environment. Each figure is work per CPU
-second on one thread, the median of five rounds, and each round measures everything in its table once,
+second on one thread, the median of several rounds, and each round measures everything in its table once,
 so that a busy spell hits both programs alike.
 """
 
@@ -26,6 +26,7 @@ from typing import Any, NamedTuple
 ROOT = Path(__file__).resolve().parent.parent
 OTHERS = ["open_spiel==2.0.2", "pgx==2.6.0"]
 ROUNDS = 5
+RELEASE_ROUNDS = 21  # Two releases differ by less than five rounds can show.
 BUDGET = 1000
 CARDS = [rank + suit for rank in "A23456789TJQK" for suit in "cdhs"]
 
@@ -164,11 +165,12 @@ def compare_release(cardlab: str, released: str | None) -> None:
             released = build(Path(folder))
         print("\n| Work | a second | in the last release | ratio |\n|---|---:|---:|---:|")
         for name, (_, job) in JOBS.items():
-            pairs = [(job(cardlab), job(released)) for _ in range(ROUNDS)]
+            pairs = [(job(cardlab), job(released)) for _ in range(RELEASE_ROUNDS)]
             if any(new.result != old.result for new, old in pairs):
                 sys.exit(f"{name}: the two builds played different games")
             new_rate, old_rate = (statistics.median(work.rate for work in side) for side in zip(*pairs, strict=True))
-            print(f"| {name} | {new_rate:,.0f} | {old_rate:,.0f} | {new_rate / old_rate:.2f}× |")
+            ratio = statistics.median(new.rate / old.rate for new, old in pairs)
+            print(f"| {name} | {new_rate:,.0f} | {old_rate:,.0f} | {ratio:.2f}× |")
 
 
 def compare_package() -> None:
