@@ -78,18 +78,30 @@ pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
 }
 
 #[inline(always)]
-fn answer(view: View<'_, Pits>, beat: Meld, rng: &mut Rng) -> Option<Meld> {
+pub(super) fn answer(view: View<'_, Pits>, beat: Meld, rng: &mut Rng) -> Option<Meld> {
     let (hand, size) = (view.hand, beat.cards.len());
     if size == 1 && !view.table.rules.any_wilds {
         return over_single(hand, beat, rng).map(Meld::single);
     }
-    if hand.len() > size && beat.length() == 1 {
-        let higher = (hand & hand.ranks_with(beat.width().min(5))) - CardSet::below_rank(beat.least_top_to_beat());
-        return if higher.is_empty() { None } else { Some(Meld::set(any_few(lowest_rank(higher), beat.width(), rng))) };
+    if hand.len() != size {
+        let wide = hand & hand.ranks_with(beat.width().min(5));
+        let too_low = CardSet::below_rank(beat.least_top_to_beat());
+        if beat.length() == 1 {
+            let higher = wide - too_low;
+            return if higher.is_empty() {
+                None
+            } else {
+                Some(Meld::set(any_few(lowest_rank(higher), beat.width(), rng)))
+            };
+        }
+        // Most runs go unanswered, as a look at four of their ranks shows. A suited answer may be lower.
+        let depth = 4 * (beat.length() - 1);
+        let tops = |CardSet(cards)| CardSet(cards & cards << 4 & cards << 8 & cards << depth);
+        if ((tops(hand.ranks_with(beat.width())) - too_low) | tops(wide)).is_empty() {
+            return None;
+        }
     }
-    let ranks = hand.ranks_with(beat.width().min(5)).0;
-    let may_have_run = hand.len() > size && ranks & ranks >> 4 & ranks >> 8 != 0;
-    if hand.len() != size && !may_have_run { None } else { reply(hand, beat, view.table.rules.wilds(), rng) }
+    reply(hand, beat, view.table.rules.wilds(), rng)
 }
 
 #[inline(always)]
@@ -178,7 +190,7 @@ fn any_few(mut cards: CardSet, count: u8, rng: &mut Rng) -> CardSet {
 }
 
 #[apply(multiversioned)]
-fn lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
+pub(super) fn lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
     if let Some(meld) = going_out(hand, None, wilds, rng) {
         return meld;
     }

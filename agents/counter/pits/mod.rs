@@ -18,7 +18,7 @@ use crate::{
     cpu::{apply, multiversioned},
     rules::{
         Engine, View,
-        pits::{JOKERS, Move, Pits, Rules, SEATS, TWOS},
+        pits::{JOKERS, Meld, Move, Pits, Rules, TWOS},
     },
     settings::{Setting, Settings},
 };
@@ -67,9 +67,9 @@ const HEIGHT: [i32; 3] = [12, 20, 16];
 const TWO_KEPT: i32 = 170;
 const JOKER_KEPT: i32 = 235;
 /// Winning the lead, by the plain melds left to play: none, one, and so on.
-const LEAD_WON: [u16; 5] = [480, 480, 250, 130, 60];
+const LEAD_WON: [i32; 5] = [480, 480, 250, 130, 60];
 /// Keeping the lead, which is worth a sure meld only just before the last one.
-const LEAD_KEPT: [u16; 5] = [650, 650, 25, 0, 0];
+const LEAD_KEPT: [i32; 5] = [650, 650, 25, 0, 0];
 /// Being left with nothing but wild cards, or with one meld beside them.
 const NEARLY_OUT: [i32; 5] = [160, 70, 0, 0, 0];
 /// Each way to beat a meld of just the size that another seat has left.
@@ -112,7 +112,7 @@ fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
     view.for_each_candidate(
         #[inline(always)]
         |mv| {
-            let cost = rivals.cost(ideas.offer(view, mv));
+            let cost = ideas.cost(view, rivals, mv);
             if cost < best.0 {
                 best = (cost, mv);
             }
@@ -127,60 +127,48 @@ pub(in crate::agents) fn for_each_cost(view: View<'_, Pits>, mut visit: impl FnM
     let rivals = Rivals::new(Ideas::ALL, view);
     view.for_each_candidate(
         #[inline(always)]
-        |mv| visit(mv, rivals.cost(Ideas::ALL.offer(view, mv))),
+        |mv| visit(mv, Ideas::ALL.cost(view, rivals, mv)),
     );
 }
 
-/// A move, with the part of its cost that the seat's own hand decides.
+/// A meld, with the part of its cost that the seat's own hand decides.
 #[derive(Clone, Copy)]
 struct Offer {
-    mv: Move,
+    meld: Meld,
     cost: i32,
-    /// What the lead is worth, if the move is a meld that leaves cards to play.
-    lead: Option<u16>,
+    /// What the lead is worth after it.
+    lead: i32,
 }
 
 impl Offer {
+    /// `burden` and `melds` are those of the hand that it leaves.
+    #[inline(always)]
+    fn new(view: View<'_, Pits>, meld: Meld, (burden, melds): (i32, u8)) -> Self {
+        let melds = usize::from(melds).min(LEAD_WON.len() - 1);
+        let lead = if view.table.beat.is_some() { LEAD_WON[melds] } else { LEAD_KEPT[melds] };
+        Self { meld, cost: burden - NEARLY_OUT[melds], lead }
+    }
+
     /// The least and the most that it can cost at any table.
     #[inline(always)]
     fn range(self, is_reply: bool) -> [i32; 2] {
-        let Some(lead) = self.lead else { return [self.cost; 2] };
         let blocking = if is_reply { RAISE_EXIT + DENY_LEAD } else { 0 };
-        [self.cost - i32::from(lead) - blocking, self.cost + OPEN_DOOR * MOST_DOORS as i32]
+        [self.cost - self.lead - blocking, self.cost + OPEN_DOOR * MOST_DOORS as i32]
     }
 }
 
 impl Ideas {
     #[inline(always)]
-    fn offer(self, view: View<'_, Pits>, mv: Move) -> Offer {
-        self.offer_by(
-            view,
-            mv,
-            #[inline(always)]
-            |hand| self.weigh(hand),
-        )
-    }
-
-    /// `weigh` gives what [`Self::weigh`] does.
-    #[inline(always)]
-    fn offer_by(self, view: View<'_, Pits>, mv: Move, weigh: impl FnOnce(CardSet) -> (i32, u8)) -> Offer {
-        let fixed = |cost| Offer { mv, cost, lead: None };
-        let after = match mv {
-            Move::Play(meld) if meld.cards == view.hand => {
-                return fixed(i32::MIN + i32::from(u8::MAX - meld.strength()));
-            }
-            Move::Give(card) if !self.exchange => return fixed(card.rank_index().into()),
-            Move::Take(card) if !self.exchange => return fixed(-i32::from(card.rank_index())),
-            Move::Play(meld) => view.hand - meld.cards,
-            Move::Give(card) => view.hand.without(card),
+    fn cost(self, view: View<'_, Pits>, rivals: Rivals, mv: Move) -> i32 {
+        let left = match mv {
+            Move::Play(meld) if meld.cards == view.hand => return i32::MIN + i32::from(u8::MAX - meld.strength()),
+            Move::Give(card) if !self.exchange => return card.rank_index().into(),
+            Move::Take(card) if !self.exchange => return -i32::from(card.rank_index()),
             Move::Take(card) => view.hand | CardSet::of(card),
-            Move::Pass => view.hand,
+            _ => view.hand - mv.cards_spent(),
         };
-        let (burden, melds) = weigh(after);
-        let melds = usize::from(melds).min(LEAD_WON.len() - 1);
-        let Move::Play(_) = mv else { return fixed(burden) };
-        let lead = if view.table.beat.is_some() { LEAD_WON[melds] } else { LEAD_KEPT[melds] };
-        Offer { mv, cost: burden - NEARLY_OUT[melds], lead: Some(lead) }
+        let weight = self.weigh(left);
+        if let Move::Play(meld) = mv { rivals.cost(Offer::new(view, meld, weight)) } else { weight.0 }
     }
 
     /// How hard a hand is to be rid of, and how many plain melds it has. Suits do not matter.
@@ -202,8 +190,9 @@ impl Ideas {
 struct Rivals {
     unseen: CardSet,
     rules: Rules,
-    /// Each seat's count of cards, if it blocks. Its own does no harm, since a meld of that size leaves no cards.
-    exits: [u8; SEATS],
+    /// A bit for each seat's count of cards, if it blocks. Its own does no harm, since a meld of that size
+    /// leaves no cards.
+    exits: u32,
     /// What a reply gains if another seat could go out on the trick, and what it gains anyway.
     raising: i32,
     denying: i32,
@@ -217,18 +206,17 @@ impl Rivals {
         Self {
             unseen: if ideas.count { view.unseen() } else { CardSet::deck(Pits::CARDS) - view.hand },
             rules: table.rules,
-            exits: if ideas.block { table.counts } else { [0; SEATS] },
+            exits: if ideas.block { table.counts.iter().fold(0, |sizes, &count| sizes | 1 << count) } else { 0 },
             raising: RAISE_EXIT * i32::from(is_reply),
             denying: DENY_LEAD * i32::from(ideas.block & is_reply & owner_is_nearly_out),
         }
     }
 
     #[inline(always)]
-    fn cost(self, offer: Offer) -> i32 {
-        let Offer { mv: Move::Play(meld), cost, lead: Some(lead) } = offer else { return offer.cost };
+    fn cost(self, Offer { meld, cost, lead }: Offer) -> i32 {
         let threats = threats(meld, self.unseen, self.rules);
-        let is_exit = self.exits.iter().fold(false, |found, &count| found | (count == meld.cards.len() as u8));
+        let is_exit = self.exits >> meld.cards.len() & 1 == 1;
         let exit = select(is_exit, OPEN_DOOR * threats.min(MOST_DOORS) as i32 - self.raising, 0);
-        cost - select(threats == 0, lead.into(), 0) + exit - self.denying
+        cost - select(threats == 0, lead, 0) + exit - self.denying
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     rng::Rng,
     rules::{
         Start,
-        pits::{Meld, Table, WILD, Wilds, readings},
+        pits::{SEATS, Table, WILD, Wilds, readings},
     },
     testing::{cards, random_game},
 };
@@ -110,14 +110,22 @@ fn the_memo_plays_the_moves_of_the_plain_counter() {
     let (mut memo, mut rng) = (Memo::default(), Rng::new(1));
     for (rules, seed) in ["", "wilds=any", "pass_locks=true"].into_iter().cycle().zip(0..60) {
         random_game::<Pits>(rules, 3, seed, |hand| {
-            let Some(position) = hand.position() else { return };
-            // The same hand again, at tables with other counts and other cards played.
+            let Some(position) = hand.position().filter(|at| at.view.table.exchange.step().is_none()) else { return };
+            // The same hand again, at tables with other counts, other cards played and other sets to beat.
             for _ in 0..4 {
                 let mut table = *position.view.table;
                 table.counts = table.counts.map(|count| count.min(1 + rng.below(12) as u8));
                 table.played |= CardSet(rng.word() & rng.word()) & position.unseen();
+                if let Some(beat) = table.beat.as_mut().filter(|beat| beat.length() == 1 && beat.width() <= 4) {
+                    *beat = Meld::set(CardSet::of_rank(rng.below(13) as u8).lowest_few(beat.width().into()));
+                }
                 let view = View { table: &table, ..position.view };
-                assert_eq!(memo.choose(view), choose(Ideas::ALL, view));
+                let remembered = match (table.plain_single(), table.beat) {
+                    (Some(beat), _) => memo.over_single(view, beat).map(Meld::single),
+                    (None, Some(beat)) => memo.answer(view, beat),
+                    (None, None) => memo.lead(view),
+                };
+                assert_eq!(remembered, choose(Ideas::ALL, view).meld());
             }
         });
     }

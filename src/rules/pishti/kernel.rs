@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use wide::{bytemuck::cast, u8x16, u16x8, u64x2};
+
 use super::{
     Haul, KINDS, Pishti, ROUND, TURNS, Table, card_points, kind,
     lanes::{Cards, Gains, LANES, Lanes, Tables, mask},
@@ -77,25 +79,30 @@ impl Urn {
 /// An exactly uniform draw in each lane from 16 bits. If one lane must reject, all draw again.
 #[inline(always)]
 fn draws_below(bound: u16, rng: &mut Rng) -> [i8; LANES] {
-    let biased = bound.wrapping_neg() % bound;
+    let bounds = u16x8::splat(bound);
     loop {
-        let mut bytes = [0; 2 * LANES];
-        for word in bytes.as_chunks_mut().0 {
-            *word = rng.word().to_le_bytes();
+        let bits = [quarters(rng), quarters(rng), quarters(rng), quarters(rng)];
+        let (mut draws, mut least) = ([u8x16::ZERO; 2], u16x8::splat(u16::MAX));
+        for (draws, &[low, high]) in draws.iter_mut().zip(bits.as_chunks().0) {
+            *draws = u8x16::narrow_i16x8(cast(low.mul_keep_high(bounds)), cast(high.mul_keep_high(bounds)));
+            least = least.min(low * bounds).min(high * bounds);
         }
-        // Without this barrier the compiler moves the words into a vector 16 bits at a time.
-        let bytes = std::hint::black_box(&bytes);
-        let mut draws = [0; LANES];
-        let mut least = u16::MAX;
-        for (draw, bits) in draws.iter_mut().zip(bytes.as_chunks().0) {
-            let bits = u16::from_le_bytes(*bits);
-            *draw = ((u32::from(bits) * u32::from(bound)) >> 16) as i8;
-            least = least.min(bits.wrapping_mul(bound));
-        }
-        if least >= biased {
-            return draws;
+        let least = least.to_array().into_iter().fold(u16::MAX, u16::min);
+        // The first test nearly always spares the division.
+        if least >= bound || least >= bound.wrapping_neg() % bound {
+            return cast(draws);
         }
     }
+}
+
+/// Two words, 16 bits at a time from the lowest.
+#[inline(always)]
+fn quarters(rng: &mut Rng) -> u16x8 {
+    let mut quarters: [u16; 8] = cast(u64x2::new([rng.word(), rng.word()]));
+    if cfg!(target_endian = "big") {
+        quarters.chunks_mut(4).for_each(<[u16]>::reverse);
+    }
+    quarters.into()
 }
 
 impl Tables {

@@ -4,6 +4,7 @@ use super::{
     Family, Meld, Move, Pits, SEATS, State,
     legal::for_each_lead,
     meld::{JOKERS, TWOS, WILD, readings},
+    run_families,
 };
 use crate::{
     cards::{CardSet, rank},
@@ -147,12 +148,13 @@ impl View<'_, Pits> {
     /// A quick test that finds most of the forced passes.
     #[inline(always)]
     pub(crate) fn is_plainly_stuck(self) -> bool {
-        self.table.beat.is_some_and(|beat| {
-            let highest = self.hand.highest().rank_index();
-            let is_too_low =
-                highest < beat.least_top_to_beat() && !(self.table.rules.any_wilds && highest == rank::TWO);
-            self.hand.len() < beat.cards.len() || (beat.length() == 1 && is_too_low)
-        })
+        let (Some(beat), hand, rules) = (self.table.beat, self.hand, self.table.rules) else { return false };
+        if beat.length() > 1 {
+            return run_families(hand, beat.width(), rules.wilds()).of_length(beat.length(), 0).next().is_none();
+        }
+        let highest = hand.highest().rank_index();
+        let is_too_low = highest < beat.least_top_to_beat() && !(rules.any_wilds && highest == rank::TWO);
+        hand.len() < beat.cards.len() || is_too_low
     }
 
     /// The greatest legal meld that empties the hand, if there is one.

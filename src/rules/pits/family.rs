@@ -246,7 +246,7 @@ impl RunFamilies {
 
     /// Only the families of one length, whose top rank is `least_top` or more.
     #[inline(always)]
-    fn of_length(mut self, length: u8, least_top: u8) -> Self {
+    pub(super) fn of_length(mut self, length: u8, least_top: u8) -> Self {
         while self.family.length < length && self.tops != 0 {
             self.lengthen();
         }

@@ -54,25 +54,34 @@ pub(super) fn list(view: View<'_, Pits>, moves: &mut Vec<Move>) {
     }
 }
 
-/// A uniform draw from the legal moves, without listing them. Code for each setting of `wilds` is a fifth faster.
+/// A uniform draw from the legal moves, without listing them.
 #[inline(always)]
 pub(crate) fn random_move(view: View<'_, Pits>, rng: &mut Rng) -> Move {
-    let (hand, any_wilds) = (view.hand, view.table.rules.any_wilds);
-    if let Some(beat) = view.table.plain_single() {
-        return random_over_single(hand, beat, rng).map(Meld::single).map_or(Move::Pass, Move::Play);
+    if let Some(step) = view.table.exchange.step() {
+        let choices = view.table.exchange.choices(view.hand);
+        return step.with(choices.nth(rng.below(choices.len())));
     }
-    match view.table.beat {
-        Some(beat) if hand.len() < beat.cards.len() => Move::Pass,
-        Some(beat) if any_wilds => random_reply::<true>(hand, beat, rng),
-        Some(beat) => random_reply::<false>(hand, beat, rng),
-        None => match view.table.exchange.step() {
-            None if any_wilds => Move::Play(random_lead::<true>(hand, rng)),
-            None => Move::Play(random_lead::<false>(hand, rng)),
-            Some(step) => {
-                let choices = view.table.exchange.choices(hand);
-                step.with(choices.nth(rng.below(choices.len())))
-            }
-        },
+    let meld = match (view.table.plain_single(), view.table.beat) {
+        (Some(beat), _) => random_over_single(view.hand, beat, rng).map(Meld::single),
+        (None, Some(beat)) => random_answer(view, beat, rng),
+        (None, None) => Some(random_lead(view, rng)),
+    };
+    meld.map_or(Move::Pass, Move::Play)
+}
+
+/// Code for each setting of `wilds` is a fifth faster.
+#[inline(always)]
+pub(crate) fn random_lead(view: View<'_, Pits>, rng: &mut Rng) -> Meld {
+    if view.table.rules.any_wilds { any_lead::<true>(view.hand, rng) } else { any_lead::<false>(view.hand, rng) }
+}
+
+/// `None` is a pass.
+#[inline(always)]
+pub(crate) fn random_answer(view: View<'_, Pits>, beat: Meld, rng: &mut Rng) -> Option<Meld> {
+    match view.hand {
+        hand if hand.len() < beat.cards.len() => None,
+        hand if view.table.rules.any_wilds => any_reply::<true>(hand, beat, rng),
+        hand => any_reply::<false>(hand, beat, rng),
     }
 }
 
@@ -86,7 +95,7 @@ pub(crate) fn random_over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Op
 
 /// Drawing again whenever a family's member does not beat keeps the draw uniform.
 #[apply(multiversioned)]
-fn random_reply<const ANY_WILDS: bool>(hand: CardSet, beat: Meld, rng: &mut Rng) -> Move {
+fn any_reply<const ANY_WILDS: bool>(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Meld> {
     let wilds = if ANY_WILDS { Wilds::Any } else { Wilds::Lower };
     let mut total = 0;
     beat.for_each_reply(
@@ -96,12 +105,12 @@ fn random_reply<const ANY_WILDS: bool>(hand: CardSet, beat: Meld, rng: &mut Rng)
         |family| total += family.count(),
     );
     if total == 0 {
-        return Move::Pass;
+        return None;
     }
     loop {
         let mut index = rng.below(total + 1);
         if index == total {
-            return Move::Pass;
+            return None;
         }
         let mut found = None;
         beat.for_each_reply(
@@ -121,13 +130,13 @@ fn random_reply<const ANY_WILDS: bool>(hand: CardSet, beat: Meld, rng: &mut Rng)
             && let Some(meld) = family.get(index)
             && meld.beats(beat)
         {
-            return Move::Play(meld);
+            return Some(meld);
         }
     }
 }
 
 #[apply(multiversioned)]
-fn random_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
+fn any_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     let wilds = if ANY_WILDS { Wilds::Any } else { Wilds::Lower };
     // A rank's sets, of all widths, are numbers with a bit for each of its cards above a bit for each wild
     // card. They start at the first that has a natural card or, if none is needed, any card.

@@ -70,6 +70,12 @@ impl Meld {
         Self::new(cards, width, length, top, natural, suited)
     }
 
+    /// A stand-in of the same shape, which every meld beats that can beat any.
+    #[inline(always)]
+    pub(crate) fn weakest(self) -> Self {
+        Self::new(self.cards, self.width(), self.length(), 0, false, false)
+    }
+
     /// The cards played.
     pub fn cards(self) -> CardSet {
         self.cards
@@ -151,14 +157,17 @@ pub(crate) fn readings(cards: CardSet, wilds: Wilds, mut visit: impl FnMut(Meld)
     }
     let lowest = cards.lowest().rank_index();
     let highest = plain.or(cards).highest().rank_index();
+    // Few hands are one meld, and one test turns away the rest.
+    let span = highest - lowest + 1;
+    let may_be_run = ((span <= size) & plain.ranks_with(2).is_empty()) | (2 * span.max(3) <= size);
+    if !plain.is_empty() & (span > 1) & !may_be_run {
+        return;
+    }
     let is_free = plain.is_empty() && wilds == Wilds::Any;
     if is_free {
         (0..=rank::JOKER).for_each(|top| visit(Meld::set_of(cards, top)));
     } else if plain.is_empty() || lowest == highest {
         visit(Meld::set(cards));
-    }
-    if !plain.is_empty() && highest - lowest >= size {
-        return;
     }
     let has_two = !(cards & TWOS).is_empty();
     for width in 1..=size / 3 {

@@ -17,7 +17,7 @@ mod tests;
 
 pub(crate) use exchange::Step;
 pub(crate) use family::{Family, run_families};
-pub(crate) use legal::{WIDEST_RUN, random_move, random_over_single};
+pub(crate) use legal::{WIDEST_RUN, random_answer, random_lead, random_move, random_over_single};
 pub(crate) use measures::PLACE_NAMES;
 pub use meld::Meld;
 pub(crate) use meld::{JOKERS, TWOS, WILD, Wilds, readings};
@@ -53,6 +53,11 @@ pub enum Move {
 }
 
 impl Move {
+    #[inline(always)]
+    pub(crate) fn meld(self) -> Option<Meld> {
+        if let Self::Play(meld) = self { Some(meld) } else { None }
+    }
+
     /// The cards that leave the mover's hand.
     pub(crate) fn cards_spent(self) -> CardSet {
         match self {
@@ -77,6 +82,13 @@ impl Rules {
     #[inline(always)]
     pub(crate) fn wilds(self) -> Wilds {
         if self.any_wilds { Wilds::Any } else { Wilds::Lower }
+    }
+
+    /// Whether just the cards of a higher rank beat `meld`, each in one way. Most turns have such a meld
+    /// to beat, and take a shortcut.
+    #[inline(always)]
+    pub(crate) fn is_plain_single(self, meld: Meld) -> bool {
+        meld.is_single() && !self.any_wilds
     }
 }
 

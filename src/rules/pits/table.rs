@@ -1,9 +1,9 @@
 //! A hand in play: whose turn it is, when a trick ends, and who is out.
 
-use super::{Meld, Move, Rules, SEATS, exchange::Exchange};
+use super::{Meld, Move, Pits, Rules, SEATS, exchange::Exchange};
 use crate::{
     cards::{Card, CardSet, rank},
-    rules::{Event, Start},
+    rules::{Engine, Event, Start, View},
 };
 
 /// What every seat knows.
@@ -64,11 +64,10 @@ impl Table {
         self.to_move.into()
     }
 
-    /// The meld to beat, if it is a single that just the cards of a higher rank beat, each in one way.
-    /// Most turns have one, and take a shortcut.
+    /// The meld to beat, if it is a plain single.
     #[inline(always)]
     pub(crate) fn plain_single(&self) -> Option<Meld> {
-        self.beat.filter(|beat| beat.is_single() && !self.rules.any_wilds)
+        self.beat.filter(|&beat| self.rules.is_plain_single(beat))
     }
 
     #[inline(always)]
@@ -196,28 +195,32 @@ impl State {
         (start.dealer + 1..).map_while(|seat| hands[seat % SEATS].next()).collect()
     }
 
-    /// Plays the rest of the trick on `beat`, and returns the number of moves.
+    /// Plays the rest of the trick on `beat`, which the mover leads if the table is bare, and returns the number of
+    /// moves. `answer` is told whose turn it is, which the table does not keep up with.
     #[inline(always)]
     pub(crate) fn play_trick(
         &mut self,
         mut beat: Meld,
         Shortcuts { last_out, skips, counts_all }: Shortcuts,
-        mut answer: impl FnMut(&Self, Meld) -> Option<Meld>,
+        mut answer: impl FnMut(usize, View<'_, Pits>, Meld) -> Option<Meld>,
     ) -> u64 {
         let ceiling = if self.table.rules.any_wilds { rank::TWO } else { u8::MAX };
         let ceiling = if skips && beat.length() == 1 { ceiling } else { 0 };
         let too_low = |beat: Meld| CardSet::below_rank(beat.least_top_to_beat().min(ceiling)).0;
         let (mut seat, mut owner, mut low) = (self.table.mover(), usize::from(self.table.owner), too_low(beat));
+        let next = |seat: usize| if seat == SEATS - 1 { 0 } else { seat + 1 };
         let mut moves = 0;
+        if self.table.beat.is_none() {
+            if self.lay(seat, beat, last_out) {
+                return 1;
+            }
+            (moves, owner, seat) = (1, seat, next(seat));
+        }
         while seat != owner {
             if self.hands[seat].0 > low && self.table.passed >> seat & 1 == 0 {
                 moves += 1;
-                self.table.to_move = seat as u8;
-                if let Some(meld) = answer(self, beat) {
-                    self.hands[seat] -= meld.cards;
-                    self.table.lay(meld);
-                    if self.table.out >= last_out {
-                        self.table.pass_turn();
+                if let Some(meld) = answer(seat, Pits::view_of(self, seat), beat) {
+                    if self.lay(seat, meld, last_out) {
                         return moves;
                     }
                     (beat, owner, low) = (meld, seat, too_low(meld));
@@ -229,10 +232,23 @@ impl State {
                 moves += u64::from(has_turn);
                 self.table.passed |= has_turn << seat;
             }
-            seat = if seat == SEATS - 1 { 0 } else { seat + 1 };
+            seat = next(seat);
         }
         self.table.end_trick();
         moves
+    }
+
+    /// Plays a meld, and tells whether `last_out` seats are now out. Only then does the turn pass.
+    #[inline(always)]
+    fn lay(&mut self, seat: usize, meld: Meld, last_out: u8) -> bool {
+        self.hands[seat] -= meld.cards;
+        self.table.to_move = seat as u8;
+        self.table.lay(meld);
+        let is_last = self.table.counts[seat] == 0 && self.table.out >= last_out;
+        if is_last {
+            self.table.pass_turn();
+        }
+        is_last
     }
 
     #[inline(always)]
