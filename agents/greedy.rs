@@ -2,7 +2,7 @@
 
 use crate::{
     cards::{Card, CardSet, rank},
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rng::Rng,
     rules::{
         Position, View,
@@ -189,7 +189,7 @@ fn any_few(mut cards: CardSet, count: u8, rng: &mut Rng) -> CardSet {
     cards
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 pub(super) fn lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
     if let Some(meld) = going_out(hand, None, wilds, rng) {
         return meld;
@@ -219,7 +219,7 @@ pub(super) fn lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
 }
 
 /// An answer that goes out, or to a run.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn reply(hand: CardSet, beat: Meld, wilds: Wilds, rng: &mut Rng) -> Option<Meld> {
     if hand.len() == beat.cards.len() {
         return going_out(hand, Some(beat), wilds, rng);

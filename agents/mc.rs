@@ -3,7 +3,7 @@
 use super::search::{BUDGET_LIMIT, Finding, Rollouts, Search, Searcher, Searching, Worlds, inference_parameter};
 use crate::{
     agent::Definition,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     error::Result,
     halt::Halt,
     rng::Rng,
@@ -46,7 +46,7 @@ impl<G: Searching> Search<G> for MonteCarlo<G> {
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn move_by_move<G: Searching>(
     agent: &mut MonteCarlo<G>,
     position: &Position<'_, G>,

@@ -4,7 +4,7 @@ use wide::{bytemuck::cast, u8x16, u32x4};
 
 use crate::{
     cards::Card,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rng::Rng,
     rules::{
         Engine, MAX_SEATS,
@@ -69,7 +69,7 @@ fn sorted_by_hand(dealt: &[Card]) -> Sequence {
 
 /// A hand of Pishti among `random`s, with the very moves that they make turn by turn. None looks at the
 /// table, so all the cards can be put in order first. `rngs` is by seat.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 pub(super) fn play_pishti<G: Fishing>(state: &mut G::State, rngs: &mut [Rng; MAX_SEATS]) {
     let table = G::pile_table(G::view(state).table);
     let (first, round_turns) = (usize::from(table.dealer) + 1, 4 * G::SEATS);

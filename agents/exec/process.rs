@@ -142,7 +142,7 @@ impl Process {
             if has_output {
                 self.read_output(&mut answer)?;
             }
-            if let Some(end) = answer.iter().position(|&byte| byte == b'\n') {
+            if let Some(end) = memchr::memchr(b'\n', &answer) {
                 let text = String::from_utf8_lossy(&answer);
                 if !answer[end..].trim_ascii().is_empty() {
                     return Err(Error::failed(format!(

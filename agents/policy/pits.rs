@@ -11,7 +11,7 @@ use crate::{
         greedy, random,
     },
     cards::Card,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rng::Rng,
     rules::{
         Engine, Goal, MAX_SEATS, Position, View,
@@ -94,13 +94,13 @@ impl Policies for Pits {
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn roll_out_mixed(searcher: (usize, &mut Memo), state: &mut State, goal: &Goal, rng: &mut Rng) {
     let seats = Seats { policy_of: |_| PitsPolicy::Greedy, rngs: std::array::from_mut(rng), searcher: Some(searcher) };
     seats.play(state, Pits::places_that_count(goal), false);
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn roll_out_alike(policy: PitsPolicy, searcher: (usize, &mut Memo), state: &mut State, goal: &Goal, rng: &mut Rng) {
     let searcher = matches!(policy, PitsPolicy::Counter(_)).then_some(searcher);
     let seats = Seats { policy_of: |_| policy, rngs: std::array::from_mut(rng), searcher };

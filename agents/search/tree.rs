@@ -6,7 +6,7 @@ use std::hint::select_unpredictable as select;
 use super::{BUDGET_LIMIT, Rollouts, Searching, Worlds};
 use crate::{
     agent::Setup,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     error::Result,
     halt::Halt,
     rng::Rng,
@@ -186,7 +186,7 @@ impl<G: Searching> Tree<G> {
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn iterate<G: Searching>(
     tree: &mut Tree<G>,
     root: &Position<'_, G>,

@@ -14,7 +14,7 @@ use crate::{
     agent::{Player, Surroundings, Turn},
     agents::{Policies, policy_of},
     aivat::{Aivat, is_known},
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     error::{Error, ErrorKind, Result},
     experiment::OnFault,
     halt::Halt,
@@ -284,7 +284,7 @@ fn is_fault(error: &Error) -> bool {
 }
 
 /// Plays whole deals, one in each of `games` at a time.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn play_deals<G: Policies>(
     worker: &mut Worker<'_, G>,
     games: &mut [GameInPlay<G>],
@@ -316,7 +316,7 @@ fn play_deals<G: Policies>(
 }
 
 /// Starts a game on each deal, and plays it until it ends or a batched agent is to move.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn start<G: Policies>(
     worker: &mut Worker<'_, G>,
     games: &mut [GameInPlay<G>],

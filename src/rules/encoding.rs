@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Game, Match, Position, Searchable, Unit, View};
 use crate::{
     cards::CardSet,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     error::{Result, refuse},
 };
 
@@ -206,7 +206,7 @@ pub(crate) fn encode<G: Game>(position: &Position<'_, G>, recall: &G::Recall, ro
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn encode_afresh<G: Game>(position: &Position<'_, G>, row: &mut [i8], mask: &mut [bool]) {
     row.fill(0);
     mask.fill(false);

@@ -224,7 +224,6 @@ impl<G: Game> Match<G> {
     /// # Errors
     ///
     /// If the move is illegal.
-    #[inline(always)]
     pub fn advance(&mut self, mv: G::Move) -> Result<()> {
         self.world.play(mv)?;
         if self.world.is_over() {

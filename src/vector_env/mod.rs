@@ -7,7 +7,7 @@ use std::{fmt, thread};
 
 use crate::{
     agent::Player,
-    cpu::{THREAD_LIMIT, apply, multiversioned},
+    cpu::{THREAD_LIMIT, apply, multiversioned_in_release},
     error::{Error, Resource, Result, refuse},
     rng::Rng,
     rules::{Game, MAX_SEATS, Match, World, encode},
@@ -272,7 +272,7 @@ impl Rows<'_> {
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn decode<G: Game>(slots: &[Slot<G>], actions: &[usize]) -> Result<Vec<G::Move>> {
     let mut moves = Vec::with_capacity(slots.len());
     for (number, (slot, &action)) in slots.iter().zip(actions).enumerate() {
@@ -289,7 +289,7 @@ fn in_game(number: usize) -> impl Fn(Error) -> Error {
     move |why| why.at(format_args!("game {number}"))
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn run<G: Game>(share: Share<'_, G>) -> Result<()> {
     let Share { first, games, slots, crew, moves, skips_forced, rows } = share;
     let is_all_callers = crew.opponent.is_none() && crew.partner.is_none() && !skips_forced;
@@ -316,7 +316,7 @@ fn run<G: Game>(share: Share<'_, G>) -> Result<()> {
 }
 
 /// Plays until the caller has a move to make, or the game is over.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn play_others<G: Game>(slot: &mut Slot<G>, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
     while let Some(seat) = slot.game.to_move() {
         let player = if seat % G::SIDES == slot.seat % G::SIDES { &mut crew.partner } else { &mut crew.opponent };

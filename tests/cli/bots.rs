@@ -8,7 +8,7 @@ use crate::{
 /// Plays the first legal move, after running `$1` if there is one.
 pub const FIRST_MOVE: &str = r#"while read -r line; do
   eval "$1"
-  rest=${line#*\"legal\":[\"}
+  rest=${line##*\"legal\":[\"}
   echo "{\"move\": \"${rest%%\"*}\"}"
 done"#;
 

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use super::{Ideas, Offer, Rivals};
 use crate::{
     cards::{Card, CardSet},
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rules::{
         View,
         pits::{Meld, Pits},
@@ -104,7 +104,7 @@ fn place_of(key: u64, bits: u32) -> usize {
 }
 
 /// Adds the offers of a position, and returns their range.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn list(memo: &mut Memo, view: View<'_, Pits>) -> (u16, u16) {
     let Memo { slots, offers, weights } = memo;
     if slots.is_empty() || offers.len() > MOST_OFFERS {

@@ -15,7 +15,7 @@ pub(in crate::agents) use threats::threats;
 
 use crate::{
     cards::CardSet,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rules::{
         Engine, View,
         pits::{JOKERS, Meld, Move, Pits, Rules, TWOS},
@@ -106,7 +106,7 @@ pub(in crate::agents) fn choose(ideas: Ideas, view: View<'_, Pits>) -> Move {
     if view.is_plainly_stuck() { Move::Pass } else { cheapest(ideas, view) }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
     let (rivals, mut best) = (Rivals::new(ideas, view), (i32::MAX, Move::Pass));
     view.for_each_candidate(

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     agents::learned::pishti::scene::Scene,
     cards::{Card, CardSet},
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rules::{
         Position,
         pishti::{Pishti, ROUND},
@@ -39,7 +39,7 @@ pub(super) struct Belief {
     pub(super) styles: PerStyle,
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 pub(super) fn infer(position: &Position<'_, Pishti>, opponent: &mut Opponent<'_>, evidence: Evidence) -> Belief {
     let mut scene = Scene::opening(position.view.table);
     let prior = prior(opponent.networks);

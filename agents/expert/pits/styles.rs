@@ -3,7 +3,7 @@
 use crate::{
     agents::{Policies, counter::pits::for_each_cost, learned::softmax},
     cards::CardSet,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rng::Rng,
     rules::{
         Position, View,
@@ -67,7 +67,7 @@ impl Evidence {
 }
 
 /// How well each style explains the moves of `seat`, if it now holds `hand`.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 pub(super) fn fit(evidence: &mut Evidence, seat: usize, hand: CardSet) -> Fit {
     let (mut fit, chances) = (UNTESTED, &mut evidence.chances);
     // Only suits hang on these draws, and suits are not compared.

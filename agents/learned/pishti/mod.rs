@@ -24,7 +24,7 @@ use super::{
 use crate::{
     agents::network::Weights,
     cards::Card,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     error::Result,
     rng::Rng,
     rules::{
@@ -57,7 +57,7 @@ impl Learnable for Pishti {
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn encode(position: &Position<'_, Pishti>, menu: &mut Menu<Card>) {
     let (scene, view) = (Scene::replay(position.view.table, position.moves), position.view);
     let needs = Payoff::new(position.stakes, position.seat).needs;

@@ -5,7 +5,7 @@ use super::{block::Block, critic::Critic, game::Learnable, menu::Menu};
 use crate::{
     agents::network::Network,
     cards::{Card, CardSet, rank},
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rules::{
         Points, Position, Scale,
         pishti::{Haul, JACKS, card_points, one_of_each_kind},
@@ -129,7 +129,7 @@ fn tells(position: &Position<'_, PishtiTeams>) -> [Tells; OTHERS] {
     tells
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn encode(position: &Position<'_, PishtiTeams>, menu: &mut Menu<Card>) {
     let (view, hand) = (position.view, position.hand());
     if let Some(card) = PishtiTeams::forced(position) {

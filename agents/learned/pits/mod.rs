@@ -9,7 +9,7 @@ use self::features::{every_hand, moves, position};
 use super::{critic::Critic, game::Learnable, menu::Menu};
 use crate::{
     agents::network::Network,
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rules::{
         Position, Stakes, View,
         pits::{Move, Pits, State, Table},
@@ -50,7 +50,7 @@ pub(crate) fn history(position: &Position<'_, Pits>) -> History {
 }
 
 /// [`Learnable::encode`], for a caller that keeps up the history itself.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 pub(crate) fn encode(view: View<'_, Pits>, history: &History, stakes: &Stakes, menu: &mut Menu<Move>) {
     position::describe(
         view,

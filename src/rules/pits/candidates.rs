@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     cards::{CardSet, rank},
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     rules::{Candidate, Goal, Pace, Paced, Searchable, View},
 };
 
@@ -215,7 +215,7 @@ impl View<'_, Pits> {
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn short_list(view: View<'_, Pits>, list: &mut Vec<Candidate<Move>>) {
     list.clear();
     view.for_each_candidate(

@@ -3,7 +3,7 @@
 use super::{Family, Meld, Move, Pits, Step, WILD, Wilds, family::set_ranks, run_families};
 use crate::{
     cards::{Card, CardSet},
-    cpu::{apply, multiversioned},
+    cpu::{apply, multiversioned_in_release},
     error::{Result, refuse},
     rng::Rng,
     rules::View,
@@ -94,7 +94,7 @@ pub(crate) fn random_over_single(hand: CardSet, beat: Meld, rng: &mut Rng) -> Op
 }
 
 /// Drawing again whenever a family's member does not beat keeps the draw uniform.
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn any_reply<const ANY_WILDS: bool>(hand: CardSet, beat: Meld, rng: &mut Rng) -> Option<Meld> {
     let wilds = if ANY_WILDS { Wilds::Any } else { Wilds::Lower };
     let mut total = 0;
@@ -135,7 +135,7 @@ fn any_reply<const ANY_WILDS: bool>(hand: CardSet, beat: Meld, rng: &mut Rng) ->
     }
 }
 
-#[apply(multiversioned)]
+#[apply(multiversioned_in_release)]
 fn any_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     let wilds = if ANY_WILDS { Wilds::Any } else { Wilds::Lower };
     // A rank's sets, of all widths, are numbers with a bit for each of its cards above a bit for each wild
