@@ -1,5 +1,6 @@
 //! The public Rust API.
 
+mod baselines;
 mod layers;
 #[path = "../stored/0.1.0/program.rs"]
 mod release_0_1_0;
