@@ -65,7 +65,7 @@ fn each_misbehaviour_stops_the_run_with_its_reason() {
     let check = |(script, reason)| {
         let lab = Lab::new();
         lab.write("bot.sh", format!("echo $$ >> pids\n{script}"));
-        let seconds = if reason == "timeout" { 1 } else { 20 };
+        let seconds = if reason == "timeout" { 0.5 } else { 20.0 };
         let flags = format!("--hands 2 --move-timeout {seconds} --threads 1 --out run");
         let ran = lab.run(&format!("tournament pishti 'bad=exec:sh bot.sh' random {flags}"));
         ran.fails(1, &["`bad`", reason, "position: {\"protocol\":1", "answer: ", "oh no"]);
