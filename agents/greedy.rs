@@ -77,7 +77,7 @@ pub(super) fn pits(view: View<'_, Pits>, rng: &mut Rng) -> Move {
     meld.map_or(Move::Pass, Move::Play)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn answer(view: View<'_, Pits>, beat: Meld, rng: &mut Rng) -> Option<Meld> {
     let (hand, size) = (view.hand, beat.cards.len());
     if size == 1 && !view.table.rules.any_wilds {

@@ -16,7 +16,7 @@ use crate::{
 
 pub(super) const SUMMARY: &str = "takes when it can, else plays the rank with the fewest copies unseen";
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn choose(view: View<'_, Pishti>) -> Card {
     let takers = takers(view);
     if !takers.is_empty() {

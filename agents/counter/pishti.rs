@@ -98,7 +98,7 @@ const FOR_TWO: Costs = Costs {
 /// Three others play before a seat does again, so it pays less to plan for a later match.
 const FOR_FOUR: Costs = Costs { matched: 600, jack_bait: 100, copy: 17, twin: 130, partner_card: 60, ..FOR_TWO };
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(in crate::agents) fn choose(notes: Notes, view: View<'_, Pishti>) -> Card {
     Turn::for_two(notes, view.table).cheapest(view)
 }
@@ -180,7 +180,7 @@ impl Turn {
         256 * self.sizes[1] / unseen
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cheapest(self, view: View<'_, Pishti>) -> Card {
         let (table, hand) = (view.table, view.hand);
         let matches = hand & table.matching();

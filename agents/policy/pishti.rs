@@ -89,7 +89,7 @@ impl Policies for Pishti {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(policy: PishtiPolicy, view: View<'_, Self>, rng: &mut Rng) -> Card {
         if view.hand.without_lowest().is_empty() {
             return view.hand.lowest();
@@ -102,7 +102,7 @@ impl Policies for Pishti {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[PishtiPolicy; MAX_SEATS]) -> u64 {
         for some in dealt.chunks_mut(LANES) {
             if policies[..2] == [PishtiPolicy::Random; 2] {

@@ -44,7 +44,7 @@ impl Policies for PishtiTeams {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(policy: PishtiPolicy, view: View<'_, Self>, rng: &mut Rng) -> Card {
         match policy {
             _ if view.hand.without_lowest().is_empty() => view.hand.lowest(),
@@ -55,7 +55,7 @@ impl Policies for PishtiTeams {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[PishtiPolicy; MAX_SEATS]) -> u64 {
         let tracks_taker = |(state, _): &Dealt<'_, Self>| state.table.sides.rules.face_down == FaceDown::Taker;
         if policies[..4] != [PishtiPolicy::Random; 4] || dealt.first().is_some_and(tracks_taker) {

@@ -66,7 +66,7 @@ impl Policies for Pits {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(policy: PitsPolicy, view: View<'_, Self>, rng: &mut Rng) -> Move {
         match policy {
             PitsPolicy::Random => pits::random_move(view, rng),
@@ -75,7 +75,7 @@ impl Policies for Pits {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn play_by_policies(dealt: &mut [Dealt<'_, Self>], policies: &[PitsPolicy; MAX_SEATS]) -> u64 {
         let mut moves = 0;
         for (state, rngs) in dealt {

@@ -151,7 +151,7 @@ impl CardSet {
     }
 
     /// A uniform draw from a set of one to four cards.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn any_of_four(self, rng: &mut Rng) -> Card {
         debug_assert!((1..=4).contains(&self.len()));
         self.nth_of_four(rng.small(self.len()))

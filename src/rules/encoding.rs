@@ -194,7 +194,7 @@ pub(super) fn describe_stakes<G: Game>(position: &Position<'_, G>, ending: usize
 }
 
 /// Fills an observation and a mask that hold zeros.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn encode<G: Game>(position: &Position<'_, G>, recall: &G::Recall, row: &mut [i8], mask: &mut [bool]) {
     G::describe(position, recall, &mut Row(&mut row[..G::OBSERVATION_SIZE]));
     if position.is_own_turn() {

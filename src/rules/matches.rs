@@ -114,7 +114,7 @@ impl<G: Game> Match<G> {
     }
 
     /// Scores the finished hand, and deals another unless the match is decided. Says whether it did.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn next_hand(&mut self) -> bool {
         let stakes = self.world.stakes_after();
         if stakes.is_decided::<G>() {

@@ -101,7 +101,7 @@ static SET_BURDENS: [[i16; 256]; 6] = {
     burdens
 };
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(in crate::agents) fn choose(ideas: Ideas, view: View<'_, Pits>) -> Move {
     if view.is_plainly_stuck() { Move::Pass } else { cheapest(ideas, view) }
 }
@@ -158,7 +158,7 @@ impl Offer {
 }
 
 impl Ideas {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cost(self, view: View<'_, Pits>, rivals: Rivals, mv: Move) -> i32 {
         let left = match mv {
             Move::Play(meld) if meld.cards == view.hand => return i32::MIN + i32::from(u8::MAX - meld.strength()),
@@ -212,7 +212,7 @@ impl Rivals {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn cost(self, Offer { meld, cost, lead }: Offer) -> i32 {
         let threats = threats(meld, self.unseen, self.rules);
         let is_exit = self.exits >> meld.cards.len() & 1 == 1;

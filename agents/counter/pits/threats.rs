@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// A rough count of the ways in which `unseen` cards beat `meld`. It is 0 only if there is none.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(in crate::agents) fn threats(meld: Meld, unseen: CardSet, rules: Rules) -> usize {
     let mut count = by_lower_wilds(meld, unseen);
     // Only against natural twos does it matter that a two can stand for a joker.

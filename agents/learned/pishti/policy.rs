@@ -24,7 +24,7 @@ pub(crate) struct Choice {
 
 impl Choice {
     /// The choice with its features, but no scores yet.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn unscored(knowledge: &Knowledge<'_>) -> Self {
         let (mut count, mut cards, mut moves) = (0, [knowledge.hand.lowest(); 4], [MoveFeatures::NONE; 4]);
         let position = knowledge.describe(

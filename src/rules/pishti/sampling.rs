@@ -35,7 +35,7 @@ impl Sampler {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn sample(&mut self, rng: &mut Rng) -> State {
         rng.shuffle(&mut self.world.deck[self.unseen_start..]);
         let deck = &self.world.deck;

@@ -225,7 +225,7 @@ impl Table {
     }
 
     /// What each side has at the end of the hand, face-down points included.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn final_hauls(&self, face_down: CardSet) -> [Haul; 2] {
         let [first, second] = self.swept();
         [first.revealed(face_down), second.revealed(face_down)]

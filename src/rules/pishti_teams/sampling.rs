@@ -28,7 +28,7 @@ impl Sampler {
         Self { world, unseen_start, sizes: std::array::from_fn(|seat| counts[seat] - hands[seat].len()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn sample(&mut self, rng: &mut Rng) -> State {
         rng.shuffle(&mut self.world.deck[self.unseen_start..]);
         let mut world = self.world;

@@ -91,7 +91,7 @@ fn cheapest(cards: CardSet, count: usize, precious: CardSet) -> CardSet {
 
 impl Family {
     /// The member with the fewest wild cards, twos before jokers, that spares `precious` cards.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn thriftiest(&self, precious: CardSet) -> Option<Meld> {
         let mut cards = CardSet::EMPTY;
         for rank in self.ranks() {
@@ -146,7 +146,7 @@ impl Family {
 
 impl View<'_, Pits> {
     /// A quick test that finds most of the forced passes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_plainly_stuck(self) -> bool {
         let (Some(beat), hand, rules) = (self.table.beat, self.hand, self.table.rules) else { return false };
         if beat.length() > 1 {

@@ -98,7 +98,7 @@ impl Encodable for Pits {
         describe_stakes(position, 3, out);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn for_each_action(view: View<'_, Self>, mut visit: impl FnMut(usize, Move)) {
         if view.is_plainly_stuck() {
             return visit(actions::PASS, Move::Pass);

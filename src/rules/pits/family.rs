@@ -192,7 +192,7 @@ impl Family {
 }
 
 /// The runs of one width that `hand` can fill, from length 3 up: for each length, the families.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn run_families(hand: CardSet, width: u8, wilds: Wilds) -> RunFamilies {
     let hand = if width == 1 { hand - TWOS } else { hand };
     let needs_natural = wilds != Wilds::Any;
@@ -230,7 +230,7 @@ pub(crate) struct RunFamilies {
 }
 
 impl RunFamilies {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lengthen(&mut self) {
         self.gaps += self.lacking << (4 * self.family.length);
         self.family.length += 1;

@@ -47,7 +47,7 @@ impl Sampler {
         Self { known: State { table: *table, hands }, pool, shares }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn sample(&self, rng: &mut Rng) -> State {
         let (mut state, mut pool) = (self.known, self.pool);
         let mut dealt = 0;

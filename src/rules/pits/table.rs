@@ -76,7 +76,7 @@ impl Table {
     }
 
     /// Plays a legal move. A `take` returns who gets which card.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn play(&mut self, mv: Move) -> Option<[(usize, CardSet); 2]> {
         match mv {
             Move::Pass => self.passed |= 1 << self.to_move,
@@ -251,7 +251,7 @@ impl State {
         is_last
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn play(&mut self, mv: Move) {
         match mv {
             Move::Play(meld) => self.hands[self.table.mover()] -= meld.cards,
