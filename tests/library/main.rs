@@ -4,6 +4,8 @@ mod baselines;
 mod layers;
 #[path = "../stored/0.1.0/program.rs"]
 mod release_0_1_0;
+#[path = "../stored/0.2.0/program.rs"]
+mod release_0_2_0;
 mod research;
 
 use cardlab::{Agent, Card, Definition, Ending, Halt, Notice, Pishti, Position, Registry, Rng, Tournament};
