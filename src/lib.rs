@@ -36,6 +36,7 @@ mod arena;
 mod cards;
 mod cli;
 mod cpu;
+mod disk;
 mod error;
 mod experiment;
 mod halt;

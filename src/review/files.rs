@@ -2,18 +2,13 @@
 //!
 //! The page ends with a seal that holds the hashes of the sheet and of the page before it.
 
-use std::{
-    fs::{self, File},
-    io::Write,
-    path::Path,
-};
-
-use tempfile::NamedTempFile;
+use std::{fs, path::Path};
 
 use crate::{
-    error::{Error, Result, refuse},
+    disk::{Draft, Folder},
+    error::{Result, refuse},
     halt::Halt,
-    run::{Context, Folder, Hasher, scan},
+    run::{Context, Hasher, scan},
 };
 
 pub(crate) const SHEET: &str = "review.csv";
@@ -49,16 +44,10 @@ fn foreign(folder: &Folder) -> Vec<&'static str> {
 }
 
 pub(super) struct Files {
+    /// Before the folder, so that it is gone before the lock is.
+    sheet: Draft,
     folder: Folder,
-    sheet: NamedTempFile,
     hasher: Hasher,
-}
-
-fn draft(folder: &Folder, name: &str) -> Result<NamedTempFile> {
-    let path = folder.writable(name)?;
-    let made =
-        tempfile::Builder::new().prefix(name).suffix(".partial").make_in(folder.path(), |path| File::create_new(path));
-    made.map_err(|cause| Error::unwritable(&path, &cause))
 }
 
 impl Files {
@@ -70,33 +59,26 @@ impl Files {
                 path.join(name).display()
             );
         }
-        Ok(Self { sheet: draft(&folder, SHEET)?, folder, hasher: Hasher::default() })
+        Ok(Self { sheet: folder.draft(SHEET)?, folder, hasher: Hasher::default() })
     }
 
     pub(super) fn add_rows(&mut self, rows: &str) -> Result<()> {
         self.hasher.add(rows.as_bytes());
-        self.sheet
-            .write_all(rows.as_bytes())
-            .map_err(|cause| Error::unwritable(&self.folder.path().join(SHEET), &cause))
+        self.sheet.add(rows.as_bytes())
     }
 
     /// Puts both files in place. One that was changed meanwhile is set aside, as is any that an
     /// unfinished review would replace.
     pub(super) fn finish(self, page: &str, is_complete: bool, context: &Context) -> Result<()> {
         let Self { folder, sheet, hasher } = self;
-        let mut sealed = draft(&folder, PAGE)?;
-        let written = sealed.write_all([page, &seal(&hasher.digest().sha256, page)].concat().as_bytes());
-        written.map_err(|cause| Error::unwritable(&folder.path().join(PAGE), &cause))?;
+        let mut sealed = folder.draft(PAGE)?;
+        sealed.add([page, &seal(&hasher.digest().sha256, page)].concat().as_bytes())?;
         for name in if is_complete { foreign(&folder) } else { vec![PAGE, SHEET] } {
             folder.set_aside(name, context)?;
         }
         // In this order, a crash leaves no file that the next review would take for a stranger's.
-        folder.remove(SHEET)?;
-        for (file, name) in [(sealed, PAGE), (sheet, SHEET)] {
-            let path = folder.writable(name)?;
-            let synced = file.as_file().sync_data().and_then(|()| Ok(file.persist(&path)?));
-            synced.map_err(|cause| Error::unwritable(&path, &cause))?;
-        }
-        Ok(())
+        let _ = fs::remove_file(folder.path().join(SHEET));
+        sealed.commit()?;
+        sheet.commit()
     }
 }

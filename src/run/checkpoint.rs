@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     digest::Digests,
-    folder::Folder,
     job::Job,
     stored::{read_stored, seal, unseal},
 };
 use crate::{
     arena::Progress,
+    disk::Folder,
     error::{Error, Result, refuse},
     experiment::Schedule,
 };

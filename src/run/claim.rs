@@ -5,12 +5,12 @@ use std::path::Path;
 use super::{
     Context,
     checkpoint::{CHECKPOINT, Checkpoint},
-    folder::{Folder, PARTIAL},
     job::Job,
     manifest::{MANIFEST, Manifest},
     stored::is_ours,
 };
 use crate::{
+    disk::{Folder, PARTIAL},
     error::{Error, Result},
     output::{TIMING, report_file_names},
 };

@@ -12,7 +12,6 @@ use super::{
     claim::Found,
     extend::extend,
     finish::{finish, reopen},
-    folder::Folder,
     job::{Job, STDERR},
     play::{plan, play},
     records::{Records, Respelling, Source},
@@ -20,6 +19,7 @@ use super::{
 use crate::{
     agent::Supervisor,
     arena::{Plan, Progress},
+    disk::Folder,
     error::{Error, Result},
     results::Results,
     text::grouped,

@@ -10,13 +10,13 @@ use super::{
     checkpoint::Checkpoint,
     claim::{Found, difference},
     finish::read_tally,
-    folder::Folder,
     job::Job,
     manifest::Manifest,
     play::{plan, replay},
     records::{Records, Source},
 };
 use crate::{
+    disk::Folder,
     error::{Error, Result},
     text::grouped,
 };

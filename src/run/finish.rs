@@ -6,7 +6,6 @@ use super::{
     Context, Ending, Run,
     checkpoint::{CHECKPOINT, Checkpoint},
     digest::{Digest, Digests},
-    folder::Folder,
     job::{Job, TALLY},
     manifest::{MANIFEST, Manifest},
     records::Records,
@@ -14,6 +13,7 @@ use super::{
 };
 use crate::{
     arena::{Progress, Timing},
+    disk::Folder,
     error::{Error, Result, refuse},
     experiment::Schedule,
     output::{REPORT, TIMING, report_files, sheet_names},

@@ -8,9 +8,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{digest::sha256, folder::PARTIAL};
+use super::digest::sha256;
 use crate::{
     agent::Registry,
+    disk::PARTIAL,
     error::{Result, refuse},
     experiment::Experiment,
     output::{report_file_names, sheet_names},

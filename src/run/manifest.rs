@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::{
     checkpoint::{CHECKPOINT, Checkpoint, Stop},
     digest::{Digest, Digests, sha256},
-    folder::PARTIAL,
     job::{Job, STDERR},
     stored::{FORMAT, PROGRAM, is_ours, read_stored},
 };
 use crate::{
     arena::{Progress, Timing, Totals},
+    disk::PARTIAL,
     error::{Error, Result, refuse},
     experiment::Schedule,
     halt::Halt,

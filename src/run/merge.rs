@@ -11,7 +11,6 @@ use super::{
     claim::{ADVICE, Found},
     digest::Hasher,
     finish::{finish, reopen},
-    folder::Folder,
     job::{Job, Shard, TALLY},
     manifest::{MANIFEST, Manifest, shards_in},
     records::{Records, Source, header},
@@ -19,6 +18,7 @@ use super::{
 use crate::{
     agent::Registry,
     arena::Progress,
+    disk::Folder,
     error::{Result, refuse},
     text::listed,
 };

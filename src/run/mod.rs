@@ -7,7 +7,6 @@ mod digest;
 mod execute;
 mod extend;
 mod finish;
-mod folder;
 mod job;
 mod manifest;
 mod merge;
@@ -24,7 +23,6 @@ pub(crate) use claim::holds_a_run;
 pub(crate) use digest::{Hasher, scan};
 pub(crate) use execute::{Destination, Existing, execute, in_memory};
 pub(crate) use finish::rewrite_report;
-pub(crate) use folder::Folder;
 pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
 pub(crate) use reproduce::reproduce;
@@ -98,5 +96,11 @@ impl Context<'_> {
 
     fn warn(&self, text: &str) {
         (self.notify)(Notice::Warning(text));
+    }
+}
+
+impl crate::disk::Warn for Context<'_> {
+    fn warn(&self, text: &str) {
+        Context::warn(self, text);
     }
 }

@@ -8,11 +8,11 @@ use std::{
 
 use super::{
     digest::{Digest, Digests, Hasher, scan},
-    folder::{Folder, PARTIAL, rename},
     job::{Job, LOG, ROWS},
 };
 use crate::{
     arena::Text,
+    disk::{Folder, PARTIAL, rename},
     error::{Error, Result, refuse},
     halt::Halt,
     settings::Settings,

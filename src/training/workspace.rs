@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -72,16 +72,9 @@ pub(crate) fn existing(out: &Path) -> Result<Option<Weights>> {
 
 /// Replaces a file in one step, so that a reader or a crash never meets half of it.
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-        // Unlike a usual temporary file, one that is made like this is as readable as any other.
-        let mut file = tempfile::Builder::new().suffix(".partial").make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_data()?;
-        file.persist(path).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(|cause| Error::unwritable(path, &cause))
+    let mut draft = crate::disk::Draft::of(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
+    draft.add(bytes)?;
+    draft.commit()
 }
 
 impl Workspace {

@@ -7,7 +7,7 @@ use std::{
 };
 
 /// Each layer may use only those before it.
-const LAYERS: &str = "cpu error text rng cards settings halt stats rules protocol words agent vector_env agents \
+const LAYERS: &str = "cpu error disk text rng cards settings halt stats rules protocol words agent vector_env agents \
     aivat experiment arena results output run tournament training review cli";
 
 type Module = Vec<String>;
