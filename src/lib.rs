@@ -57,7 +57,7 @@ mod training;
 mod vector_env;
 mod words;
 
-pub use agent::{Agent, Assessment, Chances, Definition, Player, Rated, Registry, Setup, Turn};
+pub use agent::{Agent, Assessment, Chances, Definition, Identity, Player, Rated, Registry, Setup, Turn};
 pub use cards::{Card, CardSet, Cards, Rank};
 pub use cli::{main, run_command};
 pub use error::{Error, ErrorKind};

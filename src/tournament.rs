@@ -13,7 +13,7 @@ use crate::{
     halt::Halt,
     output::label_warning,
     results::Results,
-    run::{self, Context, Destination, Ending, Existing, Job, Notice, Run, Shard},
+    run::{self, Assurance, Context, Destination, Ending, Existing, Job, Notice, Run, Shard},
 };
 
 pub(crate) const LOCAL_RESULTS: &str = "results/local";
@@ -51,6 +51,7 @@ pub struct Tournament {
     out: Out,
     force: bool,
     extend: bool,
+    assurance: Assurance,
     per_game: bool,
     log: bool,
     shard: Option<Shard>,
@@ -94,6 +95,7 @@ impl Tournament {
             out: Out::Memory,
             force: false,
             extend: false,
+            assurance: Assurance::default(),
             per_game: false,
             log: false,
             shard: None,
@@ -221,6 +223,16 @@ impl Tournament {
     /// Goes on from a smaller run in the folder, to the bytes of one run of this size.
     pub fn extend(self) -> Self {
         Self { extend: true, ..self }
+    }
+
+    /// Gives your word that outside agents without a revision are as they were, so that the run in
+    /// the folder may go on, be extended or be read. A change to one of their files still counts.
+    pub fn unchanged(self) -> Self {
+        self.assured(Assurance::new(true, None))
+    }
+
+    pub(crate) fn assured(self, assurance: Assurance) -> Self {
+        Self { assurance, ..self }
     }
 
     /// Also writes `games.csv` to the folder, with a row for each seat of each game.

@@ -5,10 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::named_files::named_files;
 use crate::{
+    agent::Identity,
     error::{self, Error, Result, refuse},
-    text::{quoted, shell_line},
+    text::{parse_count, quoted, shell_line},
 };
+
+/// The leading variable with which a command declares its revision.
+const REVISION: &str = "CARDLAB_REVISION";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct CommandLine {
@@ -74,6 +79,16 @@ impl CommandLine {
         }
         let (typed, folder, program) = (typed.to_owned(), folder.to_owned(), command.remove(0));
         Ok(Self { typed, folder, environment, program, arguments: command, stderr })
+    }
+
+    /// The revision that it declares, and the files that it names.
+    pub(super) fn identity(&self) -> Result<Identity> {
+        let declared = self.environment.iter().rfind(|(name, _)| name == REVISION);
+        let revision = declared.map(|(_, text)| parse_count(REVISION, text, 0..=u32::MAX.into())).transpose()?;
+        let variables = self.environment.iter().map(|(name, value)| format!("{name}={value}"));
+        let words: Vec<String> = variables.chain([self.program.clone()]).chain(self.arguments.clone()).collect();
+        let identity = Identity::new(revision.map(|revision| revision as u32));
+        Ok(named_files(&words, &self.folder).into_iter().fold(identity, |so_far, (name, path)| so_far.file(name, path)))
     }
 
     /// A name to look for on the `PATH`, or a whole path: platforms differ on where a relative one starts.

@@ -3,6 +3,7 @@
 mod command;
 #[cfg(unix)]
 mod machine;
+mod named_files;
 #[cfg_attr(not(unix), path = "no_process.rs")]
 mod process;
 
@@ -30,6 +31,7 @@ pub(super) fn definition<G: Game>() -> Definition<G> {
     Definition::program("exec", "your own program, in any language", |setup| {
         Bot::new(setup.command(), &setup.surroundings)
     })
+    .identified_by(|setup| CommandLine::parse(setup.command(), setup.folder())?.identity())
 }
 
 /// An outside program, started when first asked and again after each fault.

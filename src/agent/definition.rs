@@ -4,9 +4,10 @@ use std::{
     ops::Deref,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
-use super::{Agent, Factory, Player, player::BATCH_LIMIT, supervisor::Supervisor};
+use super::{Agent, Factory, Identity, Player, player::BATCH_LIMIT, supervisor::Supervisor};
 use crate::{
     error::Result,
     halt::Halt,
@@ -23,9 +24,12 @@ pub(crate) struct About {
     pub(crate) summary: String,
     pub(crate) parameters: Vec<Setting>,
     pub(crate) is_built_in: bool,
+    /// Whether it exists only in this process, so that no command can build it again.
+    pub(crate) is_transient: bool,
 }
 
 type Build<G> = dyn Fn(&Setup<G>) -> Result<Box<dyn Agent<G>>> + Send + Sync;
+type Identify<G> = dyn Fn(&Setup<G>) -> Result<Identity> + Send + Sync;
 
 /// An agent's name, parameters and builder, for [`Registry::define`](crate::Registry::define). The
 /// built-in agents are described in the same way.
@@ -56,7 +60,9 @@ type Build<G> = dyn Fn(&Setup<G>) -> Result<Box<dyn Agent<G>>> + Send + Sync;
 pub struct Definition<G: Game> {
     pub(super) about: About,
     build: Arc<Build<G>>,
+    pub(super) identify: Option<Arc<Identify<G>>>,
     is_shared: bool,
+    is_per_seat: bool,
     batch: usize,
     cheats: bool,
 }
@@ -70,14 +76,21 @@ impl<G: Game> Definition<G> {
         summary: &str,
         build: impl Fn(&Setup<G>) -> Result<A> + Send + Sync + 'static,
     ) -> Self {
-        let (name, summary) = (name.to_owned(), summary.to_owned());
-        let about = About { name, revision: Some(revision), summary, parameters: Vec::new(), is_built_in: false };
+        let about = About {
+            name: name.to_owned(),
+            revision: Some(revision),
+            summary: summary.to_owned(),
+            parameters: Vec::new(),
+            is_built_in: false,
+            is_transient: false,
+        };
         let build: Arc<Build<G>> = Arc::new(move |setup| Ok(Box::new(build(setup)?)));
-        Self { about, build, is_shared: false, batch: 1, cheats: false }
+        Self { about, build, identify: None, is_shared: false, is_per_seat: false, batch: 1, cheats: false }
     }
 
     /// An agent that runs whatever follows its name and a colon, as `exec:` does. `build` finds that
     /// text in [`Setup::command`]. A file or manifest that names it needs `--allow-exec`.
+    /// It has no revision, unless it is [`Self::identified_by`] one.
     pub fn program<A: Agent<G> + 'static>(
         name: &str,
         summary: &str,
@@ -111,15 +124,34 @@ impl<G: Game> Definition<G> {
         Self { batch: games.clamp(1, BATCH_LIMIT), ..self.shared() }
     }
 
+    /// Gives each seat at each table an instance of its own on each thread, which is kept from game
+    /// to game. It suits an agent that is slow to build and remembers what it has seen in a game.
+    pub fn per_seat(self) -> Self {
+        Self { is_per_seat: true, ..self.shared() }
+    }
+
+    /// For an agent whose code lies outside this program. `identify` is called as a run starts, and
+    /// its [`Identity`] takes the place of the definition's revision.
+    pub fn identified_by(self, identify: impl Fn(&Setup<G>) -> Result<Identity> + Send + Sync + 'static) -> Self {
+        Self { identify: Some(Arc::new(identify)), ..self }
+    }
+
+    /// Marks an agent that exists only in this process, such as an object that an interpreter handed
+    /// over. A report of its games offers no command, and `cardlab reproduce` says why it cannot.
+    pub fn transient(mut self) -> Self {
+        self.about.is_transient = true;
+        self
+    }
+
     /// Opens the door of [`Agent::cheat`].
     pub(crate) fn cheating(self) -> Self {
         Self { cheats: true, ..self }
     }
 
     pub(super) fn factory(&self, setup: Setup<G>) -> Factory<G> {
-        let Self { is_shared, batch, cheats, .. } = *self;
+        let Self { is_shared, is_per_seat, batch, cheats, .. } = *self;
         let (build, is_built_in) = (Arc::clone(&self.build), self.about.is_built_in);
-        Factory { make: Arc::new(move || build(&setup)), is_shared, batch, cheats, is_built_in }
+        Factory { make: Arc::new(move || build(&setup)), is_shared, is_per_seat, batch, cheats, is_built_in }
     }
 }
 
@@ -191,6 +223,11 @@ impl<G: Game> Setup<G> {
         &self.surroundings.folder
     }
 
+    /// How long the run allows an outside agent for one move. The agent has to enforce it.
+    pub fn move_timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.surroundings.timeout)
+    }
+
     /// A flag that is raised when the run stops. A long search should look at it now and then, and
     /// return any move once it is up.
     pub fn halt(&self) -> &Halt {
@@ -199,7 +236,7 @@ impl<G: Game> Setup<G> {
 }
 
 /// Leaves a path as it was typed where it can, since messages repeat it.
-pub(super) fn in_folder(folder: &Path, path: &str) -> PathBuf {
+fn in_folder(folder: &Path, path: &str) -> PathBuf {
     if folder == Path::new(".") { path.into() } else { folder.join(path) }
 }
 

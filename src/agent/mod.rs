@@ -1,6 +1,7 @@
 //! What an agent is, how it is described, and how it is found by name. No built-in agent is named here.
 
 mod definition;
+mod identity;
 mod interface;
 mod player;
 mod registry;
@@ -9,6 +10,7 @@ mod supervisor;
 
 pub(crate) use definition::{About, Surroundings};
 pub use definition::{Definition, Setup};
+pub use identity::Identity;
 pub use interface::{Agent, Assessment, Chances, Rated, Turn};
 pub(crate) use interface::{Truth, or_panic};
 pub(crate) use player::Factory;

@@ -21,6 +21,8 @@ pub(crate) struct Factory<G: Game> {
     pub(super) make: Arc<Make<G>>,
     /// Whether one instance serves every seat and game.
     pub(crate) is_shared: bool,
+    /// Whether each seat at each table has its own instance, kept from game to game.
+    pub(crate) is_per_seat: bool,
     /// How many positions it would be asked about at once.
     pub(crate) batch: usize,
     pub(super) cheats: bool,

@@ -3,24 +3,26 @@
 use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::{About, Factory, Player, Registry, Setup, Surroundings, definition::in_folder};
+use super::{
+    About, Definition, Factory, Player, Registry, Setup, Surroundings,
+    identity::{HASH, file_hash},
+};
 use crate::{
-    error::{Error, Result, refuse},
-    rules::{Game, GameKind},
+    error::{Result, refuse},
+    rules::{Game, GameKind, with_game},
     settings::{Domain, Settings, split_pair},
-    text::{hex, is_formula, normalised, quoted},
+    text::{is_formula, normalised, printable, quoted},
 };
 
-const HASH: &str = "sha256:";
+const NO_REVISION: &str = "no revision";
 const PYTHON_HINT: &str = "`py:` agents need the cardlab command that the Python package installs.";
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AgentSpec {
     pub(crate) label: String,
     pub(crate) name: String,
-    /// An outside program has none.
+    /// An outside agent has one only if it declares one.
     pub(crate) revision: Option<u32>,
     pub(crate) parameters: Settings,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,6 +30,12 @@ pub(crate) struct AgentSpec {
     /// For each parameter that names a file or another agent, its hash or revision.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) uses: BTreeMap<String, String>,
+    /// The hash of each file of its [`Identity`](super::Identity).
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) files: BTreeMap<String, String>,
+    /// Whether no command can build it again.
+    #[serde(default, rename = "transient", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_transient: bool,
 }
 
 pub(crate) fn split_label(text: &str) -> (Option<&str>, &str) {
@@ -79,8 +87,7 @@ impl AgentSpec {
         if shlex::split(command).is_none_or(|words| words.is_empty()) || command.contains('\0') {
             refuse!("`{name}:` needs a command whose quotes pair up, not {}", quoted(command));
         }
-        let (name, command) = (name.to_owned(), Some(command.to_owned()));
-        Ok(Self { label, name, revision: None, parameters: Settings::default(), command, uses: BTreeMap::new() })
+        Ok(Self { label, name: name.to_owned(), command: Some(command.to_owned()), ..Self::default() })
     }
 
     fn named<V: AsRef<str>>(
@@ -92,59 +99,93 @@ impl AgentSpec {
     ) -> Result<Self> {
         let about = registry.find(game, name)?;
         let parameters = Settings::resolve(&format!("{} parameter", about.name), &about.parameters, given)?;
-        let mut uses = BTreeMap::new();
-        add_revisions(about, &parameters, &mut Vec::new(), game, registry, &mut uses)?;
-        Ok(Self { label, name: about.name.clone(), revision: about.revision, parameters, command: None, uses })
+        check_other_agents(about, &parameters, &mut Vec::new(), game, registry)?;
+        Ok(Self { label, name: about.name.clone(), revision: about.revision, parameters, ..Self::default() })
     }
 
-    /// A stored agent as this build would play it. Its files are taken to be what they were.
+    /// A stored agent as this build would play it, before it is [`Self::pinned`].
     pub(crate) fn renewed(&self, game: GameKind, registry: &Registry) -> Result<Self> {
         let label = self.label.clone();
-        let mut renewed = match &self.command {
-            Some(command) => Self::program(label, &self.name, command)?,
-            None => Self::named(label, &self.name, self.parameters.pairs().collect(), game, registry)?,
-        };
-        renewed.uses.extend(self.uses.clone().into_iter().filter(|(_, version)| version.starts_with(HASH)));
-        Ok(renewed)
+        match &self.command {
+            Some(command) => Self::program(label, &self.name, command),
+            None => Self::named(label, &self.name, self.parameters.pairs().collect(), game, registry),
+        }
     }
 
-    /// The agent with the hash of each file that it reads from `folder`.
+    /// The agent as it is now in `folder`: with its declared revision, and the hash of each file.
     pub(crate) fn pinned(mut self, game: GameKind, registry: &Registry, folder: &Path) -> Result<Self> {
-        let known =
-            registry.agents(game).find(|about| about.name == self.name).map_or(&[][..], |about| &about.parameters);
-        for parameter in known.iter().filter(|parameter| parameter.domain == Domain::File) {
-            let typed = self.parameters.choice(parameter.name);
-            if !typed.is_empty() {
-                self.uses.insert(parameter.name.to_owned(), file_hash(&in_folder(folder, typed))?);
+        let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
+        with_game!(game, G => self.pin::<G>(registry, &surroundings)).and(Ok(self))
+    }
+
+    fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
+        let (definition, setup) = registry.setup::<G>(self, surroundings)?;
+        self.is_transient = definition.about.is_transient;
+        for parameter in definition.about.parameters.iter().filter(|parameter| parameter.domain == Domain::File) {
+            if let Some(path) = setup.file(parameter.name) {
+                self.uses.insert(parameter.name.to_owned(), file_hash(&path)?);
             }
         }
-        Ok(self)
+        if let Some(identify) = &definition.identify {
+            let identity = identify(&setup)?;
+            self.revision = identity.revision;
+            for (name, path) in identity.files {
+                self.files.insert(name, file_hash(&path)?);
+            }
+        }
+        for (key, name) in other_agents(&definition.about, &setup.parameters) {
+            let mut other = Self::parse(name, G::KIND, registry)?;
+            other.pin::<G>(registry, surroundings)?;
+            let revision = other.revision.map_or(NO_REVISION.to_owned(), |number| format!("revision {number}"));
+            self.uses.insert(key.to_owned(), revision);
+            self.uses.extend(other.uses.into_iter().map(|(inner, version)| (format!("{key}.{inner}"), version)));
+            self.files.extend(other.files.into_iter().map(|(name, hash)| (format!("{key}: {name}"), hash)));
+            self.is_transient |= other.is_transient;
+        }
+        Ok(())
     }
 
     pub(crate) fn reads_files(&self) -> bool {
         self.uses.values().any(|version| version.starts_with(HASH))
     }
 
-    /// How the agent differs from a stored one of the same name and parameters, in words.
+    /// How its revision or a parameter's differs from that of a stored namesake, in words.
     pub(crate) fn change_from(&self, stored: &Self) -> Option<String> {
         let label = quoted(&self.label);
-        if self.revision != stored.revision {
-            let (here, there) = (self.revision.unwrap_or(0), stored.revision.unwrap_or(0));
+        if let Some((here, there)) = self.revision.zip(stored.revision).filter(|(here, there)| here != there) {
             return Some(format!("the agent {label} is at revision {there} there and {here} here"));
         }
-        let (key, here, there) = self.uses.iter().find_map(|(key, here)| {
-            stored.uses.get(key).filter(|there| *there != here).map(|there| (key, here, there))
-        })?;
-        Some(format!("the `{key}` of the agent {label} is {} there and {} here", quoted(there), quoted(here)))
+        self.uses.iter().find_map(|(key, here)| {
+            let there = stored.uses.get(key)?;
+            let differs = here != there && here != NO_REVISION && there != NO_REVISION;
+            differs.then(|| {
+                format!("the `{key}` of the agent {label} is {} there and {} here", quoted(there), quoted(here))
+            })
+        })
+    }
+
+    /// Which of the files that a stored namesake rested on is no longer the same, in words.
+    pub(crate) fn edit_since(&self, stored: &Self) -> Option<String> {
+        let (name, _) = stored.files.iter().find(|&(name, hash)| self.files.get(name) != Some(hash))?;
+        let state = if self.files.contains_key(name) { "has changed" } else { "is missing" };
+        Some(format!("the file `{}` of the agent {} {state}", printable(name), quoted(&self.label)))
+    }
+
+    /// Why it may differ from a stored namesake even if no change shows, in words.
+    pub(crate) fn doubt_about(&self, stored: &Self) -> Option<String> {
+        let label = quoted(&self.label);
+        if self.revision.is_none() || stored.revision.is_none() {
+            return Some(format!("the agent {label} declares no revision"));
+        }
+        if let Some((key, _)) = self.uses.iter().chain(&stored.uses).find(|(_, version)| *version == NO_REVISION) {
+            return Some(format!("the `{key}` of the agent {label} declares no revision"));
+        }
+        let name = self.files.keys().find(|name| !stored.files.contains_key(*name))?;
+        Some(format!("no hash was recorded for the file `{}` of the agent {label}", printable(name)))
     }
 
     pub(crate) fn cheats(&self) -> bool {
         self.name == "cheat"
-    }
-
-    /// Whether it was handed over from Python as an object. The package names those `python_1` and so on.
-    pub(crate) fn is_python_object(&self) -> bool {
-        self.name.strip_prefix("python_").is_some_and(|number| number.parse::<u32>().is_ok())
     }
 
     /// The label for people to read, which marks an agent that cheats.
@@ -193,48 +234,27 @@ fn other_agents<'a>(about: &'a About, given: &'a Settings) -> impl Iterator<Item
     })
 }
 
-/// Notes the revision of every agent that `about` plays with, however far down. `chain` has the
-/// parameters that led here, each with the agent that it named.
-fn add_revisions<'a>(
+/// Checks every agent that `about` plays with, however far down. `chain` has those that led here.
+fn check_other_agents<'a>(
     about: &About,
     given: &Settings,
-    chain: &mut Vec<(&'static str, &'a str)>,
+    chain: &mut Vec<&'a str>,
     game: GameKind,
     registry: &'a Registry,
-    uses: &mut BTreeMap<String, String>,
 ) -> Result<()> {
     for (key, name) in other_agents(about, given) {
         let other = registry.find(game, name).map_err(|why| why.at(format_args!("`{key}`")))?;
         if other.name == "cheat" {
             refuse!("`{key}` cannot be `cheat`, which is for whole runs alone");
         }
-        if chain.iter().any(|&(_, earlier)| earlier == other.name) {
+        if chain.contains(&other.name.as_str()) {
             refuse!("`{}` needs itself as its `{key}`, without end", other.name);
         }
-        chain.push((key, &other.name));
-        let path: Vec<&str> = chain.iter().map(|&(key, _)| key).collect();
-        uses.insert(path.join("."), format!("revision {}", other.revision.unwrap_or(0)));
-        add_revisions(other, &Settings::defaults(&other.parameters), chain, game, registry, uses)?;
+        chain.push(&other.name);
+        check_other_agents(other, &Settings::defaults(&other.parameters), chain, game, registry)?;
         chain.pop();
     }
     Ok(())
-}
-
-fn file_hash(path: &Path) -> Result<String> {
-    use std::io::BufRead;
-    let hash = || {
-        if !path.metadata()?.is_file() {
-            return Err(std::io::Error::other("it is not a plain file"));
-        }
-        let (mut file, mut hasher) = (std::io::BufReader::new(std::fs::File::open(path)?), Sha256::new());
-        while let bytes @ [_, ..] = file.fill_buf()? {
-            hasher.update(bytes);
-            let read = bytes.len();
-            file.consume(read);
-        }
-        Ok(format!("{HASH}{}", hex(&hasher.finalize())))
-    };
-    hash().map_err(|cause| Error::unreadable(path, &cause))
 }
 
 impl Registry {
@@ -248,15 +268,21 @@ impl Registry {
     }
 
     pub(crate) fn factory<G: Game>(&self, spec: &AgentSpec, surroundings: &Surroundings) -> Result<Factory<G>> {
+        let (definition, setup) = self.setup(spec, surroundings)?;
+        Ok(definition.factory(setup))
+    }
+
+    fn setup<G: Game>(&self, spec: &AgentSpec, surroundings: &Surroundings) -> Result<(&Definition<G>, Setup<G>)> {
         let definition = self
             .definition::<G>(&spec.name)
             .map_err(|why| if spec.name == "py" { why.hint(PYTHON_HINT) } else { why })?;
         let other = |(key, name)| Ok((key, self.factory(&AgentSpec::parse(name, G::KIND, self)?, surroundings)?));
-        Ok(definition.factory(Setup {
+        let setup = Setup {
             parameters: spec.parameters.clone(),
             command: spec.command.clone().unwrap_or_default(),
             agents: other_agents(&definition.about, &spec.parameters).map(other).collect::<Result<_>>()?,
             surroundings: surroundings.clone(),
-        }))
+        };
+        Ok((definition, setup))
     }
 }

@@ -1,13 +1,15 @@
 //! Flags that several commands have.
 
-use super::meter::Meter;
+use std::sync::OnceLock;
+
+use super::{meter::Meter, prompt::confirm};
 use crate::{
     agent::Registry,
     cpu::{THREAD_LIMIT, all_cores},
     error::Result,
     halt::Halt,
     rules::GameKind,
-    run::Context,
+    run::{Assurance, Context},
     settings::{Settings, split_pair},
     text::parse_count,
 };
@@ -33,6 +35,23 @@ impl EffortFlags {
     pub(super) fn with_context<T>(&self, registry: &Registry, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
         let (threads, meter) = (self.threads()?, Meter::new(self.quiet));
         work(&Context { registry, threads, halt: &Halt::on_signals(), notify: &|notice| meter.show(notice) })
+    }
+}
+
+/// The flag of every command that may build on an outside agent's stored work.
+#[derive(clap::Args)]
+pub(super) struct UnchangedFlag {
+    /// Take outside agents without a revision to be as they were, and build on their stored work
+    #[arg(long)]
+    unchanged: bool,
+    #[arg(skip)]
+    assurance: OnceLock<Assurance>,
+}
+
+impl UnchangedFlag {
+    /// Without the flag, a terminal is asked, at most once.
+    pub(super) fn assurance(&self) -> &Assurance {
+        self.assurance.get_or_init(|| Assurance::new(self.unchanged, Some(confirm)))
     }
 }
 

@@ -13,6 +13,13 @@ const LINE_LIMIT: u64 = 1000;
 /// How long a pipe has to answer an offer. A script that expects none must not hang.
 const PIPE_PATIENCE: Duration = Duration::from_secs(1);
 
+/// Whether there is a person at a terminal who says yes.
+pub(super) fn confirm(question: &str) -> bool {
+    io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && Prompt::new(&Halt::on_signals()).offer(question) == Ok(true)
+}
+
 pub(super) struct Prompt {
     lines: Receiver<String>,
     halt: Halt,

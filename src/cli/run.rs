@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     console::{note, say},
-    flags::EffortFlags,
+    flags::{EffortFlags, UnchangedFlag},
     meter::Meter,
 };
 use crate::{
@@ -61,6 +61,8 @@ pub(super) struct RunFlags {
     /// Go on from a finished run of a smaller size, to the bytes of one run of this size
     #[arg(long)]
     extend: bool,
+    #[command(flatten)]
+    pub(super) unchanged: UnchangedFlag,
     /// Let an experiment file run the programs of its exec: agents
     #[arg(long)]
     allow_exec: bool,
@@ -86,7 +88,7 @@ impl RunFlags {
         ];
         let switched =
             switches.into_iter().filter(|&(is_on, _)| is_on).fold(tournament, |so_far, (_, set)| set(so_far));
-        Ok(switched.threads(self.effort.threads()?))
+        Ok(switched.assured(self.unchanged.assurance().clone()).threads(self.effort.threads()?))
     }
 
     /// Plays a tournament as the flags say. `words` are the command as it was typed.

@@ -298,7 +298,7 @@ impl Experiment {
 
     /// Whether [`Self::command`] and `reproduce` can name every agent.
     pub(crate) fn has_command(&self) -> bool {
-        !self.everyone().any(AgentSpec::is_python_object)
+        !self.everyone().any(|agent| agent.is_transient)
     }
 
     pub(crate) fn runs_programs(&self) -> bool {

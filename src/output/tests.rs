@@ -183,7 +183,7 @@ fn no_command_is_given_for_an_object_from_python() {
         ["cardlab reproduce", "cardlab tournament", "No command can"].map(|words| text.matches(words).count())
     };
     assert_eq!(commands(&results), [1, 3, 0]);
-    results.experiment.agents[0].name = "python_1".to_owned();
+    results.experiment.agents[0].is_transient = true;
     assert_eq!(commands(&results), [0, 0, 1]);
 }
 

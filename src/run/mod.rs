@@ -13,6 +13,7 @@ mod merge;
 mod play;
 mod records;
 mod reproduce;
+mod reuse;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub(crate) use finish::rewrite_report;
 pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
 pub(crate) use reproduce::reproduce;
+pub(crate) use reuse::{Assurance, Work, slurm_job};
 
 use crate::{agent::Registry, error::Error, halt::Halt, results::Results};
 
