@@ -318,7 +318,7 @@ impl Tournament {
         let resolve = || {
             let (experiment, remark) = self.draft.resolve(registry)?;
             check_exec_allowed(experiment.everyone(), self.allow_exec || self.file.is_none())?;
-            Ok((experiment.pinned(registry, self.home())?, remark))
+            Ok((experiment.pinned(registry, self.home(), &self.halt)?, remark))
         };
         let (experiment, remark) = resolve().map_err(|error: Error| match &self.file {
             Some(file) => error.at(file.display()),

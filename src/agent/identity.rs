@@ -25,18 +25,26 @@ pub(super) const HASH: &str = "sha256:";
 pub struct Identity {
     pub(super) revision: Option<u32>,
     pub(super) files: Vec<(String, PathBuf)>,
+    /// The hash of each source that was given as bytes.
+    pub(super) sources: Vec<(String, String)>,
 }
 
 impl Identity {
     /// An identity with the revision that the agent declares, if it declares one.
     pub fn new(revision: Option<u32>) -> Self {
-        Self { revision, files: Vec::new() }
+        Self { revision, ..Self::default() }
     }
 
     /// Adds a file, any change to which makes a new agent. The run records its hash under `name`,
     /// which should be the same on every machine.
     pub fn file(mut self, name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
         self.files.push((name.into(), path.into()));
+        self
+    }
+
+    /// As [`Self::file`], for a file that was loaded earlier and may have been edited since.
+    pub fn source(mut self, name: impl Into<String>, bytes: &[u8]) -> Self {
+        self.sources.push((name.into(), format!("{HASH}{}", hex(&Sha256::digest(bytes)))));
         self
     }
 }

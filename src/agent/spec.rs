@@ -118,7 +118,8 @@ impl AgentSpec {
         with_game!(game, G => self.pin::<G>(registry, &surroundings)).and(Ok(self))
     }
 
-    fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
+    /// As [`Self::pinned`], in place.
+    pub(crate) fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
         let (definition, setup) = registry.setup::<G>(self, surroundings)?;
         self.is_transient = definition.about.is_transient;
         for parameter in definition.about.parameters.iter().filter(|parameter| parameter.domain == Domain::File) {
@@ -129,6 +130,7 @@ impl AgentSpec {
         if let Some(identify) = &definition.identify {
             let identity = identify(&setup)?;
             self.revision = identity.revision;
+            self.files.extend(identity.sources);
             for (name, path) in identity.files {
                 self.files.insert(name, file_hash(&path)?);
             }

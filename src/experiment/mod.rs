@@ -11,6 +11,8 @@ mod sweep;
 mod tests;
 mod vary;
 
+use std::path::Path;
+
 pub(crate) use draft::{Draft, Typed};
 pub(crate) use file::read_experiment;
 pub(crate) use lineup::{add_agents, check_exec_allowed};
@@ -21,6 +23,7 @@ use crate::{
     agent::{AgentSpec, Registry, Surroundings, check_label},
     agents::learned,
     error::{Result, refuse},
+    halt::Halt,
     rules::{GameKind, Unit, with_game},
     settings::Settings,
     text::{grouped, quoted},
@@ -218,14 +221,19 @@ impl Experiment {
         namesakes.filter_map(|(new, old)| new.change_from(old)).chain(of_aivat).collect()
     }
 
-    /// The experiment with the hash of each file that its agents read from `folder`.
-    pub(crate) fn pinned(mut self, registry: &Registry, folder: &std::path::Path) -> Result<Self> {
+    /// The experiment with its agents as they are now in `folder`: see [`AgentSpec::pinned`].
+    pub(crate) fn pinned(mut self, registry: &Registry, folder: &Path, halt: &Halt) -> Result<Self> {
+        let surroundings = Surroundings {
+            folder: folder.to_owned(),
+            timeout: self.move_timeout,
+            halt: halt.clone(),
+            ..Surroundings::default()
+        };
         let game = self.game;
         for agent in self.everyone_mut() {
-            *agent = agent.clone().pinned(game, registry, folder)?;
+            with_game!(game, G => agent.pin::<G>(registry, &surroundings)?);
             if agent.reads_files() {
                 // A file that the agent cannot use is better refused now than once the run has begun.
-                let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
                 with_game!(game, G => registry.factory::<G>(agent, &surroundings)?.check()?);
             }
         }

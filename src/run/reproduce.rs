@@ -33,7 +33,7 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, co
     let job = Job {
         experiment: stored
             .renewed(context.registry)
-            .and_then(|renewed| renewed.pinned(context.registry, &manifest.job.working_folder(folder)))
+            .and_then(|renewed| renewed.pinned(context.registry, &manifest.job.working_folder(folder), context.halt))
             .map_err(|why| why.at(folder.display()))?,
         ..manifest.job.clone()
     };
