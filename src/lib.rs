@@ -62,7 +62,7 @@ pub use cards::{Card, CardSet, Cards, Rank};
 pub use cli::{main, run_command};
 pub use error::{Error, ErrorKind};
 pub use halt::Halt;
-pub use protocol::PositionBuf;
+pub use protocol::{LogLine, LogReader, PositionBuf};
 pub use results::Results;
 pub use rng::Rng;
 pub use rules::{

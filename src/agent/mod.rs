@@ -3,6 +3,7 @@
 mod definition;
 mod identity;
 mod interface;
+mod logged;
 mod player;
 mod registry;
 mod spec;

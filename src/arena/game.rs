@@ -1,13 +1,33 @@
 //! One game of a run, with who sits where.
 
+use serde_json::value::{RawValue, to_raw_value};
+
 use super::{Plan, Text, tally::Outcome};
 use crate::{
-    agent::Player,
+    agent::{AgentSpec, Player},
     experiment::{Experiment, Schedule},
-    protocol::{Origin, write_log},
+    protocol::{Credits, Origin, write_log},
     rng::Rng,
     rules::{Game, MAX_SEATS, Match},
+    text::csv_field,
 };
+
+/// An agent as the records of each game name it.
+pub(super) struct Credit {
+    /// Its label as a CSV field.
+    field: String,
+    definition: Box<RawValue>,
+}
+
+impl Credit {
+    pub(super) fn of_everyone(experiment: &Experiment) -> Vec<Self> {
+        let credit = |(number, agent): (usize, &AgentSpec)| Self {
+            field: csv_field(&agent.label),
+            definition: to_raw_value(&agent.to_log(number)).expect("it is JSON already"),
+        };
+        experiment.everyone().enumerate().map(credit).collect()
+    }
+}
 
 /// It is used again and again, so that a game allocates nothing and a deal is shuffled once.
 pub(super) struct GameInPlay<G: Game> {
@@ -21,6 +41,8 @@ pub(super) struct GameInPlay<G: Game> {
     /// The players of the seats whose agents remember, and so serve this game alone.
     pub(super) own_players: [Option<Box<Player<G>>>; MAX_SEATS],
     pub(super) outcome: Outcome,
+    /// The hand and turn of each random move that made up for a fault.
+    pub(super) faults: Vec<(usize, usize)>,
 }
 
 impl<G: Game> GameInPlay<G> {
@@ -34,6 +56,7 @@ impl<G: Game> GameInPlay<G> {
             rngs: std::array::from_fn(|_| Rng::new(0)),
             own_players: Default::default(),
             outcome: Outcome::default(),
+            faults: Vec::new(),
         }
     }
 
@@ -49,6 +72,7 @@ impl<G: Game> GameInPlay<G> {
             self.rngs[seat] = self.play.stream(seat, rotation);
         }
         self.outcome.faults = [0; MAX_SEATS];
+        self.faults.clear();
         let counters = self.counters();
         self.outcome.counters.resize(counters, 0);
         self.outcome.counters[..counters].fill(0);
@@ -71,19 +95,18 @@ impl<G: Game> GameInPlay<G> {
         goes_on
     }
 
-    /// `fields` has each agent's label as a CSV field.
     #[inline(always)]
-    pub(super) fn write(&self, plan: &Plan, fields: &[String], text: &mut Text) {
+    pub(super) fn write(&self, plan: &Plan, credits: &[Credit], text: &mut Text) {
         if plan.per_game {
-            self.write_rows(fields, text);
+            self.write_rows(credits, text);
         }
         if plan.log {
-            self.write_log(plan.experiment, text);
+            self.write_log(plan.experiment, credits, text);
         }
     }
 
     #[inline(never)]
-    fn write_rows(&self, fields: &[String], text: &mut Text) {
+    fn write_rows(&self, credits: &[Credit], text: &mut Text) {
         let half_wins = self.outcome.half_wins(G::SIDES);
         let (rows, mut digits) = (&mut text.rows, itoa::Buffer::new());
         let mut field = |rows: &mut Vec<u8>, number: u64, end: u8| {
@@ -94,7 +117,7 @@ impl<G: Game> GameInPlay<G> {
             for number in [self.origin.table as u64, self.origin.deal, self.origin.rotation as u64, side as u64] {
                 field(rows, number, b',');
             }
-            rows.extend_from_slice(fields[agent].as_bytes());
+            rows.extend_from_slice(credits[agent].field.as_bytes());
             rows.push(b',');
             field(rows, self.outcome.points[side].into(), b',');
             field(rows, (half_wins[side] / 2).into(), b',');
@@ -103,9 +126,11 @@ impl<G: Game> GameInPlay<G> {
     }
 
     #[inline(never)]
-    fn write_log(&self, experiment: &Experiment, text: &mut Text) {
-        let labels: Vec<&str> =
-            self.agents[..G::SEATS].iter().map(|&agent| experiment.agent(agent).label.as_str()).collect();
-        write_log(&self.play, self.origin, &labels, false, &mut text.log);
+    fn write_log(&self, experiment: &Experiment, credits: &[Credit], text: &mut Text) {
+        let agents = || self.agents[..G::SEATS].iter();
+        let labels: Vec<&str> = agents().map(|&agent| experiment.agent(agent).label.as_str()).collect();
+        let definitions: Vec<&RawValue> = agents().map(|&agent| &*credits[agent].definition).collect();
+        let credits = Credits { labels: &labels, definitions: &definitions, faults: &self.faults };
+        write_log(&self.play, self.origin, &credits, false, &mut text.log);
     }
 }

@@ -6,7 +6,7 @@ use super::{
     Plan, Tally, Text, Timing,
     aivat::PARTS,
     batch::{Batch, Played},
-    game::GameInPlay,
+    game::{Credit, GameInPlay},
     stopwatch::{Lap, Stopwatch},
     tally::Outcome,
 };
@@ -19,7 +19,7 @@ use crate::{
     experiment::OnFault,
     halt::Halt,
     rules::{Candidate, MAX_SEATS, Unit, View},
-    text::{csv_field, quoted},
+    text::quoted,
 };
 
 /// An agent that follows a quick policy is timed on one deal in this many.
@@ -40,8 +40,7 @@ pub(super) struct Worker<'a, G: Policies> {
     entrants: Vec<Entrant<G>>,
     /// As many as are ever in flight at once.
     games: Vec<GameInPlay<G>>,
-    /// Each agent's label as a CSV field.
-    fields: Vec<String>,
+    credits: Vec<Credit>,
     candidates: Vec<Candidate<G::Move>>,
     aivat: Option<Aivat>,
     stopwatch: Stopwatch,
@@ -70,7 +69,7 @@ impl<'a, G: Policies> Worker<'a, G> {
             plan,
             halt,
             games: Vec::new(),
-            fields: experiment.everyone().map(|agent| csv_field(&agent.label)).collect(),
+            credits: Credit::of_everyone(experiment),
             candidates: Vec::new(),
             aivat: experiment.aivat.then(Aivat::new).transpose()?,
             stopwatch: Stopwatch::new(),
@@ -106,7 +105,7 @@ impl<'a, G: Policies> Worker<'a, G> {
                 let flight = &mut games[..wanted.min((numbers.end - first) as usize)];
                 self.play_together(flight, first)?;
                 for game in flight {
-                    game.write(plan, &self.fields, &mut self.text);
+                    game.write(plan, &self.credits, &mut self.text);
                     outcomes.push((game.outcome.clone(), self.text.lengths()));
                 }
             }
@@ -240,6 +239,7 @@ impl<'a, G: Policies> Worker<'a, G> {
             return Err(fault.into_fatal().hint(reason));
         }
         game.outcome.faults[seat % G::SIDES] += 1;
+        game.faults.push((game.play.hand_number(), game.play.world().moves().len()));
         self.timing.first_fault.get_or_insert_with(|| fault.to_string());
         Ok(G::follow(G::RANDOM, G::view(&game.play.world().state), &mut game.rngs[seat]))
     }
@@ -300,7 +300,7 @@ fn play_deals<G: Policies>(
             for rotation in 0..G::SIDES {
                 start(worker, games, &deals, table, rotation)?;
                 for (game, (outcomes, text)) in games.iter_mut().zip(&mut kept) {
-                    game.write(plan, &worker.fields, text);
+                    game.write(plan, &worker.credits, text);
                     std::mem::swap(&mut outcomes[rotation], &mut game.outcome);
                 }
             }

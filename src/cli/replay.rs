@@ -29,7 +29,7 @@ Games count from 1, like the lines of the log. Hands and moves count from 0, lik
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// A log.jsonl, or - for standard input
+    /// A log, which may be gzipped; a run's folder; or - for standard input
     log: PathBuf,
     /// Only verify the moves and scores, and stop with status 1 at the first that is wrong
     #[arg(long, conflicts_with = "position")]
@@ -49,17 +49,16 @@ impl Args {
     pub(super) fn execute(self) -> Result<()> {
         let moment = self.position.as_deref().map(parse_moment).transpose()?;
         let only = parse_game_number(self.game.as_deref())?.or(moment.and(Some(1)));
-        let (mut log, mut checked) = (LogReader::open(&self.log, only)?, 0u64);
-        while let Some((number, text)) = log.next_game()? {
-            let replayed = LogLine::parse(&text).and_then(|line| {
-                with_game!(line.game, G => match moment {
-                    Some(moment) => print(&position_at::<G>(&line, moment)?),
-                    None if self.check => line.replay::<G>(&mut |_| ()).map(drop),
-                    None if self.positions => stream_positions::<G>(&line),
-                    None => narrate::<G>(&line, number),
-                })
+        let mut log = LogReader::open(&self.log)?.only(only);
+        let mut checked = 0u64;
+        while let Some((number, line)) = log.next_game()? {
+            let replayed = with_game!(line.game, G => match moment {
+                Some(moment) => position_at::<G>(&line, moment).and_then(|position| print(&position)),
+                None if self.check => line.replay::<G>(&mut |_| ()).map(drop),
+                None if self.positions => stream_positions::<G>(&line),
+                None => narrate::<G>(&line, number),
             });
-            replayed.map_err(|why| why.at(log.place()))?;
+            replayed.map_err(|why| why.at(line.place()))?;
             checked += 1;
         }
         if self.check {
@@ -107,8 +106,10 @@ fn stream_positions<G: Words>(line: &LogLine) -> Result<()> {
             let fields = position_line(&position, moment_word(number, turn));
             let fields = String::from_utf8_lossy(&fields);
             let fields = fields.strip_suffix("}\n").unwrap_or(&fields);
-            let agent = json!(line.labels().get(position.seat));
-            text += &format!("{fields},\"played\":\"{mv}\",\"agent\":{agent},\"points\":{points}}}\n");
+            let is_fault = line.is_fault(number, turn);
+            let agent = json!(line.labels().get(position.seat).filter(|_| !is_fault));
+            let fault = if is_fault { ",\"fault\":true" } else { "" };
+            text += &format!("{fields},\"played\":\"{mv}\",\"agent\":{agent}{fault},\"points\":{points}}}\n");
             world.step(mv);
         }
         print(&text)?;
@@ -131,6 +132,9 @@ fn narrate<G: Words>(line: &LogLine, game: u64) -> Result<()> {
             G::dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
             for undo in undos.iter().filter(|undo| (undo.hand, undo.turn) == (hand_number, number)) {
                 add(format!("       ({} was played here, and taken back)", quoted(&undo.played)));
+            }
+            if line.is_fault(hand_number, number) {
+                add(format!("       ({} failed here, and a random move was made for it)", names[position.seat]));
             }
             let consequence = consequence(&position, mv, &names);
             let mut after = *hand;

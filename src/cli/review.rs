@@ -25,7 +25,7 @@ Games count from 1, like the lines of the log. Hands and moves count from 0, lik
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// A log.jsonl, or - for standard input
+    /// A log, which may be gzipped; a run's folder; or - for standard input
     log: PathBuf,
     /// The folder for review.csv and review.html
     #[arg(long, value_name = "DIR")]
@@ -48,7 +48,7 @@ impl Args {
         check_agent(&self.agent, registry)?;
         let only = parse_game_number(self.game.as_deref())?;
         let review = Review {
-            log: LogReader::open(&self.log, only)?,
+            log: LogReader::open(&self.log)?.only(only),
             label: self.label.as_deref(),
             adviser: &self.agent,
             resolve: &|game| resolve(&self.agent, game, registry),

@@ -1,7 +1,7 @@
 //! The log: one line of JSON for each game or single hand.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit};
 use crate::{
@@ -24,8 +24,25 @@ pub(crate) struct Origin {
     pub(crate) rotation: usize,
 }
 
-/// Appends a match as one line. With `resumable`, the line also holds what its later decks come from.
-pub(crate) fn write_log<G: Game>(game: &Match<G>, origin: Origin, agents: &[&str], resumable: bool, out: &mut Vec<u8>) {
+/// Who made the moves of a match.
+#[derive(Default)]
+pub(crate) struct Credits<'a> {
+    /// By seat.
+    pub(crate) labels: &'a [&'a str],
+    /// By seat, which agent the label is.
+    pub(crate) definitions: &'a [&'a RawValue],
+    /// The hand and turn of each random move that made up for an agent's fault.
+    pub(crate) faults: &'a [(usize, usize)],
+}
+
+/// Appends a match as one line. With `resumable`, it also holds the decks that are yet to be dealt.
+pub(crate) fn write_log<G: Game>(
+    game: &Match<G>,
+    origin: Origin,
+    credits: &Credits,
+    resumable: bool,
+    out: &mut Vec<u8>,
+) {
     #[derive(Serialize)]
     struct Line<'a, H> {
         format: u64,
@@ -38,12 +55,13 @@ pub(crate) fn write_log<G: Game>(game: &Match<G>, origin: Origin, agents: &[&str
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         unfinished: bool,
         /// As text, since many JSON tools round a large number.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        seed: Option<String>,
+        seed: String,
         #[serde(skip_serializing_if = "Option::is_none")]
         scores: Option<&'a [u32]>,
         #[serde(skip_serializing_if = "Option::is_none")]
         places: Option<[u8; MAX_SEATS]>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        definitions: &'a [&'a RawValue],
         hands: Vec<H>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         later_decks: Vec<Texts<&'a [Card]>>,
@@ -53,13 +71,16 @@ pub(crate) fn write_log<G: Game>(game: &Match<G>, origin: Origin, agents: &[&str
         dealer: usize,
         deck: Texts<&'a [Card]>,
         moves: Moves,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        faults: Vec<usize>,
         #[serde(skip_serializing_if = "Option::is_none")]
         points: Option<Vec<u32>>,
     }
-    let hands = game.hands().map(|(hand, deck)| Played {
+    let hands = game.hands().enumerate().map(|(number, (hand, deck))| Played {
         dealer: hand.start.dealer,
         deck: Texts(deck),
         moves: Texts(hand.moves()),
+        faults: credits.faults.iter().filter(|fault| fault.0 == number).map(|fault| fault.1).collect(),
         points: hand.points(),
     });
     let first = game.hands().next().map_or(game.world(), |(hand, _)| hand);
@@ -69,11 +90,12 @@ pub(crate) fn write_log<G: Game>(game: &Match<G>, origin: Origin, agents: &[&str
         rules: first.position_of(0).options(),
         unit: first.stakes.unit,
         origin,
-        agents,
+        agents: credits.labels,
         unfinished: !game.is_over(),
-        seed: resumable.then(|| game.origin().0.to_string()),
+        seed: game.origin().0.to_string(),
         scores: Some(first.scores()).filter(|scores| scores.iter().any(|&score| score > 0)),
         places: first.start.places,
+        definitions: credits.definitions,
         hands: hands.collect(),
         later_decks: game.decks_to_come().iter().filter(|_| resumable).map(|deck| Texts(deck.cards())).collect(),
     };
@@ -94,8 +116,9 @@ impl<G: Game> Match<G> {
     /// # Ok::<(), cardlab::Error>(())
     /// ```
     pub fn to_log(&self, agents: &[&str]) -> String {
+        let origin = Origin { deal: self.origin().1, ..Origin::default() };
         let mut line = Vec::new();
-        write_log(self, Origin { deal: self.origin().1, ..Origin::default() }, agents, true, &mut line);
+        write_log(self, origin, &Credits { labels: agents, ..Credits::default() }, true, &mut line);
         String::from_utf8_lossy(line.trim_ascii_end()).into_owned()
     }
 
@@ -109,9 +132,15 @@ impl<G: Game> Match<G> {
     }
 }
 
-/// A line of a log as it was read, not yet checked.
+/// One game or single hand from a [`LogReader`](crate::LogReader). Its moves are not yet checked.
 #[derive(Debug, Deserialize)]
-pub(crate) struct LogLine {
+pub struct LogLine {
+    #[serde(skip)]
+    pub(super) text: String,
+    #[serde(skip)]
+    pub(super) number: u64,
+    #[serde(skip)]
+    pub(super) place: String,
     format: Option<u64>,
     pub(crate) game: GameKind,
     rules: Option<RuleMap>,
@@ -129,6 +158,8 @@ pub(crate) struct LogLine {
     #[serde(default)]
     places: Value,
     #[serde(default)]
+    definitions: Value,
+    #[serde(default)]
     pub(super) players: Value,
     #[serde(default)]
     pub(super) undos: Value,
@@ -140,6 +171,8 @@ struct LoggedHand {
     dealer: Option<usize>,
     deck: CardList,
     moves: Vec<String>,
+    #[serde(default)]
+    faults: Value,
     points: Option<Vec<f64>>,
 }
 
@@ -160,9 +193,50 @@ impl LogLine {
         read_rules(self.game, self.rules.as_ref())
     }
 
-    /// The label of each seat's agent, if the line has them.
-    pub(crate) fn labels(&self) -> &[String] {
+    /// The name of its game.
+    pub fn game(&self) -> &'static str {
+        self.game.name()
+    }
+
+    /// Its JSON.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Its number among the lines of its file, from 1.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Its file and number, for a message.
+    pub fn place(&self) -> &str {
+        &self.place
+    }
+
+    /// Plays it through.
+    ///
+    /// # Errors
+    ///
+    /// If it is of another game, or breaks a rule.
+    pub fn to_match<G: Game>(&self) -> Result<Match<G>> {
+        self.replay(&mut |_| ()).map_err(|why| why.at(&self.place))
+    }
+
+    /// The label of each seat's agent, if the line has them. A label says nothing of how it plays.
+    pub fn labels(&self) -> &[String] {
         self.agents.as_deref().unwrap_or_default()
+    }
+
+    /// Whether a move is a random one that made up for a fault, and so is not its seat's choice.
+    /// Hands and moves count from 0.
+    pub fn is_fault(&self, hand: usize, turn: usize) -> bool {
+        let faults = self.hands.get(hand).and_then(|hand| hand.faults.as_array());
+        faults.is_some_and(|faults| faults.contains(&turn.into()))
+    }
+
+    /// Which agent a seat's label is, if the line says.
+    pub(crate) fn definition(&self, seat: usize) -> Option<&Value> {
+        self.definitions.get(seat).filter(|_| self.format.is_some())
     }
 
     /// Each seat's label, fit to be shown, or `seat N` where it has none.

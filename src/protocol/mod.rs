@@ -8,8 +8,9 @@ mod sitting;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use log::{LOG_LINE_LIMIT, LogLine, Origin, Step, write_log};
+pub use log::LogLine;
+pub(crate) use log::{Credits, LOG_LINE_LIMIT, Origin, Step, write_log};
 pub use position::PositionBuf;
 pub(crate) use position::{POSITION_LIMIT, PositionLine, moment_word, position_line};
-pub(crate) use reader::LogReader;
+pub use reader::LogReader;
 pub(crate) use sitting::Undo;

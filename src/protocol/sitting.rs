@@ -16,9 +16,17 @@ pub(crate) struct Undo {
 }
 
 impl<G: Game> Match<G> {
-    /// As [`Self::to_log`]. `players` has the text that gives each seat's agent again, and none for a person.
-    pub(crate) fn to_sitting(&self, labels: &[&str], players: &[Option<String>], undos: &[Undo]) -> String {
+    /// As [`Self::to_log`]. `players` has the text that gives each seat's agent again, and
+    /// `definitions` says which agent that was. A person has neither.
+    pub(crate) fn to_sitting(
+        &self,
+        labels: &[&str],
+        players: &[Option<String>],
+        definitions: &[Option<Value>],
+        undos: &[Undo],
+    ) -> String {
         let mut line: Value = serde_json::from_str(&self.to_log(labels)).expect("a line of the log is JSON");
+        line["definitions"] = json!(definitions);
         line["players"] = json!(players);
         if !undos.is_empty() {
             line["undos"] = json!(undos);

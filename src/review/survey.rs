@@ -30,12 +30,11 @@ impl Survey {
         let unwritable = |cause: io::Error| Error::unwritable(&std::env::temp_dir(), &cause);
         let mut spool = BufWriter::new(tempfile::tempfile().map_err(unwritable)?);
         let (mut kinds, mut labels, mut games, mut choices) = (Vec::new(), BTreeSet::new(), 0, 0);
-        while let Some((number, text)) = log.next_game()? {
+        while let Some((number, line)) = log.next_game()? {
             if halt.is_raised() {
                 return Err(Error::interrupted("Interrupted."));
             }
-            let game = LogLine::parse(&text).and_then(|line| Logged::new(number, &line, label));
-            let game = game.map_err(|why| why.at(log.place()))?;
+            let game = Logged::new(number, &line, label).map_err(|why| why.at(line.place()))?;
             if labels.len() <= MOST_LABELS {
                 labels.extend(game.labels);
             }
@@ -45,7 +44,7 @@ impl Survey {
             if !game.seats.is_empty() {
                 kinds.extend((!kinds.contains(&game.kind)).then_some(game.kind));
                 (games, choices) = (games + 1, choices + game.choices.len() as u64);
-                writeln!(spool, "{number}\n{text}").map_err(unwritable)?;
+                writeln!(spool, "{number}\n{}", line.text()).map_err(unwritable)?;
             }
         }
         if let Some(label) = label.filter(|_| games == 0) {

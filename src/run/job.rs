@@ -21,6 +21,8 @@ use crate::{
 const SHARD_LIMIT: u64 = 100_000;
 pub(super) const ROWS: &str = "games.csv";
 pub(super) const LOG: &str = "log.jsonl";
+/// From this version on, each line of a run's log has `seed` and `definitions`.
+pub(super) const LOG_VERSION: u32 = 2;
 /// The folder of what bots wrote to standard error.
 pub(super) const STDERR: &str = "stderr";
 /// The tallies of a finished run or shard.
@@ -60,14 +62,21 @@ pub(crate) struct Job {
     pub(crate) shard: Option<Shard>,
     pub(crate) per_game: bool,
     pub(crate) log: bool,
+    /// How the lines of its log are written. A run keeps the version that it began with.
+    #[serde(default = "first_log_version")]
+    pub(super) log_version: u32,
     /// Where outside programs run, seen from the job's folder, which holds when the two move together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) exec_folder: Option<PathBuf>,
 }
 
+fn first_log_version() -> u32 {
+    1
+}
+
 impl Job {
     pub(crate) fn new(experiment: Experiment, shard: Option<Shard>, per_game: bool, log: bool) -> Self {
-        Self { experiment, shard, per_game, log, exec_folder: None }
+        Self { experiment, shard, per_game, log, log_version: LOG_VERSION, exec_folder: None }
     }
 
     /// The job as it is recorded in the folder `run`, with its programs in `exec`.

@@ -6,16 +6,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use serde_json::{Map, Value, json};
+
 use super::{
     digest::{Digest, Digests, Hasher, scan},
-    job::{Job, LOG, ROWS},
+    job::{Job, LOG, LOG_VERSION, ROWS},
 };
 use crate::{
     arena::Text,
     disk::{Folder, PARTIAL, rename},
     error::{Error, Result, refuse},
     halt::Halt,
-    settings::Settings,
+    text::write_json_line,
 };
 
 /// Starts the name of a copy that no checkpoint may refer to yet.
@@ -26,22 +28,59 @@ pub(super) fn header(name: &str) -> &'static [u8] {
     if name == ROWS { Text::ROW_HEADER.as_bytes() } else { b"" }
 }
 
-/// Every line of a log lists the rules, so a version with more rules writes the same games otherwise.
-/// This turns the one into the other.
+/// Every line of a log lists the rules and the agents, so another version of cardlab writes the same
+/// games otherwise. This turns any version's lines into those of one job.
 pub(super) struct Respelling {
-    from: Vec<u8>,
-    to: Vec<u8>,
+    to: Spelling,
+    is_needed: bool,
     line: Vec<u8>,
+}
+
+/// The fields of a line that come from its job.
+#[derive(PartialEq)]
+struct Spelling {
+    rules: Value,
+    /// The seed, and each label's definition. The first version of the log has neither.
+    added: Option<(String, Map<String, Value>)>,
+}
+
+impl Spelling {
+    fn of(job: &Job) -> Self {
+        let agents = job.experiment.everyone().enumerate();
+        let definitions = agents.map(|(number, agent)| (agent.label.clone(), agent.to_log(number))).collect();
+        let added = (job.log_version >= LOG_VERSION).then(|| (job.experiment.seed.to_string(), definitions));
+        Self { rules: json!(job.experiment.rules), added }
+    }
+
+    fn rewrite(&self, line: &[u8]) -> Option<Map<String, Value>> {
+        let mut fields: Map<String, Value> = serde_json::from_slice(line).ok()?;
+        let hands = fields.shift_remove("hands")?;
+        fields.retain(|name, _| name != "seed" && name != "definitions");
+        fields.insert("rules".to_owned(), self.rules.clone());
+        if let Some((seed, definitions)) = &self.added {
+            let labels = fields.get("agents")?.as_array()?.iter();
+            let seated: Option<Value> = labels.map(|label| definitions.get(label.as_str()?).cloned()).collect();
+            fields.insert("seed".to_owned(), json!(seed));
+            fields.insert("definitions".to_owned(), seated?);
+        }
+        fields.insert("hands".to_owned(), hands);
+        Some(fields)
+    }
 }
 
 impl Respelling {
     pub(super) fn new(from: &Job, to: &Job) -> Self {
-        let field = |rules: &Settings| format!(r#""rules":{}"#, serde_json::json!(rules)).into_bytes();
-        Self { from: field(&from.experiment.rules), to: field(&to.experiment.rules), line: Vec::new() }
+        let to = Spelling::of(to);
+        Self { is_needed: Spelling::of(from) != to, to, line: Vec::new() }
+    }
+
+    /// From the lines that playing `job` gives now.
+    fn of_fresh_lines(job: &Job) -> Self {
+        Self::new(&Job { log_version: LOG_VERSION, ..job.clone() }, job)
     }
 
     pub(super) fn is_needed(&self) -> bool {
-        self.from != self.to
+        self.is_needed
     }
 
     /// Takes the next bytes of a log, and returns the lines that they complete.
@@ -50,10 +89,9 @@ impl Respelling {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.line.extend_from_slice(piece);
             if piece.ends_with(b"\n") {
-                if let Some(at) = self.line.windows(self.from.len()).position(|window| window == self.from) {
-                    self.line.splice(at..at + self.from.len(), self.to.iter().copied());
-                }
-                lines.append(&mut self.line);
+                // A damaged line is dropped here, and its file then fails the check of its hash.
+                self.to.rewrite(&self.line).inspect(|fields| write_json_line(fields, &mut lines));
+                self.line.clear();
             }
         }
         lines
@@ -140,35 +178,38 @@ impl Record {
 }
 
 /// Those of the files that a job asks for, open for writing.
-pub(super) struct Records(Vec<Record>);
+pub(super) struct Records {
+    files: Vec<Record>,
+    respelling: Respelling,
+}
 
 impl Records {
+    fn new(job: &Job, open: impl Fn(&'static str) -> Result<Record>) -> Result<Self> {
+        let files = job.record_names().into_iter().map(open).collect::<Result<_>>()?;
+        Ok(Self { files, respelling: Respelling::of_fresh_lines(job) })
+    }
+
     /// The files of a job in its folder, as they were when `digests` were taken, or else new.
     pub(super) fn open(folder: &Folder, job: &Job, digests: &Digests, halt: &Halt) -> Result<Self> {
         let open = |name: &'static str| match digests.get(name) {
             Some(digest) => Record::reopen(folder, name, digest, halt),
             None => Record::create(name, folder.writable(&format!("{name}{PARTIAL}"))?),
         };
-        job.record_names().into_iter().map(open).collect::<Result<_>>().map(Self)
+        Self::new(job, open)
     }
 
     /// New files under their final names, in a folder that holds nothing else.
     pub(super) fn scratch(folder: &Path, job: &Job) -> Result<Self> {
-        job.record_names()
-            .into_iter()
-            .map(|name| Record::create(name, folder.join(name)))
-            .collect::<Result<_>>()
-            .map(Self)
+        Self::new(job, |name| Record::create(name, folder.join(name)))
     }
 
     /// New files that `fill` writes, while those that they will replace stay as they are. Save a
     /// checkpoint with their digests, and then [`Self::adopt`] them.
     pub(super) fn stage(folder: &Folder, job: &Job, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
-        let names = || job.record_names().into_iter().map(|name| (name, format!("{STAGED}{name}")));
-        let created = names().map(|(name, staged)| Record::create(name, folder.writable(&staged)?));
-        let filled =
-            created.collect::<Result<_>>().map(Self).and_then(|mut records| fill(&mut records).and(Ok(records)));
-        filled.inspect_err(|_| names().for_each(|(_, staged)| drop(folder.remove(&staged))))
+        let staged = |name| format!("{STAGED}{name}");
+        let created = Self::new(job, |name| Record::create(name, folder.writable(&staged(name))?));
+        let filled = created.and_then(|mut records| fill(&mut records).and(Ok(records)));
+        filled.inspect_err(|_| job.record_names().into_iter().for_each(|name| drop(folder.remove(&staged(name)))))
     }
 
     pub(super) fn adopt(&mut self) -> Result<()> {
@@ -181,7 +222,7 @@ impl Records {
     }
 
     fn rename(&mut self, suffix: &str) -> Result<()> {
-        for record in &mut self.0 {
+        for record in &mut self.files {
             let path = record.path.with_file_name(format!("{}{suffix}", record.name));
             rename(&record.path, &path).map_err(|cause| Error::unwritable(&path, &cause))?;
             record.path = path;
@@ -190,22 +231,28 @@ impl Records {
     }
 
     pub(super) fn append(&mut self, text: &Text) -> Result<()> {
-        self.0.iter_mut().try_for_each(|record| record.append(if record.name == ROWS { &text.rows } else { &text.log }))
+        self.files.iter_mut().try_for_each(|record| match record.name {
+            ROWS => record.append(&text.rows),
+            _ if self.respelling.is_needed() => record.append(&self.respelling.apply(&text.log)),
+            _ => record.append(&text.log),
+        })
     }
 
     pub(super) fn append_stored(&mut self, source: &Source, job: &Job, halt: &Halt) -> Result<()> {
-        self.0.iter_mut().try_for_each(|record| source.read(record.name, job, halt, &mut |bytes| record.append(bytes)))
+        self.files
+            .iter_mut()
+            .try_for_each(|record| source.read(record.name, job, halt, &mut |bytes| record.append(bytes)))
     }
 
     pub(super) fn digests(&self) -> Digests {
         let mut digests = Digests::new();
-        digests.extend(self.0.iter().map(|record| (record.name.to_owned(), record.hasher.digest())));
+        digests.extend(self.files.iter().map(|record| (record.name.to_owned(), record.hasher.digest())));
         digests
     }
 
     /// Puts all that was appended on the disk, so that a checkpoint can refer to it.
     pub(super) fn sync(&self) -> Result<Digests> {
-        for record in &self.0 {
+        for record in &self.files {
             record.file.sync_data().map_err(|cause| Error::unwritable(&record.path, &cause))?;
         }
         Ok(self.digests())

@@ -13,7 +13,7 @@ use crate::error::{Error, Result, refuse};
 
 /// The lines of a file that are not blank, in UTF-8 or, after a byte-order mark, UTF-16.
 pub(crate) struct Lines {
-    reader: Box<dyn BufRead>,
+    reader: Box<dyn BufRead + Send>,
     name: String,
     limit: u64,
     number: u64,
@@ -30,9 +30,9 @@ impl Lines {
         Ok(Self::new(file, &path.display().to_string(), limit))
     }
 
-    pub(crate) fn new(source: impl Read + 'static, name: &str, limit: u64) -> Self {
+    pub(crate) fn new(source: impl Read + Send + 'static, name: &str, limit: u64) -> Self {
         // Boxed, so that the decoder is compiled once.
-        let source: Box<dyn Read> = Box::new(source);
+        let source: Box<dyn Read + Send> = Box::new(source);
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Self {
             reader: Box::new(BufReader::with_capacity(1 << 16, decoded)),
@@ -41,6 +41,11 @@ impl Lines {
             number: 0,
             after_cr: false,
         }
+    }
+
+    /// The number of the line last read, from 1.
+    pub(crate) fn number(&self) -> u64 {
+        self.number
     }
 
     /// The file and the line last read.

@@ -140,7 +140,10 @@ impl<'a, G: Words> Session<'a, G> {
 
     pub(super) fn to_log(&self, registry: &Registry) -> String {
         let text = |agent: &Option<AgentSpec>| agent.as_ref().map(|agent| agent.as_typed(G::KIND, registry));
-        self.game.to_sitting(&labels(self.seats), &self.seats.iter().map(text).collect::<Vec<_>>(), &self.undos)
+        let players: Vec<_> = self.seats.iter().map(text).collect();
+        let definitions: Vec<_> =
+            (0..).zip(self.seats).map(|(seat, agent)| Some(agent.as_ref()?.to_log(seat))).collect();
+        self.game.to_sitting(&labels(self.seats), &players, &definitions, &self.undos)
     }
 
     /// Plays until the game ends or the person leaves.
