@@ -11,7 +11,7 @@ use rustix::process::{self, Rlimit, Signal};
 
 use crate::error::Resource;
 
-/// Raises the soft limits on descriptors and processes, of which each bot on each thread takes several.
+/// Raises the soft limits on descriptors and processes, of which each seat's bot takes several.
 pub(super) fn raise_limits() {
     static RAISED: Once = Once::new();
     RAISED.call_once(|| {

@@ -31,10 +31,11 @@ pub(super) fn definition<G: Game>() -> Definition<G> {
     Definition::program("exec", "your own program, in any language", |setup| {
         Bot::new(setup.command(), &setup.surroundings)
     })
+    .per_seat()
     .identified_by(|setup| CommandLine::parse(setup.command(), setup.folder())?.identity())
 }
 
-/// An outside program, started when first asked and again after each fault.
+/// An outside program in one seat, started when first asked and again after each fault.
 struct Bot {
     command: CommandLine,
     supervisor: Arc<Supervisor>,
@@ -78,9 +79,12 @@ impl Bot {
     }
 
     fn ask(&mut self, question: &[u8]) -> Result<String> {
+        self.process.take_if(|process| process.is_inherited());
         let (process, timeout) = match &mut self.process {
             Some(process) => (process, self.timeout),
             none => {
+                // Those whose place it takes end first, which keeps their number bounded.
+                self.supervisor.wait_for_processes();
                 let process = Process::start(&self.command, &self.supervisor)?;
                 (none.insert(process), START_FLOOR.max(self.timeout * START_FACTOR))
             }

@@ -26,6 +26,10 @@ impl Process {
         match *self {}
     }
 
+    pub(super) fn is_inherited(&self) -> bool {
+        match *self {}
+    }
+
     pub(super) fn close_input(&mut self) {
         match *self {}
     }

@@ -40,20 +40,31 @@ const GRACE: Duration = Duration::from_millis(800);
 
 /// Leads a process group, and kills it when its input ends. That happens even if we are killed
 /// outright, and the group includes whatever the bot itself has started.
-struct Watchdog(Child);
+struct Watchdog {
+    child: Child,
+    /// The process that started it.
+    owner: u32,
+}
 
 impl Watchdog {
     fn start() -> io::Result<Self> {
         let mut command = Command::new("/bin/sh");
         command.args(["-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]).process_group(0);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        Ok(Self { child, owner: std::process::id() })
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.owner != std::process::id()
     }
 }
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-        let _ = self.0.wait();
+        if !self.is_inherited() {
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            let _ = self.child.wait();
+        }
     }
 }
 
@@ -69,7 +80,7 @@ pub(super) struct Process {
     buffer: Vec<u8>,
     memory_kills: Option<u64>,
     input_closed: Option<Instant>,
-    _watchdog: Watchdog,
+    watchdog: Watchdog,
 }
 
 fn would_block(cause: &io::Error) -> bool {
@@ -79,7 +90,7 @@ fn would_block(cause: &io::Error) -> bool {
 impl Process {
     pub(super) fn start(command: &CommandLine, supervisor: &Arc<Supervisor>) -> Result<Self> {
         machine::raise_limits();
-        // Every thread has a process of its own, so the file is added to and never emptied.
+        // Every seat has a process of its own, so the file is added to and never emptied.
         let open = |path| {
             File::options().append(true).create(true).open(path).map_err(|cause| Error::unwritable(path, &cause))
         };
@@ -93,7 +104,7 @@ impl Process {
             .args(&command.arguments)
             .envs(command.environment.iter().cloned())
             .current_dir(&command.folder)
-            .process_group(watchdog.0.id() as i32)
+            .process_group(watchdog.child.id() as i32)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -116,8 +127,13 @@ impl Process {
             buffer: vec![0; CHUNK],
             memory_kills,
             input_closed: None,
-            _watchdog: watchdog,
+            watchdog,
         })
+    }
+
+    /// Whether it came to us by a fork. It is then our parent's, to be neither asked nor ended.
+    pub(super) fn is_inherited(&self) -> bool {
+        self.watchdog.is_inherited()
     }
 
     /// Sends a line, and returns the next line that is not blank.
@@ -276,6 +292,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if self.is_inherited() {
+            return;
+        }
         self.close_input();
         let spent = self.input_closed.map_or(Duration::ZERO, |closed| closed.elapsed());
         if self.wait_for_exit(GRACE.saturating_sub(spent)).is_none() {

@@ -1,5 +1,7 @@
 //! The one interface of every agent.
 
+use std::sync::Arc;
+
 use crate::{
     error::Result,
     rng::Rng,
@@ -64,6 +66,13 @@ pub trait Agent<G: Game>: Send {
     /// Takes the place of what [`batched`](crate::Definition::batched) said, for an agent that knows its best
     /// batch only once it is built.
     fn batch_size(&self) -> Option<usize> {
+        None
+    }
+
+    /// Takes the place of [`shared`](crate::Definition::shared), for an agent that knows only once it
+    /// is built that it remembers. Each seat of each game then gets an instance from this.
+    #[expect(clippy::type_complexity, reason = "an alias would be one more public name")]
+    fn maker(&self) -> Option<Arc<dyn Fn() -> Result<Box<dyn Agent<G>>> + Send + Sync>> {
         None
     }
 
@@ -150,7 +159,7 @@ pub struct Rated<M> {
     pub mv: M,
     /// Its value, if the agent weighed it.
     pub value: Option<f64>,
-    /// The standard error of `value`, if that is known.
+    /// The standard error of `value`, if that is a mean of independent samples.
     pub error: Option<f64>,
 }
 

@@ -7,7 +7,6 @@ use crate::{
     error::{Error, Result, refuse},
     rng::Rng,
     rules::{Game, MAX_SEATS, Position, World},
-    stats::sort_by_key,
 };
 
 /// The most games that a thread keeps in flight.
@@ -36,13 +35,29 @@ impl<G: Game> Factory<G> {
         (self.make)().map(drop)
     }
 
-    /// A shared agent is made now, and any other when each seat first moves.
+    /// Whether one instance serves everyone, and so has nothing to remember.
+    #[inline(always)]
+    pub(crate) fn is_memoryless(&self) -> bool {
+        self.is_shared && !self.is_per_seat
+    }
+
+    /// A player that makes each instance when its seat first moves.
+    pub(crate) fn lazy_player(&self) -> Player<G> {
+        Player { factory: self.clone(), instances: Default::default() }
+    }
+
+    /// A shared agent is made now, and says what only an instance knows.
     pub(crate) fn player(&self) -> Result<Player<G>> {
-        let mut player = Player { factory: self.clone(), instances: Default::default() };
-        if self.is_shared {
-            let wanted = player.instance(0)?.batch_size();
-            player.factory.batch = wanted.map_or(self.batch, |games| games.clamp(1, BATCH_LIMIT));
+        let mut player = self.lazy_player();
+        if !self.is_shared {
+            return Ok(player);
         }
+        let instance = player.instance(0)?;
+        if let Some(make) = instance.maker() {
+            return Ok(Self { make, is_shared: false, is_per_seat: false, batch: 1, ..self.clone() }.lazy_player());
+        }
+        let batch = instance.batch_size().map_or(self.batch, |games| games.clamp(1, BATCH_LIMIT));
+        player.factory.batch = if self.is_per_seat { 1 } else { batch };
         Ok(player)
     }
 }
@@ -65,7 +80,7 @@ impl<G: Game> Factory<G> {
 /// ```
 pub struct Player<G: Game> {
     factory: Factory<G>,
-    /// By seat. A shared agent has the first alone.
+    /// By seat. An agent with no memory has the first alone.
     instances: [Option<Box<dyn Agent<G>>>; MAX_SEATS],
 }
 
@@ -76,7 +91,7 @@ impl<G: Game> Player<G> {
 
     #[inline(always)]
     fn instance(&mut self, seat: usize) -> Result<&mut dyn Agent<G>> {
-        Ok(match &mut self.instances[if self.factory.is_shared { 0 } else { seat }] {
+        Ok(match &mut self.instances[if self.factory.is_memoryless() { 0 } else { seat }] {
             Some(agent) => &mut **agent,
             none => &mut **none.insert((self.factory.make)().map_err(Error::into_fatal)?),
         })
@@ -98,8 +113,15 @@ impl<G: Game> Player<G> {
 
     /// Forgets the last game. Call it between games, for an agent that is not
     /// [`shared`](crate::Definition::shared).
-    pub(crate) fn begin_game(&mut self) {
+    pub fn begin_game(&mut self) {
         if !self.factory.is_shared {
+            self.instances = Default::default();
+        }
+    }
+
+    /// Drops all that it remembers, a bot's processes too, before it meets a deal again.
+    pub(crate) fn forget(&mut self) {
+        if !self.factory.is_memoryless() {
             self.instances = Default::default();
         }
     }
@@ -139,6 +161,9 @@ impl<G: Game> Player<G> {
     pub(crate) fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
         if !self.factory.is_shared {
             return turns.iter_mut().map(|turn| self.another()?.choose(&turn.position, turn.rng)).collect();
+        }
+        if self.factory.is_per_seat {
+            return turns.iter_mut().map(|turn| self.choose(&turn.position, turn.rng)).collect();
         }
         turns.iter().try_for_each(|turn| turn.position.check_turn())?;
         let moves = self.instance(0)?.choose_batch(turns)?;
@@ -181,7 +206,7 @@ impl<G: Game> Player<G> {
             (place.unwrap_or(rated.len()), place_of(mv).is_none(), mv)
         };
         let mut legal: Vec<_> = position.legal_moves().into_iter().map(placed).collect();
-        sort_by_key(&mut legal, |&(place, is_stand_in, _)| (place, is_stand_in));
+        legal.sort_by_key(|&(place, is_stand_in, _)| (place, is_stand_in));
         let rate = |(place, _, mv): (usize, _, _)| {
             rated.get(place).map_or(Rated::new(mv, None), |rated| Rated { mv, ..*rated })
         };

@@ -57,7 +57,9 @@ impl Supervisor {
     }
 
     pub(crate) fn wait_for_processes(&self) {
-        self.exiting.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        // The lock is free again before the waiting starts.
+        let exiting = std::mem::take(&mut *self.exiting.lock().unwrap_or_else(PoisonError::into_inner));
+        drop(exiting);
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) struct Aivat {
 pub(crate) fn is_known<G: Game>(player: &mut Player<G>) -> Result<bool> {
     let opening = Match::<G>::hand(0, 0);
     // One that remembers could not be asked about hands that it never held.
-    Ok(player.factory().is_shared
+    Ok(player.factory().is_memoryless()
         && player.chances(&opening.position().expect("the hand has just been dealt"))?.is_some())
 }
 

@@ -10,7 +10,6 @@ use crate::{
     error::{Error, Result},
     rng::Rng,
     rules::pishti::{kind_of, one_of_each_kind},
-    stats::sort_by_key,
 };
 
 /// `count` hands, evenly spaced through the posterior at `line`, where the subject is to move.
@@ -49,7 +48,7 @@ fn classes(unseen: CardSet, held: CardSet, rng: &mut Rng) -> Vec<(CardSet, f64)>
     for kind in one_of_each_kind(unseen) {
         let mut cards: Vec<Card> = (kind_of(kind) & unseen).into_iter().collect();
         rng.shuffle(&mut cards);
-        sort_by_key(&mut cards, |&card| !held.contains(card));
+        cards.sort_by_key(|&card| !held.contains(card));
         for grown in (1..=size).rev() {
             let (smaller, larger) = by_size.split_at_mut(grown);
             let (mut added, mut choices) = (CardSet::EMPTY, 1.0);

@@ -2,9 +2,9 @@
 
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::{Plan, Text, tally::Outcome};
+use super::{Plan, Text, seats::Seated, tally::Outcome};
 use crate::{
-    agent::{AgentSpec, Player},
+    agent::AgentSpec,
     experiment::{Experiment, Schedule},
     protocol::{Credits, Origin, write_log},
     rng::Rng,
@@ -39,7 +39,7 @@ pub(super) struct GameInPlay<G: Game> {
     pub(super) agents: [usize; MAX_SEATS],
     pub(super) rngs: [Rng; MAX_SEATS],
     /// The players of the seats whose agents remember, and so serve this game alone.
-    pub(super) own_players: [Option<Box<Player<G>>>; MAX_SEATS],
+    pub(super) own_players: [Option<Box<Seated<G>>>; MAX_SEATS],
     pub(super) outcome: Outcome,
     /// The hand and turn of each random move that made up for a fault.
     pub(super) faults: Vec<(usize, usize)>,

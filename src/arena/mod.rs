@@ -6,6 +6,7 @@ mod game;
 mod plan;
 mod pool;
 mod progress;
+mod seats;
 mod stopwatch;
 mod tally;
 #[cfg(test)]

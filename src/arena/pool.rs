@@ -22,8 +22,7 @@ use crate::{
     text::printable,
 };
 
-/// About how long a batch takes, and how much text it makes at most.
-const BATCH_SECONDS: f64 = 0.02;
+/// How much text a batch makes at most.
 const BATCH_BYTES: f64 = 1e6;
 /// Threads wait while this much is played but not yet taken in, which keeps memory flat.
 const BACKLOG_BYTES: usize = 12 << 20;
@@ -80,7 +79,11 @@ type Delivery = (u64, usize, Result<Batch>);
 
 fn work<G: Policies>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
     let mut worker = caught(|| Worker::<G>::new(plan, &queue.halt)).flatten();
-    while let Some(games) = queue.claim(worker.as_ref().map_or(1, Worker::in_flight)) {
+    let claim = |worker: &Result<Worker<G>>| match worker {
+        Ok(worker) => queue.claim(worker.in_flight(), worker.batch_seconds()),
+        Err(_) => queue.claim(1, 0.0),
+    };
+    while let Some(games) = claim(&worker) {
         let began = Instant::now();
         let batch = caught(|| worker.as_mut().map_err(|error| error.clone())?.play(games.clone())).flatten();
         let weight = match &batch {
@@ -155,13 +158,13 @@ impl Queue {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The next games: at least `in_flight` of them, unless that leaves another thread none.
-    fn claim(&self, in_flight: usize) -> Option<Range<u64>> {
+    /// The next games, for about `seconds`: at least `in_flight`, unless that leaves a thread none.
+    fn claim(&self, in_flight: usize, seconds: f64) -> Option<Range<u64>> {
         let is_full = |state: &mut QueueState| state.backlog > BACKLOG_BYTES && !state.unclaimed.is_empty();
         let mut state = self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
         let Range { start, end } = Some(state.unclaimed.clone()).filter(|games| !games.is_empty())?;
         let deals_played = state.games / self.games_per_deal;
-        let fitting = deals_played as f64 * (BATCH_SECONDS / state.seconds).min(BATCH_BYTES / state.bytes);
+        let fitting = deals_played as f64 * (seconds / state.seconds).min(BATCH_BYTES / state.bytes);
         let fair_share = (end - start) / self.games_per_deal / self.threads;
         let deals = (fitting as u64).min(deals_played).min(fair_share);
         let count = if start.is_multiple_of(self.games_per_deal) { (deals * self.games_per_deal).max(1) } else { 1 };

@@ -7,6 +7,7 @@ use super::{
     aivat::PARTS,
     batch::{Batch, Played},
     game::{Credit, GameInPlay},
+    seats::{MOST_KEPT, Place, Seats},
     stopwatch::{Lap, Stopwatch},
     tally::Outcome,
 };
@@ -24,10 +25,13 @@ use crate::{
 
 /// An agent that follows a quick policy is timed on one deal in this many.
 const TIMED_DEALS: u64 = 1024;
+/// About how long a batch takes. One that has to start bots takes longer, so that each plays more.
+const BATCH_SECONDS: f64 = 0.02;
+const CROWDED_BATCH_SECONDS: f64 = 5.0;
 
 /// One agent of the run, on this thread.
 struct Entrant<G: Policies> {
-    /// Serves every game, if the agent is shared.
+    /// Serves every game, if the agent has no memory.
     player: Player<G>,
     policy: Option<G::Policy>,
     /// Whether AIVAT is on, and can ask it for its chances.
@@ -38,6 +42,7 @@ pub(super) struct Worker<'a, G: Policies> {
     plan: &'a Plan<'a>,
     halt: &'a Halt,
     entrants: Vec<Entrant<G>>,
+    seats: Seats<G>,
     /// As many as are ever in flight at once.
     games: Vec<GameInPlay<G>>,
     credits: Vec<Credit>,
@@ -68,6 +73,7 @@ impl<'a, G: Policies> Worker<'a, G> {
         Ok(Self {
             plan,
             halt,
+            seats: Seats::new(),
             games: Vec::new(),
             credits: Credit::of_everyone(experiment),
             candidates: Vec::new(),
@@ -81,7 +87,14 @@ impl<'a, G: Policies> Worker<'a, G> {
 
     /// How many games it would play side by side.
     pub(super) fn in_flight(&self) -> usize {
-        self.entrants.iter().map(|entrant| entrant.player.factory().batch).max().unwrap_or(1)
+        let factories = || self.entrants.iter().map(|entrant| entrant.player.factory());
+        let wanted = factories().map(|factory| factory.batch).max().unwrap_or(1);
+        // Each game in flight holds its own bots, and as many may wait for another rotation.
+        if factories().any(|factory| factory.is_per_seat) { wanted.min(MOST_KEPT / 2 / G::SEATS) } else { wanted }
+    }
+
+    pub(super) fn batch_seconds(&self) -> f64 {
+        if self.seats.is_crowded() { CROWDED_BATCH_SECONDS } else { BATCH_SECONDS }
     }
 
     pub(super) fn play(&mut self, numbers: Range<u64>) -> Result<Batch> {
@@ -94,7 +107,13 @@ impl<'a, G: Policies> Worker<'a, G> {
         let is_quick = !self.needs_history() && self.entrants.iter().all(|entrant| entrant.policy.is_some());
         // Whole games end one by one, so it takes more of them to keep the lanes full.
         let deals = if plan.experiment.size.unit() == Unit::Game && G::LANES > 1 { 4 * G::LANES } else { G::LANES };
-        let wanted = (if is_tallied && is_quick { deals } else { self.in_flight() } as u64).min(count) as usize;
+        let wanted = match is_tallied {
+            true if is_quick => deals,
+            // Each table then plays all its deals in a row, and so starts its bots once.
+            true if self.seats.is_crowded() => (count / per_deal) as usize,
+            _ => self.in_flight(),
+        };
+        let wanted = (wanted as u64).min(count) as usize;
         games.resize_with(games.len().max(wanted), || GameInPlay::new(plan.experiment, plan.log));
 
         let played = if is_tallied {
@@ -156,12 +175,11 @@ impl<'a, G: Policies> Worker<'a, G> {
     }
 
     #[inline(never)]
-    fn seat_players(&self, game: &mut GameInPlay<G>) -> Result<()> {
-        for (own, &agent) in game.own_players.iter_mut().zip(&game.agents[..G::SEATS]) {
-            let factory = self.entrants[agent].player.factory();
-            *own = if factory.is_shared { None } else { Some(Box::new(factory.player()?)) };
+    fn seat_players(&mut self, game: &mut GameInPlay<G>) {
+        for (seat, &agent) in game.agents[..G::SEATS].iter().enumerate() {
+            let place = Place { agent, table: game.origin.table, seat };
+            game.own_players[seat] = self.seats.fill(place, game.origin.deal, self.entrants[agent].player.factory());
         }
-        Ok(())
     }
 
     /// The general way to play: with positions, clocks, faults and the history.
@@ -175,7 +193,7 @@ impl<'a, G: Policies> Worker<'a, G> {
                 break;
             }
             let began = (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());
-            let player = game.own_players[seat].as_deref_mut().unwrap_or(&mut entrant.player);
+            let player = game.own_players[seat].as_mut().map_or(&mut entrant.player, |own| &mut own.player);
             let chosen = player.choose_in(world, &mut game.rngs[seat]);
             if let Some(began) = began {
                 let lap = self.stopwatch.stop(began);
@@ -254,7 +272,9 @@ impl<'a, G: Policies> Worker<'a, G> {
         self.timing.moves += 1;
         if game.play.world().is_over() {
             self.timing.hands += 1;
-            game.end_hand();
+            if !game.end_hand() {
+                game.own_players.iter_mut().filter_map(Option::take).for_each(|own| self.seats.vacate(*own));
+            }
             if self.aivat.is_some() {
                 self.take_out_luck(game)?;
             }
@@ -328,7 +348,7 @@ fn start<G: Policies>(
     for (game, &deal) in games.iter_mut().zip(deals) {
         game.begin(&worker.plan.schedule, deal, table, rotation);
         if worker.needs_history() || worker.policies(game).is_none() || worker.times_policies(game) {
-            worker.seat_players(game)?;
+            worker.seat_players(game);
             worker.run_until_batched(game)?;
         } else {
             quick.push(game);

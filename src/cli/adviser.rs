@@ -75,6 +75,7 @@ impl Advice {
             Scale::Margin => ("expected margin", 1.0, ""),
             Scale::Win => ("chance to win", 100.0, "%"),
         };
+        let width = if self.moves.iter().any(|rated| rated.error.is_some()) { 3 } else { 2 };
         let row = |rated: &Advised| {
             let note = rated.why_no_value.map(|reason| {
                 reasons.extend((!reasons.contains(&reason)).then_some(reason));
@@ -84,9 +85,10 @@ impl Advice {
             let value =
                 rated.value.map(|value| format!("{sign}{:.2}{unit}", factor * value)).or(note).unwrap_or_default();
             let error = rated.error.map_or("-".to_owned(), |error| format!("{:.2}{unit}", factor * error));
-            vec![rated.mv.clone(), value, error]
+            [rated.mv.clone(), value, error][..width].to_vec()
         };
-        let table = columns(&["move", heading, "standard error"], 1, self.moves.iter().take(most).map(row).collect());
+        let table =
+            columns(&["move", heading, "standard error"][..width], 1, self.moves.iter().take(most).map(row).collect());
         let notes =
             reasons.iter().zip(1..).map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
         let is_by_value = self.moves.iter().take(most).filter_map(|rated| rated.value).is_sorted_by(|a, b| a >= b);

@@ -1,10 +1,7 @@
 //! The tables that the terminal, the report and LaTeX share.
 
 use super::numbers::{Cell, p_value};
-use crate::{
-    results::{Basis, DetailRow, Metric, Results, Score, SummaryRow, is_ablation},
-    stats::sort_by_key,
-};
+use crate::results::{Basis, DetailRow, Metric, Results, Score, SummaryRow, is_ablation};
 
 pub(super) struct Listing {
     pub(super) title: &'static str,
@@ -105,7 +102,7 @@ impl Results {
             _ => !self.is_candidate(row.meeting.agent),
         };
         let mut rows: Vec<_> = self.summary.iter().filter(|row| !is_mirror(row)).collect();
-        sort_by_key(&mut rows, |row| ranks(row));
+        rows.sort_by_key(|row| ranks(row));
         rows
     }
 

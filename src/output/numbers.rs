@@ -2,17 +2,8 @@
 
 use std::fmt;
 
+pub(super) use crate::results::{stored, stored_estimate};
 use crate::{results::Metric, stats::Estimate};
-
-/// A value to the six decimals of a CSV file. What people read starts from this, so that a run
-/// looks the same when it is read back from its folder.
-pub(super) fn stored(value: f64) -> f64 {
-    (value * 1e6).round_ties_even() / 1e6 + 0.0
-}
-
-pub(super) fn stored_estimate(estimate: Estimate) -> Estimate {
-    Estimate { value: stored(estimate.value), interval: estimate.range().map(|ends| ends.map(stored)) }
-}
 
 /// A cell of a table: words or a figure, and the figure's interval.
 #[derive(Debug, Clone)]

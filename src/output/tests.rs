@@ -6,6 +6,7 @@ use crate::{
         Basis, Finding,
         testing::{experiment, play, seeded},
     },
+    stats::Estimate,
     testing::for_each_corruption,
 };
 
@@ -53,7 +54,10 @@ fn the_evidence_quoted_is_what_decided_the_verdict() {
                     let [low, high] = quoted.next().unwrap();
                     let (null, is_doubtful) = match figure.basis {
                         Basis::Lead { p_holm, .. } => (0.0, p_holm.unwrap() >= 0.05),
-                        _ => (figure.metric.factor() * figure.metric.par(&results.experiment), false),
+                        Basis::Table { p_holm } => {
+                            (figure.metric.factor() * figure.metric.par(&results.experiment), p_holm >= Some(0.05))
+                        }
+                        Basis::Side(_) => unreachable!("none of these is self-play"),
                     };
                     let side = if is_doubtful { 0 } else { i8::from(low > null) - i8::from(high < null) };
                     if figure.agent == duel.agent { side } else { -side }
@@ -173,6 +177,32 @@ fn a_report_answers_its_experiments_own_question_first() {
         let [headline, heading] = ["<h1>", "<h2>"].map(|tag| page.split(tag).nth(1).unwrap());
         assert!(headline.starts_with(claim) && heading.starts_with(first_plot), "{command}: {headline:.400}");
     }
+}
+
+#[test]
+fn a_budget_is_said_to_help_only_where_it_does() {
+    let mut results = play("pishti mc:rollouts={1,2,3,4} --against greedy --hands 20");
+    let mut claim = |margins: [f64; 4]| {
+        let estimate = |value: f64| Some(Estimate { value, interval: Some([value - 0.5, value + 0.5]) });
+        for row in results.summary.iter_mut().filter(|row| row.meeting.agent < 4) {
+            row.score.margin = estimate(margins[row.meeting.agent]);
+        }
+        for row in &mut results.comparisons {
+            let lead = margins[row.agent] - margins[row.other];
+            row.difference = estimate(lead);
+            row.p_holm = Some(if lead.abs() > 0.5 { 0.0 } else { 1.0 });
+        }
+        results.statements().remove(0).claim.replace("A larger budget ", "")
+    };
+    assert_eq!(claim([0.0, 0.4, 0.3, 0.8]), "helps mc");
+    assert_eq!(claim([3.0, 2.0, 1.0, 0.0]), "hurts mc");
+    assert_eq!(claim([0.0, 0.2, 0.1, 0.0]), "shows no clear effect on mc");
+    assert_eq!(claim([0.0, 2.0, 3.0, 2.0]), "helps mc (up to rollouts=3); it hurts mc (beyond rollouts=3)");
+    assert_eq!(
+        claim([0.0, 3.0, 2.9, 2.8]),
+        "helps mc (up to rollouts=2); it shows no clear effect on mc (beyond rollouts=2)"
+    );
+    assert!(claim([0.0, 3.0, 1.0, 4.0]).ends_with("it hurts mc (from rollouts=2 to 3)"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::{cmp::Ordering, fmt};
 use super::numbers::{Cell, p_value, stored};
 use crate::{
     experiment::Experiment,
-    results::{Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow, Swing},
+    results::{Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow, Stretch, Swing},
     stats::Decision,
     text::{counted, listed},
 };
@@ -57,7 +57,7 @@ impl Results {
                 Statement { claim: "This run gives no verdict".to_owned(), grounds }
             }
             Finding::Carryover(swings) => self.carryover(&swings),
-            Finding::Budgets(duels) => self.budgets(&duels),
+            Finding::Budgets(stretches) => self.budgets(&stretches),
             Finding::Sequential(test) => self.sequential(&test),
             Finding::Seat { best, among } => self.seat_edge(&best, among),
             Finding::RoundRobin(duels) => self.leader(&duels, false),
@@ -103,16 +103,13 @@ impl Results {
             Some([low, high]) => format!("95% interval {} to {}", show(low), show(high)),
             None => "no interval".to_owned(),
         }];
-        match basis {
-            Basis::Lead { p_holm, .. } => {
-                let looks_clear = evidence.shows.is_eq() && estimate.side_of(0.0).is_ne();
-                let doubt = if looks_clear { ", so among all the comparisons it may be luck" } else { "" };
-                remarks.extend(p_holm.map(|p| format!("Holm's p {}{doubt}", p_value(p))));
-            }
-            _ if metric == Metric::WinRate && self.experiment.game.sides() > 2 => {
-                remarks.push(format!("par is {:.0}%", 100.0 * null));
-            }
-            _ => {}
+        if !matches!(basis, Basis::Lead { .. }) && metric == Metric::WinRate && self.experiment.game.sides() > 2 {
+            remarks.push(format!("par is {:.0}%", 100.0 * null));
+        }
+        if let Basis::Lead { p_holm: Some(p), .. } | Basis::Table { p_holm: Some(p) } = basis {
+            let looks_clear = evidence.shows.is_eq() && estimate.side_of(null).is_ne();
+            let doubt = if looks_clear { ", so among all the comparisons it may be luck" } else { "" };
+            remarks.push(format!("Holm's p {}{doubt}", p_value(p)));
         }
         let place = match basis {
             Basis::Side(side) => format!("from {} {side}", self.side_word()),
@@ -189,11 +186,18 @@ impl Results {
         Statement { claim: format!("{} {}", self.shown(first.agent), clauses.join("; it ")), grounds }
     }
 
-    fn budgets(&self, curves: &[(&str, Duel)]) -> Statement {
-        let duels: Vec<Duel> = curves.iter().map(|(_, duel)| duel.clone()).collect();
+    fn budgets(&self, stretches: &[Stretch]) -> Statement {
+        let duels: Vec<Duel> = stretches.iter().map(|stretch| stretch.duel.clone()).collect();
         let name = |duel: &Duel| {
-            let budget = curves.iter().find(|(_, own)| own.agent == duel.agent).map_or("", |(budget, _)| budget);
-            self.family(duel.agent, budget)
+            let own = stretches.iter().find(|stretch| stretch.duel.agent == duel.agent);
+            let Stretch { budget, from, to, .. } = own.expect("each duel is that of a stretch");
+            let family = self.family(duel.agent, budget);
+            match (from, to) {
+                (None, None) => family,
+                (None, Some(to)) => format!("{family} (up to {budget}={to})"),
+                (Some(from), None) => format!("{family} (beyond {budget}={from})"),
+                (Some(from), Some(to)) => format!("{family} (from {budget}={from} to {to})"),
+            }
         };
         let (clauses, grounds) = self.by_outcome(&duels, ["helps", "hurts", "shows no clear effect on"], name);
         Statement { claim: format!("A larger budget {}", clauses.join("; it ")), grounds }
@@ -202,7 +206,7 @@ impl Results {
     fn carryover(&self, swings: &[Swing]) -> Statement {
         let (mut clauses, mut grounds) = (Vec::new(), Vec::new());
         for (is_clear, words) in [(true, "carries over into the next"), (false, "shows no clear effect on the next")] {
-            let matching = || swings.iter().filter(|swing| swing.is_clear() == is_clear);
+            let matching = || swings.iter().filter(|swing| swing.is_clear == is_clear);
             let names: Vec<String> = matching().map(|swing| self.shown(swing.agent)).collect();
             clauses.extend((!names.is_empty()).then(|| format!("{words} for {}", some_of(names))));
             grounds.extend(matching().take(MOST_NAMES).map(|swing| {

@@ -2,7 +2,7 @@
 //! and `--nocapture` shows the shares.
 
 use super::{
-    Metric, Results,
+    Caveat, Finding, Metric, Results,
     testing::{play, seeded},
 };
 use crate::{stats::Estimate, testing::calibration_runs};
@@ -78,6 +78,41 @@ fn intervals_hold_the_truth_in_small_samples() {
         }
     }
     assert!(pooled.iter().all(|&[held, all]| all >= 800 && 100 * held >= 95 * all), "{pooled:?}");
+}
+
+/// Whether the verdict claims any difference.
+fn claims_something(results: &Results) -> bool {
+    let claims = |finding: Finding| match finding {
+        Finding::Lone(duels) | Finding::RoundRobin(duels) | Finding::Candidates(duels) => {
+            duels.iter().any(|duel| duel.order.is_ne())
+        }
+        Finding::Seat { best, .. } => best.shows.is_ne(),
+        other => panic!("{other:?}"),
+    };
+    let has_cycle = results.caveats().iter().any(|caveat| matches!(caveat, Caveat::Cycle(_)));
+    has_cycle || results.findings().into_iter().any(claims)
+}
+
+#[test]
+fn verdicts_between_equals_hold_back_in_every_design() {
+    let equals = |name: &str, count| (0..count).map(|at| format!("{name}{at}=random")).collect::<Vec<_>>().join(" ");
+    let seeds = calibration_runs(150);
+    for (game, agents, against, size) in [
+        ("pishti", 1, 12, "--hands 100"),
+        ("pishti", 1, 12, "--games 20"),
+        ("pishti", 5, 0, "--hands 100"),
+        ("pishti", 4, 3, "--hands 100"),
+        ("pits", 2, 0, "--hands 100"),
+        ("pits", 1, 6, "--hands 100"),
+        ("pits", 4, 0, "--hands 100 --mixed"),
+    ] {
+        let opponents = if against > 0 { format!(" --against {}", equals("b", against)) } else { String::new() };
+        let command = format!("{game} {}{opponents} {size}", equals("a", agents));
+        let false_verdicts = seeded(&command, seeds).filter(claims_something).count() as f64;
+        let seeds = seeds as f64;
+        println!("| {game} | {agents} | {against} | `{size}` | {:.1}% |", 100.0 * false_verdicts / seeds);
+        assert!(false_verdicts <= 0.05 * seeds + 2.0 * (0.95 * 0.05 * seeds).sqrt(), "{command}: {false_verdicts}");
+    }
 }
 
 #[test]

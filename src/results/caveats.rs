@@ -5,6 +5,10 @@ use std::collections::VecDeque;
 use super::{Results, evidence::Duel, rows::Meeting, verdict::FEWEST_DEALS};
 use crate::stats::{ALPHA, Estimate, chance_of_misses, win_chance};
 
+/// Ratings that foretell a win rate to within this are good enough. No model is exact, and a long
+/// run shows even the smallest misfit to be beyond chance.
+const HARMLESS_MISFIT: f64 = 0.02;
+
 #[derive(Debug, Clone)]
 pub(crate) enum Caveat {
     /// Each agent some of whose moves were made at random, with their number.
@@ -13,7 +17,7 @@ pub(crate) enum Caveat {
     Cheats(Vec<usize>),
     /// Each agent beats the next, and the last beats the first.
     Cycle(Vec<Duel>),
-    /// At `misses` of `tables` tables, the ratings foretell a win rate outside the measured interval.
+    /// At `misses` of `tables` tables, the ratings foretell a win rate well outside the measured interval.
     PoorFit { misses: usize, tables: usize, worst: Miss },
 }
 
@@ -59,13 +63,16 @@ impl Results {
             return Vec::new();
         }
         let agents = self.ratings.len();
-        let beaten = |agent| (0..agents).filter(|&other| self.head_to_head(agent, other).order.is_gt()).collect();
+        let tests = &self.table_tests();
+        let beaten =
+            |agent| (0..agents).filter(|&other| self.head_to_head(tests, agent, other).order.is_gt()).collect();
         let mut beats: Vec<Vec<usize>> = (0..agents).map(beaten).collect();
         let mut cycles = Vec::new();
         while let Some(cycle) = (0..agents).filter_map(|start| shortest_cycle(&beats, start)).min_by_key(Vec::len) {
             cycle.iter().for_each(|&agent| beats[agent].clear());
             let next = cycle.iter().cycle().skip(1);
-            cycles.push(cycle.iter().zip(next).map(|(&agent, &other)| self.head_to_head(agent, other)).collect());
+            cycles
+                .push(cycle.iter().zip(next).map(|(&agent, &other)| self.head_to_head(tests, agent, other)).collect());
         }
         cycles
     }
@@ -78,8 +85,9 @@ impl Results {
             let (meeting, measured) = (row.meeting, row.score.win_rate?);
             let lead = self.ratings[meeting.agent]?.value - self.ratings[meeting.opponent?]?.value;
             let foretold = win_chance(lead, self.experiment.game.sides() - 1);
-            let p = measured.p_value(foretold, row.score.deals)?;
-            measured.side_of(foretold).is_ne().then_some(Miss { meeting, foretold, measured, p })
+            let nearest = measured.value.clamp(foretold - HARMLESS_MISFIT, foretold + HARMLESS_MISFIT);
+            let p = measured.p_value(nearest, row.score.deals)?;
+            measured.side_of(nearest).is_ne().then_some(Miss { meeting, foretold, measured, p })
         });
         let misses: Vec<Miss> = misses.collect();
         let worst = *misses.iter().min_by(|a, b| a.p.total_cmp(&b.p))?;

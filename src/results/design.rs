@@ -1,10 +1,6 @@
 //! What an experiment's candidates have in common, which shows what it asks.
 
-use crate::{
-    agent::AgentSpec,
-    experiment::Experiment,
-    stats::{sort_by, sort_by_key},
-};
+use crate::{agent::AgentSpec, experiment::Experiment};
 
 /// The parameters that say how much work an agent may do.
 const BUDGETS: [&str; 8] = ["iterations", "rollouts", "effort", "worlds", "simulations", "samples", "nodes", "depth"];
@@ -38,7 +34,7 @@ pub(crate) fn curves<'a>(experiment: &Experiment, parameter: &'a str) -> Vec<Cur
             None => curves.push(Curve { parameter, points: vec![(value, index)] }),
         }
     }
-    curves.iter_mut().for_each(|curve| sort_by(&mut curve.points, |a, b| a.0.total_cmp(&b.0)));
+    curves.iter_mut().for_each(|curve| curve.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
     curves
 }
 
@@ -52,7 +48,7 @@ pub(crate) fn budget_curves(experiment: &Experiment) -> Vec<Curve<'static>> {
             found.push(curve);
         }
     }
-    sort_by_key(&mut found, |curve| curve.points[0].1);
+    found.sort_by_key(|curve| curve.points[0].1);
     found
 }
 

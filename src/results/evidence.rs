@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::{
     Metric, Results,
-    rows::{Meeting, Score},
+    rows::{Meeting, Score, stored_estimate},
 };
-use crate::stats::{ALPHA, Estimate, sort_by};
+use crate::stats::{ALPHA, Estimate, holm};
 
 /// One figure, and what it shows about `agent`.
 #[derive(Debug, Clone, Copy)]
@@ -23,8 +23,8 @@ pub(crate) struct Evidence {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Basis {
-    /// The agent's result at a table, against par.
-    Table,
+    /// The agent's result at a table, against par. A run's only table needs no correction.
+    Table { p_holm: Option<f64> },
     /// The same, from one side alone.
     Side(usize),
     /// The agent's result less another candidate's, against zero.
@@ -57,18 +57,36 @@ impl Duel {
     }
 }
 
+/// For each table, the p-value of its result against par, corrected for all the tables of the run.
+pub(super) struct TableTests(Vec<Option<f64>>);
+
 impl Results {
+    pub(super) fn table_tests(&self) -> TableTests {
+        let metric = self.metric();
+        // The two rows of a table mirror each other, and so make one test.
+        let tables = self.summary.chunk_by(|a, b| a.meeting.table == b.meeting.table).map(|rows| &rows[0].score);
+        let p_value =
+            |score: &Score| stored_estimate(metric.read(score)?).p_value(metric.par(&self.experiment), score.deals);
+        let p_values: Vec<Option<f64>> = tables.map(p_value).collect();
+        TableTests(if p_values.len() > 1 { holm(&p_values) } else { Vec::new() })
+    }
+
     /// A score against par.
     pub(super) fn evidence(&self, meeting: Meeting, basis: Basis, score: &Score) -> Option<Evidence> {
         let (metric, estimate) = (self.metric(), self.metric().read(score)?);
-        let shows = estimate.side_of(metric.par(&self.experiment));
+        let shows = match basis {
+            Basis::Table { p_holm: Some(p) } if p >= ALPHA => Ordering::Equal,
+            _ => estimate.side_of(metric.par(&self.experiment)),
+        };
         Some(Evidence { agent: meeting.agent, opponent: meeting.opponent, basis, metric, estimate, shows })
     }
 
     /// By the tables where the two met. With more than two sides, each sits alone at one of them.
-    pub(super) fn head_to_head(&self, agent: usize, other: usize) -> Duel {
+    pub(super) fn head_to_head(&self, tests: &TableTests, agent: usize, other: usize) -> Duel {
         let rows = [(agent, other), (other, agent)].into_iter().filter_map(|(one, two)| self.row(one, Some(two)));
-        let figures: Vec<_> = rows.filter_map(|row| self.evidence(row.meeting, Basis::Table, &row.score)).collect();
+        let basis = |meeting: Meeting| Basis::Table { p_holm: tests.0.get(meeting.table).copied().flatten() };
+        let figures: Vec<_> =
+            rows.filter_map(|row| self.evidence(row.meeting, basis(row.meeting), &row.score)).collect();
         Duel::decided_by(agent, other, &figures)
     }
 
@@ -93,7 +111,7 @@ impl Results {
                 _ => {}
             }
         }
-        sort_by(&mut figures, |a, b| a.0.total_cmp(&b.0));
+        figures.sort_by(|a, b| a.0.total_cmp(&b.0));
         Duel::decided_by(agent, other, &figures.into_iter().map(|(_, lead)| lead).collect::<Vec<_>>())
     }
 }

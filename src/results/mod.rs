@@ -20,14 +20,13 @@ mod verdict;
 pub(crate) use caveats::Caveat;
 pub(crate) use design::{budget_curves, curves, differences, is_ablation, is_budget_study};
 pub(crate) use evidence::{Basis, Duel, Evidence};
-pub(crate) use rows::{ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow};
-pub(crate) use verdict::{FEWEST_DEALS, Finding, Swing};
-
-use crate::{
-    experiment::Experiment,
-    rules::Unit,
-    stats::{Estimate, sort_by},
+pub(crate) use rows::{
+    ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow, stored,
+    stored_estimate,
 };
+pub(crate) use verdict::{FEWEST_DEALS, Finding, Stretch, Swing};
+
+use crate::{experiment::Experiment, rules::Unit, stats::Estimate};
 
 /// What a run found. It prints as the tables and verdict that the command line shows.
 ///
@@ -130,7 +129,7 @@ impl Results {
     /// `agents`, the highest value first, and those that cheat after all the others.
     fn best_first(&self, agents: usize, value: impl Fn(usize) -> f64) -> Vec<usize> {
         let mut ranked: Vec<_> = (0..agents).map(|agent| (self.cheats(agent), value(agent), agent)).collect();
-        sort_by(&mut ranked, |a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         ranked.into_iter().map(|(.., agent)| agent).collect()
     }
 

@@ -5,6 +5,16 @@ use crate::{
     stats::{Decision, Estimate, Pentanomial},
 };
 
+/// A value to the six decimals of a CSV file. What people read starts from this, so that a run
+/// looks the same when it is read back from its folder.
+pub(crate) fn stored(value: f64) -> f64 {
+    (value * 1e6).round_ties_even() / 1e6 + 0.0
+}
+
+pub(crate) fn stored_estimate(estimate: Estimate) -> Estimate {
+    Estimate { value: stored(estimate.value), interval: estimate.range().map(|ends| ends.map(stored)) }
+}
+
 /// An agent at a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Meeting {

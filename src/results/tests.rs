@@ -76,6 +76,19 @@ fn a_cycle_is_named_and_the_ratings_are_said_to_fit_badly() {
 }
 
 #[test]
+fn a_misfit_counts_only_if_it_is_large_enough_to_matter() {
+    let mut results = play("pishti a=greedy b=greedy c=greedy --games 200");
+    results.ratings.fill(Some(Estimate { value: 0.0, interval: None }));
+    let mut is_remarked = |value: f64| {
+        for row in results.summary.iter_mut().filter(|row| row.meeting.table == 0) {
+            row.score.win_rate = Some(Estimate { value, interval: Some([value - 0.001, value + 0.001]) });
+        }
+        results.caveats().iter().any(|caveat| matches!(caveat, Caveat::PoorFit { .. }))
+    };
+    assert_eq!([is_remarked(0.515), is_remarked(0.525), is_remarked(0.475)], [false, true, true]);
+}
+
+#[test]
 fn equal_agents_are_seldom_said_to_fit_badly() {
     let runs = seeded("pishti a=random b=random c=random d=random --hands 60", 200);
     let remarked = runs.filter(|results| !results.caveats().is_empty()).count();

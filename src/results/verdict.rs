@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{
     Results,
     design::{Curve, budget_curves, is_ablation, is_budget_study},
-    evidence::{Basis, Duel, Evidence},
+    evidence::{Basis, Duel, Evidence, TableTests},
     rows::{DetailRow, SprtRow},
 };
 use crate::stats::{ALPHA, Estimate};
@@ -28,10 +28,21 @@ pub(crate) enum Finding {
     Candidates(Vec<Duel>),
     /// One agent against each of its opponents, or beside each of its variants.
     Lone(Vec<Duel>),
-    /// For each curve, its budget's name, and the agent with the most of it beside the one with the least.
-    Budgets(Vec<(&'static str, Duel)>),
+    /// Each curve, cut where it turns.
+    Budgets(Vec<Stretch>),
     /// What one hand does to the next, for each agent in self-play.
     Carryover(Vec<Swing>),
+}
+
+/// A part of a curve along which a budget has one effect.
+#[derive(Debug, Clone)]
+pub(crate) struct Stretch {
+    pub(crate) budget: &'static str,
+    /// The budgets at which it starts and ends, unless the curve does so too.
+    pub(crate) from: Option<f64>,
+    pub(crate) to: Option<f64>,
+    /// The agent with the most of the budget beside the one with the least.
+    pub(crate) duel: Duel,
 }
 
 /// An agent's points in a hand after the best place in the one before, and after the worst.
@@ -39,14 +50,7 @@ pub(crate) enum Finding {
 pub(crate) struct Swing {
     pub(crate) agent: usize,
     pub(crate) ends: [(&'static str, Estimate); 2],
-}
-
-impl Swing {
-    /// Whether the intervals are apart, which is safe however the two figures depend on each other.
-    pub(crate) fn is_clear(&self) -> bool {
-        let [best, worst] = self.ends.map(|(_, points)| points.range());
-        best.zip(worst).is_some_and(|(best, worst)| best[0] > worst[1] || best[1] < worst[0])
-    }
+    pub(crate) is_clear: bool,
 }
 
 impl Results {
@@ -62,18 +66,19 @@ impl Results {
         if experiment.self_play {
             return self.swings().into_iter().chain([self.best_seat().unwrap_or(Finding::TooFewDeals)]).collect();
         }
+        let tests = &self.table_tests();
         let duel = |agent, other| match self.compares_candidates() {
             true => self.side_by_side(agent, other),
-            false => self.head_to_head(agent, other),
+            false => self.head_to_head(tests, agent, other),
         };
         let study = if is_budget_study(experiment) {
-            let ends = |curve: Curve<'static>| Some((curve.parameter, duel(curve.points.last()?.1, curve.points[0].1)));
-            Some(Finding::Budgets(budget_curves(experiment).into_iter().filter_map(ends).collect()))
+            let curves = budget_curves(experiment);
+            Some(Finding::Budgets(curves.iter().flat_map(|curve| self.stretches(curve, &duel)).collect()))
         } else {
             is_ablation(experiment)
                 .then(|| Finding::Lone((1..experiment.agents.len()).map(|other| duel(0, other)).collect()))
         };
-        study.into_iter().chain([self.strongest()]).collect()
+        study.into_iter().chain([self.strongest(tests)]).collect()
     }
 
     /// The candidate that the others are best measured from.
@@ -81,17 +86,39 @@ impl Results {
         if is_ablation(&self.experiment) { 0 } else { self.contenders()[0] }
     }
 
-    fn strongest(&self) -> Finding {
+    /// Cuts a curve at its best point and around each clear fall, wherever the effect changes there.
+    fn stretches(&self, curve: &Curve<'static>, duel: &dyn Fn(usize, usize) -> Duel) -> Vec<Stretch> {
+        let Curve { parameter, points } = curve;
+        let last = points.len() - 1;
+        let across = |from: usize, to: usize| duel(points[to].1, points[from].1);
+        let best = self.ranked_candidates().into_iter().find(|&agent| points.iter().any(|point| point.1 == agent));
+        let falls = |from: usize| across(from, from + 1).order.is_lt();
+        let is_cut = |&at: &usize| at == 0 || at == last || Some(points[at].1) == best || falls(at - 1) || falls(at);
+        let mut cuts: Vec<usize> = (0..=last).filter(is_cut).collect();
+        let is_needless = |cuts: &[usize]| across(cuts[0], cuts[1]).order == across(cuts[1], cuts[2]).order;
+        while let Some(at) = cuts.windows(3).position(is_needless) {
+            cuts.remove(at + 1);
+        }
+        let stretch = |ends: &[usize]| Stretch {
+            budget: parameter,
+            from: (ends[0] > 0).then_some(points[ends[0]].0),
+            to: (ends[1] < last).then_some(points[ends[1]].0),
+            duel: across(ends[0], ends[1]),
+        };
+        cuts.windows(2).map(stretch).collect()
+    }
+
+    fn strongest(&self, tests: &TableTests) -> Finding {
         let contenders = self.contenders();
         match contenders[..] {
             [lone] => {
                 let opponents = (0..self.ratings.len()).filter(|&other| self.row(lone, Some(other)).is_some());
-                Finding::Lone(opponents.map(|other| self.head_to_head(lone, other)).collect())
+                Finding::Lone(opponents.map(|other| self.head_to_head(tests, lone, other)).collect())
             }
             [best, ref rest @ ..] if self.compares_candidates() => {
                 Finding::Candidates(rest.iter().map(|&other| self.side_by_side(best, other)).collect())
             }
-            _ => Finding::RoundRobin(self.round_robin(&contenders)),
+            _ => Finding::RoundRobin(self.round_robin(tests, &contenders)),
         }
     }
 
@@ -106,9 +133,13 @@ impl Results {
         if honest.len() >= needed { honest } else { all }
     }
 
-    fn round_robin(&self, ranked: &[usize]) -> Vec<Duel> {
+    fn round_robin(&self, tests: &TableTests, ranked: &[usize]) -> Vec<Duel> {
         let duels = |agent: usize| -> Vec<Duel> {
-            ranked.iter().filter(|&&other| other != agent).map(|&other| self.head_to_head(agent, other)).collect()
+            ranked
+                .iter()
+                .filter(|&&other| other != agent)
+                .map(|&other| self.head_to_head(tests, agent, other))
+                .collect()
         };
         let all: Vec<Vec<Duel>> = ranked.iter().map(|&agent| duels(agent)).collect();
         // Ratings go by wins and a verdict on hands by margin, so the top of the one need not win the other.
@@ -116,26 +147,37 @@ impl Results {
         all.into_iter().rev().max_by_key(standing).unwrap_or_default()
     }
 
+    /// How many seats could have had the edge. Two sides mirror each other, and so count as one.
+    fn seat_tests(&self) -> usize {
+        self.seats.len() / if self.experiment.game.sides() == 2 { 2 } else { 1 }
+    }
+
+    /// Bonferroni's correction for all that self-play tests: each seat, and each agent's swing.
+    fn stands_out(&self, p: Option<f64>) -> bool {
+        let swings = if self.details.is_empty() { 0 } else { self.summary.len() };
+        p.is_some_and(|p| p * ((self.seat_tests() + swings) as f64) < ALPHA)
+    }
+
     fn swings(&self) -> Option<Finding> {
         let swing = |rows: &[DetailRow]| {
             let mut points = rows.iter().filter(|row| row.detail.place.is_none());
             let end = |row: &DetailRow| Some((row.detail.after, row.value?));
-            Some(Swing { agent: rows[0].meeting.agent, ends: [end(points.next()?)?, end(points.next_back()?)?] })
+            let ends = [end(points.next()?)?, end(points.next_back()?)?];
+            let p = ends[0].1.less(ends[1].1).p_value(0.0, self.deals());
+            Some(Swing { agent: rows[0].meeting.agent, ends, is_clear: self.stands_out(p) })
         };
         let swings: Vec<Swing> = self.details.chunk_by(|a, b| a.meeting == b.meeting).filter_map(swing).collect();
         (!swings.is_empty()).then_some(Finding::Carryover(swings))
     }
 
     fn best_seat(&self) -> Option<Finding> {
-        // Two sides mirror each other, and so make one test.
-        let among = self.seats.len() / if self.experiment.game.sides() == 2 { 2 } else { 1 };
         let seats = self.seats.iter().filter_map(|row| {
             let seat = self.evidence(row.meeting, Basis::Side(row.side), &row.score)?;
             let p = seat.estimate.p_value(seat.metric.par(&self.experiment), row.score.deals);
-            let stands_out = seat.shows.is_gt() && p.is_some_and(|p| p * (among as f64) < ALPHA);
+            let stands_out = seat.shows.is_gt() && self.stands_out(p);
             Some(Evidence { shows: if stands_out { Ordering::Greater } else { Ordering::Equal }, ..seat })
         });
         let best = seats.max_by(|a, b| a.shows.cmp(&b.shows).then(a.estimate.value.total_cmp(&b.estimate.value)))?;
-        Some(Finding::Seat { best, among })
+        Some(Finding::Seat { best, among: self.seat_tests() })
     }
 }

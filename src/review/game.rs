@@ -10,10 +10,11 @@ use super::{
     panel::Panel,
 };
 use crate::{
-    agent::Registry,
+    agent::{AgentSpec, Registry},
     cards::CardSet,
     error::Result,
     protocol::{LogLine, Step, moment_word},
+    rng::wide_hash,
     rules::{GameKind, Match, World, pishti::Pishti, with_game},
     text::{counted, spaced},
     words::{Words, consequence},
@@ -35,16 +36,23 @@ pub(super) struct Logged {
     pub(super) labels: Vec<String>,
     /// The seats whose choices are judged.
     pub(super) seats: Vec<usize>,
-    /// The first deck, which the rotations of a deal share.
-    pub(super) deal: String,
+    /// A hash of the first deck, which the rotations of a deal share.
+    pub(super) deal: u128,
+    /// By seat, whether the log says that its agent sees hidden cards.
+    pub(super) cheats: Vec<bool>,
+    /// By seat, how many of its moves were random ones that made up for a fault.
+    pub(super) faults: Vec<usize>,
+    /// Whether the log leaves open which agents its labels are.
+    pub(super) is_anonymous: bool,
     /// How many hands had a move.
     pub(super) hands: usize,
     pub(super) undos: usize,
     pub(super) choices: Vec<Choice>,
     /// Those of the first choices, and in the end of all.
     pub(super) verdicts: Vec<Verdict>,
-    /// Each seat that met `learned`, with its margins if `learned` could have played so.
-    pub(super) margins: Vec<(usize, Option<Margins>)>,
+    /// The seats that may be AIVAT's known player, and the margins if one of them is.
+    known: Vec<(usize, AgentSpec)>,
+    pub(super) margins: Option<Result<Margins>>,
     pub(super) record: Box<dyn Record>,
 }
 
@@ -55,26 +63,46 @@ impl Logged {
     }
 
     fn of<G: Words>(number: u64, line: &LogLine, label: Option<&str>) -> Result<Self> {
-        let (labels, mut choices, mut hands) = (line.seat_labels(), Vec::new(), 0);
+        let labels = line.seat_labels();
         let seats: Vec<usize> = (0..G::SEATS).filter(|&seat| label.is_none_or(|label| label == labels[seat])).collect();
+        let mut choices = Vec::new();
+        let mut faults = vec![0; G::SEATS];
+        let mut hands = 0;
         let game = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
             let Some(position) = hand.position().filter(|_| mv.is_some()) else { return };
             hands = hand_number + 1;
-            if seats.contains(&position.seat) && position.legal_moves().len() > 1 {
+            if line.is_fault(hand_number, hand.moves().len()) {
+                faults[position.seat] += 1;
+            } else if seats.contains(&position.seat) && position.legal_moves().len() > 1 {
                 choices.push(Choice { hand: hand_number, turn: hand.moves().len(), seat: position.seat });
             }
         })?;
-        let deal = game.hands().next().map_or(String::new(), |(_, deck)| spaced(deck));
-        let (undos, record) = (line.undos().len(), Box::new(game));
-        let (verdicts, margins) = Default::default();
-        Ok(Self { number, kind: G::KIND, labels, seats, deal, hands, undos, choices, verdicts, margins, record })
+        let agents: Vec<_> = (0..G::SEATS).map(|seat| AgentSpec::logged(line, seat)).collect();
+        let deal = game.hands().next().map_or(0, |(_, deck)| wide_hash(&deck));
+        Ok(Self {
+            number,
+            kind: G::KIND,
+            labels,
+            seats,
+            deal,
+            cheats: agents.iter().map(|agent| agent.as_ref().is_some_and(AgentSpec::cheats)).collect(),
+            faults,
+            is_anonymous: agents.iter().all(Option::is_none),
+            hands,
+            undos: line.undos().len(),
+            choices,
+            verdicts: Vec::new(),
+            known: luck::candidates(line),
+            margins: None,
+            record: Box::new(game),
+        })
     }
 
-    /// A player who took a move back may have seen the answer to it, so that game is left out.
+    /// An agent's margin against itself is zero, and needs no measuring.
     pub(super) fn take_out_luck(&mut self, registry: &Registry) {
-        let Some(game) = (&*self.record as &dyn Any).downcast_ref::<Match<Pishti>>() else { return };
-        let seats = self.seats.iter().filter(|&&seat| self.undos == 0 && luck::applies(&self.labels, seat));
-        self.margins = seats.map(|&seat| (seat, luck::margins(game, seat, registry).ok())).collect();
+        let game = (&*self.record as &dyn Any).downcast_ref::<Match<Pishti>>();
+        let game = game.filter(|_| self.labels[0] != self.labels[1]);
+        self.margins = game.and_then(|game| luck::margins(game, &self.known, &self.faults, registry));
     }
 
     pub(super) fn judged(&self) -> impl Iterator<Item = (Choice, &Verdict)> {

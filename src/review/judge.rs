@@ -92,7 +92,7 @@ impl<G: Words> Judge<G> {
 
     fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Assessment<G::Move>> {
         // An adviser that remembered other positions would know hidden cards.
-        self.adviser.begin_game();
+        self.adviser.forget();
         self.adviser.rate(position, rng)
     }
 

@@ -1,39 +1,72 @@
-//! The luck-free margins of Pishti hands against `learned`.
+//! The luck-free margins of logged Pishti hands, as `--aivat` would have given them.
+
+use std::{cmp::Reverse, path::Path};
 
 use crate::{
-    agent::Registry,
-    aivat::Aivat,
-    error::Result,
-    rng::wide_hash,
-    rules::{Match, pishti::Pishti},
+    agent::{AgentSpec, Player, Registry, Surroundings},
+    aivat::{Aivat, is_known},
+    arena::PARTS,
+    error::{Result, refuse},
+    protocol::LogLine,
+    rules::{Game, Match, pishti::Pishti},
 };
 
-/// A log has only labels, so a seat is taken to be the built-in network if it has this one.
-pub(super) const KNOWN: &str = "learned";
-
-/// One seat's margins, added up over the finished hands of a game.
+/// Seat 0's margins, added up over the finished hands of a game, in [`PARTS`] of a point.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Margins {
     pub(super) hands: usize,
-    pub(super) plain: f64,
-    pub(super) luck_free: f64,
+    pub(super) plain: i64,
+    pub(super) luck_free: i64,
 }
 
-/// Whether a seat met the known player, and saw only its own cards.
-pub(super) fn applies(labels: &[String], seat: usize) -> bool {
-    labels[1 - seat] == KNOWN && !labels[seat].starts_with("cheat")
-}
-
-/// Fails if the other seat made a move that [`KNOWN`] never would.
-pub(super) fn margins(game: &Match<Pishti>, seat: usize, registry: &Registry) -> Result<Margins> {
-    let (aivat, mut known, mut sums) = (Aivat::new()?, registry.player::<Pishti>(KNOWN)?, Margins::default());
-    for (hand, deck) in game.hands() {
-        let Some(points) = hand.points() else { break };
-        // Both sides of a deal then sample the same cards, as they do in a tournament.
-        let margin = aivat.margin(hand, (&mut known, 1 - seat), (0, wide_hash(&deck) as u64))?;
-        sums.hands += 1;
-        sums.plain += f64::from(points[seat]) - f64::from(points[1 - seat]);
-        sums.luck_free += if seat == 0 { margin } else { -margin };
+/// The seats that may be the known player, in the order that a run tries them: the later agent first.
+pub(super) fn candidates(line: &LogLine) -> Vec<(usize, AgentSpec)> {
+    let seats = 0..line.game.seats();
+    let mut agents: Vec<_> = seats.filter_map(|seat| Some((seat, AgentSpec::logged(line, seat)?))).collect();
+    // One who cheats, or took a move back, has seen cards that AIVAT takes to be hidden.
+    if agents.iter().any(|(_, agent)| agent.cheats()) || !line.undos().is_empty() {
+        return Vec::new();
     }
-    Ok(sums)
+    agents.retain(|(_, agent)| agent.command.is_none());
+    agents.sort_by_key(|&(seat, _)| Reverse((line.definition(seat).and_then(|it| it["number"].as_u64()), seat)));
+    agents
+}
+
+/// A player of a logged agent, if this program has that very agent, and it gives its chances.
+fn known_player<G: Game>(logged: &AgentSpec, registry: &Registry) -> Option<Player<G>> {
+    let agent = logged.renewed(G::KIND, registry).ok()?.pinned(G::KIND, registry, Path::new(".")).ok()?;
+    if agent.change_from(logged).is_some() || agent.revision != logged.revision {
+        return None;
+    }
+    let mut player = registry.factory(&agent, &Surroundings::default()).ok()?.player().ok()?;
+    is_known(&mut player).ok()?.then_some(player)
+}
+
+/// `None` if no seat is a known player. It fails if that seat made a move that its agent never would.
+pub(super) fn margins(
+    game: &Match<Pishti>,
+    candidates: &[(usize, AgentSpec)],
+    faults: &[usize],
+    registry: &Registry,
+) -> Option<Result<Margins>> {
+    let (seat, mut known) =
+        candidates.iter().find_map(|(seat, agent)| Some((*seat, known_player(agent, registry)?)))?;
+    let mut add_up = || {
+        if faults[seat] > 0 {
+            refuse!("random moves were made for it");
+        }
+        let aivat = Aivat::new()?;
+        let (seed, deal) = game.origin();
+        let mut sums = Margins::default();
+        for (number, (hand, _)) in (0u64..).zip(game.hands()) {
+            let Some(points) = hand.points() else { break };
+            // A first hand samples the cards that it would in a run, and each later one has its own.
+            let margin = aivat.margin(hand, (&mut known, seat), (seed, deal ^ (number << 48)))?;
+            sums.hands += 1;
+            sums.plain += (i64::from(points[0]) - i64::from(points[1])) * PARTS as i64;
+            sums.luck_free += (margin * PARTS).round() as i64;
+        }
+        Ok(sums)
+    };
+    Some(add_up())
 }

@@ -7,7 +7,6 @@ use super::{
     game::Logged,
     summary::{Listing, Summary},
 };
-use crate::stats::{sort_by, sort_by_key};
 
 const MOST_GAMES: usize = 25;
 /// Of one game.
@@ -29,9 +28,9 @@ impl Gallery {
             return;
         }
         let mut hands: Vec<usize> = (0..game.hands).collect();
-        sort_by_key(&mut hands, |&hand| -losses[hand]);
+        hands.sort_by_key(|&hand| -losses[hand]);
         hands.truncate(MOST_HANDS);
-        sort_by(&mut hands, Ord::cmp);
+        hands.sort_unstable();
         let draw = |hand: usize| {
             let judged = game.judged().filter(|(choice, _)| choice.hand == hand);
             game.record.draw(hand, &judged.map(|(choice, verdict)| (choice.turn, verdict)).collect::<Vec<_>>())

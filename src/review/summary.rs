@@ -1,15 +1,18 @@
 //! Each agent's losses, added up, and the worst moves.
 
-use std::fmt;
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+};
 
 use super::{
     game::{Choice, Logged},
     judge::{PLAYOUT_AGENT, UNIT, Verdict},
-    luck::KNOWN,
 };
 use crate::{
+    arena::PARTS,
     output::columns,
-    rules::{GameKind, Scale, with_game},
+    rules::{Engine, GameKind, Scale, pishti::Pishti, with_game},
     stats::{Estimate, Floor, Ratio},
     text::{counted, grouped, quoted},
     words::Words,
@@ -19,51 +22,56 @@ const WORST_MOVES: usize = 10;
 /// The most characters of a label in a table.
 const LABEL_WIDTH: usize = 32;
 
-/// A mean for each hand, whose interval takes the games of one deal as one sample.
+/// A mean for each hand. The games of one deal are one sample, wherever they stand in the log.
 #[derive(Default)]
 struct PerHand {
-    closed: Ratio,
-    deal: String,
-    amount: i64,
+    /// For each deal, its amount and its hands.
+    deals: HashMap<u128, (i64, u64)>,
     hands: u64,
 }
 
 impl PerHand {
     /// Keeps the square of a sample within what [`Ratio`] can add.
-    const MOST: i64 = 1_000_000_000;
+    const MOST: i64 = 3_000_000_000;
 
-    fn add(&mut self, deal: &str, amount: i64, hands: usize) {
-        if self.deal != deal || self.amount.abs() >= Self::MOST {
-            *self = Self { closed: self.sums(), deal: deal.to_owned(), amount: 0, hands: 0 };
+    fn add(&mut self, deal: u128, amount: i64, hands: usize) {
+        if hands > 0 {
+            let sums = self.deals.entry(deal).or_default();
+            sums.0 += amount;
+            sums.1 += hands as u64;
+            self.hands += hands as u64;
         }
-        self.amount += amount.clamp(-Self::MOST, Self::MOST);
-        self.hands += hands as u64;
     }
 
-    fn sums(&self) -> Ratio {
-        let mut sums = self.closed;
-        if self.hands > 0 {
-            sums.add(self.amount, self.hands);
-        }
-        sums
+    /// `unit` is the worth of an amount of 1.
+    fn estimate(&self, unit: f64) -> Option<Estimate> {
+        let largest = self.deals.values().map(|(amount, _)| amount.abs()).max()?;
+        let divisor = largest / Self::MOST + 1;
+        let mut sums = Ratio::default();
+        self.deals.values().for_each(|&(amount, hands)| sums.add(amount / divisor, hands));
+        sums.estimate(Floor::default()).map(|estimate| estimate.scaled(unit * divisor as f64))
     }
+}
 
-    fn estimate(&self) -> Option<Estimate> {
-        self.sums().estimate(Floor::default()).map(|estimate| estimate.scaled(UNIT))
-    }
+/// One agent's margins against another.
+#[derive(Default)]
+struct Pairing {
+    plain: PerHand,
+    luck_free: PerHand,
+    /// Whether the known player did not play as its agent does, which voids them.
+    is_void: bool,
 }
 
 struct Account {
     kind: GameKind,
     label: String,
+    cheats: bool,
     choices: u64,
     mistakes: u64,
     loss: PerHand,
     by_decision: Vec<(&'static str, i64)>,
     /// The gaps that were not counted.
     within_noise: i64,
-    /// Against [`KNOWN`]: the plain margin, and the luck-free one.
-    margins: [PerHand; 2],
 }
 
 /// A table, for the terminal and the page alike.
@@ -93,8 +101,11 @@ pub(crate) struct Summary {
     by_playouts: u64,
     by_chances: u64,
     undos: usize,
-    /// Whether a seat that is labelled [`KNOWN`] made a move that it never would.
-    has_impostor: bool,
+    faults: usize,
+    /// By the labels of the agent and its opponent.
+    pairings: BTreeMap<[String; 2], Pairing>,
+    /// Games of Pishti whose lines do not say which agents played.
+    anonymous: u64,
 }
 
 impl Summary {
@@ -110,8 +121,16 @@ impl Summary {
         let found = self.accounts.iter().position(|account| account.kind == kind && account.label == label);
         let place = found.unwrap_or_else(|| {
             let by_decision = with_game!(kind, G => G::DECISIONS).iter().map(|&decision| (decision, 0)).collect();
-            let (label, (choices, mistakes, loss, within_noise, margins)) = (label.to_owned(), Default::default());
-            self.accounts.push(Account { kind, label, choices, mistakes, loss, by_decision, within_noise, margins });
+            self.accounts.push(Account {
+                kind,
+                label: label.to_owned(),
+                cheats: false,
+                choices: 0,
+                mistakes: 0,
+                loss: PerHand::default(),
+                by_decision,
+                within_noise: 0,
+            });
             self.accounts.len() - 1
         });
         &mut self.accounts[place]
@@ -120,8 +139,13 @@ impl Summary {
     pub(super) fn add(&mut self, game: &Logged) {
         self.games += 1;
         self.undos += game.undos;
+        self.anonymous += u64::from(game.is_anonymous && game.kind.name() == Pishti::NAME);
         for &seat in &game.seats {
-            let (account, mut total) = (self.account(game.kind, &game.labels[seat]), 0);
+            self.faults += game.faults[seat];
+            self.add_margins(game, seat);
+            let account = self.account(game.kind, &game.labels[seat]);
+            account.cheats |= game.cheats[seat];
+            let mut total = 0;
             for (_, verdict) in game.judged().filter(|(choice, _)| choice.seat == seat) {
                 let loss = verdict.lead.loss();
                 total += loss;
@@ -131,15 +155,7 @@ impl Summary {
                 let sums = account.by_decision.iter_mut();
                 sums.filter(|(decision, _)| *decision == verdict.decision).for_each(|(_, sum)| *sum += loss);
             }
-            account.loss.add(&game.deal, total, game.hands);
-        }
-        for &(seat, margins) in &game.margins {
-            self.has_impostor |= margins.is_none();
-            let Some(margins) = margins else { continue };
-            let sums = &mut self.account(game.kind, &game.labels[seat]).margins;
-            for (sum, margin) in sums.iter_mut().zip([margins.plain, margins.luck_free]) {
-                sum.add(&game.deal, (margin / UNIT).round() as i64, margins.hands);
-            }
+            account.loss.add(game.deal, total, game.hands);
         }
         for (choice, verdict) in game.judged() {
             self.by_playouts += u64::from(verdict.lead.by_playouts);
@@ -150,6 +166,17 @@ impl Summary {
                 self.worst.insert(place, Blunder { game: game.number, choice, label, verdict });
                 self.worst.truncate(WORST_MOVES);
             }
+        }
+    }
+
+    fn add_margins(&mut self, game: &Logged, seat: usize) {
+        let Some(margins) = &game.margins else { return };
+        let pairing = self.pairings.entry([seat, 1 - seat].map(|seat| game.labels[seat].clone())).or_default();
+        pairing.is_void |= margins.is_err();
+        if let Ok(margins) = margins {
+            let sign = if seat == 0 { 1 } else { -1 };
+            pairing.plain.add(game.deal, sign * margins.plain, margins.hands);
+            pairing.luck_free.add(game.deal, sign * margins.luck_free, margins.hands);
         }
     }
 
@@ -181,10 +208,10 @@ impl Summary {
             });
         }
         listings.push(Listing {
-            title: format!("Points a hand against {KNOWN}"),
-            header: vec!["agent", "luck-free margin (95% interval)", "margin", "hands"],
-            text_columns: 1,
-            rows: self.accounts.iter().filter(|_| !self.has_impostor).filter_map(Account::margins).collect(),
+            title: "Points a hand".to_owned(),
+            header: vec!["agent", "against", "luck-free margin (95% interval)", "margin", "hands"],
+            text_columns: 2,
+            rows: self.pairings.iter().filter_map(|(labels, pairing)| pairing.row(labels)).collect(),
         });
         listings.push(Listing {
             title: "The worst moves (hands and moves count from 0)".to_owned(),
@@ -214,10 +241,22 @@ impl Summary {
                 counted(self.by_playouts, "choice")
             ));
         }
-        if self.has_impostor {
+        if self.anonymous > 0 {
             notes.push(format!(
-                "There is no luck-free margin: the seat `{KNOWN}` does not play as the built-in one does."
+                "There is no luck-free margin for {} whose log does not say which agents played.",
+                counted(self.anonymous, "game")
             ));
+        }
+        for ([agent, opponent], _) in self.pairings.iter().filter(|(_, pairing)| pairing.is_void) {
+            notes.push(format!(
+                "There is no luck-free margin of {} against {}: some moves are not those of the agent that the \
+                 log names.",
+                quoted(agent),
+                quoted(opponent)
+            ));
+        }
+        if self.faults > 0 {
+            notes.push(format!("Not judged: {} that made up for faults.", counted(self.faults, "random move")));
         }
         if self.undos > 0 {
             notes.push(format!("Not judged: {} that a player took back.", counted(self.undos, "move")));
@@ -238,33 +277,42 @@ fn shortened(label: &str) -> String {
     }
 }
 
+impl Pairing {
+    fn row(&self, [agent, opponent]: &[String; 2]) -> Option<Vec<String>> {
+        let shown = |margins: &PerHand| {
+            let margin = margins.estimate(1.0 / PARTS).filter(|_| !self.is_void)?;
+            Some(match margin.range() {
+                Some([low, high]) => format!("{:+.2} ({low:+.2} to {high:+.2})", margin.value),
+                None => format!("{:+.2}", margin.value),
+            })
+        };
+        let hands = grouped(self.plain.hands);
+        Some(vec![shortened(agent), shortened(opponent), shown(&self.luck_free)?, shown(&self.plain)?, hands])
+    }
+}
+
 impl Account {
+    fn name(&self) -> String {
+        shortened(&self.label) + if self.cheats { " (cheating)" } else { "" }
+    }
+
     fn per_hand(&self, amount: i64) -> f64 {
-        amount as f64 * UNIT / self.loss.sums().chances().max(1) as f64
+        amount as f64 * UNIT / self.loss.hands.max(1) as f64
     }
 
     fn totals(&self) -> Vec<String> {
-        let loss = self.loss.estimate().map_or("-".to_owned(), |loss| match loss.range() {
+        let loss = self.loss.estimate(UNIT).map_or("-".to_owned(), |loss| match loss.range() {
             Some([low, high]) => format!("{:.2} ({:.2} to {high:.2})", loss.value, low.max(0.0)),
             None => format!("{:.2}", loss.value),
         });
-        let [hands, choices, mistakes] = [self.loss.sums().chances(), self.choices, self.mistakes].map(grouped);
+        let [hands, choices, mistakes] = [self.loss.hands, self.choices, self.mistakes].map(grouped);
         let noise = format!("{:+.2}", self.per_hand(self.within_noise));
-        vec![shortened(&self.label), loss, noise, mistakes, choices, hands]
-    }
-
-    fn margins(&self) -> Option<Vec<String>> {
-        let shown = |margin: Estimate| match margin.range() {
-            Some([low, high]) => format!("{:+.2} ({low:+.2} to {high:+.2})", margin.value),
-            None => format!("{:+.2}", margin.value),
-        };
-        let [plain, luck_free] = self.margins.each_ref().map(|margin| margin.estimate().map(shown));
-        Some(vec![shortened(&self.label), luck_free?, plain?, grouped(self.margins[0].sums().chances())])
+        vec![self.name(), loss, noise, mistakes, choices, hands]
     }
 
     fn by_decision(&self) -> Vec<String> {
         let losses = self.by_decision.iter().map(|&(_, loss)| format!("{:.2}", self.per_hand(loss)));
-        [shortened(&self.label)].into_iter().chain(losses).collect()
+        [self.name()].into_iter().chain(losses).collect()
     }
 }
 

@@ -72,6 +72,12 @@ impl Estimate {
         Some(if arm > 0.0 { student::two_sided_p(t, freedom) } else { 1.0 })
     }
 
+    /// The difference, with an interval that is safe however the two depend on each other.
+    pub(crate) fn less(self, other: Self) -> Self {
+        let ends = |(own, other): ([f64; 2], [f64; 2])| [own[0] - other[1], own[1] - other[0]];
+        Self { value: self.value - other.value, interval: self.range().zip(other.range()).map(ends) }
+    }
+
     pub(crate) fn scaled(self, factor: f64) -> Self {
         let scale = |[low, high]: [f64; 2]| {
             if factor < 0.0 { [high * factor, low * factor] } else { [low * factor, high * factor] }

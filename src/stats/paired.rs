@@ -1,6 +1,6 @@
 //! The difference between two means that were measured on the same deals.
 
-use super::{Estimate, Floor, sort_by, student};
+use super::{Estimate, Floor, student};
 
 /// What one block of deals adds to a mean.
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +41,7 @@ pub(crate) fn paired_difference(first: &[Share], second: &[Share], floor: Floor)
 /// Holm's correction of p-values for the number of comparisons.
 pub(crate) fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     let mut order: Vec<(f64, usize)> = p_values.iter().zip(0..).filter_map(|(p, index)| Some(((*p)?, index))).collect();
-    sort_by(&mut order, |a, b| a.0.total_cmp(&b.0));
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut corrected = vec![None; p_values.len()];
     let mut floor = 0.0;
     for (rank, &(p, index)) in order.iter().enumerate() {

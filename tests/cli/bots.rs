@@ -1,5 +1,9 @@
 //! Outside bots, as shell scripts.
 
+use std::collections::HashSet;
+
+use serde_json::Value;
+
 use crate::{
     harness::{CARDLAB, Lab, Ran, number},
     interruption::{signal, wait_until},
@@ -22,26 +26,74 @@ fn assert_all_ended(lab: &Lab) {
     lab.read("pids").lines().for_each(|pid| wait_until("a child to end", || !is_running(lab, pid)));
 }
 
+/// Notes each question with the process that got it.
+const WITNESS: &str = r#"set -- 'echo "$$ $line" >> asked.$$'"#;
+
+/// For each process, the seat and the cards of each hand's first question.
+fn first_questions(lab: &Lab) -> Vec<Vec<(u64, String)>> {
+    let of_process = |pid: &str| {
+        let mut firsts = Vec::new();
+        for line in lab.read(&format!("asked.{pid}")).lines() {
+            let position: Value = serde_json::from_str(line.split_once(' ').unwrap().1).unwrap();
+            if position["moves"].as_array().unwrap().len() < position["scores"].as_array().unwrap().len() {
+                firsts.push((position["seat"].as_u64().unwrap(), position["hand"].to_string()));
+            }
+        }
+        firsts
+    };
+    lab.read("pids").lines().map(of_process).collect()
+}
+
 #[test]
-fn a_bot_plays_both_games_with_one_process_for_each_thread() {
-    for game in ["pishti", "pits"] {
+fn a_process_keeps_one_seat_and_never_meets_a_deal_again() {
+    for (design, seats_filled, most_processes) in [
+        ("pishti BOT --against random greedy --hands 12", 24, 4),
+        ("pishti BOT --self-play --fresh-deals --hands 12", 24, 2),
+        ("pishti-teams BOT random --hands 12", 24, 4),
+        ("pits greedy --against BOT --hands 15", 60, 20),
+    ] {
         let lab = Lab::new();
-        lab.write("my bot.sh", format!("echo $$ >> pids\n{FIRST_MOVE}"));
-        lab.run(&format!("tournament {game} 'mine=exec:sh \"my bot.sh\"' --against random --games 10 --rule target=3 --threads 2 --log --out run")).ok();
-        assert!(lab.read("pids").lines().count() <= 2);
+        lab.write("my bot.sh", format!("echo $$ >> pids\n{WITNESS}\n{FIRST_MOVE}"));
+        let design = design.replace("BOT", "'mine=exec:sh \"my bot.sh\"'");
+        lab.run(&format!("tournament {design} --threads 1 --log --out run")).ok();
+        let processes = first_questions(&lab);
+        assert!(processes.len() <= most_processes, "{design}: {}", processes.len());
+        assert_eq!(processes.concat().len(), seats_filled, "{design}");
+        for firsts in processes {
+            assert!(firsts.iter().all(|(seat, _)| *seat == firsts[0].0), "{design}: {firsts:?}");
+            assert_eq!(firsts.iter().collect::<HashSet<_>>().len(), firsts.len(), "{design}: {firsts:?}");
+        }
         assert_all_ended(&lab);
         lab.run("replay run/log.jsonl --check").ok();
     }
 }
 
 #[test]
+fn many_tables_keep_few_bots_alive_and_each_on_deals_of_its_own() {
+    let lab = Lab::new();
+    let count = "touch alive.$$; set -- alive.*; echo $# >> counts; echo $$ >> pids";
+    lab.write("bot.sh", format!("{count}\n{WITNESS}\n{FIRST_MOVE}\nrm alive.$$"));
+    let opponents: Vec<String> = (0..20).map(|number| format!("r{number}=random")).collect();
+    lab.run(&format!("tournament pishti 'exec:sh bot.sh' --against {} --hands 16 --threads 1", opponents.join(" ")))
+        .ok();
+    assert_eq!(lab.read("counts").lines().map(|count| count.parse::<u32>().unwrap()).max(), Some(32));
+    let processes = first_questions(&lab);
+    assert_eq!(processes.concat().len(), 20 * 16);
+    assert!(processes.iter().all(|firsts| firsts.iter().collect::<HashSet<_>>().len() == firsts.len()));
+}
+
+#[test]
 fn a_served_agent_plays_as_it_does_inside() {
     let lab = Lab::new();
-    for (out, agent) in [("inside", "counter".to_owned()), ("served", format!("exec:\"{CARDLAB}\" bot counter"))] {
-        lab.run(&format!("tournament pishti 'it={agent}' greedy --games 6 --rule face_down=taker --log --out {out}"))
-            .ok();
-    }
-    assert_eq!(lab.read("inside/log.jsonl"), lab.read("served/log.jsonl"));
+    let hands = [("inside", "counter".to_owned()), ("served", format!("exec:\"{CARDLAB}\" bot counter"))].map(
+        |(out, agent)| {
+            let flags = "--games 6 --rule face_down=taker --log --out";
+            lab.run(&format!("tournament pishti 'it={agent}' greedy {flags} {out}")).ok();
+            let hands = |line: &str| serde_json::from_str::<Value>(line).unwrap()["hands"].take();
+            lab.read(&format!("{out}/log.jsonl")).lines().map(hands).collect::<Vec<_>>()
+        },
+    );
+    assert!(hands[0].len() == 6 && hands[0] == hands[1]);
     lab.run(&format!("tournament pits 'exec:\"{CARDLAB}\" bot mc:rollouts=9' random --games 5 --rule target=3")).ok();
 }
 
@@ -86,11 +138,11 @@ fn a_bots_standard_error_is_kept_up_to_a_limit() {
     for flag in ["", "--force"] {
         let command = format!("tournament pishti {bots} --against random --hands 2 --threads 1 --out run {flag}");
         lab.run(&command).fails(0, &["run/stderr"]);
-        assert_eq!(lab.read("run/stderr/0-a_b.txt"), "hello\ngoodbye\n");
+        assert_eq!(lab.read("run/stderr/0-a_b.txt"), "hello\nhello\ngoodbye\ngoodbye\n");
     }
     let loud = lab.read("run/stderr/1-loud.txt");
     assert!(loud.len() == 1 << 20 && loud.starts_with("hello") && loud.ends_with("to keep all]\n"));
-    assert_eq!(lab.read("err.txt"), "hello\ngoodbye\n".repeat(2));
+    assert_eq!(lab.read("err.txt"), "hello\nhello\ngoodbye\ngoodbye\n".repeat(2));
 }
 
 #[test]
@@ -114,6 +166,14 @@ fn random_moves_can_make_up_for_faults() {
     let faults: Vec<f64> = lab.rows("run/summary.csv").iter().map(|row| number(row, "faults")).collect();
     assert_eq!(faults, [4.0 * 24.0 / 4.0, 0.0]);
     lab.run("replay run/log.jsonl --check").ok();
+    assert_eq!(lab.run("replay run").ok().matches("a random move was made").count(), 24);
+    let positions = lab.run("replay run --positions").ok();
+    assert_eq!(positions.matches(r#""agent":null,"fault":true"#).count(), 24);
+    // This one fails on the second of a round's three choices, and on its last card.
+    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 2 ] || exit 1'\n{FIRST_MOVE}"));
+    lab.run("tournament pishti 'it=exec:sh bot.sh' greedy --hands 2 --on-fault random --log --out half").ok();
+    let out = lab.run("review half --label it --agent mc:rollouts=9 --out review").ok();
+    assert!(out.starts_with("24 choices") && out.contains("Not judged: 24 random moves"), "{out}");
     // The four opponents of a lone agent have no row of their own.
     let out = lab.run("tournament pits greedy --against 'exec:sh bot.sh' --hands 5 --on-fault random --out pits").ok();
     assert!(

@@ -1,11 +1,15 @@
 //! `review`.
 
+use std::io::Write;
+
 use serde_json::Value;
 
 use crate::harness::{Lab, number};
 
 const GAMES: [&str; 3] = ["pishti", "pishti-teams", "pits"];
 const ADVISER: &str = "--agent mc:rollouts=40";
+
+const GREEDY: &str = r#""name":"greedy","revision":1,"parameters":{}"#;
 
 fn lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -121,20 +125,65 @@ fn the_page_holds_the_most_costly_games_in_order() {
     assert!(games.iter().zip(losses).all(|(game, loss)| (game["loss"].as_f64().unwrap() - loss).abs() < 1e-6));
 }
 
-#[test]
-fn hands_against_learned_get_a_luck_free_margin_unless_it_is_an_impostor() {
-    let lab = Lab::new();
-    lab.run("tournament pishti counter --against learned --hands 40 --aivat --log --out run").ok();
-    let out = lab.run(&format!("review run/log.jsonl {ADVISER} --label counter --out review")).ok();
-    let row = out.split("luck-free margin").nth(1).unwrap().lines().nth(1).unwrap();
-    let figures: Vec<f64> = row.split([' ', '(', ')']).filter_map(|word| word.parse().ok()).collect();
-    let run = &lab.rows("run/summary.csv")[0];
-    // The two sample other cards, so they agree only to within their noise.
-    assert!(figures[1] < number(run, "aivat_margin_high") && number(run, "aivat_margin_low") < figures[2], "{out}");
-    assert!(figures[5] - figures[4] > 3.0 * (figures[2] - figures[1]), "{out}");
-    assert!((figures[3] - number(run, "margin")).abs() < 0.01 && figures[6] == 40.0, "{out}");
+/// The figures of an agent's row of luck-free margins.
+fn margins(out: &str, agent: &str) -> Option<Vec<f64>> {
+    let table = out.split("luck-free margin (").nth(1)?.split("\n\n").next()?;
+    let row = table.lines().find(|row| row.starts_with(&format!("{agent} ")))?;
+    Some(row.split([' ', '(', ')']).filter_map(|word| word.parse().ok()).collect())
+}
 
-    lab.run("tournament pishti counter --against learned=random --hands 10 --log --out other").ok();
-    let out = lab.run(&format!("review other/log.jsonl {ADVISER} --out impostor")).ok();
-    assert!(out.contains("no luck-free margin") && !out.contains("against learned"), "{out}");
+#[test]
+fn the_luck_free_margin_is_that_of_the_tournament_in_any_order_of_the_log() {
+    for agents in ["a=counter --against b=learned", "a=learned learned=safest", "a=greedy mc:rollouts=9"] {
+        let lab = Lab::new();
+        lab.run(&format!("tournament pishti {agents} --hands 12 --seed 5 --aivat --log --out run")).ok();
+        let log = lab.read("run/log.jsonl");
+        let by_rotation: Vec<&str> = log.lines().step_by(2).chain(log.lines().skip(1).step_by(2)).collect();
+        lab.write("sorted.jsonl", by_rotation.join("\n"));
+        let [out, sorted] = ["run", "sorted.jsonl"].map(|log| {
+            let out = lab.run(&format!("review {log} {ADVISER} --label a --out review")).ok();
+            out.split("The worst moves").next().unwrap().to_owned()
+        });
+        assert_eq!(out, sorted);
+        let run = &lab.rows("run/summary.csv")[0];
+        let expected =
+            ["aivat_margin", "aivat_margin_low", "aivat_margin_high", "margin"].map(|name| number(run, name));
+        let figures = margins(&out, "a").unwrap();
+        assert!(expected.iter().zip(figures).all(|(own, figure)| (own - figure).abs() < 0.005_001), "{out}");
+    }
+}
+
+#[test]
+fn no_agent_is_known_by_its_label() {
+    let lab = Lab::new();
+    let review = |name: &str| lab.run(&format!("review {name} {ADVISER} --out review")).ok();
+    lab.run("tournament pishti honest=cheat:iterations=20 learned --hands 2 --log --out cheat").ok();
+    let out = review("cheat");
+    assert!(margins(&out, "honest").is_none() && out.contains("honest (cheating)"), "{out}");
+
+    lab.run("tournament pishti cheater=mc:rollouts=9 learned --hands 2 --log --out run").ok();
+    assert!(margins(&review("run"), "cheater").is_some());
+    let log = lab.read("run/log.jsonl");
+    for (from, to, words) in [
+        ("definitions", "unknown", "does not say which agents"),
+        (r#""name":"learned","revision":1"#, r#""name":"learned","revision":0"#, "choices"),
+        (r#""name":"learned","revision":1,"parameters":{"weights":""}"#, GREEDY, "some moves are not those"),
+    ] {
+        lab.write("edited.jsonl", log.replace(from, to));
+        let out = review("edited.jsonl");
+        assert!(margins(&out, "cheater").is_none() && out.replace("\n ", "").contains(words), "{out}");
+    }
+}
+
+#[test]
+fn a_log_may_be_gzipped_and_joined() {
+    let lab = Lab::new();
+    lab.run("tournament pishti greedy random --hands 4 --log --out run").ok();
+    let mut zipper = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    zipper.write_all(format!("\u{feff}{}", lab.read("run/log.jsonl")).as_bytes()).unwrap();
+    let zipped = zipper.finish().unwrap();
+    lab.write("log.gz", zipped.repeat(2));
+    assert!(lab.run("replay log.gz --check").ok().starts_with("8 games"));
+    lab.write("cut.gz", &zipped[..zipped.len() / 2]);
+    lab.run("replay cut.gz --check").fails(2, &["cannot read cut.gz"]);
 }

@@ -166,7 +166,7 @@ impl Args {
         let tracker = tracker::Tracker::<G>::new(line, &table, &moves, &hand)?;
         let mut adviser = adviser::<G>(&self.agent, registry)?;
         live::follow(tracker, &mut |position, names| {
-            adviser.begin_game();
+            adviser.forget();
             let advice = Advice::new(&mut adviser, position, line.seed())?;
             Ok(self.describe(position, &advice, names, SHOWN_LIVE))
         })

@@ -9,7 +9,7 @@ use crate::{
     experiment::Experiment,
     output::numbers::stored_estimate,
     results::{Metric, Results, is_ablation, is_budget_study},
-    stats::{Estimate, sort_by_key},
+    stats::Estimate,
 };
 
 pub(super) struct Figure {
@@ -68,9 +68,7 @@ pub(super) fn figures(results: &Results) -> Vec<Figure> {
     let mut figures: Vec<Figure> =
         named.filter_map(|(name, drawing)| Some(Figure { name, drawing: drawing? })).collect();
     let leading = leading(results);
-    sort_by_key(&mut figures, |figure| {
-        leading.iter().position(|start| figure.name.starts_with(start)).unwrap_or(usize::MAX)
-    });
+    figures.sort_by_key(|figure| leading.iter().position(|start| figure.name.starts_with(start)).unwrap_or(usize::MAX));
     figures
 }
 

@@ -11,7 +11,7 @@ use crate::{
         },
     },
     results::{Basis, DetailRow, Evidence, Metric, Results, SummaryRow},
-    stats::{Estimate, sort_by},
+    stats::Estimate,
 };
 
 /// A plot that is only an aside is left out if it would have more rows.
@@ -151,7 +151,7 @@ pub(super) fn details(results: &Results) -> Option<Drawing> {
 pub(super) fn margins(results: &Results) -> Option<Drawing> {
     let mut counts = vec![Vec::new(); results.ratings.len()];
     results.margins.iter().for_each(|row| counts[row.meeting.agent].push((row.margin, row.count as f64)));
-    counts.iter_mut().for_each(|counts| sort_by(counts, |a, b| a.0.total_cmp(&b.0)));
+    counts.iter_mut().for_each(|counts| counts.sort_by(|a, b| a.0.total_cmp(&b.0)));
     let ranked: Vec<usize> = results.ranking().into_iter().filter(|&agent| !counts[agent].is_empty()).collect();
     let shown = ranked.len().min(MOST_HISTOGRAMS);
     let picked = (0..shown).map(|row| ranked[row * (ranked.len() - 1) / (shown - 1).max(1)]);

@@ -7,7 +7,7 @@ use super::{
     labels::{Area, Canvas, Point},
     svg::{GRID, INK, LINE, WIDTH, canvas, colour, dashes, fitted, px, segment, text, widest},
 };
-use crate::stats::{Estimate, sort_by_key};
+use crate::stats::Estimate;
 
 const RIGHT: f64 = WIDTH - 14.0;
 const TOP: f64 = 26.0;
@@ -35,7 +35,7 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
     marks().next()?;
     let mut named: Vec<_> = marks().filter(|(_, mark)| !mark.label.is_empty()).collect();
     // Long labels have the fewest places to go, so they choose first. With a row for each, all find one.
-    sort_by_key(&mut named, |(_, mark)| std::cmp::Reverse(mark.label.len()));
+    named.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.label.len()));
     let bottom = TOP + LEAST_HEIGHT.max((LINE + 5.0) * named.len() as f64);
     let ends = |mark: &Mark| mark.y.interval.unwrap_or([mark.y.value; 2]);
     let up = Axis::covering(marks().flat_map(|(_, mark)| ends(mark)), [bottom, TOP], false);
