@@ -10,7 +10,8 @@ usage: slurm.sh EXPERIMENT.toml SHARDS OUT [--at-once TASKS] [RUN FLAG]... [-- S
 
 OUT must be on a disk that all nodes share. CARDLAB names the program, if it is not on the PATH.
 It prints the numbers of the array jobs, joined by commas, and of the merge job. The same command
-submitted again goes on from the shards' checkpoints.
+submitted again goes on from the shards' checkpoints; an outside agent without a revision then
+needs --unchanged.
 TEXT
 }
 
@@ -43,6 +44,7 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
     --threads) threads=${2-} && check_count "$1" "$threads" 1024 && shift ;;
     --force) fail "--force would restart every requeued task; remove $out to start again" ;;
     --extend) fail "shards cannot be extended; give --extend to \`cardlab run\` on the merged folder" ;;
+    --check) fail "--check would have every task play nothing; leave it out" ;;
     --out | --out=* | --shard | --shard=*) fail "${1%%=*} is set from SHARDS and OUT; leave it out" ;;
     *) run_flags+=("$1") ;;
   esac
@@ -69,9 +71,30 @@ check_count SHARDS "$shards" 100000
 cardlab=$(command -v "${CARDLAB:-cardlab}") || fail "cannot find cardlab; put it on the PATH or set CARDLAB"
 cardlab=$(whole_path "$cardlab")
 command -v sbatch >/dev/null || fail "cannot find sbatch; run this where Slurm jobs are submitted"
-# The program may be built for the nodes and not run here. If it does, a mistyped flag is caught now.
-complaint=$("$cardlab" run "$experiment" ${run_flags[@]+"${run_flags[@]}"} --help 2>&1 >/dev/null) ||
-  [ $? -ne 2 ] || fail "every task would fail; options for sbatch go after --"$'\n'"$complaint"
+
+# usage: check [RUN FLAG]...
+check() {
+  complaint=$("$cardlab" run "$experiment" ${run_flags[@]+"${run_flags[@]}"} --check --quiet "$@" 2>&1 </dev/null) ||
+    fail "nothing is submitted, since the jobs would fail:"$'\n'"$complaint"
+}
+# The merge may take the agents to be unchanged if every shard is played by these jobs, or was checked.
+unchanged=--unchanged
+begun=()
+for shard in "$out"/shard-*-of-*/; do
+  [ -d "$shard" ] || continue
+  shard=${shard%/} shard=${shard##*/shard-}
+  [ "${shard#*-of-}" = "$shards" ] || fail "$out holds shard-$shard, so SHARDS must be ${shard#*-of-}"
+  begun+=("${shard%-of-*}")
+done
+# The program may be built for the nodes and not run here. If it does, what they would refuse is caught now.
+if "$cardlab" --version >/dev/null 2>&1; then
+  complaint=$("$cardlab" run "$experiment" ${run_flags[@]+"${run_flags[@]}"} --help 2>&1 >/dev/null) ||
+    fail "every task would fail; options for sbatch go after --"$'\n'"$complaint"
+  for shard in "${begun[@]:-0}"; do check --out "$out" --shard "$shard/$shards"; done
+  check --out "$out"
+elif [ ${#begun[@]} -gt 0 ] && [[ " ${run_flags[*]-} " != *" --unchanged "* ]]; then
+  unchanged=''
+fi
 
 # The most tasks in one array, on any cluster that may be chosen.
 array_limit() {
@@ -129,9 +152,9 @@ done
 
 # The merge runs even after a failure, so that its log names the shard that is unfinished.
 name='cardlab-merge'
-submit merge --dependency="afterany:${submitted//,/:}" /dev/stdin "$cardlab" "$out" <<'JOB'
+submit merge --dependency="afterany:${submitted//,/:}" /dev/stdin "$cardlab" "$out" $unchanged <<'JOB'
 #!/bin/sh
 case $2 in *\\*) exec >>"$2/slurm/merge.txt" 2>&1 ;; esac
-exec "$1" merge "$2"
+exec "$1" merge "$2" $3
 JOB
 echo "$submitted $job"

@@ -127,7 +127,7 @@ impl Tournament {
         self
     }
 
-    /// Has each agent fill every seat of its own table, to measure the seats.
+    /// Has each agent fill every seat of its own table, to measure the seats. Each deal is played once.
     pub fn self_play(mut self) -> Self {
         self.draft.self_play = Some(Typed::from(&true));
         self
@@ -205,7 +205,7 @@ impl Tournament {
     }
 
     /// Writes the run to a folder, with checkpoints. If the folder has this run unfinished, it goes
-    /// on; if finished, its results are read.
+    /// on; if finished, its results are read. For outside agents, see [`unchanged`](Self::unchanged).
     pub fn out(self, folder: impl Into<PathBuf>) -> Self {
         Self { out: Out::Folder(folder.into()), ..self }
     }
@@ -226,7 +226,8 @@ impl Tournament {
     }
 
     /// Gives your word that outside agents without a revision are as they were, so that the run in
-    /// the folder may go on, be extended or be read. A change to one of their files still counts.
+    /// the folder may go on, be extended or be read. Without it, a finished run of theirs is played
+    /// again, and the old one is kept in `replaced/run-N`. A change to one of their files still counts.
     pub fn unchanged(self) -> Self {
         self.assured(Assurance::new(true, None))
     }
@@ -296,12 +297,6 @@ impl Tournament {
         if let Some(remark) = remark {
             notify(Notice::Note(&remark));
         }
-        if job.log && job.experiment.self_play && !job.experiment.fresh_deals {
-            notify(Notice::Note(&format!(
-                "the log will hold each deal {} times, which would leak into a test split; --fresh-deals plays each once",
-                job.experiment.game.sides()
-            )));
-        }
         if let Some(warning) = label_warning(&job.experiment) {
             notify(Notice::Warning(&warning));
         }
@@ -311,6 +306,19 @@ impl Tournament {
             Some(destination) => run::execute(&job, home, &destination, &context),
             None => Ok(run::in_memory(&job, home, &context)),
         }
+    }
+
+    /// Fails if the run would be refused, or played again though finished. It changes nothing.
+    pub(crate) fn check(&self, context: &Context) -> Result<()> {
+        let (job, _) = self.job(context.registry)?;
+        let destination = self.destination(&job, context.registry)?;
+        destination.map_or(Ok(()), |destination| run::check(&job, self.home(), &destination, context))
+    }
+
+    /// Fails if a file that no run wrote is in the way, whatever run the folder holds.
+    pub(crate) fn check_room(&self, registry: &Registry) -> Result<()> {
+        let replacing = Self { force: true, extend: false, ..self.clone() };
+        replacing.check(&Context { registry, threads: 1, halt: &self.halt, notify: &|_| {} })
     }
 
     /// What is to be played, and a note if its size was rounded up.
@@ -361,6 +369,6 @@ impl Tournament {
             }
         };
         folder.extend(self.shard.map(|shard| shard.to_string()));
-        Ok(Some(Destination { folder, existing, is_named_by_size }))
+        Ok(Some(Destination { folder, existing, is_named_by_size, assurance: self.assurance.clone() }))
     }
 }

@@ -83,12 +83,22 @@ impl CommandLine {
 
     /// The revision that it declares, and the files that it names.
     pub(super) fn identity(&self) -> Result<Identity> {
+        self.check_program().map_err(|cause| self.cannot_start(&cause))?;
         let declared = self.environment.iter().rfind(|(name, _)| name == REVISION);
         let revision = declared.map(|(_, text)| parse_count(REVISION, text, 0..=u32::MAX.into())).transpose()?;
         let variables = self.environment.iter().map(|(name, value)| format!("{name}={value}"));
         let words: Vec<String> = variables.chain([self.program.clone()]).chain(self.arguments.clone()).collect();
         let identity = Identity::new(revision.map(|revision| revision as u32));
         Ok(named_files(&words, &self.folder).into_iter().fold(identity, |so_far, (name, path)| so_far.file(name, path)))
+    }
+
+    /// Finds out before a run begins, or is submitted, that a program with a path cannot start.
+    fn check_program(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        if self.program.contains('/') {
+            rustix::fs::access(self.program()?, rustix::fs::Access::EXEC_OK)?;
+        }
+        Ok(())
     }
 
     /// A name to look for on the `PATH`, or a whole path: platforms differ on where a relative one starts.

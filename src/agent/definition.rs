@@ -1,6 +1,7 @@
 //! How an agent is described and built.
 
 use std::{
+    collections::BTreeMap,
     ops::Deref,
     path::{Path, PathBuf},
     sync::Arc,
@@ -187,6 +188,7 @@ impl Default for Surroundings {
 /// What an agent is built from. It derefs to the [`Settings`] of its parameters, as in `setup.real("c")`.
 pub struct Setup<G: Game> {
     pub(super) parameters: Settings,
+    pub(super) moved: BTreeMap<String, PathBuf>,
     pub(super) command: String,
     /// For each parameter that names another agent.
     pub(super) agents: Vec<(&'static str, Factory<G>)>,
@@ -197,7 +199,8 @@ impl<G: Game> Setup<G> {
     /// The path of a [`Setting::file`], or `None` if none was given.
     #[track_caller]
     pub fn file(&self, name: &str) -> Option<PathBuf> {
-        Some(self.choice(name)).filter(|path| !path.is_empty()).map(|path| in_folder(self.folder(), path))
+        let typed = Some(self.choice(name)).filter(|path| !path.is_empty())?;
+        Some(self.moved.get(name).cloned().unwrap_or_else(|| in_folder(self.folder(), typed)))
     }
 
     /// A player of the agent that a [`Setting::agent`] names.

@@ -1,6 +1,9 @@
 //! One agent of a run: `[LABEL=]NAME[:KEY=VALUE,...]` or `[LABEL=]PROGRAM:COMMAND`.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +39,9 @@ pub(crate) struct AgentSpec {
     /// Whether no command can build it again.
     #[serde(default, rename = "transient", skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_transient: bool,
+    /// Where a parameter's file is now, if not where it says.
+    #[serde(skip)]
+    moved: BTreeMap<String, PathBuf>,
 }
 
 pub(crate) fn split_label(text: &str) -> (Option<&str>, &str) {
@@ -103,13 +109,21 @@ impl AgentSpec {
         Ok(Self { label, name: about.name.clone(), revision: about.revision, parameters, ..Self::default() })
     }
 
-    /// A stored agent as this build would play it, before it is [`Self::pinned`].
-    pub(crate) fn renewed(&self, game: GameKind, registry: &Registry) -> Result<Self> {
+    /// An agent of the run in the folder `run` as this build would play it, before it is pinned.
+    /// A parameter's file that lies in that folder is found there, wherever the folder has moved.
+    pub(crate) fn renewed(&self, game: GameKind, registry: &Registry, run: &Path) -> Result<Self> {
         let label = self.label.clone();
-        match &self.command {
-            Some(command) => Self::program(label, &self.name, command),
-            None => Self::named(label, &self.name, self.parameters.pairs().collect(), game, registry),
+        let mut renewed = match &self.command {
+            Some(command) => Self::program(label, &self.name, command)?,
+            None => Self::named(label, &self.name, self.parameters.pairs().collect(), game, registry)?,
+        };
+        for (key, typed) in self.parameters.pairs() {
+            let path = run.join(Path::new(&typed).file_name().unwrap_or_default());
+            if self.uses.get(key).is_some_and(|hash| file_hash(&path).as_ref() == Ok(hash)) {
+                renewed.moved.insert(key.to_owned(), path);
+            }
         }
+        Ok(renewed)
     }
 
     /// The agent as it is now in `folder`: with its declared revision, and the hash of each file.
@@ -182,7 +196,8 @@ impl AgentSpec {
         if let Some((key, _)) = self.uses.iter().chain(&stored.uses).find(|(_, version)| *version == NO_REVISION) {
             return Some(format!("the `{key}` of the agent {label} declares no revision"));
         }
-        let name = self.files.keys().find(|name| !stored.files.contains_key(*name))?;
+        // Up to version 0.2.0 no file was recorded, and the revision alone was the user's word.
+        let name = self.files.keys().find(|name| !stored.files.is_empty() && !stored.files.contains_key(*name))?;
         Some(format!("no hash was recorded for the file `{}` of the agent {label}", printable(name)))
     }
 
@@ -281,6 +296,7 @@ impl Registry {
         let other = |(key, name)| Ok((key, self.factory(&AgentSpec::parse(name, G::KIND, self)?, surroundings)?));
         let setup = Setup {
             parameters: spec.parameters.clone(),
+            moved: spec.moved.clone(),
             command: spec.command.clone().unwrap_or_default(),
             agents: other_agents(&definition.about, &spec.parameters).map(other).collect::<Result<_>>()?,
             surroundings: surroundings.clone(),

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{flags::EffortFlags, run::announce};
+use super::{
+    flags::{EffortFlags, UnchangedFlag},
+    run::announce,
+};
 use crate::{agent::Registry, error::Result, run::merge};
 
 /// Join the shards of a run into the files that one whole run would write
@@ -20,6 +23,8 @@ pub(super) struct Args {
     /// Replace the run that is in that folder
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    unchanged: UnchangedFlag,
     /// Show no notes
     #[arg(long, short)]
     quiet: bool,
@@ -28,8 +33,9 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         let effort = EffortFlags { quiet: self.quiet, ..EffortFlags::default() };
-        let run =
-            effort.with_context(registry, |context| merge(&self.dirs, self.out.as_deref(), self.force, context))?;
+        let run = effort.with_context(registry, |context| {
+            merge(&self.dirs, self.out.as_deref(), self.force, self.unchanged.assurance(), context)
+        })?;
         announce(&run, self.quiet)
     }
 }

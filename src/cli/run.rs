@@ -18,6 +18,8 @@ use crate::{
     tournament::Tournament,
 };
 
+const UNCHANGED: &str = "--unchanged";
+const PROVISO: &str = ", if no agent has changed,";
 const EXAMPLES: &str = "\
 Examples:
   cardlab run experiments/pishti-notes.toml
@@ -30,13 +32,21 @@ pub(super) struct Args {
     /// The experiment
     #[arg(value_name = "EXPERIMENT.toml")]
     file: PathBuf,
+    /// Play nothing, and fail unless the run could start, go on or be read as it is
+    #[arg(long)]
+    check: bool,
     #[command(flatten)]
     flags: RunFlags,
 }
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
-        self.flags.execute(Tournament::from_file(&self.file)?, registry, words)
+        let tournament = Tournament::from_file(&self.file)?;
+        if !self.check {
+            return self.flags.execute(tournament, registry, words);
+        }
+        let tournament = self.flags.apply(tournament)?;
+        self.flags.effort.with_context(registry, |context| tournament.halt(context.halt).check(context))
     }
 }
 
@@ -108,17 +118,21 @@ impl RunFlags {
         let run = tournament.run_with(registry, move |notice| meter.show(notice))?;
         let folder = run.folder.clone().unwrap_or_default();
         if let Ending::Stopped { share_done, error } = run.ending {
+            let needs_assurance = run.results.as_ref().is_some_and(|results| results.experiment.lacks_a_revision());
             if let Some(standings) = run.results.filter(|_| share_done > 0.0) {
                 let (percent, standings) = ((1000.0 * share_done).floor() / 10.0, standings.standings());
                 // Why the run stopped matters more than whether this could be printed.
                 let _ = say(format_args!("UNFINISHED: partial standings after {percent}% of the run\n{standings}"));
             }
-            let command = shell_line(words.iter().filter(|&word| word != "--force"));
-            let again = format!("go on from the checkpoint in {} with:\n    {command}", folder.display());
+            let command = command_to_go_on(words, needs_assurance);
+            let proviso = if needs_assurance { PROVISO } else { "" };
+            let again = format!("go on from the checkpoint in {}{proviso} with:\n    {command}", folder.display());
             return Err(match error.exit_status() {
                 130 => Error::interrupted(format!("Interrupted. To resume, {again}")),
                 _ if share_done == 0.0 => error,
-                _ => error.hint(format_args!("Once that is mended, {again}")),
+                _ => error.hint(format_args!(
+                    "An agent that is mended is a new one, and --force starts its run again. Otherwise {again}"
+                )),
             });
         }
         announce(&run, self.effort.quiet)?;
@@ -130,6 +144,12 @@ impl RunFlags {
     }
 }
 
+/// The command as it was typed, changed to go on with what it began.
+pub(super) fn command_to_go_on(words: &[String], needs_assurance: bool) -> String {
+    let kept = words.iter().map(String::as_str).filter(|word| !["--force", UNCHANGED].contains(word));
+    shell_line(kept.chain(needs_assurance.then_some(UNCHANGED)))
+}
+
 /// The command that gives an undecided sequential test ten times the room. It stops as soon as it decides.
 fn how_to_go_on(job: &Job, names_folder: bool, folder: &Path, words: &[String]) -> String {
     let experiment = job.experiment.lengthened(10);
@@ -139,6 +159,7 @@ fn how_to_go_on(job: &Job, names_folder: bool, folder: &Path, words: &[String]) 
     if names_folder {
         flags.extend(["--out".to_owned(), whole_path.as_deref().unwrap_or(folder).display().to_string()]);
     }
+    flags.extend(experiment.lacks_a_revision().then(|| UNCHANGED.to_owned()));
     let command = experiment.command();
     let arguments = command.strip_prefix("cardlab").unwrap_or(&command);
     let (program, flags) = (shell_line(&words[..1]), shell_line(flags.into_iter().chain(["--extend".to_owned()])));

@@ -38,7 +38,7 @@ pub(super) struct Args {
     /// Seat two to five agents at one table of Pits
     #[arg(long)]
     mixed: bool,
-    /// Have each agent fill every seat of its own table, to measure the seats
+    /// Have each agent fill every seat of its own table, on fresh deals, to measure the seats
     #[arg(long)]
     self_play: bool,
     /// In pishti-teams, each candidate's partner (default: a copy of itself)

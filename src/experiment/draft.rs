@@ -76,6 +76,8 @@ impl Draft {
         let on_fault = read_optional(&self.on_fault, |text| choose("`on_fault` value", text, &["stop", "random"]))?;
         let switch = |what, value| read_optional(value, |text| parse_switch(what, text)).map(|on| on == Some(true));
         let aivat = switch("`aivat`", &self.aivat)?;
+        let self_play = switch("`self_play`", &self.self_play)?;
+        let fresh_deals = switch("`fresh_deals`", &self.fresh_deals)?;
         let mut experiment = Experiment {
             description: self.description.clone(),
             game,
@@ -85,10 +87,11 @@ impl Draft {
             size: Size::new(unit, asked),
             seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?.unwrap_or(1),
             mixed: switch("`mixed`", &self.mixed)?,
-            self_play: switch("`self_play`", &self.self_play)?,
+            self_play,
             aivat,
             aivat_revision: aivat.then_some(learned::REVISION),
-            fresh_deals: switch("`fresh_deals`", &self.fresh_deals)?,
+            fresh_deals,
+            fresh_self_play: self_play && !fresh_deals,
             partner,
             sprt: read_optional(&self.sprt, parse_bounds)?,
             move_timeout: read_optional(&self.move_timeout, |text| parse_real("`move_timeout`", text, TIMEOUT_RANGE))?

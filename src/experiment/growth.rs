@@ -30,7 +30,10 @@ fn without_later_defaults(settings: &Settings, defaults: &Settings, owners: &[&s
 
 /// An agent's defaults in this build, unless it is another revision, which they may not describe.
 fn defaults_of(agent: &AgentSpec, game: GameKind, registry: &Registry) -> Settings {
-    let about = registry.find(game, &agent.name).ok().filter(|about| about.revision == agent.revision);
+    let about = registry
+        .find(game, &agent.name)
+        .ok()
+        .filter(|about| about.revision == agent.revision || agent.revision.is_none());
     about.map(|about| Settings::defaults(&about.parameters)).unwrap_or_default()
 }
 

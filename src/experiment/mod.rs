@@ -53,9 +53,12 @@ pub(crate) struct Experiment {
     pub(crate) sprt: Option<[f64; 2]>,
     pub(crate) move_timeout: f64,
     pub(crate) on_fault: OnFault,
-    /// Whether each rotation has decks of its own.
+    /// As it was asked for. [`Self::has_fresh_deals`] says how it is played.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) fresh_deals: bool,
+    /// Whether it has fresh deals only for being self-play, which up to version 0.2.0 it did not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) fresh_self_play: bool,
     /// Who sits opposite each of `agents`, if not a copy of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) partner: Option<AgentSpec>,
@@ -110,7 +113,7 @@ impl Experiment {
         self.agents.iter().chain(&self.against).chain(&self.partner)
     }
 
-    fn everyone_mut(&mut self) -> impl Iterator<Item = &mut AgentSpec> {
+    pub(crate) fn everyone_mut(&mut self) -> impl Iterator<Item = &mut AgentSpec> {
         self.agents.iter_mut().chain(&mut self.against).chain(&mut self.partner)
     }
 
@@ -123,9 +126,19 @@ impl Experiment {
         self.everyone().nth(index).expect("the run has that agent")
     }
 
+    /// Whether each rotation has decks of its own.
+    pub(crate) fn has_fresh_deals(&self) -> bool {
+        self.fresh_deals || self.fresh_self_play
+    }
+
+    /// Whether it is self-play as an earlier release dealt it, with each deal in every rotation.
+    pub(crate) fn repeats_self_play(&self) -> bool {
+        self.self_play && !self.has_fresh_deals()
+    }
+
     /// How many different deals make one sample of the statistics.
     pub(crate) fn deals_per_sample(&self) -> u64 {
-        if self.fresh_deals { self.game.sides() as u64 } else { 1 }
+        if self.has_fresh_deals() { self.game.sides() as u64 } else { 1 }
     }
 
     /// The size must be a multiple of this, for every agent to sit equally often in each seat.
@@ -203,11 +216,11 @@ impl Experiment {
     }
 
     /// A stored experiment as this build would play it, with today's revisions and new defaults.
-    pub(crate) fn renewed(&self, registry: &Registry) -> Result<Self> {
+    pub(crate) fn renewed(&self, registry: &Registry, run: &Path) -> Result<Self> {
         let mut renewed = Self { rules: self.game.options(self.rules.pairs())?, ..self.clone() };
         renewed.aivat_revision = self.aivat.then_some(learned::REVISION);
         for agent in renewed.everyone_mut() {
-            *agent = agent.renewed(self.game, registry)?;
+            *agent = agent.renewed(self.game, registry, run)?;
         }
         Ok(renewed)
     }
@@ -249,7 +262,11 @@ impl Experiment {
         let differing = self.outline().into_iter().zip(there).find(|(here, there)| here != there);
         // A new revision may bring new defaults, which are then not the cause.
         let revised = self.revision_changes(stored).into_iter().next();
-        revised.or(differing.map(|((key, here), (_, there))| format!("`{key}` is {there} there and {here} here")))
+        let dealt_otherwise = (self.repeats_self_play() != stored.repeats_self_play())
+            .then(|| "one repeats its deals, as self-play did in an earlier release".to_owned());
+        revised
+            .or(differing.map(|((key, here), (_, there))| format!("`{key}` is {there} there and {here} here")))
+            .or(dealt_otherwise)
     }
 
     fn outline(&self) -> Vec<(&'static str, String)> {
@@ -307,6 +324,11 @@ impl Experiment {
     /// Whether [`Self::command`] and `reproduce` can name every agent.
     pub(crate) fn has_command(&self) -> bool {
         !self.everyone().any(|agent| agent.is_transient)
+    }
+
+    /// Whether an agent has no revision, so that its stored games need `--unchanged`.
+    pub(crate) fn lacks_a_revision(&self) -> bool {
+        self.everyone().any(|agent| agent.doubt_about(agent).is_some())
     }
 
     pub(crate) fn runs_programs(&self) -> bool {

@@ -69,7 +69,7 @@ impl Schedule {
             seats,
             tables: groups(experiment).into_iter().map(table).collect(),
             deals: experiment.size.count() / seats as u64,
-            fresh_deals: experiment.fresh_deals,
+            fresh_deals: experiment.has_fresh_deals(),
             aivat: experiment.aivat,
             partner: experiment.partner.as_ref().map(|_| (experiment.agents.len(), experiment.entrants())),
             counters: with_game!(experiment.game, G => G::counters(unit)),

@@ -72,7 +72,7 @@ fn every_setting_survives_json_and_the_printed_command_names_it() {
     let mut experiment = resolve(FILE).unwrap();
     (experiment.seed, experiment.sprt) = (u64::MAX, Some([-1.75, 0.1]));
     let stored: Experiment = serde_json::from_str(&serde_json::to_string(&experiment).unwrap()).unwrap();
-    assert_eq!(stored.renewed(&Registry::new()), Ok(experiment.clone()));
+    assert_eq!(stored.renewed(&Registry::new(), Path::new(".")), Ok(experiment.clone()));
     let command = experiment.command();
     for part in
         ["ismcts:iterations=100 ismcts ", "count=false", "--rule target=151", "--sprt=-1.75,0.1", "--on-fault=random"]

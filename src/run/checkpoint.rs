@@ -18,7 +18,7 @@ use crate::{
 
 pub(super) const CHECKPOINT: &str = "checkpoint.json";
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Checkpoint {
     pub(super) job: Job,
     pub(super) progress: Progress,
@@ -57,7 +57,8 @@ impl Checkpoint {
 
     pub(super) fn read(path: &Path) -> Result<Self> {
         read_stored(path, |text| {
-            let checkpoint: Self = unseal(text)?;
+            let mut checkpoint: Self = unseal(text)?;
+            checkpoint.job.upgrade();
             let experiment = &checkpoint.job.experiment;
             checkpoint.job.check()?;
             if !checkpoint.progress.fits(experiment, &Schedule::new(experiment)) {

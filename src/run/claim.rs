@@ -1,6 +1,6 @@
 //! Whose the files in a folder are. What cardlab cannot prove that it wrote, it never destroys.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use super::{
     Context,
@@ -10,12 +10,10 @@ use super::{
     stored::is_ours,
 };
 use crate::{
-    disk::{Folder, PARTIAL},
+    disk::{Folder, PARTIAL, rename},
     error::{Error, Result},
     output::{TIMING, report_file_names},
 };
-
-pub(super) const ADVICE: &str = "Choose another folder with --out, or add --force to replace what cardlab wrote there.";
 
 /// The run that a folder holds.
 pub(super) enum Found {
@@ -29,6 +27,10 @@ pub(super) enum Found {
 /// Whether a folder has the record of a run, finished or not. Someone else's file of that name is refused.
 pub(crate) fn holds_a_run(folder: &Path) -> Result<bool> {
     Ok(record_in(folder)?.is_some())
+}
+
+pub(crate) fn holds_unfinished_run(folder: &Path) -> bool {
+    record_in(folder) == Ok(Some(CHECKPOINT))
 }
 
 fn record_in(folder: &Path) -> Result<Option<&'static str>> {
@@ -45,42 +47,22 @@ fn not_ours(path: &Path) -> Error {
     ))
 }
 
-/// What makes the job that is stored in the folder `there` another than `job`, in the folder `here`.
-pub(super) fn difference(
-    (job, here): (&Job, &Path),
-    (stored, there): (&Job, &Path),
-    context: &Context,
-) -> Option<String> {
-    let other_shard = (stored.shard != job.shard).then(|| "it is another shard".to_owned());
-    let homes = stored.exec_folder(there).zip(job.exec_folder(here)).filter(|(there, here)| there != here);
-    let other_programs = homes.map(|(there, _)| format!("its programs are those in {}", there.display()));
-    job.difference(stored, context.registry).or(other_shard).or(other_programs)
-}
-
 impl Found {
-    pub(super) fn in_folder(folder: &Folder) -> Result<Self> {
-        let Some(name) = record_in(folder.path())? else { return Ok(Self::Nothing) };
+    pub(super) fn in_folder(folder: &Path) -> Result<Self> {
+        let Some(name) = record_in(folder)? else { return Ok(Self::Nothing) };
         let found = match name {
-            MANIFEST => Manifest::read(folder.path()).map(Box::new).map(Self::Finished),
-            _ => Checkpoint::read(&folder.path().join(name)).map(Box::new).map(Self::Unfinished),
+            MANIFEST => Manifest::read(folder).map(Box::new).map(Self::Finished),
+            _ => Checkpoint::read(&folder.join(name)).map(Box::new).map(Self::Unfinished),
         };
         Ok(found.unwrap_or_else(|damage| Self::Damaged(name, damage)))
     }
 
-    /// Refuses unless it is nothing, or earlier work on this same job.
-    pub(super) fn check_same(&self, folder: &Folder, job: &Job, context: &Context) -> Result<()> {
-        let stored = match self {
-            Self::Nothing => return Ok(()),
-            Self::Damaged(_, damage) => return Err(damage.clone().hint(ADVICE)),
-            Self::Unfinished(checkpoint) => &checkpoint.job,
-            Self::Finished(manifest) => &manifest.job,
-        };
-        let path = folder.path();
-        let Some(why) = difference((job, path), (stored, path), context) else { return Ok(()) };
-        let error = Error::bad_input(format!("{} holds a different run: {why}", path.display()));
-        let is_start =
-            job.cut_to(stored).is_some_and(|cut| difference((&cut, path), (stored, path), context).is_none());
-        Err(if is_start { error.hint("Add --extend to go on from it.") } else { error }.hint(ADVICE))
+    pub(super) fn job(&self) -> Option<&Job> {
+        match self {
+            Self::Unfinished(checkpoint) => Some(&checkpoint.job),
+            Self::Finished(manifest) => Some(&manifest.job),
+            Self::Nothing | Self::Damaged(..) => None,
+        }
     }
 
     /// The files that the run may have written, other than its manifest and checkpoint. Where its
@@ -128,4 +110,38 @@ impl Found {
         }
         Ok(())
     }
+}
+
+/// Moves the run in a folder whole, with any `extra` files, to `replaced/run-N`, and says why. The
+/// latest has the highest number. Its record goes last, so a crash leaves a move that can be ended.
+pub(crate) fn keep_aside(folder: &Folder, extra: &[&str], why: &str, context: &Context) -> Result<()> {
+    let found = Found::in_folder(folder.path())?;
+    let Some(job) = found.job() else { return Ok(()) };
+    let mut names = found.files(job);
+    names.extend(extra.iter().chain(&[CHECKPOINT]).map(|&name| name.to_owned()));
+    let place = place_to_keep(folder, &names);
+    for name in names.iter().filter(|name| folder.has(name)) {
+        let to = folder.writable(&format!("{place}/{name}"))?;
+        let made = fs::create_dir_all(to.parent().unwrap_or(folder.path()));
+        made.and_then(|()| rename(&folder.path().join(name), &to)).map_err(|cause| Error::unwritable(&to, &cause))?;
+    }
+    if let Found::Finished(mut manifest) = found {
+        manifest.job.exec_folder = manifest.job.exec_folder.map(|way| Path::new("../..").join(way));
+        folder.write(&format!("{place}/{MANIFEST}"), &manifest.to_bytes())?;
+        folder.remove(MANIFEST)?;
+    }
+    context
+        .warn(&format!("{why}, so the old run is not reused; it is kept in {}", folder.path().join(place).display()));
+    Ok(())
+}
+
+/// The latest folder of kept runs if a move to it is unfinished, or else the next.
+fn place_to_keep(folder: &Folder, names: &[String]) -> String {
+    let entries = fs::read_dir(folder.path().join("replaced")).into_iter().flatten().flatten();
+    let numbers = entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix("run-")?.parse::<u32>().ok());
+    let latest = u64::from(numbers.max().unwrap_or(1));
+    let to_move = names.iter().map(String::as_str).filter(|name| folder.has(name));
+    let is_taken =
+        to_move.chain([MANIFEST, CHECKPOINT]).any(|name| folder.has(&format!("replaced/run-{latest}/{name}")));
+    format!("replaced/run-{}", latest + u64::from(is_taken))
 }

@@ -1,16 +1,18 @@
 //! Playing a job: in memory, or into its folder from wherever it had come to.
 
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use super::{
     Context, Ending, Run,
-    checkpoint::{CHECKPOINT, Checkpoint, Stop},
-    claim::Found,
-    extend::extend,
+    checkpoint::{Checkpoint, Stop},
+    claim::{Found, keep_aside},
+    decide::{Decision, Destination, decide},
+    digest::Digests,
+    extend::take_over,
     finish::{finish, reopen},
     job::{Job, STDERR},
     play::{plan, play},
@@ -28,23 +30,6 @@ use crate::{
 /// Checkpoints are this far apart, or further where that keeps their cost under 1%.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 const CHECKPOINT_SHARE: u32 = 100;
-
-/// What to do with a run that is already in the folder.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Existing {
-    /// Go on with it if it is the same run, and refuse any other.
-    Resume,
-    /// Also go on from a smaller one.
-    Extend,
-    Replace,
-}
-
-pub(crate) struct Destination {
-    pub(crate) folder: PathBuf,
-    pub(crate) existing: Existing,
-    /// Whether the folder's name depends on the run's size, so that a smaller run would be beside it.
-    pub(crate) is_named_by_size: bool,
-}
 
 pub(crate) fn in_memory(job: &Job, exec_folder: &Path, context: &Context) -> Run {
     let plan = plan(job, exec_folder, context);
@@ -65,52 +50,66 @@ fn ending(plan: &Plan, progress: &Progress, fault: Option<Error>, context: &Cont
     Ending::Stopped { share_done: progress.games as f64 / plan.games() as f64, error }
 }
 
-/// Plays a job into its folder, going on from a checkpoint if there is one.
+/// Plays a job into its folder: looks at what is there, decides once, plays, and writes.
 pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, context: &Context) -> Result<Run> {
     let folder = Folder::lock(&destination.folder, context)?;
-    let mut job = job.placed(folder.path(), exec_folder);
-    let mut found = Found::in_folder(&folder)?;
-    // A run that failed before its first game has nothing to lose, and the remedy is often another command.
-    let never_began = matches!(&found, Found::Unfinished(run) if run.progress.games == 0 && !run.stops.is_empty());
-    if destination.existing == Existing::Replace || never_began {
+    let found = Found::in_folder(folder.path())?;
+    let (decision, job) = decide(&found, &job.placed(folder.path(), exec_folder), destination, context)?;
+    if !matches!(decision, Decision::Reuse(_)) {
         found.check_room(&folder, &job)?;
-        found.clear(&folder, &job, context)?;
-        folder.remove(CHECKPOINT)?;
-        found = Found::Nothing;
     }
-    if destination.existing == Existing::Extend
-        && let Some((checkpoint, records)) =
-            extend(&folder, &mut found, &mut job, exec_folder, destination.is_named_by_size, context)?
-    {
-        return play_out(&folder, checkpoint, records, exec_folder, context);
-    }
-    if let Found::Finished(manifest) = &found {
-        // It does no harm if a finished run has more records than were asked for.
-        let with_theirs =
-            Job { per_game: job.per_game || manifest.job.per_game, log: job.log || manifest.job.log, ..job.clone() };
-        found.check_same(&folder, &with_theirs, context)?;
-        return reopen(&folder, manifest, &job, context);
-    }
-    found.check_same(&folder, &job, context)?;
-    found.check_room(&folder, &job)?;
-    let checkpoint = match found {
-        Found::Unfinished(checkpoint) => *checkpoint,
-        _ => {
-            let checkpoint = Checkpoint::new(&job);
-            checkpoint.save(&folder).and(Ok(checkpoint))?
+    let (checkpoint, records) = match decision {
+        Decision::Reuse(manifest) => return reopen(&folder, &manifest, &job, context),
+        Decision::Start => {
+            found.clear(&folder, &job, context)?;
+            start(&folder, &job, context)?
+        }
+        Decision::PlayAgain(why) => {
+            keep_aside(&folder, &[], &why, context).map_err(|error| error.hint(must_play_again(&folder, &why)))?;
+            start(&folder, &job, context)?
+        }
+        Decision::GoOn(checkpoint) => resume(&folder, *checkpoint, job, context)?,
+        Decision::Extend(there, smaller) => {
+            let (checkpoint, mut records) = take_over(&folder, (&smaller, &there), &job, exec_folder, context)?;
+            checkpoint.save(&folder)?;
+            found.clear(&folder, &job, context)?;
+            records.adopt()?;
+            (checkpoint, records)
         }
     };
-    let (checkpoint, records) = resume(&folder, checkpoint, job, context)?;
     play_out(&folder, checkpoint, records, exec_folder, context)
+}
+
+fn must_play_again(folder: &Folder, why: &str) -> String {
+    let advice = "If the agent is as it was, add --unchanged. Otherwise choose another folder.";
+    format!("The finished run in {} would be played again, as {why}.\n{advice}", folder.path().display())
+}
+
+/// Fails if [`execute`] would refuse, or would play a finished run again. It changes nothing.
+pub(crate) fn check(job: &Job, exec_folder: &Path, destination: &Destination, context: &Context) -> Result<()> {
+    if !destination.folder.exists() {
+        return Ok(());
+    }
+    let folder = Folder::lock(&destination.folder, context)?;
+    let found = Found::in_folder(folder.path())?;
+    match decide(&found, &job.placed(folder.path(), exec_folder), destination, context)? {
+        (Decision::PlayAgain(why), _) => Err(Error::bad_input(must_play_again(&folder, &why))),
+        (Decision::Reuse(manifest), job) => reopen(&folder, &manifest, &job, context).map(drop),
+        (_, job) => found.check_room(&folder, &job),
+    }
+}
+
+fn start(folder: &Folder, job: &Job, context: &Context) -> Result<(Checkpoint, Records)> {
+    let checkpoint = Checkpoint::new(job);
+    checkpoint.save(folder)?;
+    Ok((checkpoint, Records::open(folder, job, &Digests::new(), context.halt)?))
 }
 
 /// Takes up a checkpoint, and brings an earlier version's log into this one's spelling.
 fn resume(folder: &Folder, stored: Checkpoint, job: Job, context: &Context) -> Result<(Checkpoint, Records)> {
     let records = Records::open(folder, &job, &stored.records, context.halt)?;
-    if stored.progress.games > 0 {
-        let (played, unit) = (grouped(stored.progress.games), job.experiment.size.unit().name());
-        context.note(&format!("going on from the checkpoint, after {played} {unit}s"));
-    }
+    let unit = job.experiment.size.unit().name();
+    context.note(&format!("going on from the checkpoint, after {} {unit}s", grouped(stored.progress.games)));
     if !job.log || !Respelling::new(&stored.job, &job).is_needed() {
         return Ok((Checkpoint { job, ..stored }, records));
     }

@@ -112,6 +112,9 @@ pub(super) fn reopen(folder: &Folder, manifest: &Manifest, job: &Job, context: &
     if is_ours(&folder.path().join(CHECKPOINT)) == Ok(true) {
         let _ = folder.remove(CHECKPOINT);
     }
+    if manifest.job.experiment.repeats_self_play() && job.experiment.fresh_self_play {
+        context.warn("an earlier release played each deal of this run from every seat; --force deals each once");
+    }
     if manifest.job.experiment.description != job.experiment.description {
         context.note("a finished run keeps the description that it was played with");
     }

@@ -8,9 +8,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::digest::sha256;
+use super::{
+    digest::sha256,
+    reuse::{Work, slurm_job},
+};
 use crate::{
-    agent::Registry,
+    agent::{AgentSpec, Registry},
     disk::PARTIAL,
     error::{Result, refuse},
     experiment::Experiment,
@@ -68,6 +71,9 @@ pub(crate) struct Job {
     /// Where outside programs run, seen from the job's folder, which holds when the two move together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) exec_folder: Option<PathBuf>,
+    /// The Slurm job that last played it, whose restart may go on without being told to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) slurm_job: Option<String>,
 }
 
 fn first_log_version() -> u32 {
@@ -76,7 +82,43 @@ fn first_log_version() -> u32 {
 
 impl Job {
     pub(crate) fn new(experiment: Experiment, shard: Option<Shard>, per_game: bool, log: bool) -> Self {
-        Self { experiment, shard, per_game, log, log_version: LOG_VERSION, exec_folder: None }
+        Self { experiment, shard, per_game, log, log_version: LOG_VERSION, exec_folder: None, slurm_job: slurm_job() }
+    }
+
+    /// Fills in what a release before the log's second version left unsaid in a stored job.
+    pub(super) fn upgrade(&mut self) {
+        for agent in self.experiment.everyone_mut().filter(|_| self.log_version == 1) {
+            agent.is_transient |= agent.name.strip_prefix("python_").is_some_and(|rest| rest.parse::<u32>().is_ok());
+        }
+    }
+
+    pub(super) fn agents(&self) -> Vec<&AgentSpec> {
+        self.experiment.everyone().collect()
+    }
+
+    /// A stored job in `folder`, as work that may be reused.
+    pub(super) fn work<'a>(&'a self, folder: &'a Path) -> Work<'a> {
+        Work { place: folder, agents: self.agents(), slurm_job: self.slurm_job.as_deref() }
+    }
+
+    /// This job with the deals of `stored`, which an earlier release may have repeated in self-play.
+    pub(super) fn dealt_as(&self, stored: &Self) -> Self {
+        let mut job = self.clone();
+        job.experiment.fresh_self_play &= !stored.experiment.repeats_self_play();
+        job
+    }
+
+    /// This job as it goes on from the games of `stored`.
+    pub(super) fn continuing(&self, stored: &Self) -> Self {
+        let mut job = Self { log_version: stored.log_version, ..self.dealt_as(stored) };
+        if job.experiment.description.is_empty() {
+            job.experiment.description.clone_from(&stored.experiment.description);
+        }
+        // A file that has appeared since the run began is one that the agent writes.
+        for (agent, stored) in job.experiment.everyone_mut().zip(stored.agents()) {
+            agent.files.retain(|name, _| stored.files.is_empty() || stored.files.contains_key(name));
+        }
+        job
     }
 
     /// The job as it is recorded in the folder `run`, with its programs in `exec`.
@@ -144,11 +186,16 @@ impl Job {
         })
     }
 
-    /// This job at the size of `stored`, if that is a whole run and a smaller one.
-    pub(super) fn cut_to(&self, stored: &Self) -> Option<Self> {
-        let (size, theirs) = (self.experiment.size, stored.experiment.size);
-        let is_smaller = stored.shard.is_none() && theirs.unit() == size.unit() && theirs.count() < size.count();
-        is_smaller.then(|| Self { experiment: Experiment { size: theirs, ..self.experiment.clone() }, ..self.clone() })
+    /// Whether `stored` is a whole run of fewer games, or of fewer hands.
+    pub(super) fn is_larger_than(&self, stored: &Self) -> bool {
+        let theirs = stored.experiment.size;
+        let size = self.experiment.size;
+        stored.shard.is_none() && theirs.unit() == size.unit() && theirs.count() < size.count()
+    }
+
+    /// This job at the size of `stored`.
+    pub(super) fn cut_to(&self, stored: &Self) -> Self {
+        Self { experiment: Experiment { size: stored.experiment.size, ..self.experiment.clone() }, ..self.clone() }
     }
 
     /// The flags that ask for its records.

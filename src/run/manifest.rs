@@ -27,7 +27,7 @@ use crate::{
 
 pub(super) const MANIFEST: &str = "manifest.json";
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Manifest {
     program: String,
     format: u64,
@@ -105,7 +105,8 @@ impl Manifest {
             refuse!("{} holds shards; `cardlab merge` joins them into a run", folder.display());
         }
         read_stored(&path, |text| {
-            let manifest: Self = parse_json(text)?;
+            let mut manifest: Self = parse_json(text)?;
+            manifest.job.upgrade();
             manifest.job.check()?;
             // A name is joined to the folder, so it must not lead out of it.
             let leads_out = |name: &str| !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));

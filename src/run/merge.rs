@@ -6,9 +6,10 @@ use std::{
 };
 
 use super::{
-    Context, Ending, Run,
+    Assurance, Context, Ending, Run,
     checkpoint::{CHECKPOINT, Checkpoint},
-    claim::{ADVICE, Found},
+    claim::{Found, keep_aside},
+    decide::{ADVICE, check_same},
     digest::Hasher,
     finish::{finish, reopen},
     job::{Job, Shard, TALLY},
@@ -20,6 +21,7 @@ use crate::{
     arena::Progress,
     disk::Folder,
     error::{Result, refuse},
+    stats::sort_by_key,
     text::listed,
 };
 
@@ -47,7 +49,13 @@ impl Part {
 }
 
 /// Writes the whole run to `out`, or else to the folder that holds the shards.
-pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, context: &Context) -> Result<Run> {
+pub(crate) fn merge(
+    paths: &[PathBuf],
+    out: Option<&Path>,
+    force: bool,
+    assurance: &Assurance,
+    context: &Context,
+) -> Result<Run> {
     let parts = in_order(find_shards(paths)?, context.registry)?;
     let out = match out {
         Some(out) => out.to_owned(),
@@ -59,7 +67,11 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, context:
     {
         refuse!("{} is one of the shards; choose another folder with --out", out.display());
     }
-    let job = Job { shard: None, ..parts[0].manifest.job.with_new_defaults(context.registry) };
+    let job = Job {
+        shard: None,
+        log_version: parts.iter().map(|part| part.manifest.job.log_version).min().unwrap_or_default(),
+        ..check_same_agents(&parts, assurance)?.with_new_defaults(context.registry)
+    };
     let mut whole = Checkpoint::new(&job);
     for part in &parts {
         let tally = part.tally(context)?;
@@ -69,10 +81,18 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, context:
 
     let folder = Folder::lock(&out, context)?;
     whole.job = job.placed(&out, &job.working_folder(&parts[0].path));
-    let (job, found) = (&whole.job, Found::in_folder(&folder)?);
+    let job = &whole.job;
+    let mut found = Found::in_folder(folder.path())?;
+    let mut change = None;
     if !force {
-        found.check_same(&folder, job, context)?;
-        if let Found::Finished(manifest) = &found {
+        if let Found::Damaged(_, damage) = &found {
+            return Err(damage.clone().hint(ADVICE));
+        }
+        if let Some(stored) = found.job() {
+            check_same(job, stored, &out, context)?;
+            change = stored.work(&out).change(&job.agents());
+        }
+        if let (Found::Finished(manifest), None) = (&found, &change) {
             if !has_games_of(manifest, &parts, &whole.progress, context)? {
                 refuse!(
                     "{} holds other results than these shards, which were played again since\n{ADVICE}",
@@ -86,6 +106,10 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, context:
     let mut records = Records::stage(&folder, job, |records| {
         parts.iter().try_for_each(|part| records.append_stored(&part.records(), job, context.halt))
     })?;
+    if let Some(change) = change {
+        keep_aside(&folder, &[], &change, context)?;
+        found = Found::Nothing;
+    }
     // Even without `force`, the shards hold all that an unfinished run of the same job has.
     found.clear(&folder, job, context)?;
     whole.records = records.sync()?;
@@ -93,6 +117,23 @@ pub(crate) fn merge(paths: &[PathBuf], out: Option<&Path>, force: bool, context:
     records.adopt()?;
     let results = finish(&folder, whole, records, context)?;
     Ok(Run { ending: Ending::Finished, results, folder: Some(out) })
+}
+
+/// Refuses unless the same agents played every shard, and returns the job that says most about them.
+fn check_same_agents<'a>(parts: &'a [Part], assurance: &Assurance) -> Result<&'a Job> {
+    // A shard may lack a file's hash that the others have, so each is held against one with no more.
+    let mut parts: Vec<&Part> = parts.iter().collect();
+    sort_by_key(&mut parts, |part| part.manifest.job.agents().iter().map(|agent| agent.files.len()).sum::<usize>());
+    let pairs = || parts.iter().zip(parts.iter().skip(1).chain(parts.last()));
+    for (part, next) in pairs() {
+        if let Some(change) = part.manifest.job.work(&part.path).change(&next.manifest.job.agents()) {
+            refuse!("{} and {} were played by different agents: {change}", part.path.display(), next.path.display());
+        }
+    }
+    for (part, next) in pairs() {
+        part.manifest.job.work(&part.path).check_unchanged(&next.manifest.job.agents(), assurance)?;
+    }
+    Ok(&parts[parts.len() - 1].manifest.job)
 }
 
 /// Whether a finished run is made of these shards' games. A bot may play the same job otherwise.

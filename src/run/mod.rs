@@ -3,6 +3,7 @@
 mod checkpoint;
 mod claim;
 mod compare;
+mod decide;
 mod digest;
 mod execute;
 mod extend;
@@ -20,9 +21,10 @@ mod tests;
 
 use std::path::PathBuf;
 
-pub(crate) use claim::holds_a_run;
+pub(crate) use claim::{holds_a_run, holds_unfinished_run, keep_aside};
+pub(crate) use decide::{Destination, Existing};
 pub(crate) use digest::{Hasher, scan};
-pub(crate) use execute::{Destination, Existing, execute, in_memory};
+pub(crate) use execute::{check, execute, in_memory};
 pub(crate) use finish::rewrite_report;
 pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;

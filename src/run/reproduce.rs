@@ -29,10 +29,20 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, co
         refuse!("{} is one shard; `cardlab merge` the shards, then reproduce the whole run", folder.display());
     }
     let stored = &manifest.job.experiment;
+    if let Some(agent) = stored.everyone().find(|agent| agent.is_transient) {
+        refuse!(
+            "{} cannot be reproduced: the agent {} was handed over as a function or object, as from Python, \
+             and no command can build it again\n\
+             Run the program that made it with another folder, and compare the files. In Python, an \
+             agent that is named as `py:MODULE.FACTORY` can be reproduced.",
+            folder.display(),
+            quoted(&agent.label)
+        );
+    }
     check_exec_allowed(stored.everyone(), allow_exec).map_err(|why| why.at(folder.display()))?;
     let job = Job {
         experiment: stored
-            .renewed(context.registry)
+            .renewed(context.registry, folder)
             .and_then(|renewed| renewed.pinned(context.registry, &manifest.job.working_folder(folder), context.halt))
             .map_err(|why| why.at(folder.display()))?,
         ..manifest.job.clone()
@@ -45,7 +55,8 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, co
         let expected = printable(&folder.join(way).display().to_string());
         context.warn(&format!("the bots ran from {expected}, which is not there, so they run from the current folder"));
     }
-    let changes = job.experiment.revision_changes(stored);
+    let mut changes = job.experiment.revision_changes(stored);
+    changes.extend(job.experiment.everyone().zip(stored.everyone()).filter_map(|(new, old)| new.edit_since(old)));
     let check = Check { folder, manifest: &manifest, job: &job, exec_folder: &job.working_folder(folder), context };
     let found = match sample {
         Some(blocks) => check.sample(blocks),

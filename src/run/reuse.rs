@@ -70,7 +70,7 @@ impl Work<'_> {
         is_restart && self.slurm_job == slurm_job().as_deref()
     }
 
-    fn change(&self, agents: &[&AgentSpec]) -> Option<String> {
+    pub(super) fn change(&self, agents: &[&AgentSpec]) -> Option<String> {
         let mut pairs = agents.iter().zip(&self.agents);
         pairs.find_map(|(agent, stored)| agent.change_from(stored).or_else(|| agent.edit_since(stored)))
     }

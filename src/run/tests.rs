@@ -13,7 +13,12 @@ fn job(hands: u64, registry: &Registry) -> Job {
 }
 
 fn play(job: &Job, folder: &Path, existing: Existing, context: &Context) -> crate::error::Result<Run> {
-    execute(job, Path::new("."), &Destination { folder: folder.into(), existing, is_named_by_size: false }, context)
+    execute(
+        job,
+        Path::new("."),
+        &Destination { folder: folder.into(), existing, is_named_by_size: false, assurance: Assurance::default() },
+        context,
+    )
 }
 
 #[test]

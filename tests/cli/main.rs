@@ -14,6 +14,8 @@ mod interruption;
 mod machine;
 mod play;
 mod reproduce;
+#[cfg(unix)]
+mod reuse;
 mod review;
 mod seating;
 mod shards;

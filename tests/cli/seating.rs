@@ -40,14 +40,14 @@ fn a_candidate_has_its_partner_in_each_seat_and_the_sides_share_their_points() {
 #[test]
 fn fresh_deals_are_each_played_once_at_a_table() {
     let lab = Lab::new();
-    let command = "tournament pits counter --self-play --hands 50 --log";
-    assert!(lab.run(&format!("{command} --out repeated")).err.contains("each deal 5 times"));
-    assert!(!lab.run(&format!("{command} --fresh-deals --out fresh")).err.contains("each deal"));
+    let command = "tournament pits counter --hands 50 --log";
+    lab.run(&format!("{command} --against greedy --out repeated")).ok();
+    lab.run(&format!("{command} --against greedy --fresh-deals --out fresh")).ok();
+    assert!(lab.run(&format!("{command} --self-play --out alone")).ok().contains("50 hands a table on 50 deals"));
     let decks = |run| log(&lab, run).iter().map(|game| game["hands"][0]["deck"].to_string()).collect::<BTreeSet<_>>();
     assert_eq!([decks("repeated").len(), decks("fresh").len()], [10, 50]);
-    assert!(decks("repeated").is_subset(&decks("fresh")));
-    assert_eq!(lab.rows("fresh/summary.csv")[0]["deals"], "50");
-    assert!(lab.run(&format!("{command} --fresh-deals --out fresh")).ok().contains("50 hands a table on 50 deals"));
+    assert!(decks("repeated").is_subset(&decks("fresh")) && decks("alone") == decks("fresh"));
+    assert_eq!(lab.rows("alone/summary.csv")[0]["deals"], "50");
     lab.run("reproduce fresh --sample 3").ok();
 }
 

@@ -2,7 +2,10 @@
 
 use std::{fs, os::unix::fs::PermissionsExt};
 
-use crate::harness::{CARDLAB, Lab, Ran};
+use crate::{
+    harness::{CARDLAB, Lab, Ran},
+    reuse::BOT,
+};
 
 /// Notes its arguments, and answers with a job's number on the cluster `east`.
 const SBATCH: &str = r#"echo "$*" >> submitted; echo "$(($(wc -l < submitted) + 100));east""#;
@@ -10,11 +13,15 @@ const SCONTROL: &str = r#"case $1 in *west) echo "MaxArraySize  = 400" ;; *) ech
 
 fn submit(arguments: &str) -> (Ran, Vec<String>) {
     let lab = Lab::new();
+    lab.write("a.toml", "game = 'pishti'\nagents = ['greedy', 'random']");
+    submit_in(&lab, arguments)
+}
+
+fn submit_in(lab: &Lab, arguments: &str) -> (Ran, Vec<String>) {
     for (name, script) in [("bin/sbatch", SBATCH), ("bin/scontrol", SCONTROL)] {
         lab.write(name, format!("#!/bin/sh\n{script}\n"));
         fs::set_permissions(lab.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
-    lab.write("a.toml", "");
     lab.write("submitted", "");
     let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/slurm.sh");
@@ -53,4 +60,38 @@ fn flags_that_would_fail_every_task_are_refused_first() {
         ran.fails(2, &[reason]);
         assert_eq!(jobs, [""; 0]);
     }
+}
+
+#[test]
+fn nothing_is_submitted_that_a_task_or_the_merge_would_refuse() {
+    let lab = Lab::new();
+    let refused = |arguments: &str, reason: &str| {
+        let (ran, jobs) = submit_in(&lab, arguments);
+        ran.fails(2, &[reason]);
+        assert_eq!(jobs, [""; 0]);
+    };
+    let experiment = |rest: &str| lab.write("a.toml", format!("game = 'pishti'\nhands = 4\n{rest}"));
+    for (rest, reason) in [
+        ("agents = ['greedy', 'gready']", "gready"),
+        ("agents = ['greedy', 'learned:weights=absent']", "cannot read"),
+        ("agents = ['greedy', 'exec:./absent']", "cannot start"),
+        ("agents = ['greedy', 'random']\nsprt = [0, 5]", "cannot be split"),
+    ] {
+        experiment(rest);
+        refused("2 run --allow-exec", reason);
+    }
+    lab.write("bot.sh", BOT);
+    experiment("agents = ['greedy', 'exec:sh bot.sh']");
+    refused("2 run", "add --allow-exec");
+    let (_, jobs) = submit_in(&lab, "2 run --allow-exec");
+    assert!(jobs.len() == 2 && !jobs[0].contains("--unchanged") && jobs[1].ends_with("--unchanged"), "{jobs:#?}");
+
+    lab.run("run a.toml --allow-exec --out run --shard 1/2").ok();
+    refused("2 run --allow-exec", "add --unchanged");
+    refused("3 run --allow-exec --unchanged", "SHARDS must be 2");
+    refused("2 run --allow-exec --unchanged --log", "different run");
+    submit_in(&lab, "2 run --allow-exec --unchanged").0.ok();
+    lab.write("run/summary.csv", "mine");
+    refused("2 run --allow-exec --unchanged", "summary.csv is in the way");
+    assert!(!lab.path("run/shard-0-of-2").exists() && !lab.path("run/shard-1-of-2/replaced").exists());
 }

@@ -102,18 +102,18 @@ fn with_0_2_0(folders: &[&str]) -> Lab {
 }
 
 /// Checks the finished, the stopped and the sharded run of `NAME.toml`. `flags` go to each command that plays.
-fn assert_opens_whole(name: &str, flags: &str) {
+fn assert_opens_whole(name: &str, flags: &str, assurance: &str) {
     let lab = with_0_2_0(&[name, &format!("{name}-stopped"), &format!("{name}-parts/shard-0-of-2")]);
     lab.run(&format!("reproduce {name} {flags}")).ok();
     lab.run(&format!("report {name}")).ok();
     lab.run(&format!("replay {name}/log.jsonl --check")).ok();
     lab.run(&format!("review {name}/log.jsonl --agent mc:rollouts=4 --out review")).ok();
 
-    let again = format!("run {name}.toml --log --per-game {flags}");
+    let again = format!("run {name}.toml --log --per-game {flags} {assurance}");
     assert!(lab.run(&format!("{again} --out {name}")).err.contains("already finished"));
     assert!(lab.run(&format!("{again} --out {name}-stopped")).err.contains("going on from the checkpoint"));
     lab.run(&format!("{again} --out {name}-parts --shard 1/2")).ok();
-    lab.run(&format!("merge {name}-parts")).ok();
+    lab.run(&format!("merge {name}-parts {assurance}")).ok();
     lab.assert_same(&format!("{name}-stopped"), &format!("{name}-parts"));
     let games = lab.read(&format!("{name}/games.csv"));
     assert_eq!(lab.read(&format!("{name}-stopped/games.csv")), games);
@@ -121,18 +121,27 @@ fn assert_opens_whole(name: &str, flags: &str) {
     let experiment = lab.read(&format!("{name}.toml"));
     lab.write(&format!("{name}.toml"), format!("{}hands = 16", experiment.split_once("hands =").unwrap().0));
     lab.run(&format!("{again} --out {name} --extend")).ok();
+    lab.run(&format!("reproduce {name} {flags}")).ok();
     assert!(lab.read(&format!("{name}/games.csv")).strip_prefix(&games).is_some_and(|more| !more.is_empty()));
 }
 
 #[cfg(unix)]
 #[test]
 fn a_run_of_an_outside_bot_opens_whole() {
-    assert_opens_whole("bot", "--allow-exec");
+    assert_opens_whole("bot", "--allow-exec", "--unchanged");
 }
 
 #[test]
 fn a_run_in_self_play_opens_whole() {
-    assert_opens_whole("self-play", "");
+    assert_opens_whole("self-play", "", "");
+}
+
+#[test]
+fn a_run_of_python_functions_says_why_it_cannot_be_reproduced() {
+    let lab = with_0_2_0(&["function"]);
+    lab.run("reproduce function").fails(2, &["cannot be reproduced", "Python"]);
+    lab.run("report function").ok();
+    assert!(!lab.read("function/report.html").contains("cardlab tournament"));
 }
 
 /// `played-on.jsonl` is what 0.2.0 made of `played.jsonl` with the same answers.

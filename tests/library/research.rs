@@ -142,7 +142,7 @@ fn a_wrong_parameter_or_definition_is_refused_with_the_reason() {
 fn a_match_is_the_game_that_a_tournament_plays() {
     let folder = tempfile::tempdir().unwrap();
     Tournament::new("pits", ["random"])
-        .self_play()
+        .against(["random"])
         .games(10)
         .seed(9)
         .log()
