@@ -6,8 +6,8 @@ use std::sync::{
 };
 
 use cardlab::{
-    Agent, Card, Definition, Error, Game, Match, Pishti, Pits, Player, Position, Registry, Rng, Setting, Tournament,
-    Turn,
+    Agent, Card, Definition, Ending, Error, Game, Identity, Match, Pishti, Pits, Player, Position, Registry, Rng,
+    Setting, Tournament, Turn,
 };
 
 /// Plays as the agent that its parameter `like` names, and fails when it holds the card `dreads`.
@@ -136,6 +136,31 @@ fn a_wrong_parameter_or_definition_is_refused_with_the_reason() {
     }
     let endless = define(vec![Setting::agent("also", &["mimic"], "")]).unwrap().player::<Pits>("mimic");
     assert!(endless.unwrap_err().to_string().contains("without end"));
+}
+
+#[test]
+fn an_outside_agent_counts_when_another_plays_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let code = folder.path().join("code");
+    std::fs::write(&code, "first").unwrap();
+    let registry = |revision| {
+        let identity = Identity::new(revision).file("code", &code);
+        let outside = mimic::<Pishti>(1, &Arc::default()).identified_by(move |_| Ok(identity.clone()));
+        Registry::new().define(outside).unwrap()
+    };
+    let tournament = |out: &str| {
+        Tournament::new("pishti", ["mc:rollouts=4,rollout=mimic", "random"]).hands(2).out(folder.path().join(out))
+    };
+    let ending =
+        |tournament: Tournament, revision| tournament.run_with(&registry(revision), |_| {}).map(|run| run.ending);
+    for (out, revision, repeated) in [("a", None, Ending::Finished), ("b", Some(5), Ending::AlreadyFinished)] {
+        assert_eq!(ending(tournament(out), revision), Ok(Ending::Finished));
+        assert_eq!(ending(tournament(out), revision), Ok(repeated));
+    }
+    assert_eq!(ending(tournament("a").unchanged(), None), Ok(Ending::AlreadyFinished));
+    std::fs::write(&code, "second").unwrap();
+    assert!(ending(tournament("a").unchanged(), None).unwrap_err().to_string().contains("`rollout: code`"));
+    assert_eq!(ending(tournament("b"), Some(5)), Ok(Ending::Finished));
 }
 
 #[test]
