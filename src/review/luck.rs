@@ -34,7 +34,8 @@ pub(super) fn candidates(line: &LogLine) -> Vec<(usize, AgentSpec)> {
 
 /// A player of a logged agent, if this program has that very agent, and it gives its chances.
 fn known_player<G: Game>(logged: &AgentSpec, registry: &Registry) -> Option<Player<G>> {
-    let agent = logged.renewed(G::KIND, registry).ok()?.pinned(G::KIND, registry, Path::new(".")).ok()?;
+    let agent =
+        logged.renewed(G::KIND, registry, Path::new(".")).ok()?.pinned(G::KIND, registry, Path::new(".")).ok()?;
     if agent.change_from(logged).is_some() || agent.revision != logged.revision {
         return None;
     }
