@@ -9,6 +9,8 @@ use std::{
 
 /// Programs here belong to the machine, and may differ between those that play a run's shards.
 const SYSTEM_FOLDERS: [&str; 4] = ["/bin", "/usr/bin", "/proc", "/sys"];
+/// So do these, of any version, wherever the `PATH` finds them.
+const INTERPRETERS: &str = "python pypy uv conda node deno bun java julia ruby perl php lua Rscript dotnet sh bash";
 /// An option or variable whose name has one of these as its last word names a file that is written.
 const WRITTEN: [&str; 6] = ["log", "logfile", "out", "output", "trace", "stderr"];
 
@@ -34,6 +36,11 @@ fn takes_output(word: &str) -> bool {
     let name = word.to_lowercase();
     let last = name.rsplit(['-', '_']).find(|part| !["file", "path", "to"].contains(part));
     word.ends_with('>') || last.is_some_and(|last| WRITTEN.contains(&last))
+}
+
+fn is_interpreter(word: &str) -> bool {
+    let name = word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    INTERPRETERS.split(' ').any(|interpreter| interpreter == name)
 }
 
 impl Search {
@@ -73,7 +80,7 @@ impl Search {
             self.add_module(module);
         } else if word.contains([',', ':', '<', '@']) {
             self.read_list(word);
-        } else if !self.has_program {
+        } else if !self.has_program && !is_interpreter(word) {
             self.has_program = self.add(word, &self.search_path("PATH"));
         }
     }
@@ -134,7 +141,8 @@ mod tests {
     #[test]
     fn every_file_that_is_read_is_found_and_none_that_is_written() {
         let folder = tempfile::tempdir().unwrap();
-        let files = "bot.py m.pt a.jar b.jar o.txt x.log bin/mybot in/deep pkg/__init__.py pkg/__main__.py pkg/sub.py";
+        let files = "bot.py m.pt a.jar b.jar o.txt x.log bin/mybot bin/python3.12 \
+            in/deep pkg/__init__.py pkg/__main__.py pkg/sub.py";
         for name in files.split(' ') {
             let path = folder.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -144,6 +152,7 @@ mod tests {
             ("/bin/sh bot.py --model=m.pt absent", "bot.py m.pt"),
             ("MODEL=m.pt ./bot.py", "./bot.py m.pt"),
             ("PATH=bin env nice mybot", "mybot"),
+            ("PATH=bin python3.12 bot.py", "bot.py"),
             ("java -cp a.jar:b.jar Main", "a.jar b.jar"),
             ("serve learned:weights=m.pt,greedy=true", "m.pt"),
             ("py -m bot", "bot.py"),

@@ -65,7 +65,7 @@ pub(crate) struct Job {
     pub(crate) shard: Option<Shard>,
     pub(crate) per_game: bool,
     pub(crate) log: bool,
-    /// How the lines of its log are written. A run keeps the version that it began with.
+    /// How the lines of its log are written. A log that is continued or merged is brought up to date.
     #[serde(default = "first_log_version")]
     pub(super) log_version: u32,
     /// Where outside programs run, seen from the job's folder, which holds when the two move together.
@@ -110,7 +110,7 @@ impl Job {
 
     /// This job as it goes on from the games of `stored`.
     pub(super) fn continuing(&self, stored: &Self) -> Self {
-        let mut job = Self { log_version: stored.log_version, ..self.dealt_as(stored) };
+        let mut job = self.dealt_as(stored);
         if job.experiment.description.is_empty() {
             job.experiment.description.clone_from(&stored.experiment.description);
         }

@@ -12,7 +12,7 @@ use super::{
     decide::{ADVICE, check_same},
     digest::Hasher,
     finish::{finish, reopen},
-    job::{Job, Shard, TALLY},
+    job::{Job, LOG_VERSION, Shard, TALLY},
     manifest::{MANIFEST, Manifest, shards_in},
     records::{Records, Source, header},
 };
@@ -69,7 +69,7 @@ pub(crate) fn merge(
     }
     let job = Job {
         shard: None,
-        log_version: parts.iter().map(|part| part.manifest.job.log_version).min().unwrap_or_default(),
+        log_version: LOG_VERSION,
         ..check_same_agents(&parts, assurance)?.with_new_defaults(context.registry)
     };
     let mut whole = Checkpoint::new(&job);

@@ -10,7 +10,7 @@ fn sha256(text: &str) -> String {
 }
 
 /// Changes a file of a finished run and its hash, as if the run had written it so.
-fn rewrite(lab: &Lab, folder: &str, name: &str, change: impl Fn(&str) -> String) {
+pub fn rewrite(lab: &Lab, folder: &str, name: &str, change: impl Fn(&str) -> String) {
     let (path, manifest_path) = (format!("{folder}/{name}"), format!("{folder}/manifest.json"));
     let text = change(&lab.read(&path));
     assert_ne!(text, lab.read(&path));
@@ -33,7 +33,9 @@ fn a_run_from_before_a_rule_and_a_parameter_is_still_the_same_run() {
     let lab = Lab::new();
     let command = "tournament pishti counter greedy --log --hands";
     lab.run(&format!("{command} 10 --out run")).ok();
-    rewrite(&lab, "run", "log.jsonl", |log| log.replace(r#""jack_on_single":false,"#, ""));
+    rewrite(&lab, "run", "log.jsonl", |log| {
+        log.replace(r#""jack_on_single":false,"#, "").replace(r#""count":true,"#, "")
+    });
     rewrite(&lab, "run", "agents.csv", |agents| agents.replace("count=true,", ""));
     lab.edit("run/manifest.json", r#""jack_on_single":false,"#, "");
     lab.edit("run/manifest.json", r#""count":true,"#, "");

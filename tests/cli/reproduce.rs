@@ -1,4 +1,4 @@
-use crate::harness::Lab;
+use crate::{growth::rewrite, harness::Lab};
 
 fn finished_run() -> Lab {
     let lab = Lab::new();
@@ -41,8 +41,10 @@ fn a_file_that_was_only_saved_again_is_told_apart() {
 fn an_agent_of_another_revision_is_named_as_the_cause() {
     let lab = finished_run();
     lab.edit("run/manifest.json", "\"revision\": 1", "\"revision\": 99");
+    let greedy = |revision| format!(r#""name":"greedy","revision":{revision}"#);
+    rewrite(&lab, "run", "log.jsonl", |log| log.replace(&greedy(1), &greedy(99)));
     lab.run("reproduce run").ok();
-    lab.edit("run/manifest.json", "\"seed\": 1", "\"seed\": 2");
+    lab.edit("run/manifest.json", "\"seed\":1", "\"seed\":2");
     lab.run("reproduce run").fails(1, &["summary.csv", "`greedy` is at revision 99"]);
     lab.run("reproduce run --sample 1").fails(1, &["block", "`greedy` is at revision 99"]);
 }
