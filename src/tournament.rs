@@ -127,7 +127,7 @@ impl Tournament {
         self
     }
 
-    /// Has each agent fill every seat of its own table, to measure the seats. Each deal is played once.
+    /// Has each agent fill every seat of its own table, on fresh deals, to measure the seats.
     pub fn self_play(mut self) -> Self {
         self.draft.self_play = Some(Typed::from(&true));
         self
@@ -205,7 +205,7 @@ impl Tournament {
     }
 
     /// Writes the run to a folder, with checkpoints. If the folder has this run unfinished, it goes
-    /// on; if finished, its results are read. For outside agents, see [`unchanged`](Self::unchanged).
+    /// on; if finished, its results are read. For outside agents, see [`Self::unchanged`].
     pub fn out(self, folder: impl Into<PathBuf>) -> Self {
         Self { out: Out::Folder(folder.into()), ..self }
     }
@@ -227,7 +227,7 @@ impl Tournament {
 
     /// Gives your word that outside agents without a revision are as they were, so that the run in
     /// the folder may go on, be extended or be read. Without it, a finished run of theirs is played
-    /// again, and the old one is kept in `replaced/run-N`. A change to one of their files still counts.
+    /// again, and the old one is kept in `replaced/run-N`. A change to their files still counts.
     pub fn unchanged(self) -> Self {
         self.assured(Assurance::new(true, None))
     }

@@ -137,8 +137,8 @@ impl<G: Game> Definition<G> {
         Self { identify: Some(Arc::new(identify)), ..self }
     }
 
-    /// Marks an agent that exists only in this process, such as an object that an interpreter handed
-    /// over. A report of its games offers no command, and `cardlab reproduce` says why it cannot.
+    /// Marks an agent that exists only in this process, such as an interpreter's object.
+    /// A report of its games offers no command, and `cardlab reproduce` says why it cannot.
     pub fn transient(mut self) -> Self {
         self.about.is_transient = true;
         self

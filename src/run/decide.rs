@@ -29,7 +29,7 @@ pub(crate) enum Existing {
 pub(crate) struct Destination {
     pub(crate) folder: PathBuf,
     pub(crate) existing: Existing,
-    /// Whether the folder's name depends on the run's size, so that a smaller run would be beside it.
+    /// Whether the folder's name depends on the run's size, so a smaller run would be beside it.
     pub(crate) is_named_by_size: bool,
     pub(crate) assurance: Assurance,
 }
@@ -78,7 +78,7 @@ pub(super) fn decide(
             }
         }
         Found::Nothing => (Decision::Start, dealt_as_other_shards(job, here, context)),
-        // A run with no game has nothing to lose, and after a fault the remedy is often another command.
+        // A run with no game has nothing to lose, and a fault's remedy is often another command.
         Found::Unfinished(run) if run.progress.games == 0 => {
             if run.stops.is_empty() {
                 check_same(job, &run.job, here, context).or_else(|other| match extends(&run.job) {
@@ -124,7 +124,7 @@ pub(super) fn check_same(job: &Job, stored: &Job, folder: &Path, context: &Conte
     Err(if is_start { error.hint("Add --extend to go on from it.") } else { error }.hint(ADVICE))
 }
 
-/// What makes the job that is stored in the folder `there` another than `job`, in the folder `here`.
+/// What makes the job stored in the folder `there` another than `job`, in the folder `here`.
 fn difference((job, here): (&Job, &Path), (stored, there): (&Job, &Path), context: &Context) -> Option<String> {
     let other_shard = (stored.shard != job.shard).then(|| "it is another shard".to_owned());
     let homes = stored.exec_folder(there).zip(job.exec_folder(here)).filter(|(there, here)| there != here);

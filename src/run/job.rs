@@ -65,7 +65,7 @@ pub(crate) struct Job {
     pub(crate) shard: Option<Shard>,
     pub(crate) per_game: bool,
     pub(crate) log: bool,
-    /// How the lines of its log are written. A log that is continued or merged is brought up to date.
+    /// How the lines of its log are written. Going on or merging brings a log up to date.
     #[serde(default = "first_log_version")]
     pub(super) log_version: u32,
     /// Where outside programs run, seen from the job's folder, which holds when the two move together.
@@ -101,7 +101,7 @@ impl Job {
         Work { place: folder, agents: self.agents(), slurm_job: self.slurm_job.as_deref() }
     }
 
-    /// This job with the deals of `stored`, which an earlier release may have repeated in self-play.
+    /// This job with the deals of `stored`, which may be an earlier release's self-play.
     pub(super) fn dealt_as(&self, stored: &Self) -> Self {
         let mut job = self.clone();
         job.experiment.fresh_self_play &= !stored.experiment.repeats_self_play();

@@ -119,9 +119,9 @@ pub(crate) fn merge(
     Ok(Run { ending: Ending::Finished, results, folder: Some(out) })
 }
 
-/// Refuses unless the same agents played every shard, and returns the job that says most about them.
+/// Refuses unless the same agents played every shard, and returns the job with most hashes.
 fn check_same_agents<'a>(parts: &'a [Part], assurance: &Assurance) -> Result<&'a Job> {
-    // A shard may lack a file's hash that the others have, so each is held against one with no more.
+    // A shard may lack a hash that the others have, so each is held against one with no more.
     let mut parts: Vec<&Part> = parts.iter().collect();
     sort_by_key(&mut parts, |part| part.manifest.job.agents().iter().map(|agent| agent.files.len()).sum::<usize>());
     let pairs = || parts.iter().zip(parts.iter().skip(1).chain(parts.last()));
