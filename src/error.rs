@@ -27,6 +27,8 @@ pub enum ErrorKind {
     /// A run cannot go on, and a random move cannot make up for it: the machine lacks something, or an
     /// agent cannot be started.
     Fatal,
+    /// What was asked for does not fit in memory.
+    OutOfMemory,
     /// The work was asked to stop.
     Interrupted,
     /// Whoever was reading the output has left, which is no failure.
@@ -62,6 +64,10 @@ impl Error {
     /// An error of the kind [`ErrorKind::Interrupted`].
     pub fn interrupted(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Interrupted, message: message.into() }
+    }
+
+    pub(crate) fn out_of_memory(message: String) -> Self {
+        Self { kind: ErrorKind::OutOfMemory, message }
     }
 
     /// A file that the user named cannot be read.
@@ -128,7 +134,7 @@ impl Error {
     pub fn exit_status(&self) -> u8 {
         match self.kind {
             ErrorKind::PipeClosed => 0,
-            ErrorKind::Failed | ErrorKind::Fatal => 1,
+            ErrorKind::Failed | ErrorKind::Fatal | ErrorKind::OutOfMemory => 1,
             ErrorKind::BadInput => 2,
             ErrorKind::Interrupted => 130,
         }

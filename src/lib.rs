@@ -74,4 +74,4 @@ pub use rules::{
 pub use run::{Ending, Notice, Run};
 pub use settings::{Setting, Settings};
 pub use tournament::Tournament;
-pub use vector_env::{Step, VectorEnv};
+pub use vector_env::{Step, TRAINING_DEALS, VectorEnv};

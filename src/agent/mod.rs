@@ -1,6 +1,7 @@
 //! What an agent is, how it is described, and how it is found by name. No built-in agent is named here.
 
 mod definition;
+mod halting;
 mod identity;
 mod interface;
 mod logged;

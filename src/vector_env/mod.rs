@@ -3,12 +3,13 @@
 #[cfg(test)]
 mod tests;
 
-use std::{fmt, thread};
+use std::{fmt, hint::black_box, thread};
 
 use crate::{
     agent::Player,
     cpu::{THREAD_LIMIT, apply, multiversioned_in_release},
     error::{Error, Resource, Result, refuse},
+    halt::Halt,
     rng::Rng,
     rules::{Game, MAX_SEATS, Match, World, encode},
 };
@@ -16,8 +17,13 @@ use crate::{
 /// This many games of Pits take 1.3 GB.
 const GAME_LIMIT: usize = 1 << 18;
 
+/// The deals from this one on are for training, and no tournament is long enough to reach them.
+/// Deal `d` of a [`VectorEnv`] is the deal `TRAINING_DEALS + d` of a [`Match`].
+pub const TRAINING_DEALS: u64 = 1 << 52;
+
 /// Games that are stepped together by the actions of an [`Encoding`](crate::Encoding), and start again by
-/// themselves. Of `n` games, number `i` plays the deals `i`, `i + n`, `i + 2n` and so on.
+/// themselves. Of `n` games, number `i` plays the [training deals](TRAINING_DEALS) `i`, `i + n`,
+/// `i + 2n` and so on.
 ///
 /// ```
 /// use cardlab::{Match, Pishti, Registry, VectorEnv};
@@ -56,7 +62,7 @@ pub struct Step {
     pub done: Vec<bool>,
     /// The side that won, if the game ended and was not drawn.
     pub winners: Vec<Option<u8>>,
-    /// The deal that is now in play.
+    /// The deal that is now in play, counted from [`TRAINING_DEALS`].
     pub deals: Vec<u64>,
 }
 
@@ -64,6 +70,7 @@ pub struct Step {
 struct Crew<G: Game> {
     opponent: Option<Player<G>>,
     partner: Option<Player<G>>,
+    halt: Halt,
 }
 
 struct Slot<G: Game> {
@@ -105,16 +112,17 @@ struct Share<'a, G: Game> {
 }
 
 impl<G: Game> VectorEnv<G> {
-    /// Games with the rules, unit and seed of `first`, whose deal is the first one played. The caller
-    /// plays every seat.
+    /// Games with the rules, unit and seed of `first`, whose deal numbers the first training
+    /// deal. The caller plays every seat.
     ///
     /// # Errors
     ///
-    /// Unless `games` is from 1 to 262,144.
+    /// Unless `games` is from 1 to 262,144, and they fit in memory.
     pub fn new(first: Match<G>, games: usize) -> Result<Self> {
         if !(1..=GAME_LIMIT).contains(&games) {
             refuse!("the number of games must be from 1 to {GAME_LIMIT}, not {games}");
         }
+        check_room(games, size_of::<Slot<G>>() + step_bytes::<G>())?;
         let first = first.forgetful();
         let slot = |number: usize| Slot {
             game: first.clone(),
@@ -125,7 +133,7 @@ impl<G: Game> VectorEnv<G> {
             paid: [0.0; MAX_SEATS],
             owes: false,
         };
-        let crews = vec![Crew { opponent: None, partner: None }];
+        let crews = vec![Crew { opponent: None, partner: None, halt: Halt::new() }];
         Ok(Self { slots: (0..games).map(slot).collect(), crews, skips_forced: false, is_running: false })
     }
 
@@ -166,6 +174,14 @@ impl<G: Game> VectorEnv<G> {
         Self { skips_forced: true, ..self }
     }
 
+    /// Has a step fail at an agent's next move once `halt` is raised. To cut that move short too,
+    /// make the agent by [`Registry::player_with_halt`](crate::Registry::player_with_halt).
+    #[must_use]
+    pub fn halt(mut self, halt: &Halt) -> Self {
+        self.crews.iter_mut().for_each(|crew| crew.halt = halt.clone());
+        self
+    }
+
     /// Shares each step among threads. The results are the same.
     ///
     /// # Errors
@@ -176,8 +192,9 @@ impl<G: Game> VectorEnv<G> {
             refuse!("the number of threads must be from 1 to {THREAD_LIMIT}, not {threads}");
         }
         let another = |player: &Option<Player<G>>| player.as_ref().map(Player::another).transpose();
-        let Crew { opponent, partner } = &self.crews[0];
-        let crews = (0..threads).map(|_| Ok(Crew { opponent: another(opponent)?, partner: another(partner)? }));
+        let Crew { opponent, partner, halt } = &self.crews[0];
+        let crews = (0..threads)
+            .map(|_| Ok(Crew { opponent: another(opponent)?, partner: another(partner)?, halt: halt.clone() }));
         self.crews = crews.collect::<Result<_>>()?;
         Ok(self)
     }
@@ -191,8 +208,9 @@ impl<G: Game> VectorEnv<G> {
     ///
     /// # Errors
     ///
-    /// If an agent fails.
+    /// If an agent fails, or memory runs out.
     pub fn reset(&mut self) -> Result<Step> {
+        check_room(self.slots.len(), step_bytes::<G>())?;
         self.run(None)
     }
 
@@ -200,15 +218,16 @@ impl<G: Game> VectorEnv<G> {
     ///
     /// # Errors
     ///
-    /// If an action is illegal, or there is not one for each game; then nothing has changed. If an agent
-    /// fails, the games need a [`reset`](Self::reset).
+    /// If an action is illegal, there is not one for each game, or memory runs out; then nothing has
+    /// changed. If an agent fails or is halted, the games need a [`reset`](Self::reset).
     pub fn step(&mut self, actions: &[usize]) -> Result<Step> {
         if !self.is_running {
-            refuse!("the games have not begun, or an agent failed in them: call `reset` first");
+            refuse!("the games have not begun, or a step was cut short: call `reset` first");
         }
         if actions.len() != self.slots.len() {
             refuse!("there must be an action for each of the {} games, not {}", self.slots.len(), actions.len());
         }
+        check_room(self.slots.len(), step_bytes::<G>())?;
         let moves = decode(&self.slots, actions)?;
         self.run(Some(&moves))
     }
@@ -252,6 +271,24 @@ impl<G: Game> fmt::Debug for VectorEnv<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("VectorEnv").field("games", &self.slots.len()).finish_non_exhaustive()
     }
+}
+
+/// What a step may allocate for one game: its row, and the decks and streams of a new deal.
+const fn step_bytes<G: Game>() -> usize {
+    G::OBSERVATION_SIZE + G::ACTIONS + 768
+}
+
+/// An allocation that fails ends the process, so this first asks for all that will be needed.
+fn check_room(games: usize, bytes_each: usize) -> Result<()> {
+    let bytes = games * bytes_each;
+    let mut room = Vec::<u8>::new();
+    if room.try_reserve_exact(bytes).is_err() {
+        let megabytes = bytes.div_ceil(1_000_000);
+        return Err(Error::out_of_memory(format!("{games} games need {megabytes} MB of memory, and that is not free")));
+    }
+    // The compiler may leave out an allocation that is never used.
+    black_box(room);
+    Ok(())
 }
 
 impl Rows<'_> {
@@ -310,7 +347,7 @@ fn run<G: Game>(share: Share<'_, G>) -> Result<()> {
         let position = slot.game.position().expect("a game that is over has been replaced");
         let observation = &mut rows.observations[row * G::OBSERVATION_SIZE..][..G::OBSERVATION_SIZE];
         encode(&position, &slot.recall, observation, &mut rows.masks[row * G::ACTIONS..][..G::ACTIONS]);
-        (rows.seats[row], rows.deals[row]) = (position.seat, slot.game.origin().1);
+        (rows.seats[row], rows.deals[row]) = (position.seat, slot.game.origin().1 & !TRAINING_DEALS);
     }
     Ok(())
 }
@@ -326,6 +363,9 @@ fn play_others<G: Game>(slot: &mut Slot<G>, crew: &mut Crew<G>, skips_forced: bo
             None => None,
         };
         let Some(mv) = mv else { break };
+        if crew.halt.is_raised() {
+            return Err(Error::interrupted("halted"));
+        }
         slot.play(mv);
     }
     Ok(())
@@ -367,7 +407,7 @@ impl<G: Game> Slot<G> {
     /// Goes on to the next deal in which the caller has a move to make.
     fn restart(&mut self, stride: u64, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
         loop {
-            self.game.restart(self.next_deal);
+            self.game.restart(self.next_deal | TRAINING_DEALS);
             self.next_deal = self.next_deal.wrapping_add(stride);
             (self.recall, self.paid, self.owes) = (G::Recall::default(), [0.0; MAX_SEATS], false);
             if crew.opponent.is_some() || crew.partner.is_some() {

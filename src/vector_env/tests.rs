@@ -1,6 +1,6 @@
 //! `VectorEnv` against the plain way of playing: a `Match` for each game.
 
-use crate::{Encoding, Game, Match, Pishti, PishtiTeams, Pits, Registry, Rng, Step, Unit, VectorEnv};
+use crate::{Encoding, Game, Match, Pishti, PishtiTeams, Pits, Registry, Rng, Step, TRAINING_DEALS, Unit, VectorEnv};
 
 const GAMES: usize = 7;
 
@@ -16,7 +16,7 @@ fn any_actions(step: &Step, rng: &mut Rng) -> Vec<usize> {
 fn steps_as_matches_do<G: Game>(target: u32) {
     let (mut env, size) = (VectorEnv::new(first::<G>(target), GAMES).unwrap(), Encoding::of::<G>().size);
     let mut games = vec![first::<G>(target); GAMES];
-    games.iter_mut().zip(0..).for_each(|(game, deal)| game.restart(deal));
+    games.iter_mut().zip(TRAINING_DEALS..).for_each(|(game, deal)| game.restart(deal));
     let (mut step, mut rng, mut finished) = (env.reset().unwrap(), Rng::new(1), 0);
     while finished < 2 * GAMES {
         let actions = any_actions(&step, &mut rng);
@@ -31,7 +31,7 @@ fn steps_as_matches_do<G: Game>(target: u32) {
                 game.restart(game.origin().1 + GAMES as u64);
                 finished += 1;
             }
-            assert_eq!((Some(step.seats[row]), step.deals[row]), (game.to_move(), game.origin().1));
+            assert_eq!((Some(step.seats[row]), TRAINING_DEALS + step.deals[row]), (game.to_move(), game.origin().1));
             assert_eq!(step.observations[row * size..][..size], game.position().unwrap().observation());
         }
     }
@@ -67,4 +67,12 @@ fn neither_threads_nor_a_refused_step_change_anything() {
         assert_eq!(step.seats, [0, 1, 2, 3, 4, 0, 1]);
         assert!(step.masks.chunks(521).all(|mask| mask.iter().filter(|&&is_legal| is_legal).count() > 1));
     }
+}
+
+#[test]
+fn no_tournament_reaches_the_training_deals() {
+    let longest = crate::Tournament::new("pits", ["random"]).self_play().fresh_deals().hands(TRAINING_DEALS / 8);
+    let halt = crate::Halt::new();
+    halt.raise();
+    assert_eq!(longest.halt(&halt).run(&Registry::new()).unwrap_err().kind(), crate::ErrorKind::BadInput);
 }
