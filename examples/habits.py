@@ -74,7 +74,8 @@ def borrowing(habit: Habit) -> Callable[[cardlab.Position], str]:
     counter, learned = cardlab.agent("counter"), cardlab.agent("learned")
 
     def choose(position: cardlab.Position) -> str:
-        old, new = counter.choose(position), learned.choose(position)
+        old = counter.choose(position, seed=position.seed)
+        new = learned.choose(position, seed=position.seed)
         return new if new != old and habit(Turn(position), new, old) else old
 
     return choose

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from ._agents import Agent, AgentLike, Rating, agent
 from ._bridge import Policy
+from ._copies import shared
 from ._encoding import GAMES, Encoding, encoding
 from ._logs import Examples, RepeatedHandsWarning, read_log
 from ._native import Match, Position, __version__
@@ -42,6 +43,7 @@ __all__ = [
     "load",
     "read_log",
     "run",
+    "shared",
     "tournament",
 ]
 

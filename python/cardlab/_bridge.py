@@ -2,17 +2,23 @@
 
 import importlib
 import inspect
+import itertools
 import math
 import operator
 import os
-import sys
-import threading
 import traceback
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _identity
+from ._copies import fresh, is_shared, shared
+from ._modules import import_from
+from ._native import Position
+from ._streams import QUESTION, SEED_STRIDE
 
 BATCH_LIMIT = 1 << 16
 
@@ -24,8 +30,8 @@ class Policy:
     among the legal actions in proportion, with the seat's own stream, so a row need not add up to 1. Each row must
     depend on its own position alone. A tournament keeps `batch` games in flight on each thread.
 
-    `revision` is a number that you raise when the policy changes, so that a run's folder never blends two versions.
-    Without one, cardlab tells them apart by their moves in some fixed positions.
+    `revision` is a number that you raise whenever the policy changes. Without one, a finished
+    run is played again, and an unfinished one goes on only with `unchanged=True`.
     """
 
     def __init__(
@@ -40,6 +46,7 @@ class Policy:
         if not 1 <= operator.index(batch) <= BATCH_LIMIT:
             raise ValueError(f"`batch` must be from 1 to {BATCH_LIMIT}, not {batch}")
         self.function, self.batch, self.revision = function, batch, revision
+        shared(self)
 
     def __call__(self, observations: NDArray[np.int8], masks: NDArray[np.bool_]) -> NDArray[np.floating[Any]]:
         """The function's answer, checked."""
@@ -61,21 +68,31 @@ class Policy:
 
 
 class Guest:
-    """One agent, which the threads of a run call one at a time."""
+    """One agent, with what a run needs to know of it."""
 
     def __init__(self, agent: object) -> None:
-        function = getattr(agent, "choose", agent)
-        if not callable(function) or isinstance(agent, type):
+        if not callable(getattr(agent, "choose", agent)) or isinstance(agent, type):
             raise TypeError(
                 f"an agent is a name, a function from a position to a move, or a cardlab.Policy, not {agent!r:.80}"
             )
+        self.agent = agent
         self.batch = agent.batch if isinstance(agent, Policy) else None
-        self._function: Callable[..., Any] = function
-        self._lock = threading.RLock()
+        self.identity = _identity.Identity()
+        # A first copy is made now, so that an agent which has none is refused before any game.
+        self.is_copied = not (
+            isinstance(agent, Policy) or is_shared(getattr(agent, "__self__", agent)) or fresh(agent, 0) is agent
+        )
 
-    def ask(self, *question: object) -> object:
-        with self._lock:
-            return self._function(*question)
+    def choose(self, position: Position, seat: list[Callable[[Position], object]]) -> object:
+        """`seat` is empty at first, and keeps what plays that seat for the rest of its game."""
+        if not seat:
+            agent: Any = fresh(self.agent, position.seed) if self.is_copied else self.agent
+            seat.append(getattr(agent, "choose", agent))
+        outer, QUESTION.seeds = QUESTION.seeds, itertools.count(position.seed, SEED_STRIDE)
+        try:
+            return seat[0](position)
+        finally:
+            QUESTION.seeds = outer
 
 
 def describe(error: BaseException) -> str:
@@ -86,22 +103,35 @@ def describe(error: BaseException) -> str:
     return "".join(report.format()).strip()
 
 
-def load(command: str, folder: str | os.PathLike[str]) -> Guest:
-    """Builds `MODULE.FACTORY[:KEY=VALUE,...]`, looking for the module in `folder` first."""
-    target, _, given = command.partition(":")
-    module, _, name = target.strip().rpartition(".")
-    if not module or not all(part.isidentifier() for part in [*module.split("."), name]):
-        raise ValueError(f"a Python agent is written py:MODULE.FACTORY[:KEY=VALUE,...], not py:{command}")
-    if (home := os.path.abspath(folder)) not in sys.path:
-        sys.path.insert(0, home)
-        importlib.invalidate_caches()
-    factory = getattr(importlib.import_module(module), name)
-    if isinstance(factory, Policy) or not callable(factory):
-        raise TypeError(f"{target} must be a function that returns an agent, not {type(factory).__name__}")
-    made = factory(**_parameters(given, factory))
-    if isinstance(made, str):
-        raise TypeError(f"{target} returned a name: return cardlab.agent({made!r})")
-    return Guest(made)
+class Loader:
+    """Builds the `py:` agents of one run, all from the same import of their modules."""
+
+    def __init__(self) -> None:
+        self._modules: dict[tuple[str, str], ModuleType] = {}
+
+    def __call__(self, command: str, folder: str | os.PathLike[str]) -> Guest:
+        """Builds `MODULE.FACTORY[:KEY=VALUE,...]`, looking for the module in `folder` first."""
+        target, _, given = command.partition(":")
+        module, _, name = target.strip().rpartition(".")
+        if not module or not all(part.isidentifier() for part in [*module.split("."), name]):
+            raise ValueError(f"a Python agent is written py:MODULE.FACTORY[:KEY=VALUE,...], not py:{command}")
+        home = os.path.realpath(folder)
+        if (home, module) not in self._modules:
+            self._modules[home, module] = import_from(home, module)
+        factory = getattr(self._modules[home, module], name)
+        if isinstance(factory, Policy) or not callable(factory):
+            raise TypeError(f"{target} must be a function that returns an agent, not {type(factory).__name__}")
+        parameters = _parameters(given, factory)
+        made = factory(**parameters)
+        if isinstance(made, str):
+            raise TypeError(f"{target} returned a name: return cardlab.agent({made!r})")
+        guest = Guest(made)
+        guest.identity = _identity.of_factory(self._modules[home, module], factory, made)
+        for value in map(str, parameters.values()):
+            # A factory may open a file from the current folder, or from beside its module.
+            if path := next(filter(os.path.isfile, [os.path.expanduser(value), os.path.join(home, value)]), None):
+                guest.identity.files[value] = path
+        return guest
 
 
 def _parameters(text: str, factory: Callable[..., object]) -> dict[str, object]:

@@ -14,9 +14,12 @@ from ._native import Match
 Unit = Literal["hand", "game"]
 Reward = Literal["margin", "win"]
 
+# More than any side can score in a hand. Pishti has 16 points and at most 260 for pishtis.
+HAND_BOUNDS = {"pishti": 300.0, "pishti-teams": 300.0, "pits": 100.0}
+
 
 class Episodes:
-    """One match after another, on the deals of a seed."""
+    """One match after another, on the training deals of a seed."""
 
     def __init__(
         self, game: str, unit: Unit, rules: Mapping[str, object] | None, reward: Reward, render_mode: str | None
@@ -27,8 +30,9 @@ class Episodes:
             raise ValueError(f'`render_mode` must be None, "ansi" or "human", not {render_mode!r}')
         self.encoding = encoding(game)
         self._unit, self._rules, self._reward, self._render_mode = unit, rules, reward, render_mode
-        self.seed, self.deal = secrets.randbits(63), -1
-        self.match = Match(game, unit=unit, rules=rules)
+        self.seed: int | None = None
+        self.deal = -1
+        self.match = Match(game, unit=unit, rules=rules, training=True)
         self._paid = self.match.margins
 
     def observation_space(self) -> spaces.Space[Any]:
@@ -37,7 +41,9 @@ class Episodes:
     def begin(self, seed: int | None) -> None:
         """A seed starts from its first deal, and without one the next deal follows."""
         seed, deal = (self.seed, self.deal + 1) if seed is None else (seed, 0)
-        self.match = Match(self.encoding.game, seed=seed, deal=deal, unit=self._unit, rules=self._rules)
+        # It is drawn this late so that copies and forks of a new environment get their own.
+        seed = secrets.randbits(63) if seed is None else seed
+        self.match = Match(self.encoding.game, seed=seed, deal=deal, unit=self._unit, rules=self._rules, training=True)
         self.seed, self.deal, self._paid = seed, deal, self.match.margins
 
     def play(self, action: SupportsIndex) -> None:
@@ -52,6 +58,14 @@ class Episodes:
         if winner is None:
             return [0.0] * self.encoding.seats
         return [1.0 if seat % sides == winner else -1 / (sides - 1) for seat in range(self.encoding.seats)]
+
+    def forfeit(self, seat: int) -> float:
+        """A reward that leaves the episode's total below that of any legal play."""
+        if self._reward == "win":
+            return -100.0
+        target = self.match.position(seat).to_dict()["rules"]["target"] if self._unit == "game" else 0
+        lead = max(self._paid[seat], 0.0)
+        return -(HAND_BOUNDS[self.encoding.game] + float(target) + lead)
 
     def render(self, seat: int) -> str | None:
         """What one seat knows, a field to a line."""

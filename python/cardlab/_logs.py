@@ -1,10 +1,6 @@
 """Logs as training data."""
 
-import codecs
-import gzip
 import hashlib
-import io
-import json
 import operator
 import os
 import warnings
@@ -16,9 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import Match
+from ._native import Log
 
-LINE_LIMIT = 32 << 20
 # A run writes the games of one deal together, so repeats are found without remembering a whole log.
 REMEMBERED_DEALS = 100_000
 
@@ -50,15 +45,16 @@ class Examples(NamedTuple):
 def read_log(path: str | os.PathLike[str], *, batch_size: int = 4096, label: str | None = None) -> Iterator[Examples]:
     """Streams the moves of a log, or of a run's folder, in batches of `batch_size` rows; the last may be shorter.
 
-    `label` keeps only that agent's moves. Every move is checked by the rules, and unfinished hands are left out.
-    The file may be compressed with gzip.
+    `label` keeps only that agent's moves. Every move is checked by the rules. Unfinished hands
+    are left out, and so are the moves that `on_fault="random"` made. The file may be compressed
+    with gzip.
     """
     if operator.index(batch_size) < 1:
         raise ValueError(f"`batch_size` must be 1 or more, not {batch_size}")
     file = Path(path) / "log.jsonl" if Path(path).is_dir() else Path(path)
     if not file.exists():
         raise FileNotFoundError(f"there is no log {file}; a run writes one with log=True or --log")
-    return _batches(_games(file, label), batch_size)
+    return _batches(_games(Log(file), file, label), batch_size)
 
 
 def _batches(games: Iterator[Examples], size: int) -> Iterator[Examples]:
@@ -76,23 +72,17 @@ def _batches(games: Iterator[Examples], size: int) -> Iterator[Examples]:
         yield Examples(*(np.concatenate(parts) for parts in zip(*waiting, strict=True)))
 
 
-def _games(file: Path, label: str | None) -> Iterator[Examples]:
+def _games(log: Log, file: Path, label: str | None) -> Iterator[Examples]:
     seen: OrderedDict[int, int] | None = OrderedDict()
     labels: set[str] = set()
     first_game = None
-    for number, (line_number, line) in enumerate(_lines(file)):
-        try:
-            match = Match.from_log(line)
-            if match.game != (first_game := first_game or match.game):
-                raise ValueError(f"this is {match.game}, and the lines before it are {first_game}")
-            columns = match._examples()
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"{file}, line {line_number}: {error}") from None
+    for number, (line_number, match, agents, columns) in enumerate(iter(log.next_game, None)):
+        if match.game != (first_game := first_game or match.game):
+            raise ValueError(f"{file}, line {line_number}: this is {match.game}, and those before it are {first_game}")
         group = int.from_bytes(hashlib.sha256(" ".join(match.decks[0]).encode()).digest()[:7])
         rows = len(columns["seats"])
         examples = Examples(**columns, games=np.full(rows, number, np.int64), groups=np.full(rows, group, np.int64))
         if label is not None:
-            agents = json.loads(line).get("agents") or []
             labels.update(agents if len(labels) < 100 or label in agents else [])
             kept = np.isin(examples.seats, [seat for seat, agent in enumerate(agents) if agent == label])
             if not kept.any():
@@ -110,16 +100,3 @@ def _games(file: Path, label: str | None) -> Iterator[Examples]:
         yield examples
     if label is not None and label not in labels:
         raise ValueError(f"no seat in {file} has the label {label!r}; it has {sorted(labels)}")
-
-
-def _lines(file: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers."""
-    with file.open("rb") as raw:
-        data = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-        is_wide = data.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        with io.TextIOWrapper(data, encoding="utf-16" if is_wide else "utf-8-sig", errors="replace") as text:
-            for number, line in enumerate(iter(lambda: text.readline(LINE_LIMIT + 1), ""), start=1):
-                if len(line) > LINE_LIMIT:
-                    raise ValueError(f"{file}, line {number}: it is longer than the limit of 32 MB")
-                if line.strip():
-                    yield number, line

@@ -8,9 +8,11 @@ from typing import Literal
 from . import _native
 from ._agents import AgentLike
 from ._bridge import Guest
-from ._lineup import Agents, Lineup, revision
+from ._identity import of_object
+from ._lineup import Agents, Lineup
 from ._progress import Listener, Progress
 from ._results import Results
+from ._threads import stop_abandoned
 
 
 def tournament(
@@ -38,14 +40,16 @@ def tournament(
     shard: tuple[int, int] | None = None,
     force: bool = False,
     extend: bool = False,
+    unchanged: bool = False,
     threads: int | None = None,
     progress: Progress = None,
 ) -> Results:
     """Plays a tournament. Each option is the flag of `cardlab tournament` that has its name.
 
     `agents` and `against` are lists, or dicts from labels. An agent is a name, a function from a position to a
-    move, or a Policy. With `out` the run has a folder, with checkpoints and a report: after Ctrl-C or an agent's
-    exception, the same call goes on from there. `shard=(0, 4)` plays the first of four shares.
+    move, or a Policy. With `out` the run has a folder, with checkpoints and a report. After Ctrl-C
+    or an agent's exception, the same call goes on from there: with `unchanged=True`, unless each
+    Python agent has a `revision`. `shard=(0, 4)` plays the first of four shares.
 
     `progress` is True, False, or a function of the games played and their total; by default it is shown on a
     terminal and in a notebook.
@@ -60,26 +64,15 @@ def tournament(
     _set(plan, vary=None if vary is None else [(name, _values(name, values)) for name, values in vary.items()])
     _set(plan, move_timeout=move_timeout, on_fault=on_fault, out=out, shard=shard, threads=threads)
     _switch(plan, mixed=mixed, self_play=self_play, fresh_deals=fresh_deals, aivat=aivat)
-    _switch(plan, per_game=per_game, log=log, force=force, extend=extend)
+    _switch(plan, per_game=per_game, log=log, force=force, extend=extend, unchanged=unchanged)
 
-    guests = []
-    for name, agent in lineup.guests:
-        guest = Guest(agent)
-        # Only a folder outlives the object, and so needs to know it again.
-        number = 0 if out is None else revision(agent, game, "hand" if games is None else "game", rules)
-        if out is not None and number == 0 and not force and os.path.isdir(out) and os.listdir(out):
-            warnings.warn(
-                f"{agent!r:.80} plays differently each time, so cardlab cannot tell whether it is the agent that "
-                f"played in {out}. Take its chance from position.seed, or give it a `revision`.",
-                stacklevel=2,
-            )
-        guests.append((name, number, guest))
-    try:
-        return _play(plan, guests, progress)
-    except ValueError as error:
-        if guests and "is at revision" in str(error):
-            error.add_note("An agent in Python has its `revision` attribute, or else a hash of how it plays.")
-        raise
+    guests = [(name, Guest(agent)) for name, agent in lineup.guests]
+    # Only a folder outlives the objects, and so needs to know them again.
+    for _, guest in guests if out is not None else []:
+        guest.identity = of_object(guest.agent)
+        for file in guest.identity.edited:
+            warnings.warn(f"{file} was edited after it was imported, so its old code plays", stacklevel=2)
+    return _play(plan, guests, progress)
 
 
 def run(
@@ -92,13 +85,14 @@ def run(
     shard: tuple[int, int] | None = None,
     force: bool = False,
     extend: bool = False,
+    unchanged: bool = False,
     threads: int | None = None,
     progress: Progress = None,
 ) -> Results:
     """Plays an experiment file, as `cardlab run` does. Its `py:` and `exec:` agents need `allow_exec`."""
     plan = _native.Tournament.from_file(path)
     _set(plan, out=out, shard=shard, threads=threads)
-    _switch(plan, allow_exec=allow_exec, per_game=per_game, log=log, force=force, extend=extend)
+    _switch(plan, allow_exec=allow_exec, per_game=per_game, log=log, force=force, extend=extend, unchanged=unchanged)
     return _play(plan, [], progress)
 
 
@@ -128,12 +122,13 @@ def _switch(plan: _native.Tournament, **switches: bool) -> None:
             plan.set(name, True)
 
 
-def _play(plan: _native.Tournament, guests: list[tuple[str, int, Guest]], progress: Progress) -> Results:
+def _play(plan: _native.Tournament, guests: list[tuple[str, Guest]], progress: Progress) -> Results:
     listener = Listener(progress)
     try:
         fields = plan.play(guests, listener)
     finally:
         listener.clear()
+        stop_abandoned()
     for text in listener.warnings:
         warnings.warn(text, stacklevel=3)
     return Results(**fields)

@@ -28,7 +28,7 @@ class Step(NamedTuple):
     winners: NDArray[np.int64]
     """The side that won, or -1 unless the game ended with a winner."""
     deals: NDArray[np.uint64]
-    """The deal that is now in play, as `Match` takes it."""
+    """The deal that is now in play, as `Match(..., training=True)` takes it."""
 
 
 def _name(agent: str | Agent | None, role: str) -> str | None:
@@ -43,7 +43,7 @@ class VectorEnv:
 
     With no `opponent` you play every seat. With one, game `i` leaves you the side of seat `i % seats`, and a
     `partner` takes the other seat of that side. `skip_forced` plays for you wherever only one action is legal.
-    The same seed gives the same arrays on any number of `threads`.
+    The same seed gives the same arrays on any number of `threads`. No tournament deals its decks.
     """
 
     def __init__(

@@ -3,7 +3,7 @@
 import operator
 import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import gymnasium
 import numpy as np
@@ -21,8 +21,9 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
     Your seat is drawn for each episode, unless `seat` is given. In a game of partnerships you play both seats of
     your side, each seeing its own cards, unless a `partner` takes one. `unit` and `reward` are as in PettingZoo.
 
-    Gymnasium's tools send any action of the space, so an illegal one ends the episode with a warning and the reward
-    `forfeit`. With `forfeit=None` it raises ValueError, and changes nothing.
+    Gymnasium's tools send any action of the space, so an illegal one ends the episode with a
+    warning, and a total below that of any legal play. `forfeit` may give that reward as a number.
+    With `forfeit=None` an illegal action raises ValueError, and changes nothing.
     """
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012, as the base class declares it
@@ -37,9 +38,11 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
         rules: Mapping[str, object] | None = None,
         unit: Unit = "hand",
         reward: Reward = "margin",
-        forfeit: float | None = -100.0,
+        forfeit: float | Literal["worst"] | None = "worst",
         render_mode: str | None = None,
     ) -> None:
+        if isinstance(forfeit, str) and forfeit != "worst":
+            raise ValueError(f'`forfeit` must be "worst", a number or None, not {forfeit!r}')
         self._episodes = Episodes(game, unit, rules, reward, render_mode)
         self.encoding = self._episodes.encoding
         if partner is not None and self.encoding.sides == self.encoding.seats:
@@ -61,6 +64,8 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
     ) -> tuple[NDArray[np.int8], dict[str, Any]]:
         super().reset(seed=seed)
         self._episodes.begin(seed)
+        for player in filter(None, [self._opponent, self._partner]):
+            player._native.begin_game()
         drawn = int(self.np_random.integers(self.encoding.seats))
         self._seat = drawn if self._fixed_seat is None else self._fixed_seat
         self._play_others()
@@ -75,7 +80,8 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
             if self._forfeit is None or not 0 <= operator.index(action) < len(self.encoding.actions):
                 raise
             warnings.warn("an illegal action forfeited the episode; action_masks() gives the legal ones", stacklevel=2)
-            self._is_running, reward = False, float(self._forfeit)
+            self._is_running = False
+            reward = self._episodes.forfeit(self._seat) if self._forfeit == "worst" else float(self._forfeit)
         else:
             self._play_others()
             reward = self._episodes.pay()[self._seat]

@@ -1,18 +1,24 @@
 //! Values and errors on their way between the two languages.
 
+use std::time::Duration;
+
 use cardlab::{Error, ErrorKind};
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::{
-    exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyTypeError, PyValueError},
+    exceptions::{PyKeyboardInterrupt, PyMemoryError, PyRuntimeError, PyTypeError, PyValueError},
     prelude::*,
     types::PyString,
 };
+
+/// How often a thread that waits looks for a reason to stop.
+pub const TICK: Duration = Duration::from_millis(20);
 
 pub fn exception(error: Error) -> PyErr {
     let message = error.to_string();
     match error.kind() {
         ErrorKind::BadInput => PyValueError::new_err(message),
         ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(message),
+        ErrorKind::OutOfMemory => PyMemoryError::new_err(message),
         _ => PyRuntimeError::new_err(message),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cardlab::{Error, Game, Step, VectorEnv};
+use cardlab::{Error, Game, Halt, Registry, Step, VectorEnv};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::{prelude::*, types::PyTuple};
 
@@ -10,15 +10,30 @@ use crate::{
     convert::{Rules, Whole, bad_value, exception, indices, matrix},
     game::{self, Terms},
     position::Position,
+    watch::Watch,
 };
 
 pub trait AnyEnv: Send {
+    /// The same games, with new players that heed `halt`.
+    fn seated(self: Box<Self>, seating: &Seating, halt: &Halt) -> Result<Box<dyn AnyEnv>, Error>;
     fn reset(&mut self) -> Result<Step, Error>;
     fn step(&mut self, actions: &[usize]) -> Result<Step, Error>;
     fn position(&self, game: usize) -> Option<Position>;
 }
 
 impl<G: Game> AnyEnv for VectorEnv<G> {
+    fn seated(self: Box<Self>, seating: &Seating, halt: &Halt) -> Result<Box<dyn AnyEnv>, Error> {
+        let registry = Registry::new();
+        let mut env = self.halt(halt);
+        if let Some(opponent) = &seating.opponent {
+            env = env.opponent(registry.player_with_halt(opponent, halt)?)?;
+        }
+        if let Some(partner) = &seating.partner {
+            env = env.partner(registry.player_with_halt(partner, halt)?)?;
+        }
+        Ok(Box::new(env))
+    }
+
     fn reset(&mut self) -> Result<Step, Error> {
         self.reset()
     }
@@ -50,12 +65,38 @@ fn size(value: &Bound<'_, PyAny>) -> PyResult<usize> {
 }
 
 #[pyclass(frozen, module = "cardlab._native")]
-pub struct Games(Mutex<Box<dyn AnyEnv>>);
+pub struct Games(Mutex<Seated>);
+
+struct Seated {
+    /// It is lost only if its players cannot be made again.
+    env: Option<Box<dyn AnyEnv>>,
+    seating: Seating,
+    watch: Watch,
+}
+
+impl Seated {
+    fn seat_players(&mut self) -> PyResult<()> {
+        self.watch = Watch::default();
+        let seated = self.env.take().map(|env| env.seated(&self.seating, &self.watch.halt));
+        self.env = seated.transpose().map_err(exception)?;
+        Ok(())
+    }
+
+    fn run(&mut self, work: impl FnOnce(&mut dyn AnyEnv) -> Result<Step, Error> + Send) -> PyResult<Step> {
+        if self.watch.halt.is_raised() {
+            self.seat_players()?;
+        }
+        let env = self.env.as_deref_mut().ok_or_else(|| bad_value("its agents failed: call `reset` with a seed"))?;
+        // Only an agent can make a step long.
+        let has_agents = self.seating.opponent.is_some() || self.seating.partner.is_some();
+        if has_agents { self.watch.run(|| work(env))? } else { work(env) }.map_err(exception)
+    }
+}
 
 impl Games {
-    /// The lock is waited for without the GIL, and is never held by one who waits for the GIL.
-    fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut dyn AnyEnv) -> T + Send) -> T {
-        py.detach(|| work(&mut **self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+    /// The lock is waited for without the GIL, so its holder may take that.
+    fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Seated) -> T + Send) -> T {
+        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 }
 
@@ -64,11 +105,14 @@ impl Games {
     #[new]
     fn new(game: &str, seed: Whole, unit: &str, rules: Rules, seating: Seating) -> PyResult<Self> {
         let terms = Terms { unit: game::unit(unit)?, rules, seed: seed.0, deal: 0, decks: Vec::new() };
-        Ok(Self(Mutex::new(game::find(game)?.vector_env(&terms, &seating).map_err(exception)?)))
+        let env = game::find(game)?.vector_env(&terms, &seating).map_err(exception)?;
+        let mut seated = Seated { env: Some(env), seating, watch: Watch::default() };
+        seated.seat_players()?;
+        Ok(Self(Mutex::new(seated)))
     }
 
     fn reset<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        arrays(py, self.with(py, |env| env.reset()).map_err(exception)?)
+        arrays(py, self.with(py, |games| games.run(|env| env.reset()))?)
     }
 
     fn step<'py>(&self, py: Python<'py>, actions: PyReadonlyArray1<'py, i64>) -> PyResult<Bound<'py, PyTuple>> {
@@ -78,11 +122,11 @@ impl Games {
             return Err(bad_value(format!("game {game}: there is no action {}", actions[game])));
         }
         let actions: Vec<usize> = actions.iter().map(|&action| Whole(action as u64).size()).collect();
-        arrays(py, self.with(py, |env| env.step(&actions)).map_err(exception)?)
+        arrays(py, self.with(py, |games| games.run(|env| env.step(&actions)))?)
     }
 
     fn position(&self, py: Python<'_>, game: Whole) -> PyResult<Position> {
-        let position = self.with(py, |env| env.position(game.size()));
+        let position = self.with(py, |games| games.env.as_ref()?.position(game.size()));
         position.ok_or_else(|| bad_value(format!("there is no game {}, or `reset` has not begun it", game.0)))
     }
 }

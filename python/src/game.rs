@@ -3,14 +3,15 @@
 use std::{marker::PhantomData, sync::Arc};
 
 use cardlab::{
-    Card, Encoding, Error, Game, Match, Pishti, PishtiTeams, Pits, PositionBuf, Registry, Unit, VectorEnv, game_name,
+    Card, Encoding, Error, Game, LogLine, Match, Pishti, PishtiTeams, Pits, PositionBuf, Registry, Unit, VectorEnv,
+    game_name,
 };
 use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
     convert::{Rules, bad_value, exception},
     env::{AnyEnv, Seating},
-    guest::{Guests, Raised},
+    host::Host,
     matches::AnyMatch,
     position::AnyPosition,
 };
@@ -60,10 +61,11 @@ pub trait AnyGame: Sync {
     fn encoding(&self) -> Encoding;
     fn start(&self, terms: &Terms) -> Result<Box<dyn AnyMatch>, Error>;
     fn read_log(&self, line: &str) -> Result<Box<dyn AnyMatch>, Error>;
+    fn replay(&self, line: &LogLine) -> Result<Box<dyn AnyMatch>, Error>;
     fn read_position(&self, line: &str) -> Result<Box<dyn AnyPosition>, Error>;
     fn vector_env(&self, terms: &Terms, seating: &Seating) -> Result<Box<dyn AnyEnv>, Error>;
     /// Adds this game's `py:` agents, and those that were handed over as objects.
-    fn admit(&self, registry: Registry, guests: &Guests, raised: &Arc<Raised>) -> Result<Registry, Error>;
+    fn admit(&self, registry: Registry, host: &Arc<Host>) -> Result<Registry, Error>;
     fn check_agent(&self, registry: &Registry, agent: &str) -> Result<(), Error>;
 }
 
@@ -94,24 +96,21 @@ impl<G: Game> AnyGame for Of<G> {
         Ok(Box::new(Match::<G>::from_log(line)?))
     }
 
+    fn replay(&self, line: &LogLine) -> Result<Box<dyn AnyMatch>, Error> {
+        Ok(Box::new(line.to_match::<G>()?))
+    }
+
     fn read_position(&self, line: &str) -> Result<Box<dyn AnyPosition>, Error> {
         Ok(Box::new(line.parse::<PositionBuf<G>>()?))
     }
 
     fn vector_env(&self, terms: &Terms, seating: &Seating) -> Result<Box<dyn AnyEnv>, Error> {
-        let registry = Registry::new();
-        let mut env = VectorEnv::new(terms.start::<G>()?, seating.games)?.threads(seating.threads)?;
-        if let Some(opponent) = &seating.opponent {
-            env = env.opponent(registry.player(opponent)?)?;
-        }
-        if let Some(partner) = &seating.partner {
-            env = env.partner(registry.player(partner)?)?;
-        }
+        let env = VectorEnv::new(terms.start::<G>()?, seating.games)?.threads(seating.threads)?;
         Ok(Box::new(if seating.skip_forced { env.skip_forced() } else { env }))
     }
 
-    fn admit(&self, registry: Registry, guests: &Guests, raised: &Arc<Raised>) -> Result<Registry, Error> {
-        guests.definitions::<G>(raised).try_fold(registry, Registry::define)
+    fn admit(&self, registry: Registry, host: &Arc<Host>) -> Result<Registry, Error> {
+        host.definitions::<G>().try_fold(registry, Registry::define)
     }
 
     fn check_agent(&self, registry: &Registry, agent: &str) -> Result<(), Error> {
@@ -120,8 +119,8 @@ impl<G: Game> AnyGame for Of<G> {
 }
 
 /// The built-in agents and those in Python, for every game.
-pub fn registry(guests: &Guests, raised: &Arc<Raised>) -> PyResult<Registry> {
-    GAMES.iter().try_fold(Registry::new(), |registry, game| game.admit(registry, guests, raised)).map_err(exception)
+pub fn registry(host: &Arc<Host>) -> PyResult<Registry> {
+    GAMES.iter().try_fold(Registry::new(), |registry, game| game.admit(registry, host)).map_err(exception)
 }
 
 #[pyfunction]

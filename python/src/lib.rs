@@ -2,12 +2,17 @@
 
 mod agents;
 mod convert;
+mod desk;
 mod env;
 mod game;
 mod guest;
+mod host;
+mod log;
 mod matches;
 mod position;
+mod raised;
 mod tournament;
+mod watch;
 
 #[pyo3::pymodule]
 mod _native {
@@ -16,8 +21,10 @@ mod _native {
     #[pymodule_export]
     use crate::{
         agents::Agent,
+        desk::Inbox,
         env::Games,
         game::{describe, game_names},
+        log::Log,
         matches::Match,
         position::Position,
         tournament::{Tournament, run_command},

@@ -1,15 +1,11 @@
 //! `cardlab.Match`.
 
-use cardlab::{Card, Encoding, Error, Game, Match as GameMatch, Rng};
-use numpy::PyArray1;
-use pyo3::{
-    prelude::*,
-    types::{PyDict, PyType},
-};
+use cardlab::{Card, Encoding, Error, Game, Halt, LogLine, Match as GameMatch, Player, Rng, TRAINING_DEALS};
+use pyo3::{prelude::*, types::PyType};
 
 use crate::{
     agents::Players,
-    convert::{Rules, Whole, bad_value, indices, matrix, texts},
+    convert::{Rules, Whole, bad_value, texts},
     game::{self, Terms},
     position::Position,
 };
@@ -35,24 +31,38 @@ pub trait AnyMatch: Send + Sync {
     /// Has an agent make one move, and returns it.
     fn play_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<String, Error>;
     fn finish_hand_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<(), Error>;
-    fn examples(&self) -> Result<Examples, Error>;
+    fn examples(&self, line: &LogLine) -> Result<Examples, Error>;
 }
 
-/// A row for each move of the finished hands.
+/// A row for each move that an agent chose in the finished hands.
 #[derive(Default)]
 pub struct Examples {
-    sizes: [usize; 2],
-    observations: Vec<i8>,
-    masks: Vec<bool>,
-    actions: Vec<usize>,
-    exact: Vec<bool>,
-    seats: Vec<usize>,
-    hands: Vec<usize>,
-    outcomes: Vec<f32>,
+    pub sizes: [usize; 2],
+    pub observations: Vec<i8>,
+    pub masks: Vec<bool>,
+    pub actions: Vec<usize>,
+    pub exact: Vec<bool>,
+    pub seats: Vec<usize>,
+    pub hands: Vec<usize>,
+    pub outcomes: Vec<f32>,
 }
 
 fn over() -> Error {
     Error::bad_input("the match is over")
+}
+
+fn advance_by<G: Game>(
+    game: &mut GameMatch<G>,
+    player: &mut Player<G>,
+    halt: &Halt,
+    rng: &mut Rng,
+) -> Result<G::Move, Error> {
+    let mv = player.choose_in(game.world(), rng)?;
+    // A search that was halted may have returned any move.
+    if halt.is_raised() {
+        return Err(Error::interrupted("halted"));
+    }
+    game.advance(mv).and(Ok(mv))
 }
 
 impl<G: Game> AnyMatch for GameMatch<G> {
@@ -121,27 +131,36 @@ impl<G: Game> AnyMatch for GameMatch<G> {
     }
 
     fn play_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<String, Error> {
-        let mv = players.of::<G>()?.choose_in(self.world(), rng)?;
-        self.advance(mv).map(|()| mv.to_string())
+        let halt = players.halt.clone();
+        let player = players.at(&self.position().ok_or_else(over)?)?;
+        advance_by(self, player, &halt, rng).map(|mv| mv.to_string())
     }
 
     fn finish_hand_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<(), Error> {
-        let (player, hand) = (players.of::<G>()?, self.hand_number());
+        let Some(position) = self.position() else { return Ok(()) };
+        let halt = players.halt.clone();
+        let player = players.at(&position)?;
+        let hand = self.hand_number();
         while !self.is_over() && self.hand_number() == hand {
-            self.advance(player.choose_in(self.world(), rng)?)?;
+            advance_by(self, player, &halt, rng)?;
         }
-        Ok(())
+        players.at(&self.position_of(self.to_move().unwrap_or(0))).map(drop)
     }
 
-    fn examples(&self) -> Result<Examples, Error> {
+    fn examples(&self, line: &LogLine) -> Result<Examples, Error> {
         let mut rows = Examples { sizes: Encoding::sizes::<G>(), ..Examples::default() };
         let (mut again, [size, actions]) = (self.clone(), rows.sizes);
         again.restart(self.origin().1);
         for (number, (hand, _)) in self.hands().enumerate().filter(|(_, (hand, _))| hand.is_over()) {
             let (first, before) = (rows.seats.len(), again.margins());
-            rows.observations.resize((first + hand.moves().len()) * size, 0);
-            rows.masks.resize((first + hand.moves().len()) * actions, false);
-            for (row, &mv) in (first..).zip(hand.moves()) {
+            for (turn, &mv) in hand.moves().iter().enumerate() {
+                if line.is_fault(number, turn) {
+                    again.advance(mv)?;
+                    continue;
+                }
+                let row = rows.seats.len();
+                rows.observations.resize((row + 1) * size, 0);
+                rows.masks.resize((row + 1) * actions, false);
                 let position = again.position().ok_or_else(over)?;
                 position
                     .encode(&mut rows.observations[row * size..][..size], &mut rows.masks[row * actions..][..actions]);
@@ -161,8 +180,9 @@ impl<G: Game> AnyMatch for GameMatch<G> {
 
 /// A single hand, or with `unit="game"` a whole game, that you step move by move.
 ///
-/// It has the decks that a tournament with this `seed` has on this `deal`. `decks` gives your own for the first
-/// hands, each a list of cards in the order that they are dealt. It can be copied and pickled.
+/// It has the decks that a tournament with this `seed` has on this `deal`, or with `training` those
+/// of an environment. `decks` gives your own for the first hands, each a list of cards in the order
+/// that they are dealt. It can be copied and pickled.
 #[pyclass(module = "cardlab")]
 pub struct Match(pub Box<dyn AnyMatch>);
 
@@ -177,8 +197,8 @@ impl Match {
 impl Match {
     #[new]
     #[pyo3(
-        signature = (game, *, seed = Whole(1), deal = Whole(0), unit = "hand", rules = None, decks = None),
-        text_signature = "(game, *, seed=1, deal=0, unit='hand', rules=None, decks=None)"
+        signature = (game, *, seed = Whole(1), deal = Whole(0), unit = "hand", rules = None, decks = None, training = false),
+        text_signature = "(game, *, seed=1, deal=0, unit='hand', rules=None, decks=None, training=False)"
     )]
     fn new(
         game: &str,
@@ -187,11 +207,12 @@ impl Match {
         unit: &str,
         rules: Option<Rules>,
         decks: Option<Vec<Vec<String>>>,
+        training: bool,
     ) -> PyResult<Self> {
+        let deal = if training { deal.0 | TRAINING_DEALS } else { deal.0 };
         let read = |deck: &Vec<String>| deck.iter().map(|card| card.parse::<Card>().map_err(bad_value)).collect();
         let decks = decks.iter().flatten().map(read).collect::<PyResult<_>>()?;
-        let terms =
-            Terms { unit: game::unit(unit)?, rules: rules.unwrap_or_default(), seed: seed.0, deal: deal.0, decks };
+        let terms = Terms { unit: game::unit(unit)?, rules: rules.unwrap_or_default(), seed: seed.0, deal, decks };
         game::find(game)?.start(&terms).map(Self).map_err(bad_value)
     }
 
@@ -312,18 +333,5 @@ impl Match {
     fn __repr__(&self) -> String {
         let turn = self.to_move().map_or("over".to_owned(), |seat| format!("seat {seat} to move"));
         format!("<cardlab.Match of {}: hand {}, {turn}, scores {:?}>", self.game(), self.hand_number(), self.scores())
-    }
-
-    /// Most fields of a `cardlab.Examples`.
-    fn _examples<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (rows, arrays) = (self.0.examples().map_err(bad_value)?, PyDict::new(py));
-        arrays.set_item("observations", matrix(py, rows.observations, rows.sizes[0])?)?;
-        arrays.set_item("masks", matrix(py, rows.masks, rows.sizes[1])?)?;
-        arrays.set_item("actions", indices(py, rows.actions))?;
-        arrays.set_item("outcomes", PyArray1::from_vec(py, rows.outcomes))?;
-        arrays.set_item("exact", PyArray1::from_vec(py, rows.exact))?;
-        arrays.set_item("seats", indices(py, rows.seats))?;
-        arrays.set_item("hands", indices(py, rows.hands))?;
-        Ok(arrays)
     }
 }

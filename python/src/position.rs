@@ -95,16 +95,16 @@ impl<G: Game> AnyPosition for PositionBuf<G> {
     }
 
     fn choose(&self, players: &mut Players, rng: &mut Rng) -> Result<String, Error> {
-        Ok(players.of::<G>()?.choose(&self.position(), rng)?.to_string())
+        Ok(players.at(&self.position())?.choose(&self.position(), rng)?.to_string())
     }
 
     fn rate(&self, players: &mut Players, rng: &mut Rng) -> Result<Ratings, Error> {
-        let moves = players.of::<G>()?.rate(&self.position(), rng)?.moves;
+        let moves = players.at(&self.position())?.rate(&self.position(), rng)?.moves;
         Ok(moves.into_iter().map(|rated| (rated.mv.to_string(), rated.value, rated.error)).collect())
     }
 
     fn chances(&self, players: &mut Players) -> Result<Option<Vec<(String, f64)>>, Error> {
-        let chances = players.of::<G>()?.chances(&self.position())?;
+        let chances = players.at(&self.position())?.chances(&self.position())?;
         Ok(chances.map(|chances| chances.into_iter().map(|(mv, chance)| (mv.to_string(), chance)).collect()))
     }
 }

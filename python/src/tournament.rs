@@ -1,6 +1,12 @@
 //! Runs, for `cardlab.tournament` and the command.
 
-use std::{ffi::OsString, path::PathBuf, sync::Arc};
+use std::{
+    ffi::OsString,
+    path::PathBuf,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::Duration,
+};
 
 use cardlab::{Ending, Halt, Notice};
 use pyo3::{prelude::*, types::PyDict};
@@ -8,7 +14,7 @@ use pyo3::{prelude::*, types::PyDict};
 use crate::{
     convert::{Rules, Whole, bad_value, exception},
     game,
-    guest::{Guests, Raised},
+    host::{Caller, Facts, Host},
 };
 
 #[pyclass(module = "cardlab._native")]
@@ -56,6 +62,7 @@ impl Tournament {
             "aivat" => run.aivat(),
             "force" => run.force(),
             "extend" => run.extend(),
+            "unchanged" => run.unchanged(),
             "per_game" => run.per_game(),
             "log" => run.log(),
             "allow_exec" => run.allow_exec(),
@@ -65,9 +72,17 @@ impl Tournament {
     }
 
     /// Gives the arguments of a `cardlab.Results`. `listener` is a `_progress.Listener`.
-    fn play<'py>(&self, py: Python<'py>, guests: Guests, listener: Py<PyAny>) -> PyResult<Bound<'py, PyDict>> {
-        let (raised, halt) = (Arc::<Raised>::default(), Halt::new());
-        let (registry, tournament) = (game::registry(&guests, &raised)?, self.0.clone().halt(&halt));
+    fn play<'py>(
+        &self,
+        py: Python<'py>,
+        guests: Vec<(String, Facts)>,
+        listener: Py<PyAny>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let host = Host::new(py, Caller::Run(thread::current().id()), guests)?;
+        let raised = &host.raised;
+        let registry = game::registry(&host)?;
+        let halt = Halt::new();
+        let tournament = self.0.clone().halt(&halt);
         let mut interruption = None;
         let run = py.detach(|| {
             tournament.run_with(&registry, |notice| {
@@ -83,7 +98,8 @@ impl Tournament {
             let why = interruption.unwrap_or_else(|| raised.exception(py, error));
             if let Some(folder) = run.folder {
                 let (percent, folder) = ((100.0 * share_done).floor(), folder.display());
-                why.add_note(py, format!("{percent}% is kept in {folder}, and the same call goes on from there"))?;
+                let how = "the same call goes on from there, with unchanged=True if an agent has no revision";
+                why.add_note(py, format!("{percent}% is kept in {folder}, and {how}"))?;
             }
             return Err(why);
         }
@@ -113,6 +129,17 @@ fn tell(listener: &Bound<'_, PyAny>, notice: Notice<'_>) -> PyResult<()> {
 /// Runs the whole command line, with `py:` agents, and returns its exit status.
 #[pyfunction]
 pub fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
-    let registry = game::registry(&Guests::default(), &Arc::default())?;
-    Ok(py.detach(|| cardlab::run_command(&registry, arguments)))
+    const PATIENCE: Duration = Duration::from_secs(5);
+    let registry = game::registry(&Host::new(py, Caller::Command, Vec::new())?)?;
+    let (_returning, returned) = mpsc::channel::<()>();
+    Ok(py.detach(|| {
+        let status = cardlab::run_command(&registry, arguments);
+        // An agent that hangs in native code may never give the GIL back.
+        let _ = thread::Builder::new().spawn(move || {
+            if returned.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                std::process::exit(status.into());
+            }
+        });
+        status
+    }))
 }

@@ -36,7 +36,7 @@ def test_py_agents_sweep_shard_and_reproduce(tmp_path: Path) -> None:
     command(tmp_path, *flags, "--out", "whole")
     for shard in ("0/2", "1/2"):
         command(tmp_path, *flags, "--out", "parts", "--shard", shard)
-    command(tmp_path, "merge", "parts")
+    command(tmp_path, "merge", "parts", "--unchanged")
     summary = cardlab.load(tmp_path / "whole").summary
     assert summary.equals(cardlab.load(tmp_path / "parts").summary)
     assert {"py:mine.tilted:tilt=0.5,name=7", "py:mine.tilted:tilt=2,name=7"} <= set(summary["agent"])

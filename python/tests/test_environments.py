@@ -1,5 +1,6 @@
 """PettingZoo and Gymnasium, by their own tests."""
 
+import copy
 from typing import Any
 
 import gymnasium
@@ -65,3 +66,45 @@ def test_an_illegal_action_forfeits_or_raises() -> None:
     with pytest.raises(ValueError, match="illegal"):
         strict.step(1)
     assert not strict.step(np.argmax(info["action_mask"]))[2]
+
+
+@pytest.mark.filterwarnings("ignore:an illegal action")
+@pytest.mark.parametrize("target", [1, 101, 2000])
+def test_a_forfeit_is_worse_than_any_legal_play(target: int) -> None:
+    env: Any = gymnasium.make("cardlab/Pishti-v0", opponent="counter", unit="game", rules={"target": target})
+
+    def total(seed: int, forfeits_at: int | None) -> float:
+        _, info = env.reset(seed=seed)
+        rewards: list[float] = []
+        is_over = False
+        while not is_over:
+            pick = np.argmin if len(rewards) == forfeits_at else np.argmax
+            _, reward, is_over, _, info = env.step(pick(info["action_mask"]))
+            rewards.append(reward)
+        return sum(rewards)
+
+    worst_hand = 16 + 22 * 10 + 2 * 20
+    assert max(total(seed, step) for seed in range(5) for step in [0, 23]) < -(target - 1 + worst_hand)
+    assert min(total(seed, None) for seed in range(5)) > total(0, 0)
+
+
+@every_game
+def test_no_environment_deals_a_tournaments_decks(game: str) -> None:
+    played = [cardlab.Match(game, seed=seed, deal=deal) for seed in range(3) for deal in range(20)]
+    positions = {match.position() for match in played}
+    for seed in range(3):
+        vector = cardlab.VectorEnv(game, 5, seed=seed)
+        vector.reset()
+        assert not positions & {vector.position(row) for row in range(5)}
+        for env in [cardlab.gymnasium.Env(game), cardlab.pettingzoo.Env(game)]:
+            env.reset(seed=seed)
+            assert env.match.decks == cardlab.Match(game, seed=seed, training=True).decks
+            assert env.match.decks not in [match.decks for match in played]
+
+
+def test_copies_of_an_environment_with_no_seed_deal_their_own_decks() -> None:
+    env = cardlab.gymnasium.Env("pishti")
+    twin = copy.deepcopy(env)
+    env.reset()
+    twin.reset()
+    assert env.match.decks != twin.match.decks

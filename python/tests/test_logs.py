@@ -47,7 +47,7 @@ def test_each_row_is_a_move_of_the_log(game: str, tmp_path: Path) -> None:
 
 
 def test_a_hand_that_is_held_several_times_is_pointed_out(tmp_path: Path) -> None:
-    cardlab.tournament("pits", "counter", self_play=True, hands=20, out=tmp_path, log=True)
+    cardlab.tournament("pits", "counter", against="greedy", hands=20, out=tmp_path, log=True)
     with pytest.warns(cardlab.RepeatedHandsWarning, match="fresh-deals"):
         examples = whole(tmp_path)
     assert (len(set(examples.games)), len(set(examples.groups))) == (20, 4)
@@ -60,6 +60,9 @@ def test_a_log_is_read_as_people_save_it(tmp_path: Path) -> None:
     for data in [text.encode("utf-8-sig"), text.encode("utf-16"), gzip.compress(text.encode())]:
         file.write_bytes(data)
         assert len(whole(file).actions) == 48
+    file.write_bytes(text.encode("utf-8-sig") * 2)
+    with pytest.warns(cardlab.RepeatedHandsWarning):
+        assert len(whole(file).actions) == 96
     file.write_text(text + text[:100])
     with pytest.raises(ValueError, match="line 3"):
         whole(file)

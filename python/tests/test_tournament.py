@@ -1,7 +1,6 @@
 """Tournaments with agents in Python."""
 
 import itertools
-import random
 import signal
 import sys
 import traceback
@@ -94,7 +93,7 @@ def test_an_exception_comes_back_whole_and_the_run_goes_on(tmp_path: Path) -> No
         return by_seed(position)
 
     def play(out: Path | None) -> cardlab.Results:
-        return cardlab.tournament("pishti", {"a": fragile, "b": "random"}, hands=200, out=out, threads=1)
+        return cardlab.tournament("pishti", {"a": fragile, "b": "random"}, hands=200, out=out, unchanged=True)
 
     with pytest.raises(ZeroDivisionError, match="out of luck") as caught:
         play(tmp_path)
@@ -121,20 +120,6 @@ def test_ctrl_c_keeps_what_was_played(tmp_path: Path) -> None:
     assert caught_again.value.code not in (0, None)
 
 
-def test_a_folder_never_blends_two_agents_under_one_label(tmp_path: Path) -> None:
-    def play(agent: cardlab.AgentLike, folder: str) -> cardlab.Results:
-        return cardlab.tournament("pishti", {"mine": agent, "g": "greedy"}, hands=10, out=tmp_path / folder)
-
-    assert play(cardlab.Policy(uneven), "a").summary.equals(play(cardlab.Policy(uneven), "a").summary)
-    with pytest.raises(ValueError, match="revision"):
-        play(cardlab.Policy(lambda _, masks: masks), "a")
-
-    rng = random.Random(1)
-    play(lambda position: rng.choice(position.legal_moves()), "b")
-    with pytest.warns(UserWarning, match="cannot tell"):
-        play(lambda position: rng.choice(position.legal_moves()), "b")
-
-
 def spoilt(value: float) -> cardlab.Policy:
     return cardlab.Policy(lambda _, masks: np.where(np.arange(len(masks))[:, None] == 3, value, masks))
 
@@ -159,14 +144,18 @@ def test_a_bad_answer_is_an_ordinary_exception(agent: Any, kind: type[Exception]
         cardlab.tournament("pishti", {"bad": agent, "g": "greedy"}, hands=20, threads=1)
 
 
-def test_a_random_move_can_make_up_for_a_fault() -> None:
+def test_a_random_move_can_make_up_for_a_fault(tmp_path: Path) -> None:
     def fails_on_the_last_card(position: cardlab.Position) -> str:
         return "pass" if len(position.hand) == 1 else position.hand[0]
 
     agents: dict[str, cardlab.AgentLike] = {"bad": fails_on_the_last_card, "good": "counter"}
-    results = cardlab.tournament("pishti", agents, against="greedy", hands=40, on_fault="random")
+    results = cardlab.tournament(
+        "pishti", agents, against="greedy", hands=40, on_fault="random", out=tmp_path, log=True
+    )
     assert results.summary["faults"][0] == 40 * 6
     assert "cardlab tournament" not in str(results)
+    with pytest.warns(cardlab.RepeatedHandsWarning):
+        assert sum(len(batch.actions) for batch in cardlab.read_log(tmp_path, label="bad")) == 40 * 18
 
 
 def test_aivat_narrows_the_margin_of_a_function() -> None:

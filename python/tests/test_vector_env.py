@@ -27,7 +27,7 @@ def as_bytes(steps: list[cardlab.Step]) -> list[bytes]:
 @every_game
 def test_each_row_is_a_match(game: str) -> None:
     env, rng = cardlab.VectorEnv(game, 3, seed=4), np.random.default_rng(1)
-    step, matches = env.reset(), [cardlab.Match(game, seed=4, deal=deal) for deal in range(3)]
+    step, matches = env.reset(), [cardlab.Match(game, seed=4, deal=deal, training=True) for deal in range(3)]
     while step.deals.min() < 6:
         actions = any_actions(step, rng)
         step = env.step(actions)
@@ -36,7 +36,7 @@ def test_each_row_is_a_match(game: str) -> None:
             assert (step.rewards[row].tolist(), step.done[row]) == (match.margins, match.is_over)
             assert step.winners[row] == (-1 if match.winner is None else match.winner)
             if match.is_over:
-                matches[row] = cardlab.Match(game, seed=4, deal=step.deals[row])
+                matches[row] = cardlab.Match(game, seed=4, deal=step.deals[row], training=True)
             position = matches[row].position()
             assert (env.position(row), step.seats[row]) == (position, position.seat)
             assert np.array_equal(step.observations[row], position.observation())

@@ -218,8 +218,8 @@ impl<G: Game> VectorEnv<G> {
     ///
     /// # Errors
     ///
-    /// If an action is illegal, there is not one for each game, or memory runs out; then nothing has
-    /// changed. If an agent fails or is halted, the games need a [`reset`](Self::reset).
+    /// If an action is illegal, there is not one for each game, or memory runs out; then nothing
+    /// has changed. If an agent fails or is halted, the games need a [`reset`](Self::reset).
     pub fn step(&mut self, actions: &[usize]) -> Result<Step> {
         if !self.is_running {
             refuse!("the games have not begun, or a step was cut short: call `reset` first");
