@@ -9,7 +9,6 @@ use crate::{
     rng::Rng,
     rules::{Game, GameKind, Match, World, with_game},
     settings::{Domain, Settings},
-    stats::sort_by_key,
     text::{normalised, parse_real, quoted, shell_line},
 };
 
@@ -92,7 +91,7 @@ impl<'a, G: Game> Bench<'a, G> {
             }
         }
         // Early choices cost most, so the picks are spread evenly over the course of a hand.
-        sort_by_key(&mut all, |world| world.moves().len());
+        all.sort_by_key(|world| world.moves().len());
         let worlds = (0..wanted).map(|pick| all[(2 * pick + 1) * all.len() / (2 * wanted)]).collect();
         Ok(Self { worlds, registry })
     }

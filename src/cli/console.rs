@@ -3,6 +3,7 @@
 use std::{fmt::Display, io::Write};
 
 use anstyle::{AnsiColor, Style};
+use textwrap::{Options, WordSplitter};
 
 use crate::{
     cards::Card,
@@ -32,32 +33,23 @@ pub(super) fn print(text: &str) -> Result<()> {
 }
 
 /// Lines are broken to fit a terminal of 80 columns.
-pub(super) const WIDTH: usize = 79;
+const WIDTH: usize = 79;
+
+fn fill_line(line: &str, indent: &str) -> String {
+    let options = Options::new(WIDTH).subsequent_indent(indent);
+    textwrap::fill(line, options.break_words(false).word_splitter(WordSplitter::NoHyphenation))
+}
 
 /// Joins items with `gap`, starting a new line with `indent` wherever the next would not fit.
-pub(super) fn fill<T: AsRef<str>>(items: impl IntoIterator<Item = T>, gap: &str, indent: &str) -> String {
-    let (mut text, mut column) = (String::new(), 0);
-    for item in items {
-        let width = item.as_ref().chars().count();
-        if column > 0 && column + gap.len() + width > WIDTH {
-            text.extend(["\n", indent]);
-            column = indent.len();
-        } else if column > 0 {
-            text.push_str(gap);
-            column += gap.len();
-        }
-        text.push_str(item.as_ref());
-        column += width;
-    }
-    text
+pub(super) fn fill(items: impl Iterator<Item = String>, gap: &str, indent: &str) -> String {
+    const NO_BREAK: &str = "\u{a0}";
+    let items: Vec<String> = items.map(|item| item.replace(' ', NO_BREAK)).collect();
+    fill_line(&items.join(gap), indent).replace(NO_BREAK, " ")
 }
 
 /// Breaks each line that is too long between words.
 pub(super) fn wrap(text: &str) -> String {
-    let fit = |line: &str| {
-        if line.chars().count() > WIDTH { fill(line.split_whitespace(), " ", "  ") } else { line.to_owned() }
-    };
-    text.lines().map(fit).collect::<Vec<_>>().join("\n")
+    text.lines().map(|line| fill_line(line, "  ")).collect::<Vec<_>>().join("\n")
 }
 
 /// Colours every card in a text by its suit. Printing drops the colours where they are not wanted.

@@ -70,7 +70,7 @@ pub(super) struct RunFlags {
     pub(super) force: bool,
     /// Go on from a finished run of a smaller size, to the bytes of one run of this size
     #[arg(long)]
-    extend: bool,
+    pub(super) extend: bool,
     #[command(flatten)]
     pub(super) unchanged: UnchangedFlag,
     /// Let an experiment file run the programs of its exec: agents

@@ -7,15 +7,18 @@ use std::{
 
 use super::{
     console::say,
-    flags::{EffortFlags, parse_rules, parse_seed},
+    flags::{EffortFlags, UnchangedFlag, parse_rules, parse_seed},
+    run::command_to_go_on,
 };
 use crate::{
     agent::Registry,
+    agents::network::Weights,
     error::{Error, ErrorKind, Result, refuse},
     experiment::TIMEOUT_RANGE,
     rules::{GameKind, with_game},
+    run::{Assurance, Context},
     text::{parse_count, parse_real, shell_line},
-    training::{Plan, Source, existing, folder_for},
+    training::{Found, Plan, Source, Training, as_parameter, existing, folder_for},
 };
 
 const EXAMPLES: &str = "\
@@ -48,6 +51,11 @@ pub(super) struct Args {
     /// Start from these weights (default: random ones, or the built-in ones for a reply)
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
+    /// Replace the weights in the file, and start afresh
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    unchanged: UnchangedFlag,
     #[command(flatten)]
     flags: TrainingFlags,
     #[command(flatten)]
@@ -85,55 +93,75 @@ impl TrainingFlags {
     }
 }
 
-/// Says how to go on, if the training of `out` stopped with work to keep.
-pub(super) fn with_way_on(error: Error, out: Option<&Path>, words: &[String]) -> Error {
-    let command = shell_line(words.iter().filter(|&word| word != "--force"));
-    let again = |folder: PathBuf| format!("go on from {} with:\n    {command}", folder.display());
-    match (error.kind(), out.map(folder_for).filter(|folder| folder.exists())) {
-        (ErrorKind::Interrupted, Some(folder)) => {
-            Error::interrupted(format!("Interrupted. To resume, {}", again(folder)))
+/// Trains, and says how to go on if it stops with work to keep. `words` are the command as typed.
+pub(super) fn train(
+    game: GameKind,
+    training: Training,
+    (out, force): (Option<&Path>, bool),
+    assurance: &Assurance,
+    words: &[String],
+    context: &Context,
+) -> Result<Weights> {
+    let needs_assurance = training.needs_assurance();
+    let trained = with_game!(game, G => training.run::<G>(out, force, assurance, context));
+    trained.map_err(|error| {
+        let folder = out.map(folder_for).filter(|folder| folder.exists());
+        let command = command_to_go_on(words, needs_assurance);
+        let proviso = if needs_assurance { ", if the agent has not changed," } else { "" };
+        let again = folder.map(|folder| format!("go on from {}{proviso} with:\n    {command}", folder.display()));
+        match (error.kind(), again) {
+            (ErrorKind::Interrupted, Some(again)) => Error::interrupted(format!("Interrupted. To resume, {again}")),
+            (ErrorKind::Interrupted, None) if out.is_none() => error.hint("Only a training with --out can be resumed."),
+            (ErrorKind::Failed | ErrorKind::Fatal, Some(again)) => error.hint(format!(
+                "Once that is mended, {again}\nAn agent that is mended is a new one, and needs --force."
+            )),
+            _ => error,
         }
-        (ErrorKind::Interrupted, None) if out.is_none() => error.hint("Only a training with --out can be resumed."),
-        (ErrorKind::Failed | ErrorKind::Fatal, Some(folder)) => {
-            error.hint(format!("Once that is mended, {}", again(folder)))
-        }
-        _ => error,
-    }
+    })
 }
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
-        let trained = self.train(GameKind::parse(&self.game)?, registry);
-        trained.map_err(|error| with_way_on(error, self.out.as_deref(), words))
-    }
-
-    fn train(&self, game: GameKind, registry: &Registry) -> Result<()> {
+        let game = GameKind::parse(&self.game)?;
         let source = match (&self.against, &self.imitate) {
             (Some(agent), _) => Source::Against(agent.clone()),
             (_, Some(path)) => Source::Log { path: path.clone(), label: self.label.clone() },
             _ => Source::SelfPlay,
         };
-        let (plan, out) = (Plan { start: self.start.clone(), ..self.flags.plan(game, source)? }, self.out.as_deref());
+        let plan = Plan { start: self.start.clone(), ..self.flags.plan(game, source)? };
+        let out = self.out.as_deref();
         if out.is_none() && std::io::stdout().is_terminal() {
             refuse!("weights are not text: name a file with --out, or redirect standard output");
         }
         out.map(existing).transpose()?;
-        let weights = self.effort.with_context(
-            registry,
-            |context| with_game!(game, G => plan.prepare::<G>(context)?.run::<G>(out, false, context)),
-        )?;
-        match out {
-            Some(out) => {
-                let agent = shell_line([format!("learned:weights={}", out.display())]);
-                say(format_args!("Wrote {}. To play with it, name the agent {agent}", out.display()))
+        let parameter = out.map(as_parameter).transpose()?;
+        let weights = self.effort.with_context(registry, |context| {
+            let training = with_game!(game, G => plan.prepare::<G>(context))?;
+            if self.is_trained(&training, context)? {
+                return Ok(None);
             }
-            None => {
-                let mut stdout = std::io::stdout().lock();
-                stdout
-                    .write_all(&weights.to_bytes())
-                    .and_then(|()| stdout.flush())
-                    .map_err(|cause| Error::on_output(&cause))
-            }
+            train(game, training, (out, self.force), self.unchanged.assurance(), words, context).map(Some)
+        })?;
+        let Some(file) = parameter else {
+            let bytes = weights.map(|weights| weights.to_bytes()).unwrap_or_default();
+            let mut stdout = std::io::stdout().lock();
+            return stdout.write_all(&bytes).and_then(|()| stdout.flush()).map_err(|cause| Error::on_output(&cause));
+        };
+        let news = if weights.is_some() { format!("Wrote {file}") } else { format!("{file} is already trained") };
+        let agent = shell_line([format!("learned:weights={file}")]);
+        say(format_args!("{news}. To play with it, name the agent {agent}"))
+    }
+
+    /// Whether the file has these weights already. It is refused if it has any others.
+    fn is_trained(&self, training: &Training, context: &Context) -> Result<bool> {
+        let Some(out) = self.out.as_deref().filter(|_| !self.force) else { return Ok(false) };
+        let place = out.display();
+        let advice = "It is left as it is. Choose another name with --out, or add --force to replace it.";
+        match training.look_at(out, self.unchanged.assurance(), context)? {
+            Found::Nothing => Ok(false),
+            Found::Same => Ok(true),
+            Found::Stale(why) => refuse!("{place} holds the weights of an earlier training, and {why}\n{advice}"),
+            Found::Other(command) => refuse!("{place} holds other weights, from: {command}\n{advice}"),
         }
     }
 }

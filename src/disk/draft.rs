@@ -55,6 +55,12 @@ impl Draft {
     }
 }
 
+/// The file that a user means by a name, which may be a link, even to a file that is not yet there.
+pub(crate) fn behind_links(path: &Path) -> PathBuf {
+    let followed = || fs::read_link(path).map(|target| parent(path).join(target));
+    path.canonicalize().or_else(|_| followed()).unwrap_or_else(|_| path.to_owned())
+}
+
 /// The name of a file of ours that goes with the one at `path`.
 pub(super) fn hidden_name(path: &Path, suffix: &str) -> OsString {
     let name = path.file_name().unwrap_or_default();

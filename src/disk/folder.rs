@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    draft::{Draft, parent, rename},
+    draft::{Draft, PARTIAL, parent, rename},
     lock::Lock,
 };
 use crate::error::{Error, Result, refuse};
@@ -35,7 +35,7 @@ impl Folder {
             if cause.kind() == io::ErrorKind::StorageFull { error.into_failure() } else { error.or_shortage(&cause) }
         };
         fs::create_dir_all(path).map_err(unusable)?;
-        let lock = Lock::take(&path.join(LOCK), false);
+        let lock = Lock::take(&path.join(LOCK));
         match &lock {
             Err(cause) if cause.kind() == io::ErrorKind::ResourceBusy => {
                 refuse!("another cardlab process is running in {place}")
@@ -52,6 +52,19 @@ impl Folder {
 
     pub(crate) fn has(&self, name: &str) -> bool {
         exists(&self.path.join(name))
+    }
+
+    /// Removes what killed processes left half written, and says whether that was all there was.
+    pub(crate) fn sweep(&self) -> Result<bool> {
+        self.writable(LOCK)?;
+        let entries = fs::read_dir(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
+        let mut is_empty = true;
+        for entry in entries.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_draft = name.starts_with('.') && name.ends_with(PARTIAL);
+            is_empty &= name == LOCK || (is_draft && fs::remove_file(entry.path()).is_ok());
+        }
+        Ok(is_empty)
     }
 
     /// The path of a file that is about to be changed.

@@ -4,6 +4,8 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use super::draft::hidden_name;
@@ -18,18 +20,22 @@ pub(crate) struct Lock {
 }
 
 impl Lock {
-    /// Waits for the turn to write one file.
-    pub(crate) fn on_file(path: &Path) -> Result<Self> {
-        let lock = Self::take(&path.with_file_name(hidden_name(path, ".lock")), true);
-        lock.map_err(|cause| Error::unwritable(path, &cause))
+    /// Waits for the turn to write one file, for as long as `keep_waiting` does not fail.
+    pub(crate) fn on_file(path: &Path, keep_waiting: &dyn Fn() -> Result<()>) -> Result<Self> {
+        loop {
+            match Self::take(&path.with_file_name(hidden_name(path, ".lock"))) {
+                Err(cause) if cause.kind() == io::ErrorKind::ResourceBusy => keep_waiting()?,
+                taken => return taken.map_err(|cause| Error::unwritable(path, &cause)),
+            }
+            thread::sleep(Duration::from_millis(50));
+        }
     }
 
-    /// Fails with `ResourceBusy` if another process has it, unless it is to `wait`.
-    pub(super) fn take(path: &Path, wait: bool) -> io::Result<Self> {
+    /// Fails with `ResourceBusy` if another process has it.
+    pub(super) fn take(path: &Path) -> io::Result<Self> {
         loop {
             let file = File::options().write(true).create(true).truncate(false).open(path)?;
-            let locked = if wait { file.lock().map_err(TryLockError::Error) } else { file.try_lock() };
-            let unsupported = match locked {
+            let unsupported = match file.try_lock() {
                 Ok(()) if !is_at(&file, path) => continue,
                 Ok(()) => None,
                 Err(TryLockError::WouldBlock) => return Err(io::ErrorKind::ResourceBusy.into()),

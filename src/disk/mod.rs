@@ -5,6 +5,6 @@ mod draft;
 mod folder;
 mod lock;
 
-pub(crate) use draft::{Draft, PARTIAL, rename};
+pub(crate) use draft::{Draft, PARTIAL, behind_links, rename};
 pub(crate) use folder::{Folder, Warn, set_aside};
 pub(crate) use lock::Lock;

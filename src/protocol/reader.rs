@@ -66,6 +66,7 @@ impl LogReader {
         Self { lines: Lines::new(source, name, LOG_LINE_LIMIT), name: name.to_owned(), only: None, read: 0 }
     }
 
+    #[cfg(test)]
     pub(crate) fn of_line(line: String) -> Self {
         Self::new(io::Cursor::new(line), "the game")
     }

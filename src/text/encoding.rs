@@ -1,42 +1,31 @@
-//! Small text files in the encodings that editors save.
+//! Bytes into text: UTF-8 or, after a byte-order mark, UTF-16.
 
 use std::{fs::File, io::Read, path::Path};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::grouped;
 use crate::error::{Error, Result, refuse};
 
-/// Reads a UTF-8 or UTF-16 file of at most `limit` bytes, with any line ending turned into `\n`.
+/// The source as UTF-8. What is not valid passes through, so that the reader can say where it is.
+pub(super) fn decoded(source: Box<dyn Read + Send>) -> impl Read + Send {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
+/// Reads a file of at most `limit` bytes, with any line ending turned into `\n`.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .and_then(|file| decoded(Box::new(file)).take(limit + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::unreadable(path, &cause))?;
     if bytes.len() as u64 > limit {
         refuse!("{} is larger than the limit of {} bytes", path.display(), grouped(limit));
     }
-    let text = decode(&bytes).map_err(|error| error.at(path.display()))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn decode(bytes: &[u8]) -> Result<String> {
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => u16::from_be_bytes,
-        _ => return decode_utf8(bytes),
-    };
-    let (pairs, odd) = bytes.as_chunks();
-    match char::decode_utf16(pairs.iter().copied().map(unit)).collect() {
-        Ok(text) if odd.is_empty() => Ok(text),
-        _ => refuse!("this is damaged UTF-16, or not text; save the file as UTF-8"),
-    }
-}
-
-fn decode_utf8(bytes: &[u8]) -> Result<String> {
-    match str::from_utf8(bytes) {
-        Ok(text) => Ok(text.to_owned()),
+    match str::from_utf8(&bytes) {
+        Ok(text) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
         Err(error) => {
             let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            refuse!("line {line} is not UTF-8; save the file as UTF-8")
+            refuse!("{}: line {line} is not UTF-8; save the file as UTF-8", path.display())
         }
     }
 }

@@ -6,9 +6,7 @@ use std::{
     path::Path,
 };
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use super::grouped;
+use super::{encoding::decoded, grouped};
 use crate::error::{Error, Result, refuse};
 
 /// The lines of a file that are not blank, in UTF-8 or, after a byte-order mark, UTF-16.
@@ -31,11 +29,8 @@ impl Lines {
     }
 
     pub(crate) fn new(source: impl Read + Send + 'static, name: &str, limit: u64) -> Self {
-        // Boxed, so that the decoder is compiled once.
-        let source: Box<dyn Read + Send> = Box::new(source);
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
         Self {
-            reader: Box::new(BufReader::with_capacity(1 << 16, decoded)),
+            reader: Box::new(BufReader::with_capacity(1 << 16, decoded(Box::new(source)))),
             name: name.to_owned(),
             limit,
             number: 0,

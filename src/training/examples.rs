@@ -1,23 +1,51 @@
 //! The decisions in a log, as examples to imitate.
 
-use std::{collections::BTreeSet, ops::Range, path::Path};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+    path::Path,
+};
 
 use sha2::{Digest, Sha256};
 
 use crate::{
     agent::Player,
     agents::learned::{Learnable, Menu},
+    cards::Card,
     error::{Error, Result, refuse},
-    protocol::{LOG_LINE_LIMIT, LogLine, Step},
+    protocol::{LogReader, Step},
     rules::Position,
     run::Context,
-    text::{Lines, grouped, hex, listed, quoted},
+    text::{grouped, hex, listed, quoted},
 };
 
 /// About 700 MB of memory in Pits. The rest of a longer log is not read.
 const MOST_EXAMPLES: usize = 2_000_000;
-/// The last game in so many is kept out of training, to test the model on.
-const GAMES_PER_TEST: u64 = 25;
+/// The last deal in so many is kept out of training, to test the model on.
+const DEALS_PER_TEST: u64 = 25;
+
+/// Which decks are held out. A log repeats its deals, and a model can learn a deck by heart.
+#[derive(Default)]
+struct Split {
+    is_test: HashMap<Vec<Card>, bool>,
+    deals: u64,
+}
+
+impl Split {
+    /// For each hand of a game, whether it is held out. A new deck goes with the one before it.
+    fn place<'a>(&mut self, decks: impl Iterator<Item = &'a [Card]>) -> Vec<bool> {
+        let mut places: Vec<bool> = Vec::new();
+        for deck in decks {
+            let new_deal = || {
+                self.deals += 1;
+                self.deals.is_multiple_of(DEALS_PER_TEST)
+            };
+            let before = places.last().copied();
+            places.push(*self.is_test.entry(deck.to_vec()).or_insert_with(|| before.unwrap_or_else(new_deal)));
+        }
+        places
+    }
+}
 
 pub(super) struct Example {
     /// A range of [`Examples::features`].
@@ -56,9 +84,13 @@ impl Examples {
         mut teacher: Option<Player<G>>,
         context: &Context,
     ) -> Result<Self> {
-        let (mut examples, mut lines) = (Self::default(), Lines::open(log, LOG_LINE_LIMIT)?);
-        let (mut menu, mut hash, mut labels, mut games) = (Menu::default(), Sha256::new(), BTreeSet::new(), 0);
-        while let Some(text) = lines.next_line()? {
+        let mut examples = Self::default();
+        let mut menu = Menu::default();
+        let mut hash = Sha256::new();
+        let mut labels = BTreeSet::new();
+        let mut split = Split::default();
+        for line in LogReader::open(log)? {
+            let line = line?;
             if context.halt.is_raised() {
                 return Err(Error::interrupted("Interrupted."));
             }
@@ -67,26 +99,30 @@ impl Examples {
                     .note(&format!("only the first {} decisions of the log are used", grouped(MOST_EXAMPLES as u64)));
                 break;
             }
-            hash.update(text.trim());
-            games += 1;
-            let (line, mut failure) = (LogLine::parse(&text).map_err(|why| why.at(lines.place()))?, None);
+            hash.update(line.text());
             labels.extend(line.labels().iter().cloned());
-            let replayed = line.replay::<G>(&mut |Step { hand, mv, .. }| {
+            let mut failure = None;
+            let mut found = Vec::new();
+            let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
                 let Some((position, mv)) = hand.position().zip(mv) else { return };
                 let is_wanted =
                     label.is_none_or(|label| line.labels().get(position.seat).is_some_and(|name| name == label));
-                if !is_wanted || G::forced(&position).is_some() {
+                if !is_wanted || line.is_fault(hand_number, hand.moves().len()) || G::forced(&position).is_some() {
                     return;
                 }
                 let told = teacher.as_mut().map_or(Ok(None), |teacher| teacher.chances(&position));
                 let told = told.map_err(|error| failure = Some(error)).ok().flatten();
                 teacher.take_if(|_| told.is_none());
                 let chances = told.unwrap_or_else(|| vec![(mv, 1.0)]);
-                examples.add(&position, &chances, games % GAMES_PER_TEST == 0, &mut menu);
+                found.extend(examples.add(&position, &chances, &mut menu).map(|example| (hand_number, example)));
             });
-            replayed.and(failure.map_or(Ok(()), Err)).map_err(|why| why.at(lines.place()))?;
+            let game = failure.map_or(replayed, Err).map_err(|why| why.at(line.place()))?;
+            let is_test = split.place(game.hands().map(|(_, deck)| deck));
+            for (hand, example) in found {
+                if is_test[hand] { &mut examples.test } else { &mut examples.training }.push(example);
+            }
         }
-        if let Some(label) = label.filter(|&label| games > 0 && !labels.contains(label)) {
+        if let Some(label) = label.filter(|&label| split.deals > 0 && !labels.contains(label)) {
             let known = listed(labels.iter().take(20).map(|label| quoted(label)), "and");
             let known = if labels.is_empty() { "no agent" } else { &known };
             refuse!("no seat in {} is labelled {}: it names {known}", log.display(), quoted(label));
@@ -98,14 +134,13 @@ impl Examples {
         Ok(examples)
     }
 
-    /// Adds a decision, unless there was no choice or the short list has nothing like what was played.
+    /// Stores a decision, unless there was no choice or the short list has nothing like what was played.
     fn add<G: Learnable>(
         &mut self,
         position: &Position<'_, G>,
         chances: &[(G::Move, f64)],
-        is_test: bool,
         menu: &mut Menu<G::Move>,
-    ) {
+    ) -> Option<Example> {
         menu.clear();
         G::encode(position, menu);
         menu.scores.resize(menu.moves.len(), 0.0);
@@ -117,14 +152,13 @@ impl Examples {
         }
         let total: f32 = menu.scores.iter().sum();
         if menu.moves.len() == 1 || total == 0.0 {
-            return;
+            return None;
         }
         let (start, first) = (self.features.len(), self.moves.len() as u32);
         let moved = |range: Range<usize>| (start + range.start) as u32..(start + range.end) as u32;
         self.features.extend_from_slice(&menu.features);
         self.moves
             .extend(menu.scores.iter().enumerate().map(|(index, chance)| (moved(menu.own(index)), chance / total)));
-        let example = Example { shared: moved(menu.shared()), moves: first..self.moves.len() as u32 };
-        if is_test { &mut self.test } else { &mut self.training }.push(example);
+        Some(Example { shared: moved(menu.shared()), moves: first..self.moves.len() as u32 })
     }
 }

@@ -84,7 +84,9 @@ impl<const FIRST: usize, const SECOND: usize> Trainer for Imitation<FIRST, SECON
             best.map_or(0.0, |best| f64::from(self.examples.moves(example)[best].1))
         };
         let (percent, count) = (100.0 * test.iter().map(agreement).sum::<f64>() / test.len() as f64, test.len() as u64);
-        (count > 0).then(|| format!("the model names {percent:.1}% of {} choices that it has not seen", grouped(count)))
+        (count > 0).then(|| {
+            format!("the model names {percent:.1}% of {} choices in deals that it has not seen", grouped(count))
+        })
     }
 }
 

@@ -11,5 +11,5 @@ mod trainer;
 mod workspace;
 
 pub(crate) use games::Trainable;
-pub(crate) use plan::{Plan, Source};
-pub(crate) use workspace::{existing, folder_for};
+pub(crate) use plan::{Found, Plan, Source, Training};
+pub(crate) use workspace::{as_parameter, existing, folder_for};

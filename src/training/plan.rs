@@ -6,7 +6,7 @@ use super::{
     examples::Examples,
     games::Trainable,
     trainer::{Opponent, Task},
-    workspace::{Stage, Workspace, existing},
+    workspace::{Begun, Stage, Workspace, existing, folder_for},
 };
 use crate::{
     agent::{AgentSpec, Surroundings, split_label},
@@ -17,14 +17,17 @@ use crate::{
     },
     error::{Result, refuse},
     rng::Key,
-    run::{Context, Ending},
+    run::{Assurance, Context, Ending, Work},
     settings::Settings,
-    text::{counted, shell_line},
+    text::{counted, printable, shell_line},
     tournament::Tournament,
 };
 
 /// Fewer hands than this show too little of an agent, whatever the percent.
 const LEAST_WATCHED: u64 = 200;
+/// These start the keys of the notes that hold the opponent's `uses` and `files`.
+const USES: &str = "against.";
+const FILES: &str = "file.";
 
 /// What the network learns from.
 #[derive(Debug, Clone)]
@@ -54,10 +57,22 @@ pub(crate) struct Plan {
 /// A plan whose files have been read, and whose agent is known.
 pub(crate) struct Training<'a> {
     plan: &'a Plan,
-    pub(crate) metadata: Metadata,
+    metadata: Metadata,
     start: Option<Weights>,
     target: Option<AgentSpec>,
     examples: Option<Examples>,
+}
+
+/// What a training finds in the file that it is to write.
+pub(crate) enum Found {
+    /// Or weights that an unfinished training was told to replace.
+    Nothing,
+    /// Its own result.
+    Same,
+    /// The result of the same command, and why it may not stand for today's opponent.
+    Stale(String),
+    /// Other weights, and the command that made them.
+    Other(String),
 }
 
 impl Plan {
@@ -115,10 +130,12 @@ impl Plan {
                     refuse!("`cheat` plays by the hidden cards, which no model of it could see");
                 }
                 context.registry.factory::<G>(spec, &Surroundings::default())?.player()?;
+                metadata.teachers.remove(&spec.name);
                 metadata.teachers.extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
-                metadata
-                    .notes
-                    .extend(spec.uses.iter().map(|(key, version)| (format!("against.{key}"), version.clone())));
+                for (prefix, versions) in [(USES, &spec.uses), (FILES, &spec.files)] {
+                    let notes = versions.iter().map(|(key, version)| (format!("{prefix}{key}"), version.clone()));
+                    metadata.notes.extend(notes);
+                }
             }
             Source::Log { path, label } => {
                 let read = examples.insert(Examples::read::<G>(path, label.as_deref(), None, context)?);
@@ -130,12 +147,78 @@ impl Plan {
 }
 
 impl Training<'_> {
+    /// A hash of the training, which an edit to the opponent's own files leaves as it is.
+    pub(crate) fn name(&self) -> String {
+        let mut metadata = self.metadata.clone();
+        metadata.notes.retain(|key, _| !key.starts_with(FILES));
+        Weights::new(metadata).checksum()
+    }
+
+    /// Whether it can go on only with the user's word that the opponent is unchanged.
+    pub(crate) fn needs_assurance(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.doubt_about(target).is_some())
+    }
+
+    /// Takes the opponent, as it then was, out of what a training recorded.
+    fn split(&self, metadata: &Metadata) -> (Metadata, Option<AgentSpec>) {
+        let mut rest = metadata.clone();
+        let Some(mut target) = self.target.clone() else { return (rest, None) };
+        target.revision = rest.teachers.remove(&target.name);
+        for (prefix, versions) in [(USES, &mut target.uses), (FILES, &mut target.files)] {
+            let unprefixed =
+                |(key, version): (&String, &String)| Some((key.strip_prefix(prefix)?.into(), version.clone()));
+            *versions = metadata.notes.iter().filter_map(unprefixed).collect();
+            rest.notes.retain(|key, _| !key.starts_with(prefix));
+        }
+        (rest, Some(target))
+    }
+
+    /// Looks at the file that it is to write, and clears up if that is done already.
+    pub(crate) fn look_at(&self, out: &Path, assurance: &Assurance, context: &Context) -> Result<Found> {
+        let Some(weights) = existing(out)? else { return Ok(Found::Nothing) };
+        if Begun::of(out)?.is_some_and(|begun| begun.replaces == Some(weights.checksum())) {
+            return Ok(Found::Nothing);
+        }
+        let (rest, stored) = self.split(&weights.metadata);
+        if rest != self.split(&self.metadata).0 {
+            return Ok(Found::Other(printable(&weights.metadata.command)));
+        }
+        Workspace::clear_up(out, &weights.metadata, context);
+        let work = Work { place: out, agents: stored.iter().collect(), slurm_job: None };
+        Ok(work.why_stale(&Vec::from_iter(&self.target), assurance)?.map_or(Found::Same, Found::Stale))
+    }
+
+    /// Refuses to go on with what is not known to be this training.
+    fn check_same(&self, out: &Path, begun: &Begun, assurance: &Assurance) -> Result<()> {
+        let place = folder_for(out);
+        let advice = "To give that training up and start this one, add --force.";
+        let (rest, stored) = self.split(&begun.metadata);
+        if rest != self.split(&self.metadata).0 {
+            let why = if rest.command == self.metadata.command { ", with other files or agents" } else { "" };
+            let command = printable(&rest.command);
+            refuse!("{} holds another unfinished training{why}: {command}\n{advice}", place.display());
+        }
+        let work = Work { place: &place, agents: stored.iter().collect(), slurm_job: begun.slurm_job.as_deref() };
+        work.check_unchanged(&Vec::from_iter(&self.target), assurance).map_err(|why| why.hint(advice))
+    }
+
     /// Trains, and writes the weights to `out` if there is one. A training of that file that was
-    /// interrupted goes on, unless it is to start `afresh`.
-    pub(crate) fn run<G: Trainable>(mut self, out: Option<&Path>, afresh: bool, context: &Context) -> Result<Weights> {
-        out.map(existing).transpose()?;
-        let workspace = Workspace::open(out, self.metadata.clone(), afresh)?;
-        let weights = if let Some(examples) = self.examples.take() {
+    /// interrupted goes on. With `force` it starts afresh, and replaces the weights that are there.
+    pub(crate) fn run<G: Trainable>(
+        mut self,
+        out: Option<&Path>,
+        force: bool,
+        assurance: &Assurance,
+        context: &Context,
+    ) -> Result<Weights> {
+        let metadata = self.metadata.clone();
+        let workspace = match out {
+            Some(out) => {
+                Workspace::open(out, metadata, force, &|begun| self.check_same(out, begun, assurance), context)?
+            }
+            None => Workspace::temporary(metadata, context)?,
+        };
+        let mut weights = if let Some(examples) = self.examples.take() {
             self.imitate::<G>(self.task(), examples, &workspace, context)?
         } else {
             let opponent =
@@ -143,7 +226,8 @@ impl Training<'_> {
             context.note(if opponent.is_some() { "learning the best reply" } else { "learning by self-play" });
             workspace.run(Stage::Play, G::trainer(Task { opponent, ..self.task() })?, context)?
         };
-        out.map(|out| workspace.finish(out, &weights)).transpose().and(Ok(weights))
+        weights.metadata = self.metadata;
+        out.map(|out| workspace.finish(out, &weights, context)).transpose().and(Ok(weights))
     }
 
     fn task<G: Trainable>(&self) -> Task<G> {
@@ -195,8 +279,15 @@ impl Training<'_> {
             .against([format!("watched={}", split_label(agent.trim()).1)])
             .hands(hands)
             .seed(Key::new("watching", self.plan.seed).stream().word());
-        let tournament =
-            self.plan.apply(tournament).out(workspace.watched()).log().threads(context.threads).halt(context.halt);
+        // The workspace was opened only for the same agent.
+        let tournament = self
+            .plan
+            .apply(tournament)
+            .unchanged()
+            .out(workspace.watched())
+            .log()
+            .threads(context.threads)
+            .halt(context.halt);
         match tournament.run_with(context.registry, context.notify)?.ending {
             Ending::Stopped { error, .. } => Err(error),
             _ => Ok(()),

@@ -1,8 +1,7 @@
 //! The files of a training: the folder that keeps it while it is unfinished, and the weights at the end.
 
 use std::{
-    fs::{self, File, TryLockError},
-    io,
+    fs,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -12,13 +11,17 @@ use tempfile::TempDir;
 use super::trainer::Trainer;
 use crate::{
     agents::network::{Metadata, Weights},
+    disk::{Draft, Folder, behind_links, set_aside},
     error::{Error, Result, refuse},
-    run::{Context, Notice},
-    text::grouped,
+    run::{Context, Notice, slurm_job},
+    text::{grouped, quoted},
 };
 
-/// Weights with no tensor, whose metadata says what the folder is for. It is also the lock.
+/// Weights with no tensor, whose metadata says what the folder is for.
 const PLAN: &str = "plan.safetensors";
+/// The notes of a plan that hold the fields of [`Begun`].
+const REPLACES: &str = "replaces";
+const SLURM_JOB: &str = "slurm_job";
 /// A run of the agent that is being modelled.
 const WATCHED: &str = "watched";
 const CHECKPOINT_GAP: Duration = Duration::from_secs(10);
@@ -42,10 +45,40 @@ impl Stage {
     }
 }
 
+/// A training, as it was when it began.
+pub(super) struct Begun {
+    pub(super) metadata: Metadata,
+    /// The checksum of the weights that the user told it to replace.
+    pub(super) replaces: Option<String>,
+    /// The last one that worked on it.
+    pub(super) slurm_job: Option<String>,
+}
+
+impl Begun {
+    /// The unfinished training of `out`, if there is one.
+    pub(super) fn of(out: &Path) -> Result<Option<Self>> {
+        let path = folder_for(out).join(PLAN);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let mut metadata = Weights::read_any(&path)?.metadata;
+        let replaces = metadata.notes.remove(REPLACES);
+        let slurm_job = metadata.notes.remove(SLURM_JOB);
+        Ok(Some(Self { metadata, replaces, slurm_job }))
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut metadata = self.metadata.clone();
+        for (key, note) in [(REPLACES, &self.replaces), (SLURM_JOB, &self.slurm_job)] {
+            metadata.notes.extend(note.clone().map(|note| (key.to_owned(), note)));
+        }
+        Weights::new(metadata).to_bytes()
+    }
+}
+
 pub(super) struct Workspace {
-    folder: PathBuf,
-    metadata: Metadata,
-    _lock: Option<File>,
+    folder: Folder,
+    begun: Begun,
     /// If the weights go to no file, nothing outlives the process.
     temporary: Option<TempDir>,
 }
@@ -55,6 +88,19 @@ pub(crate) fn folder_for(out: &Path) -> PathBuf {
     let mut name = out.as_os_str().to_owned();
     name.push(".training");
     name.into()
+}
+
+/// The path as the value of an agent's parameter, which it must be able to be.
+pub(crate) fn as_parameter(out: &Path) -> Result<&str> {
+    let is_special = |letter: char| ",{}".contains(letter) || letter.is_control();
+    match out.to_str().filter(|path| !path.contains(is_special) && path.trim() == *path) {
+        Some(path) => Ok(path),
+        None => refuse!(
+            "no agent could name the weights {}: choose an --out of plain text, with no comma, no brace and \
+             no space at either end",
+            quoted(&out.to_string_lossy())
+        ),
+    }
 }
 
 /// The weights at `out`, if there are any. Anything else there, but for an empty file, is refused.
@@ -70,58 +116,48 @@ pub(crate) fn existing(out: &Path) -> Result<Option<Weights>> {
     }
 }
 
-/// Replaces a file in one step, so that a reader or a crash never meets half of it.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = crate::disk::Draft::of(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
-    draft.add(bytes)?;
-    draft.commit()
-}
-
 impl Workspace {
-    /// Takes up earlier work on the same training. With `afresh`, any earlier work is dropped.
-    pub(super) fn open(out: Option<&Path>, metadata: Metadata, afresh: bool) -> Result<Self> {
-        let Some(out) = out else {
-            let temporary = tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
-            return Ok(Self { folder: temporary.path().to_owned(), metadata, _lock: None, temporary: Some(temporary) });
-        };
-        let folder = folder_for(out);
-        let (plan, place) = (folder.join(PLAN), folder.display());
-        let unusable = |cause: io::Error| Error::bad_input(format!("cannot use the folder {place}: {cause}"));
-        fs::create_dir_all(&folder).map_err(unusable)?;
-        if !plan.exists() {
-            if fs::read_dir(&folder).map_err(unusable)?.next().is_some() {
-                refuse!("{place} is in the way, and holds no training; move it, or choose another name with --out");
+    pub(super) fn temporary(metadata: Metadata, context: &Context) -> Result<Self> {
+        let temporary = tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
+        let begun = Begun { metadata, replaces: None, slurm_job: None };
+        Ok(Self { folder: Folder::lock(temporary.path(), context)?, begun, temporary: Some(temporary) })
+    }
+
+    /// Takes up earlier work, if `check` lets it. With `force`, any earlier work is dropped, and the
+    /// weights at `out` will be replaced.
+    pub(super) fn open(
+        out: &Path,
+        metadata: Metadata,
+        force: bool,
+        check: &dyn Fn(&Begun) -> Result<()>,
+        context: &Context,
+    ) -> Result<Self> {
+        let folder = Folder::lock(&folder_for(out), context)?;
+        let is_empty = folder.sweep()?;
+        let begun = match Begun::of(out)? {
+            None if !is_empty => refuse!(
+                "{} is in the way, and holds no training; move it, or choose another name with --out",
+                folder.path().display()
+            ),
+            Some(earlier) if !force => check(&earlier).and(Ok(Begun { slurm_job: slurm_job(), ..earlier }))?,
+            _ => {
+                drop_work(&folder)?;
+                let replaces = existing(out)?.filter(|_| force).map(|weights| weights.checksum());
+                Begun { metadata, replaces, slurm_job: slurm_job() }
             }
-            replace(&plan, &Weights::new(metadata.clone()).to_bytes())?;
-        }
-        let earlier = Weights::read_any(&plan)?.metadata;
-        let lock = File::options().append(true).open(&plan).map_err(unusable)?;
-        // Some cluster file systems have no locks, and a training there is better than none.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            refuse!("another cardlab process is training in {place}");
-        }
-        if earlier != metadata && !afresh {
-            let why = if earlier.command == metadata.command { ", with other files or agents" } else { "" };
-            refuse!(
-                "{place} holds another unfinished training{why}: {}\nFinish that, or delete the folder.",
-                earlier.command
-            );
-        }
-        let workspace = Self { folder, metadata: metadata.clone(), _lock: Some(lock), temporary: None };
-        if afresh {
-            workspace.remove();
-            return Self::open(Some(out), metadata, false);
-        }
-        Ok(workspace)
+        };
+        folder.write(PLAN, &begun.to_bytes())?;
+        Ok(Self { folder, begun, temporary: None })
     }
 
     pub(super) fn watched(&self) -> PathBuf {
-        self.folder.join(WATCHED)
+        self.folder.path().join(WATCHED)
     }
 
     /// Runs a trainer to its end, from its checkpoint if there is one.
     pub(super) fn run(&self, stage: Stage, mut trainer: Box<dyn Trainer>, context: &Context) -> Result<Weights> {
-        let (path, total) = (self.folder.join(stage.checkpoint()), trainer.updates());
+        let path = self.folder.path().join(stage.checkpoint());
+        let total = trainer.updates();
         let mut done = if path.exists() { self.restore(&path, &mut *trainer)? } else { 0 };
         if (1..total).contains(&done) {
             context.note(&format!("going on from the checkpoint, after {}% of the updates", 100 * done / total));
@@ -135,10 +171,10 @@ impl Workspace {
             done += 1;
             let is_halted = context.halt.is_raised();
             if self.temporary.is_none() && (is_halted || done == total || saved.elapsed() >= CHECKPOINT_GAP) {
-                let mut checkpoint = Weights::new(self.metadata.clone());
+                let mut checkpoint = Weights::new(self.begun.metadata.clone());
                 checkpoint.metadata.notes.insert(UPDATES.into(), done.to_string());
                 trainer.save(&mut checkpoint);
-                replace(&path, &checkpoint.to_bytes())?;
+                self.folder.write(stage.checkpoint(), &checkpoint.to_bytes())?;
                 saved = Instant::now();
             }
             if is_halted {
@@ -150,7 +186,7 @@ impl Workspace {
             }
         }
         trainer.remark().inspect(|remark| context.note(remark));
-        let mut weights = Weights::new(self.metadata.clone());
+        let mut weights = Weights::new(self.begun.metadata.clone());
         trainer.finish(&mut weights);
         Ok(weights)
     }
@@ -159,7 +195,7 @@ impl Workspace {
         let mut restore = || {
             let mut checkpoint = Weights::read_any(path)?;
             let done = checkpoint.metadata.notes.remove(UPDATES).and_then(|done| done.parse().ok());
-            match done.filter(|&done| done <= trainer.updates() && checkpoint.metadata == self.metadata) {
+            match done.filter(|&done| done <= trainer.updates() && checkpoint.metadata == self.begun.metadata) {
                 Some(done) => trainer.restore(&checkpoint).and(Ok(done)),
                 None => refuse!("{} is no checkpoint of this training", path.display()),
             }
@@ -168,19 +204,44 @@ impl Workspace {
     }
 
     /// Writes the finished weights, and only then gives up the work that led to them.
-    pub(super) fn finish(self, out: &Path, weights: &Weights) -> Result<()> {
-        existing(out)?;
-        replace(out, &weights.to_bytes()).map(|()| self.remove())
+    pub(super) fn finish(self, out: &Path, weights: &Weights, context: &Context) -> Result<()> {
+        let file = behind_links(out);
+        let mut draft = Draft::of(&file)?;
+        draft.add(&weights.to_bytes())?;
+        // The name was free when the training began, which may be hours ago.
+        let may_go = |found: Weights| self.begun.replaces == Some(found.checksum());
+        if !existing(out).is_ok_and(|found| found.is_none_or(may_go)) {
+            let name = Path::new(file.file_name().unwrap_or_default());
+            set_aside(file.parent().unwrap_or(Path::new("")), name, context)?;
+        }
+        draft.commit().map(|()| remove(self.folder))
     }
 
-    /// Whatever cannot be removed, or is not ours, stays.
-    fn remove(self) {
-        let _ = fs::remove_dir_all(self.watched());
-        for name in [Stage::Imitation.checkpoint(), Stage::Play.checkpoint(), PLAN] {
-            let _ = fs::remove_file(self.folder.join(name));
+    /// Removes what a process left that was killed after it had written the weights to `out`.
+    pub(super) fn clear_up(out: &Path, metadata: &Metadata, context: &Context) {
+        let path = folder_for(out);
+        let Some(Ok(folder)) = path.is_dir().then(|| Folder::lock(&path, context)) else { return };
+        let is_ours = Begun::of(out).is_ok_and(|begun| begun.is_some_and(|begun| begun.metadata == *metadata));
+        if is_ours || folder.sweep() == Ok(true) {
+            remove(folder);
         }
-        let _ = fs::remove_dir(&self.folder);
     }
+}
+
+fn drop_work(folder: &Folder) -> Result<()> {
+    let watched = folder.path().join(WATCHED);
+    if watched.exists() {
+        fs::remove_dir_all(&watched).map_err(|cause| Error::unwritable(&watched, &cause))?;
+    }
+    [Stage::Imitation, Stage::Play].into_iter().try_for_each(|stage| folder.remove(stage.checkpoint()))
+}
+
+/// Whatever cannot be removed, or is not ours, stays.
+fn remove(folder: Folder) {
+    let path = folder.path().to_owned();
+    let _ = drop_work(&folder).and_then(|()| folder.remove(PLAN));
+    drop(folder);
+    let _ = fs::remove_dir(path);
 }
 
 /// No trainer splits a batch into more parts.

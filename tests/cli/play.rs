@@ -1,8 +1,10 @@
 //! `play`.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
-use crate::harness::Lab;
+use crate::harness::{CARDLAB, Lab, Ran};
 
 #[test]
 fn a_person_is_told_of_rule_options_at_the_start_and_with_the_rules() {
@@ -113,8 +115,81 @@ fn forced_passes_are_marked_and_share_a_line() {
 fn a_review_is_offered_at_the_end_and_a_save_on_leaving() {
     let lab = Lab::new();
     let start = "play pishti greedy --seed 3 --rule target=1";
-    assert!(lab.feed(start, &format!("{}y\n", "1\n".repeat(18))).ok().contains("18 choices in 1 game"));
     assert!(!lab.feed(start, "1\nquit\n").ok().contains("is saved") && !lab.path("cardlab-games.jsonl").exists());
     lab.feed(start, "1\nquit\ny\n").ok();
     assert_eq!(logged(&lab, "cardlab-games.jsonl")[0]["unfinished"], true);
+
+    let out = lab.feed(start, &format!("{}y\n", "1\n".repeat(18))).ok();
+    assert!(out.contains("18 choices in 1 game") && logged(&lab, "cardlab-games.jsonl").len() == 2, "{out}");
+    let worst = out.lines().skip_while(|line| !line.contains("hand:move")).nth(1).unwrap();
+    assert_eq!(worst.split_whitespace().nth_back(1), Some("2"), "{out}");
+}
+
+const START: &str = "play pishti greedy --seed 3";
+
+#[test]
+fn a_game_is_added_only_to_a_log_of_ones_own_games() {
+    let lab = Lab::new();
+    lab.run("tournament pishti you=greedy random --hands 2 --log --out run").ok();
+    lab.write("weights", b"\x08\0\0\0\0\0\0\0{\xff");
+    lab.write("experiment.toml", "game = 'pishti'\n");
+    lab.write("cardlab-games.jsonl", "{\"loss\": 1}\n");
+    for name in ["run/log.jsonl", "run/manifest.json", "weights", "experiment.toml", "cardlab-games.jsonl"] {
+        let before = fs::read(lab.path(name)).unwrap();
+        let ran = lab.feed(&format!("{START} --log {name}"), "1\n").fails(2, &[name, "left as it is"]);
+        assert!(ran.out.is_empty() && fs::read(lab.path(name)).unwrap() == before);
+    }
+    lab.feed(&format!("{START} --log run"), "1\n").fails(2, &["not a plain file"]);
+    lab.feed(&format!("{START} --log absent/games.jsonl"), "1\n").fails(2, &["cannot write absent/games.jsonl"]);
+    assert!(lab.feed(START, "1\nquit\ny\n").ok().contains("--resume cardlab-games-2.jsonl"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_log_as_it_was() {
+    let lab = Lab::new();
+    (0..6).for_each(|_| drop(lab.feed(&format!("{START} --log games.jsonl"), "1\n").ok()));
+    let before = lab.read("games.jsonl");
+    for (count, arguments) in [(1, format!("{START} --log")), (2, "play --resume".to_owned())] {
+        let script = format!("ulimit -f 4; printf '1\\n1\\n' | '{CARDLAB}' {arguments} games.jsonl");
+        let ran = Ran::of(lab.start("sh", &format!("-c \"{script}\""))).fails(1, &["cannot write", "games.jsonl"]);
+        assert!(lab.read("games.jsonl") == before && ran.out.contains("saved in cardlab-games.jsonl"), "{ran:?}");
+        assert_eq!(logged(&lab, "cardlab-games.jsonl").len(), count);
+    }
+    assert_eq!(fs::read_dir(lab.path(".")).unwrap().count(), 2);
+}
+
+/// Starts `play`, makes one choice, and waits until it asks for the next.
+#[cfg(unix)]
+fn at_second_choice(lab: &Lab, arguments: &str) -> std::process::Child {
+    use std::io::{Read, Write};
+
+    let mut child = lab.start(CARDLAB, arguments);
+    child.stdin.as_mut().unwrap().write_all(b"#1\n").unwrap();
+    let mut shown = Vec::new();
+    while String::from_utf8_lossy(&shown).matches("\n> ").count() < 2 {
+        let mut byte = [0];
+        child.stdout.as_mut().unwrap().read_exact(&mut byte).unwrap();
+        shown.extend(byte);
+    }
+    child
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_game_is_kept_without_a_log_and_never_saved_twice() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let lab = Lab::new();
+    let mut child = at_second_choice(&lab, START);
+    let _open = child.stdin.take();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert!(Ran::of(child).fails(130, &[]).out.contains("--resume cardlab-games.jsonl"));
+
+    let slower = at_second_choice(&lab, "play --resume cardlab-games.jsonl");
+    lab.feed("play --resume cardlab-games.jsonl", "#2\n").ok();
+    let saved = lab.read("cardlab-games.jsonl");
+    Ran::of(slower).fails(1, &["was changed"]);
+    assert!(lab.read("cardlab-games.jsonl") == saved && saved.lines().count() == 1);
+    assert_eq!(logged(&lab, "cardlab-games-2.jsonl").len(), 1);
 }

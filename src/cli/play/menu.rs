@@ -4,7 +4,6 @@ use crate::{
     cli::console::{fill, show},
     error::Result,
     rules::Position,
-    stats::sort_by_key,
     words::Words,
 };
 
@@ -23,7 +22,7 @@ pub(super) fn in_hand_order<G: Words>(position: &Position<'_, G>) -> Vec<G::Move
     let hand: Vec<String> = G::sorted(position.hand()).iter().map(ToString::to_string).collect();
     let mut moves = position.legal_moves();
     if G::MOVES_ARE_CARDS {
-        sort_by_key(&mut moves, |mv| hand.iter().position(|card| *card == mv.to_string()));
+        moves.sort_by_key(|mv| hand.iter().position(|card| *card == mv.to_string()));
     }
     moves
 }

@@ -7,12 +7,13 @@ mod saved;
 mod session;
 
 use std::{
+    io::{self, IsTerminal},
     path::{Path, PathBuf},
     time::{SystemTime, UNIX_EPOCH},
 };
 
 use self::{
-    saved::{Unfinished, check_writable, save},
+    saved::{Unfinished, check_log, save, usual_logs},
     session::Session,
 };
 use super::{
@@ -24,7 +25,8 @@ use super::{
 };
 use crate::{
     agent::{AgentSpec, Registry},
-    error::{Result, refuse},
+    disk::behind_links,
+    error::{Error, Result, refuse},
     experiment::add_agents,
     halt::Halt,
     protocol::LogReader,
@@ -35,8 +37,6 @@ use crate::{
 };
 
 const PERSON: &str = "you";
-/// Where a game goes that is left with no `--log`, if the person wants it kept.
-const USUAL_LOG: &str = "cardlab-games.jsonl";
 const EXAMPLES: &str = "\
 Examples:
   cardlab play pishti
@@ -62,7 +62,7 @@ pub(super) struct Args {
     /// The seed of the decks (default: a new one each time)
     #[arg(long, value_name = "S")]
     seed: Option<String>,
-    /// Add the game to this file when it ends or you quit, for --resume, `review` and `replay`
+    /// Add the game to this log of your games, for --resume, `review` and `replay`
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// Go on with the last unfinished game in this log, and save it in the same place
@@ -89,8 +89,8 @@ impl Args {
                 (self.new_game()?, self.seats(seat, G::KIND, registry)?)
             }
         };
-        let mut log = self.resume.as_deref().or(self.log.as_deref());
-        log.map_or(Ok(()), check_writable)?;
+        let log = self.resume.as_deref().or(self.log.as_deref());
+        log.map_or(Ok(()), check_log)?;
         let halt = Halt::on_signals().and_on_hang_up();
         let prompt = Prompt::new(&halt);
         let undos = earlier.map_or(Vec::new(), |earlier| earlier.line.undos());
@@ -98,16 +98,20 @@ impl Args {
 
         let played = session.play();
         let line = session.to_log(registry);
-        let offer = |question: &str| played.is_ok() && prompt.offer(question).unwrap_or(false);
-        if log.is_none() && session.can_go_on() && offer(&format!("Save it in {USUAL_LOG}, to go on later?")) {
-            log = Some(Path::new(USUAL_LOG));
-        }
-        if let Some(path) = log {
-            save(path, &line, earlier.map(|earlier| earlier.text.as_str()))?;
-            say(what_next(path, (!session.is_over()).then_some(&seats), G::KIND, registry))?;
-        }
-        if session.is_over() && offer("Review your play?") {
-            review(line, registry)?;
+        let unfinished = (!session.is_over()).then_some(&seats);
+        let keep = || {
+            let saved = keep(&line, log, earlier)?;
+            let told = say(what_next(&saved.log, unfinished, G::KIND, registry));
+            saved.failure.clone().map_or(told, Err).and(Ok(saved))
+        };
+        let is_kept =
+            log.is_some() || (session.can_go_on() && (played.is_err() || wants_it_kept(&prompt) || halt.is_raised()));
+        let saved = is_kept.then(keep).transpose()?;
+        let question = if is_kept { "Review your play?" } else { "Save the game, and review your play?" };
+        if session.is_over() && played.is_ok() && prompt.offer(question) == Ok(true) {
+            review(&saved.map_or_else(keep, Ok)?, registry)?;
+        } else if session.is_over() && !is_kept && (played.is_err() || halt.is_raised()) {
+            keep()?;
         }
         played
     }
@@ -161,6 +165,43 @@ impl Args {
     }
 }
 
+/// At a terminal, only a no gives a game up. A script has to ask for it to be kept.
+fn wants_it_kept(prompt: &Prompt) -> bool {
+    const QUESTION: &str = "Save the game, to go on later?";
+    if !io::stdin().is_terminal() {
+        return prompt.offer(QUESTION) == Ok(true);
+    }
+    let answer = prompt.ask(&format!("{QUESTION} [Y/n] ")).ok().flatten().unwrap_or_default();
+    !["n", "no"].contains(&answer.to_lowercase().as_str())
+}
+
+struct Saved {
+    log: PathBuf,
+    /// The game's, in that log.
+    number: u64,
+    /// Why it is not in the log that was named.
+    failure: Option<Error>,
+}
+
+/// Saves a game in the log that was named, or else in a usual one.
+fn keep(line: &str, named: Option<&Path>, earlier: Option<&Unfinished>) -> Result<Saved> {
+    let mut failure = None;
+    if let Some(log) = named {
+        match save(log, line, earlier.map(|earlier| earlier.text.as_str())) {
+            Ok(number) => return Ok(Saved { log: log.to_owned(), number, failure }),
+            Err(why) => failure = Some(why),
+        }
+    }
+    for log in usual_logs().filter(|log| Some(behind_links(log)) != named.map(behind_links)) {
+        match save(&log, line, None) {
+            Ok(number) => return Ok(Saved { log, number, failure }),
+            Err(why) => failure = failure.or(Some(why)),
+        }
+    }
+    let failure = failure.unwrap_or_else(|| Error::failed("cannot write a log in this folder"));
+    Err(failure.hint(format_args!("This is the game's line:\n{line}")))
+}
+
 /// Where the game is, and the command that goes on with it, or else the one that reviews it.
 fn what_next(log: &Path, unfinished: Option<&Seats>, game: GameKind, registry: &Registry) -> String {
     let file = log.display().to_string();
@@ -180,9 +221,9 @@ fn what_next(log: &Path, unfinished: Option<&Seats>, game: GameKind, registry: &
     printable(&format!("The game is saved in {file}. To {purpose}:\n    cardlab {words} {}", shell_line([&file])))
 }
 
-fn review(line: String, registry: &Registry) -> Result<()> {
+fn review(saved: &Saved, registry: &Registry) -> Result<()> {
     let review = Review {
-        log: LogReader::of_line(line),
+        log: LogReader::open(&saved.log)?.only(Some(saved.number)),
         label: Some(PERSON),
         adviser: DEFAULT_AGENT,
         resolve: &|game| resolve(DEFAULT_AGENT, game, registry),

@@ -1,18 +1,23 @@
 //! A person's games in their log.
 
 use std::{
-    fs::{self, File},
-    io::{self, BufWriter, Read, Seek, SeekFrom, Write},
-    path::Path,
+    fs::File,
+    path::{Path, PathBuf},
 };
+
+use serde_json::Value;
 
 use super::PERSON;
 use crate::{
+    disk::{Draft, Lock, behind_links},
     error::{Error, Result, refuse},
     protocol::{LOG_LINE_LIMIT, LogLine},
     rules::{Game, GameKind, Match},
     text::Lines,
 };
+
+/// Where a game goes that has no log, or whose log cannot take it.
+const USUAL_LOG: &str = "cardlab-games";
 
 /// A game that a person left.
 pub(super) struct Unfinished {
@@ -25,18 +30,23 @@ pub(super) struct Unfinished {
     place: String,
 }
 
+/// By seat, the text that gives each agent, and none for a person.
+fn players(line: &LogLine, text: &str) -> Vec<Option<String>> {
+    // A log of 0.1.0 has only the labels. There, a run's lines are finished and have no seed.
+    let has_seed = || serde_json::from_str::<Value>(text).is_ok_and(|line| line["seed"].is_string());
+    let may_be_played = || line.unfinished == Some(true) || (line.definition(0).is_none() && has_seed());
+    let agent = |label: &String| (label != PERSON || !may_be_played()).then(|| label.clone());
+    line.players().unwrap_or_else(|| line.labels().iter().map(agent).collect())
+}
+
 impl Unfinished {
     /// The last one in a log, of this game or of any.
     pub(super) fn find(path: &Path, game: Option<GameKind>) -> Result<Self> {
-        if path.metadata().is_ok_and(|file| !file.is_file()) || path == Path::new("-") {
-            refuse!("--resume takes a plain file, and {} is none", path.display());
-        }
-        let (mut lines, mut last) = (Lines::open(path, LOG_LINE_LIMIT)?, None);
+        let mut lines = open(path)?;
+        let mut last = None;
         while let Some(text) = lines.next_line()? {
             let line = LogLine::parse(&text).map_err(|why| why.at(lines.place()))?;
-            // A log of 0.1.0 has only the labels, which are the agents unless they were given others.
-            let by_label = || line.labels().iter().map(|label| (label != PERSON).then(|| label.clone())).collect();
-            let players: Vec<Option<String>> = line.players().unwrap_or_else(by_label);
+            let players = players(&line, &text);
             let is_wanted = line.unfinished == Some(true) && game.is_none_or(|game| game == line.game);
             if let Some(seat) = players.iter().position(Option::is_none)
                 && is_wanted
@@ -56,52 +66,78 @@ impl Unfinished {
     }
 }
 
-fn open(path: &Path) -> io::Result<File> {
-    File::options().read(true).create(true).append(true).open(path)
-}
-
-pub(super) fn check_writable(path: &Path) -> Result<()> {
-    open(path).map(drop).map_err(|cause| Error::bad_input(format!("cannot write {}: {cause}", path.display())))
-}
-
-/// Puts a game in the place of its `earlier` line, so that no move is in the log twice, or else at the end.
-pub(super) fn save(path: &Path, line: &str, earlier: Option<&str>) -> Result<()> {
-    let mut mark = [0; 2];
-    let is_utf16 = path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut mark)).is_ok()
-        && matches!(mark, [0xff, 0xfe] | [0xfe, 0xff]);
-    let saved = match earlier.is_some() || is_utf16 {
-        true => rewrite(path, line, earlier).or_else(|cause| if is_utf16 { Err(cause) } else { append(path, line) }),
-        false => append(path, line),
-    };
-    saved.map_err(|cause| Error::unwritable(path, &cause).hint(format_args!("This is the game's line:\n{line}")))
-}
-
-/// Starts a new line first, if the file's last one is open.
-fn append(path: &Path, line: &str) -> io::Result<()> {
-    let (mut file, mut last) = (open(path)?, [b'\n']);
-    if file.seek(SeekFrom::End(-1)).is_ok() {
-        file.read_exact(&mut last)?;
+fn open(path: &Path) -> Result<Lines> {
+    if !is_plain(path) {
+        refuse!("{} is not a plain file", path.display());
     }
-    file.write_all([if last == [b'\n'] { "" } else { "\n" }, line, "\n"].concat().as_bytes())
+    let file = File::open(path).map_err(|cause| Error::unreadable(path, &cause))?;
+    Ok(Lines::new(file, &path.display().to_string(), LOG_LINE_LIMIT))
 }
 
-/// Writes the log anew in UTF-8, and replaces it in one step.
-fn rewrite(path: &Path, line: &str, mut earlier: Option<&str>) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let mut lines = Lines::open(&path, LOG_LINE_LIMIT).map_err(io::Error::other)?;
-    let mut copy = BufWriter::new(tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?);
-    let mut is_placed = false;
-    while let Some(text) = lines.next_line().map_err(io::Error::other)? {
-        let is_place = earlier.take_if(|earlier| *earlier == text).is_some();
-        is_placed |= is_place;
-        writeln!(copy, "{}", if is_place { line } else { &text })?;
+fn is_plain(path: &Path) -> bool {
+    let names_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+    path != Path::new("-") && !names_folder && path.metadata().ok().is_none_or(|file| file.is_file())
+}
+
+/// Passes on each game of a log that `play` may add to: a new or empty file, or one with a person's game.
+fn read_games(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let place = path.display();
+    match path.metadata() {
+        Err(_) if is_plain(path) => return Ok(()),
+        Ok(file) if file.permissions().readonly() => refuse!("{place} is read-only"),
+        _ => {}
     }
-    if !is_placed {
-        writeln!(copy, "{line}")?;
+    let foreign = |why: Error| why.hint("`play` adds only to a log of your own games, so it is left as it is.");
+    let mut lines = open(path)?;
+    let mut is_empty = true;
+    let mut has_person = false;
+    while let Some(text) = lines.next_line().map_err(foreign)? {
+        let line = LogLine::parse(&text).map_err(|why| foreign(why.at(lines.place())))?;
+        is_empty = false;
+        has_person = has_person || players(&line, &text).contains(&None);
+        take(&text)?;
     }
-    let copy = copy.into_inner()?;
-    copy.as_file().set_permissions(path.metadata()?.permissions())?;
-    copy.as_file().sync_data()?;
-    Ok(copy.persist(&path).map(drop)?)
+    if !is_empty && !has_person {
+        return Err(foreign(Error::bad_input(format!("{place} holds only the games of agents"))));
+    }
+    Ok(())
+}
+
+/// Refuses a file that [`save`] would refuse, and changes nothing.
+pub(super) fn check_log(path: &Path) -> Result<()> {
+    read_games(path, |_| Ok(()))?;
+    let file = behind_links(path);
+    let tried = Lock::on_file(&file, &|| Ok(())).and_then(|_lock| Draft::of(&file).map(drop));
+    tried.map_err(|why| Error::bad_input(why.to_string()))
+}
+
+/// The logs in the current folder that can take a game, in the order to try them.
+pub(super) fn usual_logs() -> impl Iterator<Item = PathBuf> {
+    let numbered = (2..10).map(|number| format!("{USUAL_LOG}-{number}.jsonl"));
+    let names = [format!("{USUAL_LOG}.jsonl")].into_iter().chain(numbered);
+    names.map(PathBuf::from).filter(|path| check_log(path).is_ok())
+}
+
+/// Writes the log anew, with a game in the place of its `earlier` line or else at the end. Returns
+/// the game's number.
+pub(super) fn save(path: &Path, line: &str, earlier: Option<&str>) -> Result<u64> {
+    let file = behind_links(path);
+    let _lock = Lock::on_file(&file, &|| Ok(()))?;
+    let mut draft = Draft::of(&file)?;
+    let mut games = 0;
+    let mut place = None;
+    read_games(path, |text| {
+        games += 1;
+        let is_place = place.is_none() && earlier == Some(text);
+        place = place.or(is_place.then_some(games));
+        draft.add(format!("{}\n", if is_place { line } else { text }).as_bytes())
+    })?;
+    match earlier {
+        None => draft.add(format!("{line}\n").as_bytes())?,
+        Some(_) if place.is_none() => {
+            return Err(Error::failed(format!("this game was changed in {} while you played", path.display())));
+        }
+        Some(_) => {}
+    }
+    draft.commit().and(Ok(place.unwrap_or(games + 1)))
 }

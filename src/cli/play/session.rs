@@ -95,7 +95,7 @@ impl<'a, G: Words> Session<'a, G> {
     }
 
     /// Asks the agents about their earlier turns again, so that a saved game goes on as it would have.
-    /// Programs remember nothing and may be slow, so they are spared.
+    /// Programs may be slow, and are told every move with each position, so they are spared.
     fn catch_up(&mut self) -> Result<()> {
         let moves = self.moves();
         self.game.restart(self.game.origin().1);
@@ -212,7 +212,7 @@ impl<'a, G: Words> Session<'a, G> {
         self.game.restart(self.game.origin().1);
         moves[..bookmark.moves].iter().try_for_each(|&mv| self.game.advance(mv))?;
         self.streams = bookmark.streams;
-        self.players.iter_mut().flatten().for_each(Player::begin_game);
+        self.players.iter_mut().flatten().for_each(Player::forget);
         let played = moves[bookmark.moves].to_string();
         show(&format!("You take back {played}. The log will say so."))?;
         self.undos.push(Undo { hand: self.game.hand_number(), turn: self.game.world().moves().len(), played });

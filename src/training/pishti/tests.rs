@@ -1,9 +1,17 @@
 use super::*;
 use crate::{
     agents::{
-        learned::{self, pishti::features::NAMES},
+        learned::{
+            self,
+            pishti::{
+                features::{Knowledge, NAMES},
+                scene::Scene,
+            },
+        },
         network::{Metadata, Row},
     },
+    rng::Rng,
+    rules::Match,
     testing::options,
 };
 
@@ -51,4 +59,41 @@ fn neither_threads_nor_checkpoints_change_a_weight() {
         assert_eq!(networks.opponent.is_some(), is_reply);
         assert_eq!(networks.own.policy.sum(Row::ZERO, &names) != Row::ZERO, is_reply);
     }
+}
+
+/// The mean margin of `policy` over random play.
+fn margin_over_random(policy: &Tempered) -> f64 {
+    const HANDS: u64 = 1000;
+    let mut rng = Rng::new(1);
+    let mut total = 0.0;
+    for deal in 0..HANDS {
+        let own = deal as usize % 2;
+        let mut world = *Match::<Pishti>::hand(1, deal / 2).world();
+        let mut scene = Scene::new(world.state.table);
+        while let Some(position) = world.position() {
+            let hand = position.hand();
+            let knowledge = Knowledge { scene: &scene, hand, peeked: position.view.peeked, needs: None };
+            let cards = position.legal_moves();
+            let card = if position.seat == own {
+                policy.draw(&knowledge, 1.0, &mut rng)
+            } else {
+                cards[rng.below(cards.len())]
+            };
+            world.step(card);
+            scene = scene.after(card);
+        }
+        let points = world.points().unwrap();
+        total += f64::from(points[own]) - f64::from(points[1 - own]);
+    }
+    total / HANDS as f64
+}
+
+#[test]
+fn q_learning_from_nothing_comes_to_beat_random() {
+    let rules = Pishti::rules(&options::<Pishti>(""));
+    let mut learning = QLearning::new(rules, Key::new("test", 1), 60, None, None).unwrap();
+    let before = margin_over_random(&learning.result());
+    (0..learning.updates).for_each(|update| learning.update(update));
+    let after = margin_over_random(&learning.result());
+    assert!(before < 4.0 && after > 8.0, "from {before} to {after}");
 }
