@@ -134,7 +134,7 @@ impl Examples {
         Ok(examples)
     }
 
-    /// Stores a decision, unless there was no choice or the short list has nothing like what was played.
+    /// Stores a decision, unless there was no choice or nothing like it is on the short list.
     fn add<G: Learnable>(
         &mut self,
         position: &Position<'_, G>,

@@ -79,7 +79,7 @@ fn is_plain(path: &Path) -> bool {
     path != Path::new("-") && !names_folder && path.metadata().ok().is_none_or(|file| file.is_file())
 }
 
-/// Passes on each game of a log that `play` may add to: a new or empty file, or one with a person's game.
+/// Passes on each game of a log that `play` may add to: a new one, or one with a person's game.
 fn read_games(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let place = path.display();
     match path.metadata() {
