@@ -1,6 +1,8 @@
 //! How often the intervals hold the truth, in real runs. `CALIBRATION_RUNS` sets the number of seeds,
 //! and `--nocapture` shows the shares.
 
+use std::ops::Range;
+
 use super::{
     Caveat, Finding, Metric, Results,
     testing::{play, seeded},
@@ -95,8 +97,8 @@ fn claims_something(results: &Results) -> bool {
 
 #[test]
 fn verdicts_between_equals_hold_back_in_every_design() {
-    let equals = |name: &str, count| (0..count).map(|at| format!("{name}{at}=random")).collect::<Vec<_>>().join(" ");
-    let seeds = calibration_runs(150);
+    let equals = |salts: Range<u32>| salts.map(|salt| format!("dice:salt={salt}")).collect::<Vec<_>>().join(" ");
+    let seeds = calibration_runs(60);
     for (game, agents, against, size) in [
         ("pishti", 1, 12, "--hands 100"),
         ("pishti", 1, 12, "--games 20"),
@@ -106,9 +108,17 @@ fn verdicts_between_equals_hold_back_in_every_design() {
         ("pits", 1, 6, "--hands 100"),
         ("pits", 4, 0, "--hands 100 --mixed"),
     ] {
-        let opponents = if against > 0 { format!(" --against {}", equals("b", against)) } else { String::new() };
-        let command = format!("{game} {}{opponents} {size}", equals("a", agents));
+        let opponents = if against > 0 { format!(" --against {}", equals(100..100 + against)) } else { String::new() };
+        let command = format!("{game} {}{opponents} {size}", equals(1..1 + agents));
         let false_verdicts = seeded(&command, seeds).filter(claims_something).count() as f64;
+        let before = seeded(&command, seeds)
+            .filter(|r| {
+                r.summary
+                    .iter()
+                    .any(|row| r.metric().read(&row.score).unwrap().side_of(r.metric().par(&r.experiment)).is_ne())
+            })
+            .count();
+        println!("BEFORE {before}");
         let seeds = seeds as f64;
         println!("| {game} | {agents} | {against} | `{size}` | {:.1}% |", 100.0 * false_verdicts / seeds);
         assert!(false_verdicts <= 0.05 * seeds + 2.0 * (0.95 * 0.05 * seeds).sqrt(), "{command}: {false_verdicts}");

@@ -17,7 +17,7 @@ pub(crate) enum Caveat {
     Cheats(Vec<usize>),
     /// Each agent beats the next, and the last beats the first.
     Cycle(Vec<Duel>),
-    /// At `misses` of `tables` tables, the ratings foretell a win rate well outside the measured interval.
+    /// At `misses` of `tables` tables, the ratings foretell a win rate outside the measured interval.
     PoorFit { misses: usize, tables: usize, worst: Miss },
 }
 
@@ -85,12 +85,12 @@ impl Results {
             let (meeting, measured) = (row.meeting, row.score.win_rate?);
             let lead = self.ratings[meeting.agent]?.value - self.ratings[meeting.opponent?]?.value;
             let foretold = win_chance(lead, self.experiment.game.sides() - 1);
-            let nearest = measured.value.clamp(foretold - HARMLESS_MISFIT, foretold + HARMLESS_MISFIT);
-            let p = measured.p_value(nearest, row.score.deals)?;
-            measured.side_of(nearest).is_ne().then_some(Miss { meeting, foretold, measured, p })
+            let p = measured.p_value(foretold, row.score.deals)?;
+            measured.side_of(foretold).is_ne().then_some(Miss { meeting, foretold, measured, p })
         });
         let misses: Vec<Miss> = misses.collect();
-        let worst = *misses.iter().min_by(|a, b| a.p.total_cmp(&b.p))?;
+        let large = misses.iter().filter(|miss| (miss.measured.value - miss.foretold).abs() > HARMLESS_MISFIT);
+        let worst = *large.min_by(|a, b| a.p.total_cmp(&b.p))?;
         let chance = chance_of_misses(misses.len(), rows.len()).min(worst.p * rows.len() as f64);
         (chance < ALPHA / 2.0).then_some(Caveat::PoorFit { misses: misses.len(), tables: rows.len(), worst })
     }

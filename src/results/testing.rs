@@ -2,11 +2,32 @@
 
 use super::Results;
 use crate::{
-    agent::Registry,
+    agent::{Agent, Definition, Registry},
     arena::{self, Plan, Progress},
     experiment::{Draft, Experiment, Typed},
     halt::Halt,
+    rng::Rng,
+    rules::{Game, Position, pishti::Pishti, pits::Pits},
+    settings::Setting,
 };
+
+/// Plays at random. Two with different salts are equals, but unlike copies of `random` they differ in luck.
+struct Dice(u64);
+
+impl<G: Game> Agent<G> for Dice {
+    fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
+        let moves = position.short_list();
+        moves[Rng::new(rng.word() ^ self.0).below(moves.len())]
+    }
+}
+
+fn registry() -> Registry {
+    fn dice<G: Game>() -> Definition<G> {
+        let dice = Definition::new("dice", 1, "", |setup| Ok(Dice(setup.count("salt"))));
+        dice.parameters([Setting::count("salt", 1, 1000, "")]).shared()
+    }
+    Registry::new().define(dice::<Pishti>()).unwrap().define(dice::<Pits>()).unwrap()
+}
 
 /// From words as on the command line: `pits a=random b=random --mixed --hands 50`.
 pub(crate) fn experiment(command: &str) -> Experiment {
@@ -30,12 +51,12 @@ pub(crate) fn experiment(command: &str) -> Experiment {
             _ => panic!("there is no --{flag}"),
         }
     }
-    draft.resolve(&Registry::new()).unwrap().0
+    draft.resolve(&registry()).unwrap().0
 }
 
 /// Plays the experiment, and shows `visit` each step of its progress.
 pub(crate) fn watch(experiment: &Experiment, mut visit: impl FnMut(&Progress)) -> Results {
-    let registry = Registry::new();
+    let registry = registry();
     let plan = Plan::new(experiment, &registry, 1);
     let mut progress = Progress::new(experiment, &plan.schedule);
     arena::play(&plan, &mut progress, &Halt::default(), &mut |progress, _| {

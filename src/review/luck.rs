@@ -6,9 +6,10 @@ use crate::{
     agent::{AgentSpec, Player, Registry, Surroundings},
     aivat::{Aivat, is_known},
     arena::PARTS,
+    cards::Card,
     error::{Result, refuse},
     protocol::LogLine,
-    rules::{Game, Match, pishti::Pishti},
+    rules::{Game, Match, World, pishti::Pishti},
 };
 
 /// Seat 0's margins, added up over the finished hands of a game, in [`PARTS`] of a point.
@@ -43,6 +44,20 @@ fn known_player<G: Game>(logged: &AgentSpec, registry: &Registry) -> Option<Play
     is_known(&mut player).ok()?.then_some(player)
 }
 
+/// A log may have been edited, or made by a program with another agent of the same name.
+fn check_moves(known: &mut Player<Pishti>, seat: usize, mut world: World<Pishti>, moves: &[Card]) -> Result<()> {
+    for &card in moves {
+        if let Some(position) = world.position().filter(|position| position.seat == seat) {
+            let chances = known.chances(&position)?.unwrap_or_default();
+            if !chances.iter().any(|&(mv, chance)| mv == card && chance > 0.0) {
+                refuse!("it played a card to which it gives no chance");
+            }
+        }
+        world.step(card);
+    }
+    Ok(())
+}
+
 /// `None` if no seat is a known player. It fails if that seat made a move that its agent never would.
 pub(super) fn margins(
     game: &Match<Pishti>,
@@ -59,8 +74,9 @@ pub(super) fn margins(
         let aivat = Aivat::new()?;
         let (seed, deal) = game.origin();
         let mut sums = Margins::default();
-        for (number, (hand, _)) in (0u64..).zip(game.hands()) {
+        for (number, (hand, deck)) in (0u64..).zip(game.hands()) {
             let Some(points) = hand.points() else { break };
+            check_moves(&mut known, seat, hand.rewound(deck), hand.moves())?;
             // A first hand samples the cards that it would in a run, and each later one has its own.
             let margin = aivat.margin(hand, (&mut known, seat), (seed, deal ^ (number << 48)))?;
             sums.hands += 1;

@@ -48,7 +48,7 @@ fn first_questions(lab: &Lab) -> Vec<Vec<(u64, String)>> {
 fn a_process_keeps_one_seat_and_never_meets_a_deal_again() {
     for (design, seats_filled, most_processes) in [
         ("pishti BOT --against random greedy --hands 12", 24, 4),
-        ("pishti BOT --self-play --fresh-deals --hands 12", 24, 2),
+        ("pishti BOT --self-play --hands 12", 24, 2),
         ("pishti-teams BOT random --hands 12", 24, 4),
         ("pits greedy --against BOT --hands 15", 60, 20),
     ] {
@@ -146,13 +146,14 @@ fn a_bots_standard_error_is_kept_up_to_a_limit() {
 }
 
 #[test]
-fn a_mended_bot_goes_on_and_the_manifest_records_it() {
+fn a_run_goes_on_after_a_fault_and_the_manifest_records_it() {
     let lab = Lab::new();
     let command = "tournament pishti 'exec:sh bot.sh' greedy --hands 20 --log --threads 1 --out";
-    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 130 ] || exit 1'\n{FIRST_MOVE}"));
+    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 130 ] || [ -e calm ] || exit 1'\n{FIRST_MOVE}"));
     lab.run(&format!("{command} run")).fails(1, &["mended"]);
-    lab.write("bot.sh", FIRST_MOVE);
-    assert!(lab.run(&format!("{command} run --move-timeout 20")).err.contains("going on from the checkpoint"));
+    lab.write("calm", "");
+    let again = lab.run(&format!("{command} run --move-timeout 20 --unchanged"));
+    assert!(again.err.contains("going on from the checkpoint"));
     lab.run(&format!("{command} whole")).ok();
     lab.assert_same("whole", "run");
     assert!(lab.read("run/manifest.json").contains("ended without an answer"));
@@ -232,15 +233,16 @@ fn shards_that_were_played_again_by_another_bot_are_not_taken_for_the_old_merge(
         let lab = Lab::new();
         let command = format!("tournament pishti 'exec:sh bot.sh' random --hands 8 {records} --out run --force");
         let play = |shard: u64| lab.run(&format!("{command} --shard {shard}/2")).ok();
-        lab.write("bot.sh", FIRST_MOVE);
+        lab.write("bot.sh", ". ./inner.sh");
+        lab.write("inner.sh", FIRST_MOVE);
         play(0);
         play(1);
-        let first = lab.run("merge run").ok();
+        let first = lab.run("merge run --unchanged").ok();
         play(1);
-        lab.run("merge run").fails(0, &["already finished"]);
-        lab.write("bot.sh", format!("exec '{CARDLAB}' bot greedy"));
+        lab.run("merge run --unchanged").fails(0, &["already finished"]);
+        lab.write("inner.sh", format!("exec '{CARDLAB}' bot greedy"));
         play(1);
-        lab.run("merge run").fails(2, &["other results than these shards", "--force"]);
-        assert_ne!(lab.run("merge run --force").ok(), first);
+        lab.run("merge run --unchanged").fails(2, &["other results than these shards", "--force"]);
+        assert_ne!(lab.run("merge run --unchanged --force").ok(), first);
     }
 }

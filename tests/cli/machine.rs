@@ -62,7 +62,7 @@ fn a_job_that_is_suspended_with_its_bot_wakes_to_no_timeout() {
     let lab = Lab::new();
     // On its second move the bot stops cardlab, and answers only once cardlab is running again.
     let pause = "kill -s STOP $PPID; touch stopped; until [ -e woken ]; do sleep 0.05; done";
-    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -ne 2 ] || {{ {pause}; }}'\n{FIRST_MOVE}"));
+    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -ne 2 ] || [ -e woken ] || {{ {pause}; }}'\n{FIRST_MOVE}"));
     let child = lab.start(CARDLAB, "tournament pishti 'exec:sh bot.sh' random --hands 2 --threads 1 --move-timeout 2");
     wait_until("the job to be stopped", || lab.path("stopped").exists());
     sleep(Duration::from_millis(2200));
@@ -87,10 +87,11 @@ fn a_bot_that_ends_is_not_waited_for_though_its_child_holds_the_pipe() {
 fn every_bot_is_told_to_end_before_any_is_waited_for() {
     let lab = Lab::new();
     // Each ends only once all have seen their input close, so one that is waited for sooner is killed.
-    let end = "echo >> closed; until [ $(wc -l < closed) -eq 3 ]; do sleep 0.01; done; echo >> ended";
+    let end = "echo >> closed; until [ $(wc -l < closed) -eq 12 ]; do sleep 0.01; done; echo >> ended";
     lab.write("bot.sh", format!("{FIRST_MOVE}\n{end}"));
     lab.run(&format!("tournament pishti {} --hands 2 --threads 1", "'exec:sh bot.sh' ".repeat(3))).ok();
-    assert_eq!(lab.read("ended").len(), 3);
+    // Three tables have two seats, and each is played both ways round.
+    assert_eq!(lab.read("ended").len(), 12);
 }
 
 #[test]
