@@ -3,9 +3,13 @@
 //! A player stays in one seat at one table, plays one game at a time, and meets each deal at most
 //! once. Whatever it remembers, it has never seen a card that is hidden from it now.
 
+use std::time::{Duration, Instant};
+
 use crate::{
     agent::{Factory, Player},
-    rules::Game,
+    error::Result,
+    rng::Rng,
+    rules::{Game, World},
 };
 
 /// The most that one thread keeps at once.
@@ -20,7 +24,8 @@ pub(super) struct Place {
 
 /// The player of one seat of one game.
 pub(super) struct Seated<G: Game> {
-    pub(super) player: Player<G>,
+    player: Player<G>,
+    is_new: bool,
     place: Place,
     /// The last deal that it met. It meets deals in rising order.
     deal: u64,
@@ -30,17 +35,31 @@ pub(super) struct Seats<G: Game> {
     /// Those between games, the last to have played last.
     idle: Vec<Seated<G>>,
     playing: usize,
+    /// Whether a deal needs more players than are kept, so that some are made again and again.
     is_crowded: bool,
+    /// How many were made, and how long their first moves took.
+    starts: u32,
+    starting: Duration,
 }
 
 impl<G: Game> Seats<G> {
     pub(super) fn new() -> Self {
-        Self { idle: Vec::new(), playing: 0, is_crowded: false }
+        Self { idle: Vec::new(), playing: 0, is_crowded: false, starts: 0, starting: Duration::ZERO }
     }
 
-    /// Whether a deal needs more players than are kept, so that some are made again and again.
-    pub(super) fn is_crowded(&self) -> bool {
-        self.is_crowded
+    /// The mean time that a start takes, if players have to be started again and again.
+    pub(super) fn restart_time(&self) -> Option<Duration> {
+        self.starting.checked_div(self.starts).filter(|_| self.is_crowded)
+    }
+
+    pub(super) fn ask(&mut self, seated: &mut Seated<G>, world: &World<G>, rng: &mut Rng) -> Result<G::Move> {
+        let began = std::mem::take(&mut seated.is_new).then(Instant::now);
+        let chosen = seated.player.choose_in(world, rng);
+        if let Some(began) = began {
+            self.starts += 1;
+            self.starting += began.elapsed();
+        }
+        chosen
     }
 
     /// The player for a seat of a new game, unless the agent's one instance serves it.
@@ -49,7 +68,8 @@ impl<G: Game> Seats<G> {
             return None;
         }
         let kept = if factory.is_per_seat { self.take(place, deal) } else { None };
-        Some(Box::new(Seated { player: kept.unwrap_or_else(|| factory.lazy_player()), place, deal }))
+        let is_new = factory.is_per_seat && kept.is_none();
+        Some(Box::new(Seated { player: kept.unwrap_or_else(|| factory.lazy_player()), is_new, place, deal }))
     }
 
     /// A player that has yet to meet `deal`. If there is none, it makes room for a new one.

@@ -25,9 +25,10 @@ use crate::{
 
 /// An agent that follows a quick policy is timed on one deal in this many.
 const TIMED_DEALS: u64 = 1024;
-/// About how long a batch takes. One that has to start bots takes longer, so that each plays more.
+/// About how long a batch takes.
 const BATCH_SECONDS: f64 = 0.02;
-const CROWDED_BATCH_SECONDS: f64 = 5.0;
+/// One that has to start bots again takes this many times as long as that.
+const TIMES_THE_RESTARTS: f64 = 10.0;
 
 /// One agent of the run, on this thread.
 struct Entrant<G: Policies> {
@@ -94,7 +95,8 @@ impl<'a, G: Policies> Worker<'a, G> {
     }
 
     pub(super) fn batch_seconds(&self) -> f64 {
-        if self.seats.is_crowded() { CROWDED_BATCH_SECONDS } else { BATCH_SECONDS }
+        let restarts = self.plan.schedule.games_per_deal() as f64;
+        self.seats.restart_time().map_or(BATCH_SECONDS, |time| TIMES_THE_RESTARTS * restarts * time.as_secs_f64())
     }
 
     pub(super) fn play(&mut self, numbers: Range<u64>) -> Result<Batch> {
@@ -110,7 +112,7 @@ impl<'a, G: Policies> Worker<'a, G> {
         let wanted = match is_tallied {
             true if is_quick => deals,
             // Each table then plays all its deals in a row, and so starts its bots once.
-            true if self.seats.is_crowded() => (count / per_deal) as usize,
+            true if self.seats.restart_time().is_some() => (count / per_deal) as usize,
             _ => self.in_flight(),
         };
         let wanted = (wanted as u64).min(count) as usize;
@@ -193,8 +195,10 @@ impl<'a, G: Policies> Worker<'a, G> {
                 break;
             }
             let began = (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());
-            let player = game.own_players[seat].as_mut().map_or(&mut entrant.player, |own| &mut own.player);
-            let chosen = player.choose_in(world, &mut game.rngs[seat]);
+            let chosen = match &mut game.own_players[seat] {
+                Some(own) => self.seats.ask(own, world, &mut game.rngs[seat]),
+                None => entrant.player.choose_in(world, &mut game.rngs[seat]),
+            };
             if let Some(began) = began {
                 let lap = self.stopwatch.stop(began);
                 self.clock(agent, lap, G::view(&world.state));

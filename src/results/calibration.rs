@@ -111,14 +111,6 @@ fn verdicts_between_equals_hold_back_in_every_design() {
         let opponents = if against > 0 { format!(" --against {}", equals(100..100 + against)) } else { String::new() };
         let command = format!("{game} {}{opponents} {size}", equals(1..1 + agents));
         let false_verdicts = seeded(&command, seeds).filter(claims_something).count() as f64;
-        let before = seeded(&command, seeds)
-            .filter(|r| {
-                r.summary
-                    .iter()
-                    .any(|row| r.metric().read(&row.score).unwrap().side_of(r.metric().par(&r.experiment)).is_ne())
-            })
-            .count();
-        println!("BEFORE {before}");
         let seeds = seeds as f64;
         println!("| {game} | {agents} | {against} | `{size}` | {:.1}% |", 100.0 * false_verdicts / seeds);
         assert!(false_verdicts <= 0.05 * seeds + 2.0 * (0.95 * 0.05 * seeds).sqrt(), "{command}: {false_verdicts}");

@@ -28,7 +28,7 @@ fn a_lack_of_descriptors_is_mended_or_is_the_runs_error() {
     let command =
         format!("tournament pishti {bots} --against random --hands 2 --on-fault random --threads 1 --out run");
     run_after(&lab, "ulimit -n 48", &command).fails(1, &["file descriptors", "ulimit -n", "--threads"]);
-    run_after(&lab, "ulimit -Sn 48", &command).ok();
+    run_after(&lab, "ulimit -Sn 48", &format!("{command} --unchanged")).ok();
     assert!(lab.rows("run/summary.csv").iter().all(|row| number(row, "faults") == 0.0));
 }
 
