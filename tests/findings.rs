@@ -123,7 +123,7 @@ fn first_seat(runs: &[&str]) -> Vec<Row> {
 }
 
 fn first_mover() -> Table {
-    let row = |row: &Row| vec![name(row), figure(row, "margin", 1.0, 2), figure(row, "win_rate", 100.0, 1)];
+    let row = |row: &Row| vec![name(row), figure(row, "margin", 1.0, 2), figure(row, "win_rate", 100.0, 2)];
     let header = ["Both players", "First mover's margin", "Hands won, %"];
     let runs = ["pishti-first-mover", "pishti-first-mover-search", "pishti-first-mover-learned"];
     table(&header, first_seat(&runs).iter().map(row))

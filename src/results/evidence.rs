@@ -65,8 +65,11 @@ impl Results {
         let metric = self.metric();
         // The two rows of a table mirror each other, and so make one test.
         let tables = self.summary.chunk_by(|a, b| a.meeting.table == b.meeting.table).map(|rows| &rows[0].score);
-        let p_value =
-            |score: &Score| stored_estimate(metric.read(score)?).p_value(metric.par(&self.experiment), score.deals);
+        // The correction reaches far into the tails, where a few lopsided deals stray more often than
+        // Student's t says. Half the degrees of freedom allow for that, and leave the 5% point as it is.
+        let p_value = |score: &Score| {
+            stored_estimate(metric.read(score)?).p_value(metric.par(&self.experiment), score.deals / 2 + 1)
+        };
         let p_values: Vec<Option<f64>> = tables.map(p_value).collect();
         TableTests(if p_values.len() > 1 { holm(&p_values) } else { Vec::new() })
     }
