@@ -1,14 +1,14 @@
 //! `cheat`: tree search that sees every card, as a ceiling for the honest agents.
 
-use super::search::{Finding, Search, Searcher, Searching, Tree, Worlds};
+use super::search::{Finding, Search, Searcher, Tree, Worlds};
 use crate::{
     agent::{Agent, Definition, Truth, or_panic},
     error::{Result, refuse},
+    game::{Candidate, Game, Goal, Position},
     rng::Rng,
-    rules::{Candidate, Goal, Position},
 };
 
-pub(super) fn definition<G: Searching>() -> Definition<G> {
+pub(super) fn definition<G: Game>() -> Definition<G> {
     Definition::new("cheat", 1, "CHEATS: tree search that sees every card", |setup| {
         Ok(Cheat(Searcher::new(InTheTrueWorld { tree: Tree::new(setup)?, truth: None })))
     })
@@ -16,9 +16,9 @@ pub(super) fn definition<G: Searching>() -> Definition<G> {
     .cheating()
 }
 
-struct Cheat<G: Searching>(Searcher<G, InTheTrueWorld<G>>);
+struct Cheat<G: Game>(Searcher<G, InTheTrueWorld<G>>);
 
-impl<G: Searching> Agent<G> for Cheat<G> {
+impl<G: Game> Agent<G> for Cheat<G> {
     fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
         or_panic(self.try_choose(position, rng))
     }
@@ -33,12 +33,14 @@ impl<G: Searching> Agent<G> for Cheat<G> {
     }
 }
 
-struct InTheTrueWorld<G: Searching> {
+struct InTheTrueWorld<G: Game> {
     tree: Tree<G>,
     truth: Option<G::State>,
 }
 
-impl<G: Searching> Search<G> for InTheTrueWorld<G> {
+impl<G: Game> Search<G> for InTheTrueWorld<G> {
+    const IS_INDEPENDENT: bool = false;
+
     fn search(
         &mut self,
         position: &Position<'_, G>,

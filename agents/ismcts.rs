@@ -1,14 +1,14 @@
 //! `ismcts`: one tree over all sampled worlds.
 
-use super::search::{Finding, Search, Searcher, Searching, Tree, Worlds, inference_parameter};
+use super::search::{Finding, Search, Searcher, Tree, Worlds, inference_parameter};
 use crate::{
     agent::Definition,
     error::Result,
+    game::{Candidate, Game, Goal, Position},
     rng::Rng,
-    rules::{Candidate, Goal, Position},
 };
 
-pub(super) fn definition<G: Searching>() -> Definition<G> {
+pub(super) fn definition<G: Game>() -> Definition<G> {
     Definition::new("ismcts", 1, "single-observer information-set Monte Carlo tree search", |setup| {
         Ok(Searcher::new(Ismcts { tree: Tree::new(setup)?, inference: setup.switch("inference") }))
     })
@@ -16,12 +16,14 @@ pub(super) fn definition<G: Searching>() -> Definition<G> {
     .parameters([inference_parameter()])
 }
 
-struct Ismcts<G: Searching> {
+struct Ismcts<G: Game> {
     tree: Tree<G>,
     inference: bool,
 }
 
-impl<G: Searching> Search<G> for Ismcts<G> {
+impl<G: Game> Search<G> for Ismcts<G> {
+    const IS_INDEPENDENT: bool = false;
+
     fn search(
         &mut self,
         position: &Position<'_, G>,

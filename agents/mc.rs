@@ -1,22 +1,23 @@
 //! `mc`: flat Monte Carlo, which tries every move in the same sampled worlds.
 
-use super::search::{BUDGET_LIMIT, Finding, Rollouts, Search, Searcher, Searching, Worlds, inference_parameter};
+use super::search::{BUDGET_LIMIT, Finding, Rollouts, Search, Searcher, Worlds, inference_parameter};
 use crate::{
     agent::Definition,
-    cpu::{apply, multiversioned_in_release},
+    cpu::{apply, multiversioned},
     error::Result,
+    game::{Candidate, Game, Goal, Position, ValueSum},
     halt::Halt,
     rng::Rng,
-    rules::{Candidate, Goal, Position, ValueSum},
     settings::Setting,
 };
 
-pub(super) fn definition<G: Searching>() -> Definition<G> {
+pub(super) fn definition<G: Game>() -> Definition<G> {
     let budget = Setting::count("rollouts", 1000, BUDGET_LIMIT, "rollouts for a decision, over all moves together");
     Definition::new("mc", 1, "flat Monte Carlo: tries every move in the same sampled worlds", |setup| {
         Ok(Searcher::new(MonteCarlo {
             budget: setup.count("rollouts") as usize,
             rollouts: Rollouts::new(setup)?,
+            is_random: setup.choice("rollout") == "random",
             inference: setup.switch("inference"),
             halt: setup.halt().clone(),
         }))
@@ -24,14 +25,15 @@ pub(super) fn definition<G: Searching>() -> Definition<G> {
     .parameters([budget, Rollouts::<G>::parameter(), inference_parameter()])
 }
 
-struct MonteCarlo<G: Searching> {
+struct MonteCarlo<G: Game> {
     budget: usize,
     rollouts: Rollouts<G>,
+    is_random: bool,
     inference: bool,
     halt: Halt,
 }
 
-impl<G: Searching> Search<G> for MonteCarlo<G> {
+impl<G: Game> Search<G> for MonteCarlo<G> {
     fn search(
         &mut self,
         position: &Position<'_, G>,
@@ -40,14 +42,15 @@ impl<G: Searching> Search<G> for MonteCarlo<G> {
         rng: &mut Rng,
     ) -> Result<Vec<Finding>> {
         let worlds = (self.budget / candidates.len()).max(1);
-        let is_plain = matches!(self.rollouts, Rollouts::Policy(policy, _) if policy == G::RANDOM) && !self.inference;
-        let quick = if is_plain { G::random_rollouts(position.view, candidates, worlds, goal, rng) } else { None };
+        let is_plain = self.is_random && !self.inference;
+        let quick =
+            if is_plain { G::ROLLOUT.random_values(position.view, candidates, worlds, goal, rng) } else { None };
         quick.map_or_else(|| move_by_move(self, position, candidates, worlds, goal, rng), Ok).map(Finding::by_visits)
     }
 }
 
-#[apply(multiversioned_in_release)]
-fn move_by_move<G: Searching>(
+#[apply(multiversioned)]
+fn move_by_move<G: Game>(
     agent: &mut MonteCarlo<G>,
     position: &Position<'_, G>,
     candidates: &[Candidate<G::Move>],

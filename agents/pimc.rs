@@ -1,16 +1,16 @@
 //! `pimc`: a separate tree search in each sampled world, with the visits added up.
 
-use super::search::{Finding, Search, Searcher, Searching, Tree, Worlds, inference_parameter};
+use super::search::{Finding, Search, Searcher, Tree, Worlds, inference_parameter};
 use crate::{
     agent::Definition,
     error::Result,
+    game::{Candidate, Game, Goal, Position, ValueSum},
     halt::Halt,
     rng::Rng,
-    rules::{Candidate, Goal, Position, ValueSum},
     settings::Setting,
 };
 
-pub(super) fn definition<G: Searching>() -> Definition<G> {
+pub(super) fn definition<G: Game>() -> Definition<G> {
     Definition::new("pimc", 1, "a separate tree search in each sampled world", |setup| {
         Ok(Searcher::new(Pimc {
             tree: Tree::new(setup)?,
@@ -24,14 +24,14 @@ pub(super) fn definition<G: Searching>() -> Definition<G> {
     .parameters([inference_parameter()])
 }
 
-struct Pimc<G: Searching> {
+struct Pimc<G: Game> {
     tree: Tree<G>,
     worlds: u64,
     inference: bool,
     halt: Halt,
 }
 
-impl<G: Searching> Search<G> for Pimc<G> {
+impl<G: Game> Search<G> for Pimc<G> {
     fn search(
         &mut self,
         position: &Position<'_, G>,

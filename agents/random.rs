@@ -1,108 +1,12 @@
 //! `random`: a fixed baseline.
 
-use wide::{bytemuck::cast, u8x16, u32x4};
-
 use crate::{
-    cards::Card,
-    cpu::{apply, multiversioned_in_release},
-    rng::Rng,
-    rules::{
-        Engine, MAX_SEATS,
-        pishti::{Fishing, Pishti, ROUND, Sequence, State, TURNS},
-    },
+    agent::{Definition, Uniform},
+    game::Game,
 };
 
-pub(super) const SUMMARY: &str = "any legal move, uniformly";
+pub(crate) const SUMMARY: &str = "any legal move, uniformly";
 
-/// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick them. Each
-/// card is given by its first bit in a word that holds the hand.
-static ORDERS: [[u8; 4]; 24] = {
-    let mut orders = [[0; 4]; 24];
-    let (mut found, mut code) = (0, 0u8);
-    while found < orders.len() {
-        let [a, b, c, d] = [code / 64, code / 16 % 4, code / 4 % 4, code % 4];
-        if 1 << a | 1 << b | 1 << c | 1 << d == 0b1111 {
-            orders[found] = [8 * a, 8 * b, 8 * c, 8 * d];
-            found += 1;
-        }
-        code += 1;
-    }
-    orders
-};
-
-/// Writes `hand` into one seat's turns of a round, in a random order.
-#[inline(always)]
-fn lay_out<G: Fishing>(hand: &[Card], turns: &mut [Card], rng: &mut Rng) {
-    let hand = u32::from_le_bytes([0, 1, 2, 3].map(|place| hand[place].index() as u8));
-    for (turn, &bit) in ORDERS[rng.small_draws(3, ORDERS.len())].iter().enumerate() {
-        turns[G::SEATS * turn] = Card::from_index((hand >> bit) as u8 as usize);
-    }
-}
-
-/// Puts each four cards in rising order, by a sorting network that takes four hands at a time.
-#[inline(always)]
-fn sorted_by_hand(dealt: &[Card]) -> Sequence {
-    let mut sorted: Sequence = *dealt.first_chunk().expect("every turn has a card");
-    for cards in sorted.as_chunks_mut::<16>().0 {
-        let mut indices = [0; 16];
-        for (index, card) in indices.iter_mut().zip(&*cards) {
-            *index = card.index() as u8;
-        }
-        let (even, low_half) = (u32x4::splat(0x00ff_00ff), u32x4::splat(0x0000_ffff));
-        let mut hands: u32x4 = cast(indices);
-        // Each card meets its neighbour, then the card two places off, and then the middle two meet.
-        for (swaps_neighbours, swaps_halves) in [(true, false), (false, true), (true, true)] {
-            let mut others = if swaps_neighbours { (hands & even) << 8 | hands >> 8 & even } else { hands };
-            if swaps_halves {
-                others = others << 16 | others >> 16;
-            }
-            let (own, others, takes_lower): (u8x16, u8x16, _) =
-                (cast(hands), cast(others), if swaps_halves { low_half } else { even });
-            hands = cast::<_, u32x4>(own.min(others)) & takes_lower | cast::<_, u32x4>(own.max(others)) & !takes_lower;
-        }
-        for (card, index) in cards.iter_mut().zip(cast::<_, [u8; 16]>(hands)) {
-            *card = Card::from_index(index.into());
-        }
-    }
-    sorted
-}
-
-/// A hand of Pishti among `random`s, with the very moves that they make turn by turn. None looks at the
-/// table, so all the cards can be put in order first. `rngs` is by seat.
-#[apply(multiversioned_in_release)]
-pub(super) fn play_pishti<G: Fishing>(state: &mut G::State, rngs: &mut [Rng; MAX_SEATS]) {
-    let table = G::pile_table(G::view(state).table);
-    let (first, round_turns) = (usize::from(table.dealer) + 1, 4 * G::SEATS);
-    let (mut cards, rising): (Sequence, _) = ([table.face_up; _], sorted_by_hand(G::dealt(state)));
-    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(rising.chunks_exact(round_turns)) {
-        for place in 0..G::SEATS {
-            lay_out::<G>(&round[4 * place..][..4], &mut turns[place..], &mut rngs[(first + place) % G::SEATS]);
-        }
-    }
-    G::play_out(state, &cards);
-}
-
-/// Random play to the end of a Pishti hand. Later rounds need no hands, only a random order for each.
-#[inline(always)]
-pub(super) fn finish_pishti(state: &mut State, rng: &mut Rng) {
-    if Pishti::to_move(state).is_none() {
-        return;
-    }
-    // Drawn first and from the end, so that lines of play that share a stream share these orders.
-    let mut cards: Sequence = [state.table.face_up; _];
-    let rounds = cards.as_chunks_mut::<8>().0.iter_mut().zip(state.rounds());
-    for (turns, round) in rounds.rev().take(usize::from((TURNS - 1 - state.table.turn) / ROUND)) {
-        lay_out::<Pishti>(&round[..4], turns, rng);
-        lay_out::<Pishti>(&round[4..], &mut turns[1..], rng);
-    }
-    let (mut table, mut hands) = (state.table, state.hands);
-    for _ in table.turn % ROUND..ROUND {
-        let card = hands[0].any_of_four(rng);
-        hands = [hands[1], hands[0].without(card)];
-        table.play(card);
-    }
-    state.table = table;
-    if table.turn < TURNS {
-        Pishti::play_out(state, &cards);
-    }
+pub(super) fn definition<G: Game>() -> Definition<G> {
+    Definition::quick("random", 1, SUMMARY, |_| Uniform)
 }

@@ -12,16 +12,6 @@ macro_rules! multiversioned {
 }
 pub(crate) use multiversioned;
 
-/// As `multiversioned`, for code that gains too little to be worth building twice for the tests.
-/// They then run the portable version, which a release build seldom does.
-macro_rules! multiversioned_in_release {
-    ($($function:tt)*) => {
-        #[cfg_attr(not(debug_assertions), $crate::cpu::apply($crate::cpu::multiversioned))]
-        $($function)*
-    };
-}
-pub(crate) use multiversioned_in_release;
-
 pub(crate) const THREAD_LIMIT: usize = 1024;
 
 pub(crate) fn all_cores() -> usize {

@@ -1,5 +1,5 @@
 //! Fast, reproducible tournaments between agents for card games with hidden information: [`Pishti`],
-//! also in partnerships as [`PishtiTeams`], and [`Pits`].
+//! also in partnerships as [`PishtiTeams`], [`Pits`], and any [`Game`] of your own.
 //!
 //! Most work needs only the `cardlab` command. The library is for stepping a [`Match`], or many in a
 //! [`VectorEnv`], for writing an [`Agent`], and for running a [`Tournament`] from code:
@@ -35,17 +35,21 @@ mod aivat;
 mod arena;
 mod cards;
 mod cli;
+mod conformance;
 mod cpu;
 mod disk;
 mod error;
 mod experiment;
+mod game;
+mod games;
 mod halt;
+mod learn;
 mod output;
 mod protocol;
+mod registry;
 mod results;
 mod review;
 mod rng;
-mod rules;
 mod run;
 mod settings;
 mod stats;
@@ -57,20 +61,28 @@ mod training;
 mod vector_env;
 mod words;
 
-pub use agent::{Agent, Assessment, Chances, Definition, Identity, Player, Rated, Registry, Setup, Turn};
-pub use cards::{Card, CardSet, Cards, Rank};
+pub use agent::{
+    Agent, Assessment, Chances, Dealt, Definition, Identity, Player, Policies, Rated, Registry, Setup, Turn,
+};
+pub use cards::{Card, CardBag, CardSet, Cards, Rank, Suit};
 pub use cli::{main, run_command};
+pub use conformance::check_game;
 pub use error::{Error, ErrorKind};
-pub use halt::Halt;
-pub use protocol::{LogLine, LogReader, PositionBuf};
-pub use results::Results;
-pub use rng::Rng;
-pub use rules::{
-    Encoding, Event, Game, Match, MatchBuilder, Position, Scale, Unit, World, game_name,
-    pishti::{FaceDown, Pishti, Rules as PishtiRules, Taken},
-    pishti_teams::PishtiTeams,
+pub use game::{
+    Candidate, Claim, Encode, Encoder, Encoding, Event, Fields, Game, Goal, History, Likelihood, MAX_SEATS, Match,
+    MatchBuilder, MatchEquity, Measure, Observed, Options, Pace, Picture, Playout, Position, Present, Recall, Rollout,
+    Sampler, Scale, Start, Unit, ValueSum, View, World, deal_unseen,
+};
+pub use games::{
+    pishti::{FaceDown, Pishti, PishtiFor, PishtiTeams, Rules as PishtiRules, Taken},
     pits::{Meld, Move as PitsMove, Pits, Rules as PitsRules},
 };
+pub use halt::Halt;
+pub use learn::{ActionFeatures, Learn, Recipe};
+pub use protocol::{LogLine, LogReader, PositionBuf};
+pub use registry::game_name;
+pub use results::Results;
+pub use rng::Rng;
 pub use run::{Ending, Notice, Run};
 pub use settings::{Setting, Settings};
 pub use tournament::Tournament;

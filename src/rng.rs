@@ -106,7 +106,7 @@ impl Rng {
     }
 
     /// A uniform draw from `0..bound`, or 0 if `bound` is 0.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         self.dice([bound])[0]
     }
@@ -170,7 +170,7 @@ impl Rng {
     }
 
     /// A Fisher–Yates shuffle of a deck or less, six swaps to a word.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(crate) fn shuffle<T: Copy>(&mut self, items: &mut [T]) {
         debug_assert!(items.len() <= 256);
         let mut left = items.len();

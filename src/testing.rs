@@ -1,13 +1,12 @@
 //! Helpers for the unit tests. What inlines the engine is compiled once here, and not again in every test.
 
-use std::{collections::HashMap, hash::Hash};
+use std::{collections::HashMap, hash::Hash, sync::Arc};
 
 use crate::{
-    agent::{Player, Registry},
-    agents::{Dealt, Policies},
+    agent::{Player, Quick, Registry},
     cards::CardSet,
+    game::{Game, GameExt, Stakes, Start, Unit, World, shuffled_deck},
     rng::{Rng, wide_hash},
-    rules::{Deck, Game, MAX_SEATS, Stakes, Start, Unit, View, World},
     settings::{Settings, split_pair},
 };
 
@@ -24,13 +23,13 @@ pub(crate) fn subsets(cards: CardSet, size: usize) -> Vec<CardSet> {
     with_lowest.chain(subsets(cards.without_lowest(), size)).collect()
 }
 
-fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split(',').filter(|pair| !pair.is_empty()).map(|pair| split_pair(pair).unwrap())
 }
 
 /// Rule options from `key=value,key=value`.
 pub(crate) fn options<G: Game>(text: &str) -> Settings {
-    Settings::resolve("rule", &G::options(), pairs(text)).unwrap()
+    Settings::resolve("rule", &G::known_options(), pairs(text)).unwrap()
 }
 
 /// A built-in agent from `name:key=value,key=value`.
@@ -38,36 +37,31 @@ pub(crate) fn player<G: Game>(text: &str) -> Player<G> {
     Registry::new().player(text).unwrap()
 }
 
-#[inline(never)]
-pub(crate) fn follow<G: Policies>(policy: G::Policy, view: View<'_, G>, rng: &mut Rng) -> G::Move {
-    G::follow(policy, view, rng)
-}
-
-#[inline(never)]
-pub(crate) fn play_by_policies<G: Policies>(dealt: &mut [Dealt<'_, G>], policies: &[G::Policy; MAX_SEATS]) -> u64 {
-    G::play_by_policies(dealt, policies)
+/// The policy that a built-in agent follows, if it does.
+pub(crate) fn policy<G: Game>(agent: &str) -> Option<Arc<dyn Quick<G>>> {
+    player::<G>(agent).factory().quick.clone()
 }
 
 /// Shows `visit` a game of `hands` hands of random play before every move, and at the end of each hand.
 /// The game is not ended by its target.
-pub(crate) fn random_game<G: Policies>(rule_text: &str, hands: usize, seed: u64, mut visit: impl FnMut(&World<G>)) {
+pub(crate) fn random_game<G: Game>(rule_text: &str, hands: usize, seed: u64, mut visit: impl FnMut(&World<G>)) {
     play_at_random(rule_text, hands, seed, &mut visit);
 }
 
 #[inline(never)]
-fn play_at_random<G: Policies>(rule_text: &str, hands: usize, seed: u64, visit: &mut dyn FnMut(&World<G>)) {
+fn play_at_random<G: Game>(rule_text: &str, hands: usize, seed: u64, visit: &mut dyn FnMut(&World<G>)) {
     let options = options::<G>(rule_text);
     let (rules, mut rng) = (G::rules(&options), Rng::new(seed));
     let unit = if hands > 1 { Unit::Game } else { Unit::Hand };
     let mut opening = (Start::first::<G>(), Stakes::new(unit, &options));
     for _ in 0..hands {
-        let mut hand = World::<G>::deal(rules, Deck::shuffled::<G>(rules, &mut rng).cards(), opening.0, opening.1);
+        let mut hand = World::<G>::deal(rules, shuffled_deck::<G>(rules, &mut rng).as_slice(), opening.0, opening.1);
         visit(&hand);
         while let Some(position) = hand.position() {
-            hand.step(follow(G::RANDOM, position.view, &mut rng));
+            hand.step(G::random_move(position.view, &mut rng));
             visit(&hand);
         }
-        opening = (G::next_start(&hand.state), hand.stakes_after());
+        opening = (G::next_start(&hand.state, opening.0), hand.stakes_after());
     }
 }
 

@@ -145,7 +145,7 @@ impl Tournament {
         self
     }
 
-    /// Also gives each margin with the luck taken out, and judges by that. It needs single hands of Pishti,
+    /// Also gives each margin with the luck taken out, and judges by that. It needs single hands of a game that has an estimator,
     /// and at each table an agent that gives its chances, such as `learned`.
     pub fn aivat(mut self) -> Self {
         self.draft.aivat = Some(Typed::from(&true));

@@ -16,10 +16,10 @@ use crate::{
     agent::{Agent, Definition, Supervisor, Surroundings, or_panic},
     cpu::all_cores,
     error::{Error, Result},
+    game::{Game, Position},
     halt::Halt,
     protocol::position_line,
     rng::Rng,
-    rules::{Game, Position},
     text::{parse_json, printable, quoted},
 };
 

@@ -1,6 +1,5 @@
 //! What the search agents share.
 
-mod inference;
 mod rollouts;
 mod tree;
 mod worlds;
@@ -9,43 +8,16 @@ pub(super) use rollouts::Rollouts;
 pub(super) use tree::Tree;
 pub(super) use worlds::Worlds;
 
-use self::inference::Inference;
-use super::Policies;
 use crate::{
     agent::{Agent, Assessment, Rated, or_panic},
     error::Result,
+    game::{Candidate, Game, Goal, Position, ValueSum},
     rng::Rng,
-    rules::{Candidate, Goal, Position, ValueSum, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits},
     settings::Setting,
-    stats::sort_by,
 };
 
 /// The most rollouts or iterations in one search. A tree that large takes about 50 MB.
 pub(super) const BUDGET_LIMIT: u64 = 1_000_000;
-
-/// What suits tree search in one game.
-pub(super) trait Searching: Policies + Inference {
-    /// The default exploration constant, in points.
-    const EXPLORATION: f64;
-    /// How often a move is rolled out, by default, before the tree grows below it. Untried moves are
-    /// picked at random, so where most moves are bad, a young subtree plays worse than a rollout.
-    const EXPAND_AFTER: u64;
-}
-
-impl Searching for Pishti {
-    const EXPLORATION: f64 = 20.0;
-    const EXPAND_AFTER: u64 = 1;
-}
-
-impl Searching for PishtiTeams {
-    const EXPLORATION: f64 = Pishti::EXPLORATION;
-    const EXPAND_AFTER: u64 = Pishti::EXPAND_AFTER;
-}
-
-impl Searching for Pits {
-    const EXPLORATION: f64 = 1.0;
-    const EXPAND_AFTER: u64 = 32;
-}
 
 pub(super) fn inference_parameter() -> Setting {
     Setting::switch("inference", false, "favour the worlds that explain the others' play")
@@ -66,7 +38,10 @@ impl Finding {
 }
 
 /// The part of a search agent that is its own.
-pub(super) trait Search<G: Searching>: Send {
+pub(super) trait Search<G: Game>: Send {
+    /// Whether each reward of a move is a fresh sample, so that their spread gives a standard error.
+    const IS_INDEPENDENT: bool = true;
+
     /// A finding for each candidate.
     fn search(
         &mut self,
@@ -78,24 +53,24 @@ pub(super) trait Search<G: Searching>: Send {
 }
 
 /// Makes an agent of a search, which is skipped when there is no choice.
-pub(super) struct Searcher<G: Searching, S> {
+pub(super) struct Searcher<G: Game, S> {
     pub(super) search: S,
     candidates: Vec<Candidate<G::Move>>,
 }
 
-impl<G: Searching, S> Searcher<G, S> {
+impl<G: Game, S> Searcher<G, S> {
     pub(super) fn new(search: S) -> Self {
         Self { search, candidates: Vec::new() }
     }
 }
 
-impl<G: Searching, S: Search<G>> Agent<G> for Searcher<G, S> {
+impl<G: Game, S: Search<G>> Agent<G> for Searcher<G, S> {
     fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
         or_panic(self.try_choose(position, rng))
     }
 
     fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
-        G::candidates(position.view, &mut self.candidates);
+        G::short_list(position.view, &mut self.candidates);
         if let [only] = self.candidates[..] {
             return Ok(only.mv);
         }
@@ -105,19 +80,22 @@ impl<G: Searching, S: Search<G>> Agent<G> for Searcher<G, S> {
 
     /// The order is that of play. Where play is not by the true chance of winning, a second search gives that.
     fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
-        G::candidates(position.view, &mut self.candidates);
+        G::short_list(position.view, &mut self.candidates);
         let goal = Goal::new::<G>(position.stakes);
         let mut findings = self.search.search(position, &self.candidates, &goal, rng)?;
         let order = ranking(&findings);
         if let Some(goal) = goal.for_report::<G>() {
             findings = self.search.search(position, &self.candidates, &goal, rng)?;
         }
-        let rate = |place: usize| rated(self.candidates[place].mv, &findings[place].value, &goal);
+        let rate = |place: usize| {
+            let rated = rated(self.candidates[place].mv, &findings[place].value, &goal);
+            Rated { error: rated.error.filter(|_| S::IS_INDEPENDENT), ..rated }
+        };
         Ok(Some(Assessment::new(goal.scale(), order.into_iter().map(rate).collect())))
     }
 }
 
-pub(super) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
+pub(crate) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
     let on_scale = |reward| goal.on_scale(reward);
     Rated { mv, value: rewards.mean().map(on_scale), error: rewards.error().map(on_scale) }
 }
@@ -126,6 +104,6 @@ pub(super) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
 fn ranking(findings: &[Finding]) -> Vec<usize> {
     let key = |place: usize| (findings[place].support, findings[place].value.mean().unwrap_or(f64::MIN));
     let mut order: Vec<usize> = (0..findings.len()).collect();
-    sort_by(&mut order, |&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
+    order.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
     order
 }

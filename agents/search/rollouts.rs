@@ -2,35 +2,34 @@
 
 use crate::{
     agent::{Player, Setup},
-    agents::Policies,
     error::Result,
+    game::{Game, Goal, Playout, Position},
     rng::Rng,
-    rules::{Goal, Position},
     settings::Setting,
 };
 
-pub(in crate::agents) enum Rollouts<G: Policies> {
-    Policy(G::Policy, G::Memo),
+pub(crate) enum Rollouts<G: Game> {
+    Policy(Playout<G>),
     /// Any other agent. It is slower, since it is shown each position with its history.
     Agent(Box<Player<G>>),
 }
 
-impl<G: Policies> Rollouts<G> {
-    pub(in crate::agents) fn parameter() -> Setting {
-        let names: Vec<&str> = G::ROLLOUTS.iter().map(|&(name, _)| name).collect();
-        Setting::choice_or_agent("rollout", &names, "how the seats play in a rollout")
+impl<G: Game> Rollouts<G> {
+    pub(crate) fn parameter() -> Setting {
+        Setting::choice_or_agent("rollout", G::ROLLOUT.policies(), "how the seats play in a rollout")
     }
 
-    pub(in crate::agents) fn new(setup: &Setup<G>) -> Result<Self> {
-        Ok(match G::ROLLOUTS.iter().find(|(name, _)| *name == setup.choice("rollout")) {
-            Some(&(_, policy)) => Self::Policy(policy, G::Memo::default()),
-            None => Self::Agent(Box::new(setup.player("rollout")?)),
-        })
+    pub(crate) fn new(setup: &Setup<G>) -> Result<Self> {
+        let name = setup.choice("rollout");
+        if G::ROLLOUT.policies().contains(&name) {
+            return Ok(Self::Policy(G::ROLLOUT.playout(name)));
+        }
+        Ok(Self::Agent(Box::new(setup.player("rollout")?)))
     }
 
     /// Settles `state`, which the moves of `line` have led to from `root`.
     #[inline(always)]
-    pub(in crate::agents) fn play(
+    pub(crate) fn play(
         &mut self,
         root: &Position<'_, G>,
         line: impl Iterator<Item = G::Move>,
@@ -39,7 +38,7 @@ impl<G: Policies> Rollouts<G> {
         rng: &mut Rng,
     ) -> Result<()> {
         match self {
-            Self::Policy(policy, memo) => G::roll_out(*policy, (root.seat, memo), state, goal, rng),
+            Self::Policy(playout) => playout(root.seat, state, goal, rng),
             Self::Agent(player) => *state = by_agent(player, root, line, *state, rng.clone())?,
         }
         Ok(())
@@ -48,7 +47,7 @@ impl<G: Policies> Rollouts<G> {
 
 /// Takes copies, so that the hot loop around it can keep its own in registers.
 #[inline(never)]
-fn by_agent<G: Policies>(
+fn by_agent<G: Game>(
     player: &mut Player<G>,
     root: &Position<'_, G>,
     line: impl Iterator<Item = G::Move>,

@@ -3,14 +3,14 @@
 
 use std::hint::select_unpredictable as select;
 
-use super::{BUDGET_LIMIT, Rollouts, Searching, Worlds};
+use super::{BUDGET_LIMIT, Rollouts, Worlds};
 use crate::{
     agent::Setup,
-    cpu::{apply, multiversioned_in_release},
+    cpu::{apply, multiversioned},
     error::Result,
+    game::{Candidate, Game, GameExt, Goal, Position, ValueSum},
     halt::Halt,
     rng::Rng,
-    rules::{Candidate, Goal, Position, ValueSum},
     settings::Setting,
 };
 
@@ -47,7 +47,7 @@ fn find(nodes: &[Node], id: u64) -> usize {
     slot
 }
 
-pub(in crate::agents) struct Tree<G: Searching> {
+pub(crate) struct Tree<G: Game> {
     iterations: usize,
     rollouts: Rollouts<G>,
     exploration: Exploration,
@@ -86,16 +86,16 @@ impl Exploration {
     }
 }
 
-impl<G: Searching> Tree<G> {
-    pub(in crate::agents) fn parameters(iterations: u64, help: &'static str) -> [Setting; 6] {
+impl<G: Game> Tree<G> {
+    pub(crate) fn parameters(iterations: u64, help: &'static str) -> [Setting; 6] {
         [
             Setting::count("iterations", iterations, BUDGET_LIMIT, help),
-            Setting::real("exploration", G::EXPLORATION, 0.0..=1000.0, "the UCB constant, in points"),
+            Setting::real("exploration", G::ROLLOUT.exploration(), 0.0..=1e6, "the UCB constant, in points"),
             Rollouts::<G>::parameter(),
             Setting::switch("share_worlds", true, "have all first moves meet the same worlds and luck, visit by visit"),
             Setting::count(
                 "expand_after",
-                G::EXPAND_AFTER,
+                G::ROLLOUT.expand_after(),
                 BUDGET_LIMIT,
                 "the visits to a node before the tree grows below it",
             ),
@@ -103,7 +103,7 @@ impl<G: Searching> Tree<G> {
         ]
     }
 
-    pub(in crate::agents) fn new(setup: &Setup<G>) -> Result<Self> {
+    pub(crate) fn new(setup: &Setup<G>) -> Result<Self> {
         let iterations = setup.count("iterations") as usize;
         let exploration = Exploration {
             constant: setup.real("exploration") as f32,
@@ -125,10 +125,10 @@ impl<G: Searching> Tree<G> {
     }
 
     /// Grows a new tree, and returns the rewards that each first move brought.
-    pub(in crate::agents) fn grow(
+    pub(crate) fn grow(
         &mut self,
         root: &Position<'_, G>,
-        worlds: &mut Worlds<G>,
+        worlds: &mut Worlds<'_, G>,
         first_moves: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
@@ -143,7 +143,7 @@ impl<G: Searching> Tree<G> {
 
     /// The trial for a first move that has had `visits` so far.
     #[inline(always)]
-    fn trial(&mut self, visits: usize, worlds: &mut Worlds<G>, rng: &mut Rng) -> (G::State, Rng) {
+    fn trial(&mut self, visits: usize, worlds: &mut Worlds<'_, G>, rng: &mut Rng) -> (G::State, Rng) {
         self.trials.truncate(self.shared_trials);
         let place = visits.min(self.shared_trials);
         if place == self.trials.len() {
@@ -186,11 +186,11 @@ impl<G: Searching> Tree<G> {
     }
 }
 
-#[apply(multiversioned_in_release)]
-fn iterate<G: Searching>(
+#[apply(multiversioned)]
+fn iterate<G: Game>(
     tree: &mut Tree<G>,
     root: &Position<'_, G>,
-    worlds: &mut Worlds<G>,
+    worlds: &mut Worlds<'_, G>,
     first_moves: &[Candidate<G::Move>],
     goal: &Goal,
     rng: &mut Rng,
@@ -208,9 +208,9 @@ fn iterate<G: Searching>(
         G::play(&mut state, first_moves[first].mv);
         while tree.nodes[node].visits >= tree.expand_after
             && !G::is_settled(&state, goal)
-            && let Some(seat) = G::to_move(&state)
+            && let Some(seat) = G::mover(&state)
         {
-            G::candidates(G::view(&state), &mut moves);
+            G::short_list(G::mover_view(&state), &mut moves);
             let place;
             (place, node) = tree.descend(node, &moves, rng);
             tree.path.push((node, seat, moves[place].mv));

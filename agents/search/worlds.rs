@@ -1,44 +1,46 @@
 //! The worlds that a search plays in.
 
-use super::Inference;
-use crate::{rng::Rng, rules::Position};
+use crate::{
+    game::{Game, Likelihood, Position, Sampler},
+    rng::Rng,
+};
 
 /// How many uniform worlds are proposed for each one that inference hands out.
 const PROPOSALS: usize = 4;
 
-pub(in crate::agents) enum Worlds<G: Inference> {
+pub(crate) enum Worlds<'a, G: Game> {
     /// The same one every time.
     Fixed(G::State),
-    Uniform(G::Sampler),
+    Uniform(Sampler<'a, G>),
     /// A Metropolis chain with uniform proposals, which visits each world in proportion to its
     /// likelihood. A search can so treat every draw alike.
     Inferred {
-        sampler: G::Sampler,
-        evidence: G::Evidence,
+        sampler: Sampler<'a, G>,
+        weigh: Likelihood<G>,
         world: G::State,
         likelihood: f32,
     },
 }
 
-impl<G: Inference> Worlds<G> {
-    pub(in crate::agents) fn new(position: &Position<'_, G>, inference: bool, rng: &mut Rng) -> Self {
-        let mut sampler = G::sampler(position.view, position.seat);
+impl<'a, G: Game> Worlds<'a, G> {
+    pub(crate) fn new(position: &Position<'a, G>, inference: bool, rng: &mut Rng) -> Self {
+        let mut sampler = G::ROLLOUT.sampler(position.view, position.seat);
         if !inference {
             return Self::Uniform(sampler);
         }
-        let world = G::sample(&mut sampler, rng);
-        Self::Inferred { sampler, evidence: G::evidence(position), world, likelihood: 0.0 }
+        let world = sampler(rng);
+        Self::Inferred { sampler, weigh: G::ROLLOUT.likelihood(position), world, likelihood: 0.0 }
     }
 
     #[inline(always)]
-    pub(in crate::agents) fn draw(&mut self, rng: &mut Rng) -> G::State {
+    pub(crate) fn draw(&mut self, rng: &mut Rng) -> G::State {
         match self {
             Self::Fixed(world) => *world,
-            Self::Uniform(sampler) => G::sample(sampler, rng),
-            Self::Inferred { sampler, evidence, world, likelihood } => {
+            Self::Uniform(sampler) => sampler(rng),
+            Self::Inferred { sampler, weigh, world, likelihood } => {
                 for _ in 0..PROPOSALS {
-                    let proposal = G::sample(sampler, rng);
-                    let proposed = G::likelihood(evidence, &proposal);
+                    let proposal = sampler(rng);
+                    let proposed = weigh(&proposal);
                     if proposed >= *likelihood * rng.fraction() as f32 {
                         (*world, *likelihood) = (proposal, proposed);
                     }

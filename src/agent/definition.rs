@@ -8,11 +8,16 @@ use std::{
     time::Duration,
 };
 
-use super::{Agent, Factory, Identity, Player, player::BATCH_LIMIT, supervisor::Supervisor};
+use super::{
+    Agent, Factory, Identity, Player, Policies, Quick,
+    player::BATCH_LIMIT,
+    quick::{Follower, Following},
+    supervisor::Supervisor,
+};
 use crate::{
     error::Result,
+    game::Game,
     halt::Halt,
-    rules::Game,
     settings::{Setting, Settings},
 };
 
@@ -30,6 +35,7 @@ pub(crate) struct About {
 }
 
 type Build<G> = dyn Fn(&Setup<G>) -> Result<Box<dyn Agent<G>>> + Send + Sync;
+type MakeQuick<G> = dyn Fn(&Settings) -> Arc<dyn Quick<G>> + Send + Sync;
 type Identify<G> = dyn Fn(&Setup<G>) -> Result<Identity> + Send + Sync;
 
 /// An agent's name, parameters and builder, for [`Registry::define`](crate::Registry::define). The
@@ -62,6 +68,7 @@ pub struct Definition<G: Game> {
     pub(super) about: About,
     build: Arc<Build<G>>,
     pub(super) identify: Option<Arc<Identify<G>>>,
+    quick: Option<Arc<MakeQuick<G>>>,
     is_shared: bool,
     is_per_seat: bool,
     batch: usize,
@@ -86,7 +93,43 @@ impl<G: Game> Definition<G> {
             is_transient: false,
         };
         let build: Arc<Build<G>> = Arc::new(move |setup| Ok(Box::new(build(setup)?)));
-        Self { about, build, identify: None, is_shared: false, is_per_seat: false, batch: 1, cheats: false }
+        Self {
+            about,
+            build,
+            identify: None,
+            quick: None,
+            is_shared: false,
+            is_per_seat: false,
+            batch: 1,
+            cheats: false,
+        }
+    }
+
+    /// An agent that follows one of its game's [`Policies`], which `policy` picks by its parameters.
+    pub fn following(
+        name: &str,
+        revision: u32,
+        summary: &str,
+        policy: impl Fn(&Settings) -> G::Policy + Send + Sync + 'static,
+    ) -> Self
+    where
+        G: Policies,
+    {
+        Self::quick(name, revision, summary, move |given| Following::<G>(policy(given)))
+    }
+
+    pub(crate) fn quick<Q: Quick<G>>(
+        name: &str,
+        revision: u32,
+        summary: &str,
+        make: impl Fn(&Settings) -> Q + Send + Sync + 'static,
+    ) -> Self {
+        Self::of_quick(name, revision, summary, Arc::new(move |given| Arc::new(make(given))))
+    }
+
+    fn of_quick(name: &str, revision: u32, summary: &str, make: Arc<MakeQuick<G>>) -> Self {
+        let quick = Some(Arc::clone(&make));
+        Self { quick, ..Self::new(name, revision, summary, move |setup| Ok(Follower(make(setup)))).shared() }
     }
 
     /// An agent that runs whatever follows its name and a colon, as `exec:` does. `build` finds that
@@ -100,11 +143,6 @@ impl<G: Game> Definition<G> {
         let mut definition = Self::new(name, 0, summary, build);
         definition.about.revision = None;
         definition
-    }
-
-    #[cfg(test)]
-    pub(crate) fn name(&self) -> &str {
-        &self.about.name
     }
 
     /// Declares parameters, which users can then set and sweep as in `NAME:KEY={1,2}`.
@@ -152,7 +190,8 @@ impl<G: Game> Definition<G> {
     pub(super) fn factory(&self, setup: Setup<G>) -> Factory<G> {
         let Self { is_shared, is_per_seat, batch, cheats, .. } = *self;
         let (build, is_built_in) = (Arc::clone(&self.build), self.about.is_built_in);
-        Factory { make: Arc::new(move || build(&setup)), is_shared, is_per_seat, batch, cheats, is_built_in }
+        let quick = self.quick.as_ref().map(|make| make(&setup));
+        Factory { quick, make: Arc::new(move || build(&setup)), is_shared, is_per_seat, batch, cheats, is_built_in }
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     error::Result,
+    game::{Game, Position, Scale},
     rng::Rng,
-    rules::{Game, Position, Scale},
 };
 
 /// Each move that an agent might play, with its chance.
@@ -167,11 +167,5 @@ impl<M> Rated<M> {
     /// A move with a value, or with `None`.
     pub fn new(mv: M, value: impl Into<Option<f64>>) -> Self {
         Self { mv, value: value.into(), error: None }
-    }
-
-    /// The same with a standard error.
-    #[must_use]
-    pub(crate) fn with_error(self, error: f64) -> Self {
-        Self { error: Some(error), ..self }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Agent, Assessment, Chances, Rated, Truth, Turn};
+use super::{Agent, Assessment, Chances, Quick, Rated, Truth, Turn};
 use crate::{
     error::{Error, Result, refuse},
+    game::{Game, MAX_SEATS, Position, World},
     rng::Rng,
-    rules::{Game, MAX_SEATS, Position, World},
 };
 
 /// The most games that a thread keeps in flight.
@@ -18,6 +18,8 @@ type Make<G> = dyn Fn() -> Result<Box<dyn Agent<G>>> + Send + Sync;
 #[derive(Clone)]
 pub(crate) struct Factory<G: Game> {
     pub(super) make: Arc<Make<G>>,
+    /// The policy that it follows, if it does.
+    pub(crate) quick: Option<Arc<dyn Quick<G>>>,
     /// Whether one instance serves every seat and game.
     pub(crate) is_shared: bool,
     /// Whether each seat at each table has its own instance, kept from game to game.

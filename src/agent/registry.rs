@@ -1,21 +1,38 @@
-//! Agents by name.
+//! Games and agents by name.
 
-use std::collections::BTreeSet;
+use std::{any::Any, collections::BTreeSet, sync::Arc};
 
 use super::{About, Agent, Definition};
 use crate::{
     error::{Result, refuse},
-    rules::{Family, Game, GameKind, PerGame, with_game},
+    game::{Game, GameKind},
     text::{choose, quoted},
 };
 
-struct Definitions;
+type Erased = Arc<dyn Any + Send + Sync>;
 
-impl Family for Definitions {
-    type Of<G: Game> = Vec<Definition<G>>;
+/// One row of the table of games.
+#[derive(Clone)]
+struct Entry {
+    game: GameKind,
+    is_built_in: bool,
+    /// Each holds a `Definition` for this game.
+    agents: Vec<(About, Erased)>,
+    parts: Parts,
 }
 
-/// The agents that can be named: the built-in ones, and any that you add.
+/// What the layers above do with one game, as functions that were compiled for it. Each layer adds
+/// its own under a type of its own, and so needs no list of the games.
+#[derive(Clone, Default)]
+pub(crate) struct Parts(Vec<Erased>);
+
+impl Parts {
+    pub(crate) fn add<T: Any + Send + Sync>(&mut self, part: T) {
+        self.0.push(Arc::new(part));
+    }
+}
+
+/// The games and agents that can be named: the built-in ones, and any that you add.
 ///
 /// ```
 /// use cardlab::{Pits, Registry};
@@ -24,17 +41,8 @@ impl Family for Definitions {
 /// assert!(registry.player::<Pits>("ismcts").is_ok());
 /// assert!(registry.player::<Pits>("ismcts:iterations=0").is_err());
 /// ```
-pub struct Registry(PerGame<Definitions>);
-
-impl Clone for Registry {
-    fn clone(&self) -> Self {
-        let mut copy = Self::empty();
-        for game in GameKind::ALL {
-            with_game!(game, G => copy.list_mut::<G>().extend_from_slice(self.list::<G>()));
-        }
-        copy
-    }
-}
+#[derive(Clone)]
+pub struct Registry(Vec<Entry>);
 
 fn is_plain(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
@@ -59,15 +67,46 @@ fn check(About { name, parameters, .. }: &About) -> Result<()> {
 
 impl Registry {
     pub(crate) fn empty() -> Self {
-        Self(PerGame::default())
+        Self(Vec::new())
     }
 
-    fn list<G: Game>(&self) -> &[Definition<G>] {
-        G::of(&self.0)
+    /// Adds a game with the agents that come with it. Of two with one name, the first stays.
+    pub(crate) fn enter<G: Game>(&mut self, definitions: Vec<Definition<G>>, parts: Parts, is_built_in: bool) {
+        let mut agents: Vec<(About, Erased)> = Vec::new();
+        for mut definition in definitions {
+            definition.about.is_built_in = true;
+            if agents.iter().all(|(about, _)| about.name != definition.about.name) {
+                agents.push((definition.about.clone(), Arc::new(definition.shared())));
+            }
+        }
+        self.0.push(Entry { game: GameKind::of::<G>(), is_built_in, agents, parts });
     }
 
-    fn list_mut<G: Game>(&mut self) -> &mut Vec<Definition<G>> {
-        G::of_mut(&mut self.0)
+    fn entry(&self, game: GameKind) -> Option<&Entry> {
+        self.0.iter().find(|entry| entry.game == game)
+    }
+
+    pub(crate) fn games(&self) -> Vec<GameKind> {
+        self.0.iter().map(|entry| entry.game).collect()
+    }
+
+    /// The game that a user typed.
+    pub(crate) fn find_game(&self, text: &str) -> Result<GameKind> {
+        GameKind::find(&self.games(), text)
+    }
+
+    pub(super) fn is_built_in(&self, game: GameKind) -> bool {
+        self.entry(game).is_some_and(|entry| entry.is_built_in)
+    }
+
+    /// One of the [`Parts`] that only some games have.
+    pub(crate) fn optional_part<T: Any>(&self, game: GameKind) -> Option<&T> {
+        self.entry(game)?.parts.0.iter().find_map(|part| part.downcast_ref())
+    }
+
+    /// One of the [`Parts`] that every game has.
+    pub(crate) fn part<T: Any>(&self, game: GameKind) -> &T {
+        self.optional_part(game).expect("the game came from this registry")
     }
 
     /// Adds an agent that has no parameters, for the game `G`. `make` is called for each seat of each
@@ -92,37 +131,37 @@ impl Registry {
     /// # Errors
     ///
     /// If its name or a parameter's is not made of `a`–`z`, digits and `_`, or is used twice, or a
-    /// default is not among the values allowed.
+    /// default is not among the values allowed, or the game has not been added.
     pub fn define<G: Game>(mut self, definition: Definition<G>) -> Result<Self> {
         check(&definition.about)?;
         let name = &definition.about.name;
-        let list = self.list_mut::<G>();
-        if list.iter().any(|other| other.about.name == *name && !other.about.is_built_in) {
+        let Some(Entry { agents, .. }) = self.0.iter_mut().find(|entry| entry.game.name() == G::NAME) else {
+            refuse!("add the game {} before its agent `{name}`", G::NAME);
+        };
+        if agents.iter().any(|(other, _)| other.name == *name && !other.is_built_in) {
             refuse!("`{name}` is added twice for {}", G::NAME);
         }
-        list.retain(|other| other.about.name != *name);
-        list.push(definition);
+        agents.retain(|(other, _)| other.name != *name);
+        agents.push((definition.about.clone(), Arc::new(definition)));
         Ok(self)
     }
 
-    pub(crate) fn define_built_in<G: Game>(&mut self, definitions: impl IntoIterator<Item = Definition<G>>) {
-        for mut definition in definitions {
-            definition.about.is_built_in = true;
-            self.list_mut().push(definition.shared());
-        }
+    fn abouts(&self, game: GameKind) -> impl Iterator<Item = &About> {
+        self.entry(game).into_iter().flat_map(|entry| &entry.agents).map(|(about, _)| about)
     }
 
-    fn abouts(&self, game: GameKind) -> Vec<&About> {
-        with_game!(game, G => self.list::<G>().iter().map(|definition| &definition.about).collect())
+    /// `wanted` if the game has that agent, and else `fallback`, which every game has.
+    pub(crate) fn agent_or<'a>(&self, game: GameKind, wanted: &'a str, fallback: &'a str) -> &'a str {
+        if self.agents(game).any(|about| about.name == wanted) { wanted } else { fallback }
     }
 
     pub(crate) fn agents(&self, game: GameKind) -> impl Iterator<Item = &About> {
-        self.abouts(game).into_iter().filter(|about| about.revision.is_some())
+        self.abouts(game).filter(|about| about.revision.is_some())
     }
 
     /// The agents that run a command.
     pub(crate) fn programs(&self, game: GameKind) -> impl Iterator<Item = &About> {
-        self.abouts(game).into_iter().filter(|about| about.revision.is_none())
+        self.abouts(game).filter(|about| about.revision.is_none())
     }
 
     pub(crate) fn find(&self, game: GameKind, name: &str) -> Result<&About> {
@@ -132,7 +171,8 @@ impl Registry {
     }
 
     pub(super) fn definition<G: Game>(&self, name: &str) -> Result<&Definition<G>> {
-        match self.list().iter().find(|definition| definition.about.name == name) {
+        let mut agents = self.entry(GameKind::of::<G>()).into_iter().flat_map(|entry| &entry.agents);
+        match agents.find(|(about, _)| about.name == name).and_then(|(_, definition)| definition.downcast_ref()) {
             Some(definition) => Ok(definition),
             None => refuse!("this program has no {} agent {}", G::NAME, quoted(name)),
         }

@@ -13,12 +13,14 @@ use super::{
 };
 use crate::{
     error::{Result, refuse},
-    rules::{Game, GameKind, with_game},
+    game::{Game, GameKind},
     settings::{Domain, Settings, split_pair},
     text::{is_formula, normalised, printable, quoted},
 };
 
 const NO_REVISION: &str = "no revision";
+/// The key of [`AgentSpec::uses`] for the revision of a game that is not built in.
+const GAME: &str = "(game)";
 const PYTHON_HINT: &str = "`py:` agents need the cardlab command that the Python package installs.";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -129,11 +131,15 @@ impl AgentSpec {
     /// The agent as it is now in `folder`: with its declared revision, and the hash of each file.
     pub(crate) fn pinned(mut self, game: GameKind, registry: &Registry, folder: &Path) -> Result<Self> {
         let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
-        with_game!(game, G => self.pin::<G>(registry, &surroundings)).and(Ok(self))
+        self.pin_for(game, registry, &surroundings).and(Ok(self))
     }
 
     /// As [`Self::pinned`], in place.
-    pub(crate) fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
+    pub(crate) fn pin_for(&mut self, game: GameKind, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
+        (registry.part::<Pinning>(game).0)(self, registry, surroundings)
+    }
+
+    fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
         let (definition, setup) = registry.setup::<G>(self, surroundings)?;
         self.is_transient = definition.about.is_transient;
         for parameter in definition.about.parameters.iter().filter(|parameter| parameter.domain == Domain::File) {
@@ -150,10 +156,9 @@ impl AgentSpec {
             }
         }
         for (key, name) in other_agents(&definition.about, &setup.parameters) {
-            let mut other = Self::parse(name, G::KIND, registry)?;
+            let mut other = Self::parse(name, GameKind::of::<G>(), registry)?;
             other.pin::<G>(registry, surroundings)?;
-            let revision = other.revision.map_or(NO_REVISION.to_owned(), |number| format!("revision {number}"));
-            self.uses.insert(key.to_owned(), revision);
+            self.uses.insert(key.to_owned(), in_words(other.revision));
             self.uses.extend(other.uses.into_iter().map(|(inner, version)| (format!("{key}.{inner}"), version)));
             self.files.extend(other.files.into_iter().map(|(name, hash)| (format!("{key}: {name}"), hash)));
             self.is_transient |= other.is_transient;
@@ -174,9 +179,7 @@ impl AgentSpec {
         self.uses.iter().find_map(|(key, here)| {
             let there = stored.uses.get(key)?;
             let differs = here != there && here != NO_REVISION && there != NO_REVISION;
-            differs.then(|| {
-                format!("the `{key}` of the agent {label} is {} there and {} here", quoted(there), quoted(here))
-            })
+            differs.then(|| format!("{} is {} there and {} here", subject(key, &label), quoted(there), quoted(here)))
         })
     }
 
@@ -194,7 +197,7 @@ impl AgentSpec {
             return Some(format!("the agent {label} declares no revision"));
         }
         if let Some((key, _)) = self.uses.iter().chain(&stored.uses).find(|(_, version)| *version == NO_REVISION) {
-            return Some(format!("the `{key}` of the agent {label} declares no revision"));
+            return Some(format!("{} declares no revision", subject(key, &label)));
         }
         // Up to version 0.2.0 no file was recorded, and the revision alone was the user's word.
         let name = self.files.keys().find(|name| !stored.files.is_empty() && !stored.files.contains_key(*name))?;
@@ -241,6 +244,35 @@ impl AgentSpec {
     }
 }
 
+fn in_words(revision: Option<u32>) -> String {
+    revision.map_or(NO_REVISION.to_owned(), |number| format!("revision {number}"))
+}
+
+/// What a key of [`AgentSpec::uses`] stands for.
+fn subject(key: &str, label: &str) -> String {
+    if key == GAME { "the game".to_owned() } else { format!("the `{key}` of the agent {label}") }
+}
+
+/// [`AgentSpec::pin_for`], for one game.
+pub(crate) struct Pinning(fn(&mut AgentSpec, &Registry, &Surroundings) -> Result<()>);
+
+impl Pinning {
+    pub(crate) fn of<G: Game>() -> Self {
+        Self(|agent, registry, surroundings| {
+            agent.pin::<G>(registry, surroundings)?;
+            if !registry.is_built_in(GameKind::of::<G>()) {
+                agent.uses.insert(GAME.to_owned(), in_words(G::REVISION));
+            }
+            // A file that the agent cannot use is better refused now than once the run has begun.
+            if agent.reads_files() {
+                let built = registry.factory::<G>(agent, surroundings)?.check();
+                built.map_err(|why| why.at(format_args!("the agent {}", quoted(&agent.label))))?;
+            }
+            Ok(())
+        })
+    }
+}
+
 /// The parameters that name another agent, each with that name.
 fn other_agents<'a>(about: &'a About, given: &'a Settings) -> impl Iterator<Item = (&'static str, &'a str)> {
     about.parameters.iter().filter_map(|parameter| match &parameter.domain {
@@ -281,7 +313,7 @@ impl Registry {
     ///
     /// If the name or a parameter is not allowed, or the agent cannot be built.
     pub fn player<G: Game>(&self, agent: &str) -> Result<Player<G>> {
-        self.factory(&AgentSpec::parse(agent, G::KIND, self)?, &Surroundings::default())?.player()
+        self.factory(&AgentSpec::parse(agent, GameKind::of::<G>(), self)?, &Surroundings::default())?.player()
     }
 
     pub(crate) fn factory<G: Game>(&self, spec: &AgentSpec, surroundings: &Surroundings) -> Result<Factory<G>> {
@@ -293,7 +325,8 @@ impl Registry {
         let definition = self
             .definition::<G>(&spec.name)
             .map_err(|why| if spec.name == "py" { why.hint(PYTHON_HINT) } else { why })?;
-        let other = |(key, name)| Ok((key, self.factory(&AgentSpec::parse(name, G::KIND, self)?, surroundings)?));
+        let other =
+            |(key, name)| Ok((key, self.factory(&AgentSpec::parse(name, GameKind::of::<G>(), self)?, surroundings)?));
         let setup = Setup {
             parameters: spec.parameters.clone(),
             moved: spec.moved.clone(),

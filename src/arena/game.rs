@@ -6,9 +6,9 @@ use super::{Plan, Text, seats::Seated, tally::Outcome};
 use crate::{
     agent::AgentSpec,
     experiment::{Experiment, Schedule},
+    game::{Game, MAX_SEATS, Match},
     protocol::{Credits, Origin, write_log},
     rng::Rng,
-    rules::{Game, MAX_SEATS, Match},
     text::csv_field,
 };
 
@@ -41,21 +41,25 @@ pub(super) struct GameInPlay<G: Game> {
     /// The players of the seats whose agents remember, and so serve this game alone.
     pub(super) own_players: [Option<Box<Seated<G>>>; MAX_SEATS],
     pub(super) outcome: Outcome,
+    /// How many the game keeps, for all sides.
+    counters: usize,
     /// The hand and turn of each random move that made up for a fault.
     pub(super) faults: Vec<(usize, usize)>,
 }
 
 impl<G: Game> GameInPlay<G> {
-    pub(super) fn new(experiment: &Experiment, is_logged: bool) -> Self {
+    pub(super) fn new(plan: &Plan) -> Self {
+        let experiment = plan.experiment;
         let play = Match::new(&experiment.rules, experiment.size.unit(), experiment.seed, 0);
         Self {
             origin: Origin::default(),
-            play: if is_logged { play } else { play.forgetful() },
+            play: if plan.log { play } else { play.forgetful() },
             sides: [0; MAX_SEATS],
             agents: [0; MAX_SEATS],
             rngs: std::array::from_fn(|_| Rng::new(0)),
             own_players: Default::default(),
             outcome: Outcome::default(),
+            counters: plan.schedule.counters * G::SIDES,
             faults: Vec::new(),
         }
     }
@@ -73,24 +77,17 @@ impl<G: Game> GameInPlay<G> {
         }
         self.outcome.faults = [0; MAX_SEATS];
         self.faults.clear();
-        let counters = self.counters();
-        self.outcome.counters.resize(counters, 0);
-        self.outcome.counters[..counters].fill(0);
-    }
-
-    #[inline(always)]
-    fn counters(&self) -> usize {
-        G::counters(self.play.world().stakes.unit) * G::SIDES
+        self.outcome.counters.clear();
+        self.outcome.counters.resize(self.counters, 0);
     }
 
     /// Counts the finished hand, and says whether another was dealt.
     #[inline(always)]
     pub(super) fn end_hand(&mut self) -> bool {
-        let counters = self.counters();
-        G::count(&self.play.world().state, &mut self.outcome.counters[..counters]);
+        G::count(&self.play.world().state, &mut self.outcome.counters);
         let goes_on = self.play.next_hand();
         if !goes_on {
-            self.outcome.points = self.play.world().stakes_after().scores;
+            self.outcome.points = self.play.world().stakes_after().totals::<G>();
         }
         goes_on
     }
@@ -109,12 +106,13 @@ impl<G: Game> GameInPlay<G> {
     fn write_rows(&self, credits: &[Credit], text: &mut Text) {
         let half_wins = self.outcome.half_wins(G::SIDES);
         let (rows, mut digits) = (&mut text.rows, itoa::Buffer::new());
-        let mut field = |rows: &mut Vec<u8>, number: u64, end: u8| {
+        let mut field = |rows: &mut Vec<u8>, number: i64, end: u8| {
             rows.extend_from_slice(digits.format(number).as_bytes());
             rows.push(end);
         };
         for (side, &agent) in self.sides[..G::SIDES].iter().enumerate() {
-            for number in [self.origin.table as u64, self.origin.deal, self.origin.rotation as u64, side as u64] {
+            for number in [self.origin.table as i64, self.origin.deal as i64, self.origin.rotation as i64, side as i64]
+            {
                 field(rows, number, b',');
             }
             rows.extend_from_slice(credits[agent].field.as_bytes());

@@ -17,7 +17,7 @@ mod worker;
 pub(crate) use aivat::PARTS;
 pub(crate) use batch::Text;
 pub(crate) use plan::Plan;
-pub(crate) use pool::play;
+pub(crate) use pool::{Work, play};
 pub(crate) use progress::Progress;
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tally::{Cell, Entrant, Moments, Tally, Totals};

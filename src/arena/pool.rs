@@ -15,10 +15,9 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    agents::Policies,
     error::{Error, Result},
+    game::Game,
     halt::Halt,
-    rules::with_game,
     text::printable,
 };
 
@@ -28,6 +27,15 @@ const BATCH_BYTES: f64 = 1e6;
 const BACKLOG_BYTES: usize = 12 << 20;
 /// How often the caller hears from a run in which no batch ends.
 const TICK: Duration = Duration::from_millis(50);
+
+/// What each thread of a run does, for one game.
+pub(crate) struct Work(fn(&Plan, &Queue, &mpsc::Sender<Delivery>));
+
+impl Work {
+    pub(crate) fn of<G: Game>() -> Self {
+        Self(work::<G>)
+    }
+}
 
 /// Plays the games that `progress` lacks, until it is complete, something fails or `interrupt` is
 /// raised. `observe` gets each step's text in order, and is also called while nothing happens.
@@ -40,12 +48,13 @@ pub(crate) fn play(
     let threads = plan.threads.min(usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX)).max(1);
     let queue = &Queue::new(plan, progress.games);
     let (sender, receiver) = mpsc::channel();
+    let &Work(play_games) = plan.registry.part(plan.experiment.game);
     let result = thread::scope(|scope| {
         let _stop = StopOnDrop(queue);
         for _ in 0..threads {
             let sender = sender.clone();
             // An agent may also panic as it is dropped, when its games are already in.
-            let work = move || caught(|| with_game!(plan.experiment.game, G => work::<G>(plan, queue, &sender)));
+            let work = move || caught(|| play_games(plan, queue, &sender));
             thread::Builder::new().spawn_scoped(scope, work).map_err(|cause| {
                 Error::failed(format!("cannot start {threads} threads: {cause}")).or_shortage(&cause)
             })?;
@@ -77,7 +86,7 @@ fn caught<T>(work: impl FnOnce() -> T) -> Result<T> {
 /// A batch, or why it failed, with the number of its first game and its weight in the backlog.
 type Delivery = (u64, usize, Result<Batch>);
 
-fn work<G: Policies>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
+fn work<G: Game>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
     let mut worker = caught(|| Worker::<G>::new(plan, &queue.halt)).flatten();
     let claim = |worker: &Result<Worker<G>>| match worker {
         Ok(worker) => queue.claim(worker.in_flight(), worker.batch_seconds()),

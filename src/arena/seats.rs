@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use crate::{
     agent::{Factory, Player},
     error::Result,
+    game::{Game, World},
     rng::Rng,
-    rules::{Game, World},
 };
 
 /// The most that one thread keeps at once.

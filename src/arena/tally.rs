@@ -1,24 +1,34 @@
 //! Results as exact integer sums, which merge in any order to the same digits.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::aivat::AivatTally;
 use crate::{
     experiment::{BLOCKS, Schedule, Table},
-    rules::{MAX_SEATS, Points},
+    game::{MAX_SEATS, Points},
     stats::Ratio,
 };
 
 /// How one game, or single hand, ended.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Outcome {
+    #[serde(deserialize_with = "by_seat")]
     pub(super) points: Points,
+    #[serde(deserialize_with = "by_seat")]
     pub(super) faults: [u32; MAX_SEATS],
     /// The game's own counters, seat after seat.
     pub(super) counters: Vec<u32>,
     /// Seat 0's margin without its luck.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) aivat: Option<i32>,
+}
+
+/// Reads a list for any number of seats.
+fn by_seat<'de, D: Deserializer<'de>, T: Deserialize<'de> + Copy + Default>(
+    list: D,
+) -> Result<[T; MAX_SEATS], D::Error> {
+    let list = Vec::<T>::deserialize(list)?;
+    Ok(std::array::from_fn(|seat| list.get(seat).copied().unwrap_or_default()))
 }
 
 impl Outcome {
@@ -194,16 +204,23 @@ impl Tally {
         if row.is_empty() {
             row.resize(self.entrants.len(), Totals::default());
         }
-        let mut by_seat = [[Totals::default(); MAX_SEATS]; MAX_SEATS];
+        // Two sides are the usual case, and the quickest games have them.
+        let by_seat: &mut [Totals] =
+            if seats == 2 { &mut [Totals::default(); 4] } else { &mut [Totals::default(); MAX_SEATS * MAX_SEATS] };
         for (rotation, outcome) in outcomes.iter().enumerate() {
             let seating = table.seating(deal, rotation, seats);
             let half_wins = outcome.half_wins(seats);
-            let total: u32 = outcome.points[..seats].iter().sum();
+            let total: i32 = outcome.points[..seats].iter().sum();
             for seat in 0..seats {
                 let at = usize::from(seating[seat]);
                 let points = i64::from(outcome.points[seat]);
                 let lead = points * seats as i64 - i64::from(total);
-                by_seat[at][seat].merge(&Totals { played: 1, half_wins: half_wins[seat].into(), points, lead });
+                by_seat[at * seats + seat].merge(&Totals {
+                    played: 1,
+                    half_wins: half_wins[seat].into(),
+                    points,
+                    lead,
+                });
 
                 let entrant = &mut self.entrants[table.first_entrant + at];
                 entrant.count_lead(lead);
@@ -216,10 +233,10 @@ impl Tally {
                 }
             }
         }
-        for (at, by_seat) in by_seat[..table.entrants.len()].iter().enumerate() {
+        for (at, by_seat) in by_seat.chunks_exact(seats).take(table.entrants.len()).enumerate() {
             let entrant = &mut self.entrants[table.first_entrant + at];
             let mut whole = Totals::default();
-            for (cell, sample) in entrant.seats.iter_mut().zip(&by_seat[..seats]) {
+            for (cell, sample) in entrant.seats.iter_mut().zip(by_seat) {
                 cell.means.add(sample);
                 whole.merge(sample);
             }

@@ -1,6 +1,6 @@
 //! One thread's games.
 
-use std::ops::Range;
+use std::{any::Any, ops::Range, sync::Arc};
 
 use super::{
     Plan, Tally, Text, Timing,
@@ -12,14 +12,13 @@ use super::{
     tally::Outcome,
 };
 use crate::{
-    agent::{Player, Surroundings, Turn},
-    agents::{Policies, policy_of},
-    aivat::{Aivat, is_known},
-    cpu::{apply, multiversioned_in_release},
+    agent::{Player, Quick, Surroundings, Turn},
+    aivat::{Aivat, estimator, is_known},
+    cpu::{apply, multiversioned},
     error::{Error, ErrorKind, Result},
     experiment::OnFault,
+    game::{Candidate, Game, MAX_SEATS, Unit, View},
     halt::Halt,
-    rules::{Candidate, MAX_SEATS, Unit, View},
     text::quoted,
 };
 
@@ -31,15 +30,15 @@ const BATCH_SECONDS: f64 = 0.02;
 const TIMES_THE_RESTARTS: f64 = 10.0;
 
 /// One agent of the run, on this thread.
-struct Entrant<G: Policies> {
+struct Entrant<G: Game> {
     /// Serves every game, if the agent has no memory.
     player: Player<G>,
-    policy: Option<G::Policy>,
+    policy: Option<Arc<dyn Quick<G>>>,
     /// Whether AIVAT is on, and can ask it for its chances.
     is_known: bool,
 }
 
-pub(super) struct Worker<'a, G: Policies> {
+pub(super) struct Worker<'a, G: Game> {
     plan: &'a Plan<'a>,
     halt: &'a Halt,
     entrants: Vec<Entrant<G>>,
@@ -48,13 +47,13 @@ pub(super) struct Worker<'a, G: Policies> {
     games: Vec<GameInPlay<G>>,
     credits: Vec<Credit>,
     candidates: Vec<Candidate<G::Move>>,
-    aivat: Option<Aivat>,
+    aivat: Option<Box<dyn Aivat<G>>>,
     stopwatch: Stopwatch,
     text: Text,
     timing: Timing,
 }
 
-impl<'a, G: Policies> Worker<'a, G> {
+impl<'a, G: Game> Worker<'a, G> {
     pub(super) fn new(plan: &'a Plan<'a>, halt: &'a Halt) -> Result<Self> {
         let experiment = plan.experiment;
         let mut entrants = Vec::new();
@@ -69,7 +68,13 @@ impl<'a, G: Policies> Worker<'a, G> {
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
             let mut player = plan.registry.factory(agent, &surroundings).and_then(|it| it.player()).map_err(unmade)?;
             let is_known = experiment.aivat && agent.command.is_none() && is_known(&mut player).map_err(unmade)?;
-            entrants.push(Entrant { player, policy: policy_of::<G>(agent, plan.registry), is_known });
+            entrants.push(Entrant { policy: player.factory().quick.clone(), player, is_known });
+        }
+        // Policies of two types could not play a hand together.
+        let type_of = |entrant: &Entrant<G>| entrant.policy.as_deref().map(|policy| (policy as &dyn Any).type_id());
+        let first_type = entrants.iter().find_map(type_of);
+        for entrant in entrants.iter_mut().filter(|entrant| type_of(entrant) != first_type) {
+            entrant.policy = None;
         }
         Ok(Self {
             plan,
@@ -78,7 +83,7 @@ impl<'a, G: Policies> Worker<'a, G> {
             games: Vec::new(),
             credits: Credit::of_everyone(experiment),
             candidates: Vec::new(),
-            aivat: experiment.aivat.then(Aivat::new).transpose()?,
+            aivat: experiment.aivat.then(|| estimator(plan.registry)).transpose()?,
             stopwatch: Stopwatch::new(),
             text: Text::default(),
             timing: Timing::new(entrants.len()),
@@ -107,8 +112,9 @@ impl<'a, G: Policies> Worker<'a, G> {
         // A sequential test must see each deal by itself.
         let is_tallied = whole_deals && plan.experiment.sprt.is_none() && self.in_flight() == 1;
         let is_quick = !self.needs_history() && self.entrants.iter().all(|entrant| entrant.policy.is_some());
+        let lanes = self.entrants[0].policy.as_ref().map_or(1, |policy| policy.lanes());
         // Whole games end one by one, so it takes more of them to keep the lanes full.
-        let deals = if plan.experiment.size.unit() == Unit::Game && G::LANES > 1 { 4 * G::LANES } else { G::LANES };
+        let deals = if plan.experiment.size.unit() == Unit::Game && lanes > 1 { 4 * lanes } else { lanes };
         let wanted = match is_tallied {
             true if is_quick => deals,
             // Each table then plays all its deals in a row, and so starts its bots once.
@@ -116,7 +122,7 @@ impl<'a, G: Policies> Worker<'a, G> {
             _ => self.in_flight(),
         };
         let wanted = (wanted as u64).min(count) as usize;
-        games.resize_with(games.len().max(wanted), || GameInPlay::new(plan.experiment, plan.log));
+        games.resize_with(games.len().max(wanted), || GameInPlay::new(plan));
 
         let played = if is_tallied {
             Played::Tallied(play_deals(self, &mut games[..wanted], numbers.start / per_deal..numbers.end / per_deal)?)
@@ -160,14 +166,10 @@ impl<'a, G: Policies> Worker<'a, G> {
         self.plan.log || self.aivat.is_some()
     }
 
-    /// Each seat's policy, if all have one.
+    /// Whether every seat follows a policy.
     #[inline(always)]
-    fn policies(&self, game: &GameInPlay<G>) -> Option<[G::Policy; MAX_SEATS]> {
-        let mut policies = [G::RANDOM; MAX_SEATS];
-        for (policy, &agent) in policies.iter_mut().zip(&game.agents[..G::SEATS]) {
-            *policy = self.entrants[agent].policy?;
-        }
-        Some(policies)
+    fn is_quick(&self, game: &GameInPlay<G>) -> bool {
+        game.agents[..G::SEATS].iter().all(|&agent| self.entrants[agent].policy.is_some())
     }
 
     #[inline(always)]
@@ -201,7 +203,7 @@ impl<'a, G: Policies> Worker<'a, G> {
             };
             if let Some(began) = began {
                 let lap = self.stopwatch.stop(began);
-                self.clock(agent, lap, G::view(&world.state));
+                self.clock(agent, lap, G::mover_view(&world.state));
             }
             let mv = chosen
                 .inspect(|_| self.plan.supervisors[agent].note_move())
@@ -243,7 +245,7 @@ impl<'a, G: Policies> Worker<'a, G> {
     }
 
     fn clock(&mut self, agent: usize, lap: Lap, view: View<'_, G>) {
-        G::candidates(view, &mut self.candidates);
+        G::short_list(view, &mut self.candidates);
         self.timing.clocks[agent].add(lap, self.candidates.len() > 1);
     }
 
@@ -263,7 +265,7 @@ impl<'a, G: Policies> Worker<'a, G> {
         game.outcome.faults[seat % G::SIDES] += 1;
         game.faults.push((game.play.hand_number(), game.play.world().moves().len()));
         self.timing.first_fault.get_or_insert_with(|| fault.to_string());
-        Ok(G::follow(G::RANDOM, G::view(&game.play.world().state), &mut game.rngs[seat]))
+        Ok(G::random_move(G::mover_view(&game.play.world().state), &mut game.rngs[seat]))
     }
 
     #[inline(always)]
@@ -308,12 +310,8 @@ fn is_fault(error: &Error) -> bool {
 }
 
 /// Plays whole deals, one in each of `games` at a time.
-#[apply(multiversioned_in_release)]
-fn play_deals<G: Policies>(
-    worker: &mut Worker<'_, G>,
-    games: &mut [GameInPlay<G>],
-    indices: Range<u64>,
-) -> Result<Tally> {
+#[apply(multiversioned)]
+fn play_deals<G: Game>(worker: &mut Worker<'_, G>, games: &mut [GameInPlay<G>], indices: Range<u64>) -> Result<Tally> {
     let plan = worker.plan;
     let mut tally = Tally::new(&plan.schedule);
     let mut kept: Vec<([Outcome; MAX_SEATS], Text)> = games.iter().map(|_| Default::default()).collect();
@@ -340,8 +338,8 @@ fn play_deals<G: Policies>(
 }
 
 /// Starts a game on each deal, and plays it until it ends or a batched agent is to move.
-#[apply(multiversioned_in_release)]
-fn start<G: Policies>(
+#[apply(multiversioned)]
+fn start<G: Game>(
     worker: &mut Worker<'_, G>,
     games: &mut [GameInPlay<G>],
     deals: &[u64],
@@ -351,7 +349,7 @@ fn start<G: Policies>(
     let mut quick = Vec::with_capacity(games.len());
     for (game, &deal) in games.iter_mut().zip(deals) {
         game.begin(&worker.plan.schedule, deal, table, rotation);
-        if worker.needs_history() || worker.policies(game).is_none() || worker.times_policies(game) {
+        if worker.needs_history() || !worker.is_quick(game) || worker.times_policies(game) {
             worker.seat_players(game);
             worker.run_until_batched(game)?;
         } else {
@@ -360,11 +358,15 @@ fn start<G: Policies>(
     }
     // The fast path plays a hand of every game at a time, and keeps no history.
     while !quick.is_empty() {
-        for alike in quick.chunk_by_mut(|game, next| game.agents == next.agents) {
-            let policies = worker.policies(alike[0]).expect("every seat of a quick game has one");
+        for alike in quick.chunk_by_mut(|game, next| game.agents[..G::SEATS] == next.agents[..G::SEATS]) {
+            let policy = |agent: usize| worker.entrants[agent].policy.as_deref().expect("the game is quick");
+            let mut seated = [policy(alike[0].agents[0]); MAX_SEATS];
+            for seat in 1..G::SEATS {
+                seated[seat] = policy(alike[0].agents[seat]);
+            }
             let mut dealt: Vec<_> =
                 alike.iter_mut().map(|game| (&mut game.play.world_mut().state, &mut game.rngs)).collect();
-            worker.timing.moves += G::play_by_policies(&mut dealt, &policies);
+            worker.timing.moves += seated[0].play_hands(&mut dealt, &seated);
         }
         worker.timing.hands += quick.len() as u64;
         let mut going_on = 0;

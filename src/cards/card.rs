@@ -7,7 +7,7 @@ use crate::{
     text::quoted,
 };
 
-/// Ranks as indices, in the rising order of Pits: `3` is 0 and a joker is 13.
+/// Ranks as indices, in rising order: `3` is 0 and a joker is 13.
 pub(crate) mod rank {
     const LETTERS: &str = "3456789TJQKA2X";
     pub(crate) const TEN: u8 = 7;
@@ -25,7 +25,7 @@ pub(crate) mod rank {
     }
 }
 
-/// A card's rank. Ranks sort as in Pits, from `Three` up to `Joker`.
+/// A card's rank. Ranks sort as in climbing games, from `Three` up to `Joker`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs)]
 pub enum Rank {
@@ -51,6 +51,32 @@ impl Rank {
         use Rank::*;
         [Three, Four, Five, Six, Seven, Eight, Nine, Ten, Jack, Queen, King, Ace, Two, Joker]
     };
+
+    /// The rank as most games count it: from 2 for a two to 14 for an ace, and 15 for a joker.
+    ///
+    /// ```
+    /// use cardlab::Rank;
+    ///
+    /// assert_eq!([Rank::Two, Rank::Ten, Rank::Ace].map(Rank::number), [2, 10, 14]);
+    /// ```
+    #[inline(always)]
+    pub const fn number(self) -> u8 {
+        match self {
+            Self::Two => 2,
+            Self::Joker => 15,
+            _ => self as u8 + 3,
+        }
+    }
+}
+
+/// A card's suit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Suit {
+    Clubs,
+    Diamonds,
+    Hearts,
+    Spades,
 }
 
 /// A playing card, written like `Td` or `Xb`. Cards sort by rank, `3` to `A`, `2`, `X`, then by suit.
@@ -67,6 +93,30 @@ impl Rank {
 pub struct Card(pub(super) u8);
 
 impl Card {
+    /// The card of a rank and a suit. Clubs and spades give the black joker, and the others the red.
+    ///
+    /// ```
+    /// use cardlab::{Card, Rank, Suit};
+    ///
+    /// let queen = Card::of(Rank::Queen, Suit::Spades);
+    /// assert_eq!((queen.to_string(), queen.suit()), ("Qs".to_owned(), Some(Suit::Spades)));
+    /// ```
+    #[inline(always)]
+    pub const fn of(rank: Rank, suit: Suit) -> Self {
+        match (rank, suit) {
+            (Rank::Joker, Suit::Hearts) => Self::new(rank::JOKER, 1),
+            (Rank::Joker, Suit::Spades) => Self::new(rank::JOKER, 0),
+            _ => Self::new(rank as u8, suit as u8),
+        }
+    }
+
+    /// Its suit, which a joker lacks.
+    #[inline(always)]
+    pub const fn suit(self) -> Option<Suit> {
+        let suits = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades];
+        if self.rank_index() == rank::JOKER { None } else { Some(suits[self.suit_index() as usize]) }
+    }
+
     #[inline(always)]
     pub(crate) const fn new(rank: u8, suit: u8) -> Self {
         Self(rank * 4 + suit)
@@ -77,8 +127,9 @@ impl Card {
         Self(index as u8)
     }
 
+    /// Its place in the rising order of all cards, from 0 to 53.
     #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
         self.0 as usize
     }
 
@@ -93,6 +144,7 @@ impl Card {
     }
 
     /// Its rank.
+    #[inline(always)]
     pub const fn rank(self) -> Rank {
         Rank::ALL[self.rank_index() as usize]
     }

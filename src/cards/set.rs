@@ -2,7 +2,7 @@
 
 use std::{fmt, ops, str::FromStr};
 
-use super::card::{Card, Rank, parse_cards};
+use super::card::{Card, Rank, Suit, parse_cards};
 use crate::{
     error::{Error, Result, refuse},
     rng::Rng,
@@ -26,7 +26,10 @@ pub struct CardSet(pub(crate) u64);
 pub(crate) const EACH_RANK: u64 = 0x0011_1111_1111_1111;
 
 impl CardSet {
-    pub(crate) const EMPTY: Self = Self(0);
+    /// No cards.
+    pub const EMPTY: Self = Self(0);
+    /// The 52 cards, with no joker.
+    pub const STANDARD: Self = Self::deck(52);
 
     /// The `count` lowest cards: 52 is a deck without jokers.
     #[inline(always)]
@@ -34,8 +37,9 @@ impl CardSet {
         Self((1 << count) - 1)
     }
 
+    /// One card alone.
     #[inline(always)]
-    pub(crate) const fn of(card: Card) -> Self {
+    pub const fn of(card: Card) -> Self {
         Self(1 << card.0)
     }
 
@@ -87,8 +91,24 @@ impl CardSet {
     }
 
     /// Those of one rank.
+    #[inline(always)]
     pub const fn with_rank(self, rank: Rank) -> Self {
         Self(self.0 & Self::of_rank(rank as u8).0)
+    }
+
+    /// Those of one suit.
+    ///
+    /// ```
+    /// use cardlab::{CardSet, Suit};
+    ///
+    /// let hand: CardSet = "Kd 7h 7c".parse()?;
+    /// let playable = hand.with_suit(Suit::Spades).or(hand);
+    /// assert_eq!((playable, hand.with_suit(Suit::Hearts).len()), (hand, 1));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    #[inline(always)]
+    pub const fn with_suit(self, suit: Suit) -> Self {
+        Self(self.0 & Self::of_suit(suit as u8).0)
     }
 
     #[inline(always)]
@@ -128,8 +148,10 @@ impl CardSet {
         Card(63 - self.0.leading_zeros() as u8)
     }
 
+    /// The others than `card`.
     #[inline(always)]
-    pub(crate) const fn without(self, card: Card) -> Self {
+    #[must_use]
+    pub const fn without(self, card: Card) -> Self {
         Self(self.0 & !(1 << card.0))
     }
 
@@ -144,14 +166,16 @@ impl CardSet {
         self - (0..count).fold(self, |rest, _| rest.without_lowest())
     }
 
-    /// This set, or `fallback` if it is empty. Hands are random, so a branch would often miss.
+    /// This set, or `fallback` if it is empty.
     #[inline(always)]
-    pub(crate) fn or(self, fallback: Self) -> Self {
+    #[must_use]
+    pub fn or(self, fallback: Self) -> Self {
+        // Hands are random, so a branch would often miss.
         std::hint::select_unpredictable(self.is_empty(), fallback, self)
     }
 
     /// A uniform draw from a set of one to four cards.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(crate) fn any_of_four(self, rng: &mut Rng) -> Card {
         debug_assert!((1..=4).contains(&self.len()));
         self.nth_of_four(rng.small(self.len()))
@@ -183,6 +207,18 @@ impl Iterator for Cards {
     fn next(&mut self) -> Option<Card> {
         let card = (!self.0.is_empty()).then(|| self.0.lowest());
         self.0 = self.0.without_lowest();
+        card
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.len(), Some(self.0.len()))
+    }
+
+    #[inline(always)]
+    fn nth(&mut self, index: usize) -> Option<Card> {
+        let card = (index < self.0.len()).then(|| self.0.nth(index));
+        self.0.0 &= card.map_or(0, |card| !1 << card.0);
         card
     }
 }

@@ -5,21 +5,24 @@ use serde::Serialize;
 use crate::{
     agent::{AgentSpec, Assessment, Player, Rated, Registry, Surroundings},
     error::{Result, refuse},
+    game::{Game, GameKind, Position, Scale},
     output::columns,
     rng::Rng,
-    rules::{Game, GameKind, Position, Scale},
 };
 
-pub(super) const DEFAULT_AGENT: &str = "expert";
-
-/// Refuses an agent that could answer no position of any game.
-pub(super) fn check_agent(text: &str, registry: &Registry) -> Result<()> {
-    let [first, others @ ..] = GameKind::ALL.map(|game| resolve(text, game, registry));
-    others.into_iter().fold(first, |found, other| found.or_else(|why| other.or(Err(why)))).map(drop)
+/// The default opponent and adviser.
+pub(super) fn strongest(game: GameKind, registry: &Registry) -> &'static str {
+    registry.agent_or(game, "expert", "ismcts")
 }
 
-pub(super) fn resolve(text: &str, game: GameKind, registry: &Registry) -> Result<AgentSpec> {
-    let agent = AgentSpec::parse(text, game, registry)?;
+/// Refuses an agent that could answer no position of any game.
+pub(super) fn check_agent(text: Option<&str>, registry: &Registry) -> Result<()> {
+    let tried = registry.games().into_iter().map(|game| resolve(text, game, registry).map(drop));
+    tried.reduce(|found, other| found.or_else(|why| other.or(Err(why)))).unwrap_or(Ok(()))
+}
+
+pub(super) fn resolve(text: Option<&str>, game: GameKind, registry: &Registry) -> Result<AgentSpec> {
+    let agent = AgentSpec::parse(text.unwrap_or(strongest(game, registry)), game, registry)?;
     if agent.cheats() {
         refuse!("`cheat` needs the hidden cards, which a position lacks");
     }
@@ -29,8 +32,8 @@ pub(super) fn resolve(text: &str, game: GameKind, registry: &Registry) -> Result
     Ok(agent)
 }
 
-pub(super) fn adviser<G: Game>(text: &str, registry: &Registry) -> Result<Player<G>> {
-    registry.factory(&resolve(text, G::KIND, registry)?, &Surroundings::default())?.player()
+pub(super) fn adviser<G: Game>(text: Option<&str>, registry: &Registry) -> Result<Player<G>> {
+    registry.factory(&resolve(text, GameKind::of::<G>(), registry)?, &Surroundings::default())?.player()
 }
 
 /// Every legal move, best first, as text.

@@ -5,12 +5,11 @@ use std::fmt::Write;
 use crate::{
     agent::{About, Registry},
     output::columns,
-    rules::GameKind,
 };
 
 pub(super) fn listing(registry: &Registry) -> String {
     let mut text = String::new();
-    for game in GameKind::ALL {
+    for game in registry.games() {
         let _ = writeln!(text, "Agents for {}", game.name());
         for about in registry.agents(game) {
             let _ = writeln!(text, "\n  {} (revision {}): {}", about.name, about.revision.unwrap_or(0), about.summary);
@@ -27,7 +26,7 @@ pub(super) fn listing(registry: &Registry) -> String {
         text.push('\n');
     }
     text.push_str("Write an agent as [LABEL=]NAME[:KEY=VALUE,...]");
-    for About { name, summary, .. } in registry.programs(GameKind::ALL[0]) {
+    for About { name, summary, .. } in registry.programs(registry.games()[0]) {
         let _ = write!(text, ",\nor '[LABEL=]{name}:COMMAND' for {summary}");
     }
     text + "."

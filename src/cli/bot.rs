@@ -1,6 +1,9 @@
 //! `cardlab bot`.
 
-use std::path::Path;
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    path::Path,
+};
 
 use serde_json::json;
 
@@ -9,53 +12,58 @@ use super::{
     console::say,
 };
 use crate::{
-    agent::{Player, Registry},
+    agent::Registry,
     error::Result,
+    game::Game,
     protocol::{POSITION_LIMIT, PositionLine},
     rng::Rng,
-    rules::{Family, Game, PerGame, with_game},
     text::Lines,
 };
 
 /// Serve a built-in agent over the bot protocol, so that another build can play it
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  cardlab tournament pishti expert 'old=exec:old/cardlab bot expert' --hands 1000")]
 pub(super) struct Args {
     /// The agent, with any parameters
     agent: String,
 }
 
-/// A player for each game that has come up.
-struct Players;
+/// Gives the move in a position, as text.
+type Answer = Box<dyn FnMut(&PositionLine) -> Result<String>>;
 
-impl Family for Players {
-    type Of<G: Game> = Option<Player<G>>;
+/// The command, for one game.
+pub(super) struct ForGame(fn(&str, &Registry) -> Result<Answer>);
+
+impl ForGame {
+    pub(super) fn of<G: Game>() -> Self {
+        Self(player::<G>)
+    }
 }
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        check_agent(&self.agent, registry)?;
+        check_agent(Some(&self.agent), registry)?;
         let mut lines = Lines::open(Path::new("-"), POSITION_LIMIT)?;
-        let mut players = PerGame::default();
+        let mut players = BTreeMap::new();
         while let Some(text) = lines.next_line()? {
-            let answer = PositionLine::parse(&text)
-                .and_then(|line| with_game!(line.game, G => self.answer::<G>(&line, &mut players, registry)));
-            say(json!({ "move": answer.map_err(|why| why.at(lines.place()))? }))?;
+            let mut answer = || {
+                let line = PositionLine::parse(&text)?;
+                let game = registry.find_game(&line.game)?;
+                let player = match players.entry(game.name()) {
+                    Entry::Occupied(player) => player.into_mut(),
+                    Entry::Vacant(none) => none.insert((registry.part::<ForGame>(game).0)(&self.agent, registry)?),
+                };
+                player(&line)
+            };
+            say(json!({ "move": answer().map_err(|why| why.at(lines.place()))? }))?;
         }
         Ok(())
     }
+}
 
-    fn answer<G: Game>(
-        &self,
-        line: &PositionLine,
-        players: &mut PerGame<Players>,
-        registry: &Registry,
-    ) -> Result<String> {
-        let player = match G::of_mut(players) {
-            Some(player) => player,
-            none => none.insert(adviser::<G>(&self.agent, registry)?),
-        };
-        player.begin_game();
+fn player<G: Game>(agent: &str, registry: &Registry) -> Result<Answer> {
+    let mut player = adviser::<G>(Some(agent), registry)?;
+    Ok(Box::new(move |line| {
+        player.forget();
         Ok(player.choose(&line.check::<G>()?.position(), &mut Rng::new(line.seed()))?.to_string())
-    }
+    }))
 }

@@ -5,17 +5,14 @@ use crate::{
     agent::{AgentSpec, Registry, Surroundings, split_label},
     arena::Stopwatch,
     error::{Result, refuse},
+    game::{Game, GameKind, Match, World},
     output::columns,
     rng::Rng,
-    rules::{Game, GameKind, Match, World, with_game},
     settings::{Domain, Settings},
     text::{normalised, parse_real, quoted, shell_line},
 };
 
-const EXAMPLES: &str = "\
-Example:
-  cardlab calibrate pishti mc pimc:worlds=10 ismcts --time 1ms
-
+const NOTE: &str = "\
 An agent's budget is its first whole-number parameter that you have not set.";
 
 /// About how many seconds one measurement takes, within these numbers of positions.
@@ -30,9 +27,9 @@ type Measure<'a> = dyn Fn(&str) -> Result<f64> + 'a;
 
 /// Find the budgets at which agents think equally long
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = NOTE, allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// pishti, pishti-teams or pits
+    /// The game
     game: String,
     /// The agents, with any parameters that are to stay fixed
     #[arg(value_name = "AGENT", required = true)]
@@ -51,23 +48,33 @@ fn parse_time(text: &str) -> Result<f64> {
     Ok(unit * parse_real("--time", number, 1e-6 / unit..=10.0 / unit)?)
 }
 
+/// The command, for one game.
+pub(super) struct ForGame(for<'a> fn(f64, &'a Registry) -> Result<Box<Measure<'a>>>);
+
+impl ForGame {
+    pub(super) fn of<G: Game>() -> Self {
+        Self(|target, registry| {
+            let bench = Bench::<G>::new(target, registry)?;
+            Ok(Box::new(move |agent| bench.time(agent)))
+        })
+    }
+}
+
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        let (game, target) = (GameKind::parse(&self.game)?, parse_time(&self.time)?);
+        let (game, target) = (registry.find_game(&self.game)?, parse_time(&self.time)?);
         for text in &self.agents {
             if AgentSpec::parse(text, game, registry)?.command.is_some() {
                 refuse!("{} is a program, which has no budget that cardlab knows; try some with --vary", quoted(text));
             }
         }
-        let measure: Box<Measure> = with_game!(game, G => {
-            let bench = Bench::<G>::new(target, registry)?;
-            Box::new(move |agent| bench.time(agent))
-        });
+        let measure = (registry.part::<ForGame>(game).0)(target, registry)?;
         let rows = self.agents.iter().map(|text| calibrate(text, game, registry, target, &measure));
         let rows = rows.collect::<Result<Vec<_>>>()?;
         let agents = rows.iter().map(|row| row[0].as_str());
         let command = shell_line(["cardlab", "tournament", game.name()].into_iter().chain(agents));
-        let alone = if rows.len() == 1 { " --against counter" } else { "" };
+        let opponent = registry.agent_or(game, "counter", "random");
+        let alone = if rows.len() == 1 { format!(" --against {opponent}") } else { String::new() };
         say(columns(&["agent", "", "ms a choice"], 2, rows))?;
         say(format_args!("\nA run counts work and not time, so it repeats on any machine:\n    {command}{alone}"))
     }
@@ -82,7 +89,11 @@ struct Bench<'a, G: Game> {
 impl<'a, G: Game> Bench<'a, G> {
     fn new(target: f64, registry: &'a Registry) -> Result<Self> {
         let wanted = ((MEASUREMENT / target) as usize).clamp(POSITIONS[0], POSITIONS[1]);
-        let (mut counter, mut rng, mut all) = (Registry::new().player::<G>("counter")?, Rng::new(1), Vec::new());
+        let (mut counter, mut rng, mut all) = (
+            registry.player::<G>(registry.agent_or(GameKind::of::<G>(), "counter", "random"))?,
+            Rng::new(1),
+            Vec::new(),
+        );
         for deal in 0..40 {
             let mut game = Match::<G>::hand(1, deal);
             while let Some(position) = game.position() {
@@ -97,7 +108,7 @@ impl<'a, G: Game> Bench<'a, G> {
     }
 
     fn time(&self, agent: &str) -> Result<f64> {
-        let spec = AgentSpec::parse(agent, G::KIND, self.registry)?;
+        let spec = AgentSpec::parse(agent, GameKind::of::<G>(), self.registry)?;
         let (mut player, mut rng) =
             (self.registry.factory::<G>(&spec, &Surroundings::default())?.player()?, Rng::new(1));
         // The first choice may load weights, or grow a tree's memory.

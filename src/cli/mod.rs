@@ -8,6 +8,7 @@ mod calibrate;
 mod console;
 mod exploit;
 mod flags;
+mod help;
 mod merge;
 mod meter;
 mod play;
@@ -21,33 +22,33 @@ mod train;
 
 use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
+pub(crate) use self::help::HelpExamples;
 use self::{
     console::{note, say},
     flags::EffortFlags,
 };
-use crate::{agent::Registry, error::Result, halt::pass_on_ctrl_c, run::rewrite_report};
+use crate::{
+    agent::{Parts, Registry},
+    error::Result,
+    game::Game,
+    halt::pass_on_ctrl_c,
+    run::rewrite_report,
+};
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab tournament pishti random greedy counter --games 1M
-  cardlab tournament pits counter mc ismcts --against greedy --hands 1000
-  cardlab run experiments/pishti-notes.toml
-  cardlab play pishti
-
+const NOTE: &str = "\
 Exit status: 0 done, 1 a check or the run failed, 2 bad input, 130 interrupted.";
 
-/// Fast, reproducible tournaments between agents for the card games Pishti and Pits
+/// Fast, reproducible tournaments between agents for card games with hidden information
 #[derive(Parser)]
-#[command(name = "cardlab", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "cardlab", version, after_help = NOTE, max_term_width = 100)]
 enum Command {
     Tournament(Box<tournament::Args>),
     Run(run::Args),
     Reproduce(reproduce::Args),
     Merge(merge::Args),
     /// Write report.html and the plots again from a finished run's files
-    #[command(after_help = "Example:\n  cardlab report results/pishti-ladder")]
     Report {
         /// The run's folder
         dir: PathBuf,
@@ -70,7 +71,7 @@ enum Command {
     },
 }
 
-/// Runs the whole `cardlab` command line on the process's arguments, with the agents of `registry`.
+/// Runs the whole `cardlab` command line on the process's arguments, with the games and agents of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
     run_command(registry, std::env::args_os()).into()
 }
@@ -90,7 +91,8 @@ pub fn main(registry: &Registry) -> ExitCode {
 pub fn run_command(registry: &Registry, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let command = match Command::try_parse_from(arguments) {
+    let matches = help::with_examples(Command::command(), registry).try_get_matches_from(arguments);
+    let command = match matches.and_then(|matches| Command::from_arg_matches(&matches)) {
         Ok(command) => command,
         Err(error) => {
             if error.kind() == clap::error::ErrorKind::UnknownArgument
@@ -114,6 +116,15 @@ pub fn run_command(registry: &Registry, arguments: impl IntoIterator<Item = impl
     status
 }
 
+/// Adds what the commands do with one game.
+pub(crate) fn equip<G: Game>(parts: &mut Parts) {
+    parts.add(advise::ForGame::of::<G>());
+    parts.add(bot::ForGame::of::<G>());
+    parts.add(calibrate::ForGame::of::<G>());
+    parts.add(play::ForGame::of::<G>());
+    parts.add(replay::ForGame::of::<G>());
+}
+
 fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()> {
     match command {
         Command::Tournament(args) => args.execute(registry, words),
@@ -124,7 +135,7 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
             let report = EffortFlags::default().with_context(registry, |context| rewrite_report(&dir, context))?;
             say(format_args!("Wrote {}", report.display()))
         }
-        Command::Replay(args) => args.execute(),
+        Command::Replay(args) => args.execute(registry),
         Command::Review(args) => args.execute(registry),
         Command::Play(args) => args.execute(registry),
         Command::Advise(args) => args.execute(registry),

@@ -9,11 +9,12 @@ use super::{
     flags::parse_game_number,
 };
 use crate::{
+    agent::Registry,
     error::{Error, Result},
+    game::{Game, GameExt, Unit},
     protocol::{LogLine, LogReader, Step, moment_word, position_line},
-    rules::{Unit, with_game},
     text::{counted, parse_count, quoted},
-    words::{Words, consequence, victory},
+    words::{consequence, points_in_words, result_note, victory},
 };
 
 const EXAMPLES: &str = "\
@@ -45,19 +46,27 @@ pub(super) struct Args {
     positions: bool,
 }
 
+/// A hand, and a move in it.
+type Moment = (usize, usize);
+
+/// The command, for one game.
+pub(super) struct ForGame(fn(&Args, &LogLine, u64, Option<Moment>) -> Result<()>);
+
+impl ForGame {
+    pub(super) fn of<G: Game>() -> Self {
+        Self(Args::replay::<G>)
+    }
+}
+
 impl Args {
-    pub(super) fn execute(self) -> Result<()> {
+    pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         let moment = self.position.as_deref().map(parse_moment).transpose()?;
         let only = parse_game_number(self.game.as_deref())?.or(moment.and(Some(1)));
         let mut log = LogReader::open(&self.log)?.only(only);
         let mut checked = 0u64;
         while let Some((number, line)) = log.next_game()? {
-            let replayed = with_game!(line.game, G => match moment {
-                Some(moment) => position_at::<G>(&line, moment).and_then(|position| print(&position)),
-                None if self.check => line.replay::<G>(&mut |_| ()).map(drop),
-                None if self.positions => stream_positions::<G>(&line),
-                None => narrate::<G>(&line, number),
-            });
+            let replay = |game| (registry.part::<ForGame>(game).0)(&self, &line, number, moment);
+            let replayed = registry.find_game(line.game()).and_then(replay);
             replayed.map_err(|why| why.at(line.place()))?;
             checked += 1;
         }
@@ -67,15 +76,24 @@ impl Args {
             Ok(())
         }
     }
+
+    fn replay<G: Game>(&self, line: &LogLine, number: u64, moment: Option<Moment>) -> Result<()> {
+        match moment {
+            Some(moment) => position_at::<G>(line, moment).and_then(|position| print(&position)),
+            None if self.check => line.replay::<G>(&mut |_| ()).map(drop),
+            None if self.positions => stream_positions::<G>(line),
+            None => narrate::<G>(line, number),
+        }
+    }
 }
 
-fn parse_moment(text: &str) -> Result<(usize, usize)> {
+fn parse_moment(text: &str) -> Result<Moment> {
     let (hand, mv) = text.split_once(':').unwrap_or(("0", text));
     let number = |what, text| parse_count(what, text, 0..=1_000_000).map(|number| number as usize);
     Ok((number("the hand of --position", hand)?, number("the move of --position", mv)?))
 }
 
-fn position_at<G: Words>(line: &LogLine, moment: (usize, usize)) -> Result<String> {
+fn position_at<G: Game>(line: &LogLine, moment: Moment) -> Result<String> {
     let (mut found, mut lengths) = (None, Vec::new());
     let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
         if (hand_number, hand.moves().len()) == moment {
@@ -89,7 +107,7 @@ fn position_at<G: Words>(line: &LogLine, moment: (usize, usize)) -> Result<Strin
 }
 
 /// `lengths` has the number of moves in each hand.
-fn no_such_moment((hand, turn): (usize, usize), lengths: &[usize]) -> Error {
+fn no_such_moment((hand, turn): Moment, lengths: &[usize]) -> Error {
     Error::bad_input(match lengths.get(hand) {
         Some(&moves) => format!("there is no move {turn}: hand {hand} has {}, counted from 0", counted(moves, "move")),
         None => format!("there is no hand {hand}: the game has {}, counted from 0", counted(lengths.len(), "hand")),
@@ -97,10 +115,10 @@ fn no_such_moment((hand, turn): (usize, usize), lengths: &[usize]) -> Error {
 }
 
 /// Prints a hand at a time, so that memory does not grow with the game.
-fn stream_positions<G: Words>(line: &LogLine) -> Result<()> {
+fn stream_positions<G: Game>(line: &LogLine) -> Result<()> {
     let game = line.replay::<G>(&mut |_| ())?;
     for (number, (end, deck)) in game.hands().enumerate() {
-        let (mut world, mut text, points) = (end.rewound(deck), String::new(), json!(end.points()));
+        let (mut world, mut text, points) = (end.rewound(deck), String::new(), json!(end.signed_points()));
         for (turn, &mv) in end.moves().iter().enumerate() {
             let Some(position) = world.position() else { break };
             let fields = position_line(&position, moment_word(number, turn));
@@ -118,10 +136,10 @@ fn stream_positions<G: Words>(line: &LogLine) -> Result<()> {
 }
 
 /// Prints the game up to any move that breaks a rule.
-fn narrate<G: Words>(line: &LogLine, game: u64) -> Result<()> {
-    let (names, undos, mut text) = (line.names(), line.undos(), String::new());
+fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
+    let (names, undos, mut text) = (line.names(G::SEATS), line.undos(), String::new());
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    let move_width = if G::MOVES_ARE_CARDS { 2 } else { 20 };
+    let move_width = if G::moves_are_cards() { 2 } else { 20 };
     let mut add = |line: String| text.extend([line.trim_end(), "\n"]);
     let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
         let number = hand.moves().len();
@@ -129,7 +147,7 @@ fn narrate<G: Words>(line: &LogLine, game: u64) -> Result<()> {
             add(format!("Game {game}, hand {hand_number} of {}: {} deals", G::NAME, names[hand.start.dealer]));
         }
         if let Some((position, mv)) = hand.position().zip(mv) {
-            G::dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
+            G::PRESENT.dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
             for undo in undos.iter().filter(|undo| (undo.hand, undo.turn) == (hand_number, number)) {
                 add(format!("       ({} was played here, and taken back)", quoted(&undo.played)));
             }
@@ -139,18 +157,21 @@ fn narrate<G: Words>(line: &LogLine, game: u64) -> Result<()> {
             let consequence = consequence(&position, mv, &names);
             let mut after = *hand;
             after.step(mv);
-            let seen = after.position().map_or(String::new(), |position| G::aftermath(&position));
+            let seen = after.position().map_or(String::new(), |position| G::PRESENT.aftermath(&position));
             add(format!(
                 "  {number:>3}  {:width$}  {:move_width$}  {consequence}{seen}",
                 names[position.seat],
                 mv.to_string()
             ));
-        } else if let Some(points) = hand.points() {
+        } else if let Some(points) = hand.signed_points() {
             let after = hand.stakes_after();
             for (seat, name) in names.iter().enumerate() {
-                let total =
-                    if after.unit == Unit::Game { format!(", total {}", after.scores[seat]) } else { String::new() };
-                add(format!("  {name:width$}  {}{total} ({})", counted(points[seat], "point"), G::result(hand, seat)));
+                let total = if after.unit == Unit::Game {
+                    format!(", total {}", after.totals::<G>()[seat])
+                } else {
+                    String::new()
+                };
+                add(format!("  {name:width$}  {}{total}{}", points_in_words(points[seat]), result_note(hand, seat)));
             }
             if let Some(winner) = after.winner::<G>().filter(|_| after.unit == Unit::Game) {
                 add(format!("  {}", victory::<G>(winner, &names)));

@@ -5,14 +5,9 @@ use std::path::PathBuf;
 use super::{console::say, flags::EffortFlags};
 use crate::{agent::Registry, error::Result, experiment::BLOCKS, run::reproduce, text::parse_count};
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab reproduce results/pishti-notes
-  cardlab reproduce results/pishti-ladder --sample 4";
-
 /// Play a finished run again from its manifest, and compare
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 pub(super) struct Args {
     /// The run's folder, which is left as it is
     dir: PathBuf,

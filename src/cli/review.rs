@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{
-    adviser::{DEFAULT_AGENT, check_agent, resolve},
+    adviser::{check_agent, resolve},
     console::{paint, say, wrap},
     flags::{EffortFlags, parse_game_number},
 };
@@ -36,22 +36,21 @@ pub(super) struct Args {
     /// Only the Nth game of the log
     #[arg(long, value_name = "N")]
     game: Option<String>,
-    /// Who advises
-    #[arg(long, default_value = DEFAULT_AGENT)]
-    agent: String,
+    /// Who advises (default: expert, or ismcts in a game without one)
+    #[arg(long)]
+    agent: Option<String>,
     #[command(flatten)]
     effort: EffortFlags,
 }
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        check_agent(&self.agent, registry)?;
+        check_agent(self.agent.as_deref(), registry)?;
         let only = parse_game_number(self.game.as_deref())?;
         let review = Review {
             log: LogReader::open(&self.log)?.only(only),
             label: self.label.as_deref(),
-            adviser: &self.agent,
-            resolve: &|game| resolve(&self.agent, game, registry),
+            resolve: &|game| resolve(self.agent.as_deref(), game, registry),
             out: Some(&self.out),
         };
         let (summary, stop) = self.effort.with_context(registry, |context| review.run(context))?;

@@ -20,14 +20,9 @@ use crate::{
 
 const UNCHANGED: &str = "--unchanged";
 const PROVISO: &str = ", if no agent has changed,";
-const EXAMPLES: &str = "\
-Examples:
-  cardlab run experiments/pishti-notes.toml
-  cardlab run big.toml --shard 3/16 --out runs/big";
-
 /// Play the experiment in a TOML file
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 pub(super) struct Args {
     /// The experiment
     #[arg(value_name = "EXPERIMENT.toml")]

@@ -8,19 +8,11 @@ use crate::{
     tournament::Tournament,
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab tournament pishti random greedy counter --games 1M
-  cardlab tournament pishti 'ismcts:iterations={100,1000}' --against safest --hands 2000
-  cardlab tournament pits random greedy counter --mixed --games 100k
-  cardlab tournament pishti 'mine=exec:python3 examples/bot.py' greedy --hands 1000
-  cardlab tournament pishti counter safest --sprt 0,5 --games 1M";
-
 /// Play agents against each other, and say who is stronger
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// pishti, pishti-teams or pits
+    /// The game; `cardlab agents` lists them
     game: String,
     /// Each is [LABEL=]NAME[:KEY=VALUE,...] or '[LABEL=]exec:COMMAND'; braces make a sweep
     #[arg(value_name = "AGENT", required = true, verbatim_doc_comment)]
@@ -29,25 +21,25 @@ pub(super) struct Args {
     /// Meet only these opponents
     #[arg(long, value_name = "AGENT", num_args = 1..)]
     against: Vec<String>,
-    /// Whole games at each table, such as 5000, 1e6 or 1M (Pishti's default: 1000)
+    /// Whole games at each table, such as 5000, 1e6 or 1M
     #[arg(long, value_name = "N")]
     games: Option<String>,
-    /// Single hands at each table (Pits' default: 1000)
+    /// Single hands at each table (default: 1000 games or hands, as suits the game)
     #[arg(long, value_name = "N")]
     hands: Option<String>,
-    /// Seat two to five agents at one table of Pits
+    /// Seat all the agents at one table, in a game of more than two sides
     #[arg(long)]
     mixed: bool,
     /// Have each agent fill every seat of its own table, on fresh deals, to measure the seats
     #[arg(long)]
     self_play: bool,
-    /// In pishti-teams, each candidate's partner (default: a copy of itself)
+    /// In partnerships, each candidate's partner (default: a copy of itself)
     #[arg(long, value_name = "AGENT")]
     partner: Option<String>,
     /// Play each deal once at a table, as training data needs, and not from every seat
     #[arg(long)]
     fresh_deals: bool,
-    /// Also give each margin with the luck taken out, for hands of Pishti against learned
+    /// Also give each margin with the luck taken out, for hands against an agent such as learned
     #[arg(long)]
     aivat: bool,
     /// Make one agent for each value of any whose text holds {NAME}, exec: agents too

@@ -12,29 +12,23 @@ use super::{
 };
 use crate::{
     agent::Registry,
-    agents::network::Weights,
     error::{Error, ErrorKind, Result, refuse},
     experiment::TIMEOUT_RANGE,
-    rules::{GameKind, with_game},
+    game::GameKind,
+    learn::network::Weights,
     run::{Assurance, Context},
     text::{parse_count, parse_real, shell_line},
-    training::{Found, Plan, Source, Training, as_parameter, existing, folder_for},
+    training::{Found, Learning, Plan, Source, Training, as_parameter, existing, folder_for},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab train pits --out mine.safetensors --percent 5
-  cardlab train pishti --against safest --out reply.safetensors
-  cardlab train pits --imitate run/log.jsonl --label mine --out copy.safetensors
-  cardlab tournament pits learned:weights=mine.safetensors --against counter
-
+const NOTE: &str = "\
 After an interruption, the same command goes on where it stopped.";
 
 /// Make weights for `learned`: by self-play, as a reply to an agent, or from a log
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = NOTE, allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// The game, such as pishti or pits
+    /// The game
     game: String,
     /// The file for the weights (default: standard output)
     #[arg(long, value_name = "FILE")]
@@ -103,7 +97,7 @@ pub(super) fn train(
     context: &Context,
 ) -> Result<Weights> {
     let needs_assurance = training.needs_assurance();
-    let trained = with_game!(game, G => training.run::<G>(out, force, assurance, context));
+    let trained = (Learning::of(game, context.registry)?.run)(training, out, force, assurance, context);
     trained.map_err(|error| {
         let folder = out.map(folder_for).filter(|folder| folder.exists());
         let command = command_to_go_on(words, needs_assurance);
@@ -122,7 +116,7 @@ pub(super) fn train(
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
-        let game = GameKind::parse(&self.game)?;
+        let game = registry.find_game(&self.game)?;
         let source = match (&self.against, &self.imitate) {
             (Some(agent), _) => Source::Against(agent.clone()),
             (_, Some(path)) => Source::Log { path: path.clone(), label: self.label.clone() },
@@ -136,7 +130,7 @@ impl Args {
         out.map(existing).transpose()?;
         let parameter = out.map(as_parameter).transpose()?;
         let weights = self.effort.with_context(registry, |context| {
-            let training = with_game!(game, G => plan.prepare::<G>(context))?;
+            let training = (Learning::of(game, registry)?.prepare)(&plan, context)?;
             if self.is_trained(&training, context)? {
                 return Ok(None);
             }

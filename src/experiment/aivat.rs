@@ -5,17 +5,26 @@ use std::path::Path;
 use super::{Experiment, Schedule};
 use crate::{
     agent::{AgentSpec, Registry, Surroundings},
-    aivat::is_known,
+    aivat::{estimator, is_known},
     error::{Result, refuse},
-    rules::{Engine, Unit, pishti::Pishti},
+    game::{Game, Unit},
     text::quoted,
 };
 
+/// Whether an agent can be the known player, in one game.
+pub(crate) struct GivesChances(fn(&AgentSpec, &Registry, &Surroundings) -> Result<bool>);
+
+impl GivesChances {
+    pub(crate) fn of<G: Game>() -> Self {
+        Self(|agent, registry, surroundings| {
+            estimator::<G>(registry)?;
+            Ok(agent.command.is_none() && is_known(&mut registry.factory::<G>(agent, surroundings)?.player()?)?)
+        })
+    }
+}
+
 impl Experiment {
     pub(super) fn check_aivat(&self) -> Result<()> {
-        if self.game.name() != Pishti::NAME {
-            refuse!("`aivat` is for two-player pishti: in {} more than one other hand is hidden", self.game.name());
-        }
         if self.size.unit() != Unit::Hand {
             refuse!("`aivat` corrects the margin of a hand, and not who wins a game: give `hands` (--hands N)");
         }
@@ -31,10 +40,11 @@ impl Experiment {
     /// Checks that every table has an agent that gives its chances.
     pub(super) fn check_chances(&self, registry: &Registry, folder: &Path) -> Result<()> {
         let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
-        let gives_chances = |agent: &AgentSpec| {
-            Ok(agent.command.is_none() && is_known(&mut registry.factory::<Pishti>(agent, &surroundings)?.player()?)?)
-        };
-        let known = self.everyone().map(gives_chances).collect::<Result<Vec<bool>>>()?;
+        let GivesChances(gives_chances) = registry.part(self.game);
+        let known = self
+            .everyone()
+            .map(|agent| gives_chances(agent, registry, &surroundings))
+            .collect::<Result<Vec<bool>>>()?;
         let tables = Schedule::new(self).tables;
         if let Some(table) = tables.iter().find(|table| !table.entrants.iter().any(|&agent| known[agent])) {
             let labels: Vec<String> = table.entrants.iter().map(|&agent| quoted(&self.agent(agent).label)).collect();

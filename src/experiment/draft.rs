@@ -8,7 +8,7 @@ use crate::{
     agent::{AgentSpec, Registry},
     agents::learned,
     error::{Result, refuse},
-    rules::{GameKind, Unit},
+    game::{GameKind, Unit},
     settings::{parse_switch, split_pair},
     text::{choose, grouped, parse_count, parse_real, quoted},
 };
@@ -67,7 +67,7 @@ pub(crate) struct Draft {
 impl Draft {
     /// The experiment, and a note if its size was rounded up.
     pub(crate) fn resolve(&self, registry: &Registry) -> Result<(Experiment, Option<String>)> {
-        let game = self.game.read(GameKind::parse)?;
+        let game = self.game.read(|text| registry.find_game(text))?;
         let ([agents, against], partner) = self.resolve_agents(game, registry)?;
         let (unit, asked) = self.resolve_size(game)?;
         // Each rule is tried alone first, so that an error has its line.

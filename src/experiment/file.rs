@@ -10,8 +10,6 @@ use toml::{
 use super::{Draft, Typed};
 use crate::{
     error::{Error, Result, refuse},
-    rules::GameKind,
-    stats::sort_by_key,
     text::{choose, parse_count, quoted, read_text},
 };
 
@@ -59,7 +57,7 @@ pub(super) fn parse(text: &str) -> Result<Draft> {
     })?;
     let mut entries: Vec<_> = table.get_ref().iter().collect();
     // The format comes first, since a newer one explains any unknown key.
-    sort_by_key(&mut entries, |(key, _)| (key.get_ref() != "format", key.span().start));
+    entries.sort_by_key(|(key, _)| (key.get_ref() != "format", key.span().start));
 
     let mut draft = Draft::default();
     let mut seen = Vec::new();
@@ -96,7 +94,7 @@ pub(super) fn parse(text: &str) -> Result<Draft> {
         }
     }
     if !seen.contains(&"game") {
-        refuse!("`game` is missing; add a line such as game = \"{}\"", GameKind::ALL[0].name());
+        refuse!("`game` is missing; add a line such as game = \"NAME\", with a name that `cardlab agents` lists");
     }
     Ok(draft)
 }
@@ -152,7 +150,7 @@ impl Source {
     fn pairs(&self, table: &str, value: &Spanned<DeValue>) -> Result<Vec<Typed>> {
         let DeValue::Table(entries) = value.get_ref() else { return self.list(table, value) };
         let mut entries: Vec<_> = entries.iter().collect();
-        sort_by_key(&mut entries, |(key, _)| key.span().start);
+        entries.sort_by_key(|(key, _)| key.span().start);
         let pair = |(key, value): (&Spanned<std::borrow::Cow<str>>, _)| {
             let (name, line) = (key.get_ref().as_ref(), self.line(&key.span()));
             if table == "rules" && KEYS.contains(&name) {

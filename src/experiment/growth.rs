@@ -1,31 +1,22 @@
 //! Keeping stored experiments and folder names valid as agents gain parameters, and games gain rules.
 
 use super::{AgentSpec, Experiment};
-use crate::{agent::Registry, rules::GameKind, settings::Settings};
+use crate::{agent::Registry, game::GameKind, settings::Settings};
 
 /// What version 0.1.0 put in the name of a run's folder, even at its default. Never add to these.
 const FIRST_KEYS: &str = "game rules agents against size seed mixed self_play sprt on_fault move_timeout";
-const FIRST_SETTINGS: [(&str, &str); 10] = [
-    ("pishti", "target face_down opening_jack last_card_pishti jack_on_single"),
-    ("pits", "target pass_locks"),
-    ("pishti counter", "count safe_lead save_jacks guard_pile last_take"),
-    ("pits counter", "split count save_wilds block exchange"),
-    ("pishti expert", "effort inference adapt outlook"),
-    ("pits expert", "effort search inference styles"),
+const FIRST_PARAMETERS: [(&str, &str); 4] = [
     ("mc", "rollouts rollout inference"),
     ("ismcts", "iterations exploration rollout inference"),
     ("pimc", "worlds iterations exploration rollout inference"),
     ("cheat", "iterations exploration rollout"),
 ];
 
+/// The same for one game: its rule options under its own name, and its own agents' parameters.
+pub(crate) struct FirstSettings(pub(crate) &'static [(&'static str, &'static str)]);
+
 fn has_word(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
-}
-
-/// Leaves out each setting that came after 0.1.0 and is at its default.
-fn without_later_defaults(settings: &Settings, defaults: &Settings, owners: &[&str]) -> Settings {
-    let first = FIRST_SETTINGS.iter().find(|(owner, _)| owners.contains(owner)).map_or("", |(_, names)| names);
-    settings.without_defaults(defaults, |name| !has_word(first, name))
 }
 
 /// An agent's defaults in this build, unless it is another revision, which they may not describe.
@@ -55,11 +46,15 @@ impl Experiment {
 
     /// Equal for two experiments that differ at most in description and revisions, in every version.
     pub(crate) fn identity(&self, registry: &Registry) -> String {
-        let game = self.game.name();
-        let rules = without_later_defaults(&self.rules, &self.game.default_options(), &[game]);
+        let own = registry.optional_part(self.game).map_or(&[][..], |FirstSettings(own)| own);
+        let without_later_defaults = |settings: &Settings, defaults: &Settings, owner: &str| {
+            let first = own.iter().chain(&FIRST_PARAMETERS).find(|(name, _)| *name == owner);
+            let first = first.map_or("", |(_, names)| names);
+            settings.without_defaults(defaults, |name| !has_word(first, name))
+        };
+        let rules = without_later_defaults(&self.rules, &self.game.default_options(), self.game.name());
         let plain = self.with_settings(rules, |agent| {
-            let defaults = defaults_of(agent, self.game, registry);
-            without_later_defaults(&agent.parameters, &defaults, &[&agent.name, &format!("{game} {}", agent.name)])
+            without_later_defaults(&agent.parameters, &defaults_of(agent, self.game, registry), &agent.name)
         });
         let counts =
             |(key, value): &(&str, String)| has_word(FIRST_KEYS, key) || !["", "false", "off"].contains(&&**value);

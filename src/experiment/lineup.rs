@@ -4,7 +4,7 @@ use super::{AGENT_LIMIT, sweep};
 use crate::{
     agent::{AgentSpec, Registry, split_label},
     error::{Result, refuse},
-    rules::GameKind,
+    game::GameKind,
     text::{printable, quoted},
 };
 

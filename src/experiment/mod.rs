@@ -13,8 +13,10 @@ mod vary;
 
 use std::path::Path;
 
+pub(crate) use aivat::GivesChances;
 pub(crate) use draft::{Draft, Typed};
 pub(crate) use file::read_experiment;
+pub(crate) use growth::FirstSettings;
 pub(crate) use lineup::{add_agents, check_exec_allowed};
 pub(crate) use schedule::{BLOCKS, Deals, Schedule, Table};
 use serde::{Deserialize, Serialize};
@@ -23,8 +25,8 @@ use crate::{
     agent::{AgentSpec, Registry, Surroundings, check_label},
     agents::learned,
     error::{Result, refuse},
+    game::{GameKind, Unit},
     halt::Halt,
-    rules::{GameKind, Unit, with_game},
     settings::Settings,
     text::{grouped, quoted},
 };
@@ -172,7 +174,7 @@ impl Experiment {
             refuse!("a mixed table of {game} has 2 to {seats} agents, not {agents}");
         }
         if self.partner.is_some() && self.game.seats() == seats {
-            refuse!("`partner` needs a game of partnerships, such as pishti-teams, and {game} has none");
+            refuse!("`partner` needs a game of partnerships, and {game} has none");
         }
         if self.partner.as_ref().is_some_and(AgentSpec::cheats) {
             refuse!("`partner` cannot be `cheat`, since its side's results would pass for honest ones");
@@ -244,11 +246,7 @@ impl Experiment {
         };
         let game = self.game;
         for agent in self.everyone_mut() {
-            with_game!(game, G => agent.pin::<G>(registry, &surroundings)?);
-            if agent.reads_files() {
-                // A file that the agent cannot use is better refused now than once the run has begun.
-                with_game!(game, G => registry.factory::<G>(agent, &surroundings)?.check()?);
-            }
+            agent.pin_for(game, registry, &surroundings)?;
         }
         if self.aivat {
             self.check_chances(registry, folder)?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Experiment;
-use crate::rules::{Engine, MAX_SEATS, Measure, with_game};
+use crate::game::{MAX_SEATS, Measure};
 
 /// Tallies are also kept for each value of the deal's number modulo this.
 pub(crate) const BLOCKS: usize = 256;
@@ -32,7 +32,11 @@ impl Table {
         } else {
             &self.lineups[(deal % self.lineups.len() as u64) as usize]
         };
-        std::array::from_fn(|seat| lineup[(seat + seats - rotation) % seats])
+        let mut seating = [0; MAX_SEATS];
+        for (seat, entrant) in seating[..seats].iter_mut().enumerate() {
+            *entrant = lineup[(seat + seats - rotation) % seats];
+        }
+        seating
     }
 }
 
@@ -55,6 +59,7 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub(crate) fn new(experiment: &Experiment) -> Self {
         let (seats, unit) = (experiment.game.sides(), experiment.size.unit());
+        let measures = experiment.game.measures(unit);
         let mut first_entrant = 0;
         let table = |entrants: Vec<usize>| {
             let (reported, lineups) = match entrants.len() {
@@ -72,8 +77,8 @@ impl Schedule {
             fresh_deals: experiment.has_fresh_deals(),
             aivat: experiment.aivat,
             partner: experiment.partner.as_ref().map(|_| (experiment.agents.len(), experiment.entrants())),
-            counters: with_game!(experiment.game, G => G::counters(unit)),
-            measures: with_game!(experiment.game, G => G::measures(unit)),
+            counters: Measure::counters(&measures),
+            measures,
         }
     }
 
@@ -150,11 +155,6 @@ fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
 /// often after each other. Every lineup is the one that best evens out those before it.
 fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
     const LONGEST_CYCLE: usize = 120;
-    let all: Vec<Lineup> = (0..agents.pow(seats as u32))
-        .map(|code| {
-            std::array::from_fn(|seat| (code / agents.pow((seats - 1).saturating_sub(seat) as u32) % agents) as u8)
-        })
-        .collect();
     let with = |mut follows: [[u32; MAX_SEATS]; MAX_SEATS], lineup: &Lineup| {
         for seat in 0..seats {
             follows[usize::from(lineup[seat])][usize::from(lineup[(seat + 1) % seats])] += 1;
@@ -174,11 +174,11 @@ fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
     let mut follows = [[0; MAX_SEATS]; MAX_SEATS];
     let mut cycle = Vec::new();
     loop {
-        let due = |agent: usize| (0..seats).filter(|place| (cycle.len() + place) % agents == agent).count();
-        let has =
-            |lineup: &Lineup, agent: usize| lineup[..seats].iter().filter(|&&at| usize::from(at) == agent).count();
-        let fair = all.iter().filter(|lineup| (0..agents).all(|agent| has(lineup, agent) == due(agent)));
-        let best = *fair
+        let mut due: Vec<u8> = (0..seats).map(|place| ((cycle.len() + place) % agents) as u8).collect();
+        due.sort_unstable();
+        // Turning a lineup round changes nothing, so the lowest agent may as well come first.
+        let best = orders(&due[..1], &due[1..])
+            .into_iter()
             .min_by_key(|lineup| (unevenness(with(follows, lineup)), strides(lineup)))
             .expect("some order seats them all");
         follows = with(follows, &best);
@@ -188,6 +188,17 @@ fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
             return cycle;
         }
     }
+}
+
+/// Every lineup that starts with `seated` and goes on with `waiting`, which is sorted, in rising order.
+fn orders(seated: &[u8], waiting: &[u8]) -> Vec<Lineup> {
+    if waiting.is_empty() {
+        return vec![std::array::from_fn(|seat| seated.get(seat).copied().unwrap_or(0))];
+    }
+    let distinct = (0..waiting.len()).filter(|&next| next == 0 || waiting[next] != waiting[next - 1]);
+    let with =
+        |next: usize| orders(&[seated, &[waiting[next]]].concat(), &[&waiting[..next], &waiting[next + 1..]].concat());
+    distinct.flat_map(with).collect()
 }
 
 /// Which deals a plan plays.

@@ -71,7 +71,8 @@ fn a_mistake_is_shown_at_its_line_with_the_nearest_match() {
 fn every_setting_survives_json_and_the_printed_command_names_it() {
     let mut experiment = resolve(FILE).unwrap();
     (experiment.seed, experiment.sprt) = (u64::MAX, Some([-1.75, 0.1]));
-    let stored: Experiment = serde_json::from_str(&serde_json::to_string(&experiment).unwrap()).unwrap();
+    let json = serde_json::to_string(&experiment).unwrap();
+    let stored: Experiment = GameKind::among(Registry::new().games(), || serde_json::from_str(&json)).unwrap();
     assert_eq!(stored.renewed(&Registry::new(), Path::new(".")), Ok(experiment.clone()));
     let command = experiment.command();
     for part in

@@ -8,9 +8,9 @@ use serde_json::Value;
 use crate::{
     cards::{Card, parse_cards},
     error::{Result, refuse},
-    rules::{GameKind, Points, Unit},
+    game::{GameKind, Points, Unit},
     settings::Settings,
-    text::choose,
+    text::{choose, printable},
 };
 
 /// A list of cards, or one string of them.
@@ -56,18 +56,18 @@ pub(super) fn check_version(field: &str, given: Option<u64>, known: u64) -> Resu
     }
 }
 
-pub(super) fn check_game(given: GameKind, wanted: GameKind) -> Result<()> {
-    if given != wanted {
-        refuse!("`game` is {}, not {}", given.name(), wanted.name());
+pub(super) fn check_game(given: &str, wanted: GameKind) -> Result<()> {
+    if !wanted.is_named(given) {
+        refuse!("`game` is {}, not {}", printable(given), wanted.name());
     }
     Ok(())
 }
 
-pub(super) fn read_scores(game: GameKind, scores: &[u32]) -> Result<Points> {
-    const LIMIT: u32 = 1_000_000;
+pub(super) fn read_scores(game: GameKind, scores: &[i32]) -> Result<Points> {
+    const LIMIT: i32 = 1_000_000;
     let seats = game.seats();
-    if scores.len() != seats || scores.iter().any(|&score| score > LIMIT) {
-        refuse!("`scores` needs {seats} numbers from 0 to {LIMIT}, one for each seat");
+    if scores.len() != seats || scores.iter().any(|score| !(-LIMIT..=LIMIT).contains(score)) {
+        refuse!("`scores` needs {seats} numbers from -{LIMIT} to {LIMIT}, one for each seat");
     }
     if (0..seats).any(|seat| scores[seat] != scores[seat % game.sides()]) {
         refuse!("partners have the same `scores`, and these are {scores:?}");

@@ -1,19 +1,21 @@
 //! The log: one line of JSON for each game or single hand.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
 use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit};
 use crate::{
     cards::Card,
     error::{Error, Result, refuse},
-    rules::{Deck, Engine, Game, GameKind, MAX_SEATS, Match, Observable, Stakes, Start, Unit, World, with_game},
+    game::{Game, GameExt, GameKind, Match, Stakes, Start, Unit, World, check_deck},
     settings::Settings,
     text::{Texts, counted, parse_json, printable, quoted, spaced, write_json_line},
 };
 
 const FORMAT: u64 = 1;
-/// The most bytes in a line. A game of Pits to 10,000 points takes about 20 MB.
+/// The most bytes in a line. A game to 10,000 points takes up to about 20 MB.
 pub(crate) const LOG_LINE_LIMIT: u64 = 32 << 20;
 
 /// Where in a run a game was played.
@@ -57,9 +59,9 @@ pub(crate) fn write_log<G: Game>(
         /// As text, since many JSON tools round a large number.
         seed: String,
         #[serde(skip_serializing_if = "Option::is_none")]
-        scores: Option<&'a [u32]>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        places: Option<[u8; MAX_SEATS]>,
+        scores: Option<Vec<i32>>,
+        #[serde(flatten)]
+        carried: BTreeMap<&'a str, &'a [u8]>,
         #[serde(skip_serializing_if = "<[_]>::is_empty")]
         definitions: &'a [&'a RawValue],
         hands: Vec<H>,
@@ -74,14 +76,14 @@ pub(crate) fn write_log<G: Game>(
         #[serde(skip_serializing_if = "Vec::is_empty")]
         faults: Vec<usize>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        points: Option<Vec<u32>>,
+        points: Option<Vec<i32>>,
     }
     let hands = game.hands().enumerate().map(|(number, (hand, deck))| Played {
         dealer: hand.start.dealer,
         deck: Texts(deck),
         moves: Texts(hand.moves()),
         faults: credits.faults.iter().filter(|fault| fault.0 == number).map(|fault| fault.1).collect(),
-        points: hand.points(),
+        points: hand.signed_points(),
     });
     let first = game.hands().next().map_or(game.world(), |(hand, _)| hand);
     let line = Line {
@@ -93,11 +95,11 @@ pub(crate) fn write_log<G: Game>(
         agents: credits.labels,
         unfinished: !game.is_over(),
         seed: game.origin().0.to_string(),
-        scores: Some(first.scores()).filter(|scores| scores.iter().any(|&score| score > 0)),
-        places: first.start.places,
+        scores: Some(first.position_of(0).signed_scores()).filter(|scores| scores.iter().any(|&score| score != 0)),
+        carried: [(G::CARRIED, first.start.carried())].into_iter().filter(|(_, numbers)| !numbers.is_empty()).collect(),
         definitions: credits.definitions,
         hands: hands.collect(),
-        later_decks: game.decks_to_come().iter().filter(|_| resumable).map(|deck| Texts(deck.cards())).collect(),
+        later_decks: game.decks_to_come().filter(|_| resumable).map(Texts).collect(),
     };
     write_json_line(&line, out);
 }
@@ -142,7 +144,7 @@ pub struct LogLine {
     #[serde(skip)]
     pub(super) place: String,
     format: Option<u64>,
-    pub(crate) game: GameKind,
+    game: String,
     rules: Option<RuleMap>,
     unit: Option<String>,
     agents: Option<Vec<String>>,
@@ -157,6 +159,8 @@ pub struct LogLine {
     scores: Value,
     #[serde(default)]
     places: Value,
+    #[serde(default)]
+    carried: Value,
     #[serde(default)]
     definitions: Value,
     #[serde(default)]
@@ -189,13 +193,9 @@ impl LogLine {
         check_version("format", line.format, FORMAT).and(Ok(line))
     }
 
-    pub(crate) fn options(&self) -> Result<Settings> {
-        read_rules(self.game, self.rules.as_ref())
-    }
-
     /// The name of its game.
-    pub fn game(&self) -> &'static str {
-        self.game.name()
+    pub fn game(&self) -> &str {
+        &self.game
     }
 
     /// Its JSON.
@@ -240,36 +240,37 @@ impl LogLine {
     }
 
     /// Each seat's label, fit to be shown, or `seat N` where it has none.
-    pub(crate) fn seat_labels(&self) -> Vec<String> {
+    pub(crate) fn seat_labels(&self, seats: usize) -> Vec<String> {
         let label = |seat: usize| match self.labels().get(seat).filter(|label| !label.trim().is_empty()) {
             Some(label) => printable(label).replace('\n', " "),
             None => format!("seat {seat}"),
         };
-        (0..self.game.seats()).map(label).collect()
+        (0..seats).map(label).collect()
     }
 
     /// What to call each seat.
-    pub(crate) fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self, seats: usize) -> Vec<String> {
         let name = |seat: usize| match self.agents.as_ref().and_then(|agents| agents.get(seat)) {
             Some(agent) => format!("seat {seat} ({})", printable(agent).replace('\n', " ")),
             None => format!("seat {seat}"),
         };
-        (0..self.game.seats()).map(name).collect()
+        (0..seats).map(name).collect()
     }
 
     /// Plays the line through. Breaking a rule of the game is a failure; an unknown option is bad input.
     pub(crate) fn replay<G: Game>(&self, visit: &mut dyn FnMut(Step<'_, G>)) -> Result<Match<G>> {
         let unit = read_unit(self.unit.as_deref())?;
-        check_game(self.game, G::KIND)?;
-        let options = self.options()?;
-        let (rules, opening) = (G::rules(&options), self.opening(unit, &options)?);
-        let decks = vec![self.hands[0].deck::<G>(rules).map_err(in_hand(0))?];
+        check_game(&self.game, GameKind::of::<G>())?;
+        let options = read_rules(GameKind::of::<G>(), self.rules.as_ref())?;
+        let (rules, opening) = (G::rules(&options), self.opening::<G>(unit, &options)?);
+        let decks = self.hands[0].deck.cards().map_err(in_hand(0))?;
+        check_deck::<G>(rules, &decks).map_err(in_hand(0))?;
         let mut game =
             Match::<G>::with_decks(rules, opening, self.seed().unwrap_or(1), self.deal.as_u64().unwrap_or(0), decks);
         let unfinished = self.unfinished == Some(true);
         for (number, logged) in self.hands.iter().enumerate() {
             if number > 0 {
-                logged.follow(&mut game, rules).map_err(in_hand(number))?;
+                logged.follow(&mut game).map_err(in_hand(number))?;
             }
             for (move_number, text) in logged.moves.iter().enumerate() {
                 let read = game
@@ -283,14 +284,14 @@ impl LogLine {
             }
             visit(Step { hand_number: number, hand: game.world(), mv: None });
             if !unfinished || number + 1 < self.hands.len() || game.world().is_over() {
-                logged.check_end(game.world().points(), game.world().moves().len()).map_err(in_hand(number))?;
+                logged.check_end(game.world().signed_points(), game.world().moves().len()).map_err(in_hand(number))?;
             }
         }
         for deck in self.later_decks.iter().flatten() {
-            game.add_deck(Deck::checked::<G>(rules, &deck.cards()?).map_err(|why| why.at("`later_decks`"))?);
+            game.add_deck(&deck.cards()?).map_err(|why| why.at("`later_decks`"))?;
         }
         if game.world().is_over() && game.next_hand() && unit == Some(Unit::Game) && !unfinished {
-            let (target, scores) = (game.world().stakes.target, game.scores());
+            let (target, scores) = (game.world().stakes.target, game.signed_scores());
             return Err(Error::failed(format!("the game to {target} stops at {scores:?}, before anyone has won")));
         }
         Ok(game)
@@ -302,28 +303,27 @@ impl LogLine {
     }
 
     /// Any seat may deal a first hand. A line of ours may also start in the middle of a game.
-    fn opening(&self, unit: Option<Unit>, options: &Settings) -> Result<(Start, Stakes)> {
+    fn opening<G: Game>(&self, unit: Option<Unit>, options: &Settings) -> Result<(Start, Stakes)> {
         let Some(first) = self.hands.first() else { refuse!("`hands` is empty") };
         let implied = if self.hands.len() > 1 { Unit::Game } else { Unit::Hand };
         let mut stakes = Stakes::new(unit.unwrap_or(implied), options);
-        let dealer = first.dealer.unwrap_or(with_game!(self.game, G => G::FIRST_DEALER));
-        let dealer = check_seat("dealer", dealer, self.game.seats()).map_err(in_hand(0))?;
-        let mut start = Start { dealer, places: None };
+        let dealer = first.dealer.unwrap_or(G::FIRST_DEALER);
+        let dealer = check_seat("dealer", dealer, G::SEATS).map_err(in_hand(0))?;
+        let mut start = Start::new(dealer);
         if self.seed().is_some() {
-            let numbers = |name, value| {
-                Vec::<u32>::deserialize(value).map_err(|why| Error::bad_input(format!("`{name}`: {why}")))
-            };
             if !self.scores.is_null() {
-                stakes.scores = read_scores(self.game, &numbers("scores", &self.scores)?)?;
+                stakes.add::<G>(read_scores(GameKind::of::<G>(), &numbers("scores", &self.scores)?)?);
             }
-            if !self.places.is_null() {
-                let places: Vec<usize> =
-                    numbers("places", &self.places)?.into_iter().map(|seat| seat as usize).collect();
-                start = with_game!(self.game, G => G::start_after(dealer, &places))?;
+            if let Some(carried) = [&self.places, &self.carried].into_iter().find(|value| !value.is_null()) {
+                start = G::start_with(Some(dealer), &numbers(G::CARRIED, carried)?)?;
             }
         }
         Ok((start, stakes))
     }
+}
+
+fn numbers<T: DeserializeOwned>(name: &str, value: &Value) -> Result<Vec<T>> {
+    Vec::deserialize(value).map_err(|why| Error::bad_input(format!("`{name}`: {why}")))
 }
 
 fn in_hand(number: usize) -> impl Fn(Error) -> Error {
@@ -331,13 +331,9 @@ fn in_hand(number: usize) -> impl Fn(Error) -> Error {
 }
 
 impl LoggedHand {
-    fn deck<G: Game>(&self, rules: G::Rules) -> Result<Deck> {
-        Deck::checked::<G>(rules, &self.deck.cards()?)
-    }
-
     /// Deals this hand after the one that has just ended.
-    fn follow<G: Game>(&self, game: &mut Match<G>, rules: G::Rules) -> Result<()> {
-        game.add_deck(self.deck::<G>(rules)?);
+    fn follow<G: Game>(&self, game: &mut Match<G>) -> Result<()> {
+        game.add_deck(&self.deck.cards()?)?;
         if !game.next_hand() {
             refuse!("the {} was over before this hand", game.world().stakes.unit.name());
         }
@@ -348,7 +344,7 @@ impl LoggedHand {
         }
     }
 
-    fn check_end(&self, points: Option<Vec<u32>>, moves: usize) -> Result<()> {
+    fn check_end(&self, points: Option<Vec<i32>>, moves: usize) -> Result<()> {
         let Some(points) = points else {
             refuse!("the record stops after {}, before the hand is over", counted(moves, "move"));
         };

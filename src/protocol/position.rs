@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit};
 use crate::{
-    cards::CardSet,
+    cards::CardBag,
     error::{Error, Result, refuse},
+    game::{Claim, Game, GameExt, GameKind, Observed, Position, Stakes, Start, Unit, View},
     rng::Key,
-    rules::{Claim, Game, GameKind, Observable, Observed, Position, Stakes, Start, Unit, View, with_game},
     settings::Settings,
     text::{Texts, parse_json, write_json_line},
 };
@@ -50,7 +50,7 @@ pub(crate) fn position_line<G: Game>(position: &Position<'_, G>, word: u64) -> V
         game: &'a str,
         rules: &'a Settings,
         unit: Unit,
-        scores: &'a [u32],
+        scores: Vec<i32>,
         seat: usize,
         dealer: usize,
         hand: Hand,
@@ -67,12 +67,12 @@ pub(crate) fn position_line<G: Game>(position: &Position<'_, G>, word: u64) -> V
         game: G::NAME,
         rules: &position
             .options()
-            .without_defaults(&Settings::defaults(&G::options()), |name| LATER_RULES.contains(&name)),
+            .without_defaults(&Settings::defaults(&G::known_options()), |name| LATER_RULES.contains(&name)),
         unit: position.stakes.unit,
-        scores: position.scores(),
+        scores: position.signed_scores(),
         seat: position.seat,
         dealer: position.dealer(),
-        hand: Texts(G::sorted(position.hand())),
+        hand: Texts(G::in_order(position.view.hand)),
         moves: Texts(position.moves),
         facts: G::facts(position),
         counts: position.counts(),
@@ -90,16 +90,17 @@ pub(crate) fn position_line<G: Game>(position: &Position<'_, G>, word: u64) -> V
 #[derive(Debug, Deserialize)]
 pub(crate) struct PositionLine {
     protocol: Option<u64>,
-    pub(crate) game: GameKind,
+    pub(crate) game: String,
     seat: Option<usize>,
     dealer: usize,
     hand: CardList,
     moves: Option<Vec<String>>,
     table: Option<CardList>,
+    #[serde(alias = "carried")]
     places: Option<Vec<usize>>,
     rules: Option<RuleMap>,
     unit: Option<String>,
-    scores: Option<Vec<u32>>,
+    scores: Option<Vec<i32>>,
     counts: Option<Vec<usize>>,
     seed: Option<u64>,
 }
@@ -109,23 +110,25 @@ pub(crate) struct PositionLine {
 #[derive(Debug, Clone)]
 pub struct PositionBuf<G: Game> {
     observed: Observed<G>,
-    hand: CardSet,
+    hand: G::Hand,
+    rules: G::Rules,
+    start: Start,
     stakes: Stakes,
 }
 
 impl<G: Game> PositionBuf<G> {
     /// The position itself.
     pub fn position(&self) -> Position<'_, G> {
-        let Observed { seat, table, peeked, start, moves } = &self.observed;
+        let Observed { seat, table, peeked, moves } = &self.observed;
         let view = View { table, hand: self.hand, peeked: *peeked };
-        Position { view, seat: *seat, start: *start, stakes: self.stakes, moves }
+        Position { view, seat: *seat, rules: self.rules, start: self.start, stakes: self.stakes, moves }
     }
 }
 
 impl<G: Game> From<Position<'_, G>> for PositionBuf<G> {
-    fn from(Position { view, seat, start, stakes, moves }: Position<'_, G>) -> Self {
-        let observed = Observed { seat, table: *view.table, peeked: view.peeked, start, moves: moves.to_vec() };
-        Self { observed, hand: view.hand, stakes }
+    fn from(Position { view, seat, rules, start, stakes, moves }: Position<'_, G>) -> Self {
+        let observed = Observed { seat, table: *view.table, peeked: view.peeked, moves: moves.to_vec() };
+        Self { observed, hand: view.hand, rules, start, stakes }
     }
 }
 
@@ -157,50 +160,56 @@ impl PositionLine {
     }
 
     /// What the hand is played by, and the seat if it is given.
-    pub(crate) fn setting(&self) -> Result<(Settings, Start, Stakes, Option<usize>)> {
-        let options = read_rules(self.game, self.rules.as_ref())?;
-        let dealer = check_seat("dealer", self.dealer, self.game.seats())?;
-        let seat = self.seat.map(|seat| check_seat("seat", seat, self.game.seats())).transpose()?;
-        let start = match self.places.as_deref() {
-            None | Some([]) => Ok(Start { dealer, places: None }),
-            Some(places) => with_game!(self.game, G => G::start_after(dealer, places)),
-        };
+    pub(crate) fn setting<G: Game>(&self) -> Result<(Settings, Start, Stakes, Option<usize>)> {
+        let game = GameKind::of::<G>();
+        check_game(&self.game, game)?;
+        let options = read_rules(game, self.rules.as_ref())?;
+        let dealer = check_seat("dealer", self.dealer, G::SEATS)?;
+        let seat = self.seat.map(|seat| check_seat("seat", seat, G::SEATS)).transpose()?;
+        let start = game.start(Some(dealer), self.places.as_deref().unwrap_or_default());
         let start = start.map_err(|why| why.at("impossible position"))?;
-        let stakes = self.stakes(&options)?;
+        let stakes = self.stakes::<G>(&options)?;
         Ok((options, start, stakes, seat))
     }
 
-    fn claim(&self, seat: Option<usize>, start: Start) -> Result<Claim> {
+    fn claim<G: Game>(&self, rules: G::Rules, seat: Option<usize>, start: Start) -> Result<Claim<G>> {
+        let hand = self.hand.cards().map_err(|why| why.at("`hand`"))?;
+        let mut deck: CardBag = G::deck(rules).into_iter().collect();
+        match hand.iter().find(|&&card| !deck.remove(card)) {
+            Some(card) if G::deck(rules).contains(card) => refuse!("`hand`: {card} appears twice"),
+            Some(card) => refuse!("`hand`: {} has no {card}", G::NAME),
+            None => {}
+        }
         Ok(Claim {
             seat,
             start,
-            hand: self.hand.cards().and_then(|cards| CardSet::distinct(&cards)).map_err(|why| why.at("`hand`"))?,
+            hand: hand.into_iter().collect(),
             moves: self.moves.clone().unwrap_or_default(),
-            table: self.table.as_ref().map(CardList::cards).transpose().map_err(|why| why.at("`table`"))?,
+            table: self.table.as_ref().map_or(Ok(Vec::new()), CardList::cards).map_err(|why| why.at("`table`"))?,
         })
     }
 
     pub(crate) fn check<G: Game>(&self) -> Result<PositionBuf<G>> {
-        check_game(self.game, G::KIND)?;
-        let (options, start, stakes, seat) = self.setting()?;
-        let (rules, claim) = (G::rules(&options), self.claim(seat, start)?);
+        let (options, start, stakes, seat) = self.setting::<G>()?;
+        let rules = G::rules(&options);
+        let claim = self.claim::<G>(rules, seat, start)?;
         let observed = G::observe(rules, &claim).map_err(|why| why.at("impossible position"))?;
-        let counts = G::counts(&observed.table);
+        let counts = G::counts(View::new(&observed.table, claim.hand).peeking(observed.peeked), observed.seat);
         if let Some(given) = self.counts.as_ref().filter(|given| **given != counts) {
             refuse!(
                 "impossible position: the moves leave the seats with {counts:?} cards, but `counts` has {:?}",
                 &given[..given.len().min(9)]
             );
         }
-        Ok(PositionBuf { observed, hand: claim.hand, stakes })
+        Ok(PositionBuf { observed, hand: claim.hand, rules, start, stakes })
     }
 
-    fn stakes(&self, options: &Settings) -> Result<Stakes> {
+    fn stakes<G: Game>(&self, options: &Settings) -> Result<Stakes> {
         let mut stakes = Stakes::new(read_unit(self.unit.as_deref())?.unwrap_or(Unit::Hand), options);
         if let Some(scores) = &self.scores {
-            stakes.scores = read_scores(self.game, scores)?;
+            stakes.add::<G>(read_scores(GameKind::of::<G>(), scores)?);
         }
-        match with_game!(self.game, G => stakes.winner::<G>()).filter(|_| stakes.unit == Unit::Game) {
+        match stakes.winner::<G>().filter(|_| stakes.unit == Unit::Game) {
             Some(seat) => refuse!(
                 "impossible position: with these scores, seat {seat} has already won the game to {}",
                 stakes.target

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::log::LogLine;
-use crate::rules::{Game, Match};
+use crate::game::{Game, Match};
 
 /// A move that a person made, and then took back.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -2,11 +2,14 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    agents::Policies,
     cards::{Card, CardSet},
     error::Result,
+    game::Game,
+    games::{
+        pishti::rules::{Pishti, PishtiTeams},
+        pits::rules::Pits,
+    },
     rng::Rng,
-    rules::{Engine, pishti::Pishti, pishti_teams::PishtiTeams, pits::Pits, with_game},
     testing::{for_each_corruption, for_each_json_corruption, random_game},
     text::Lines,
 };
@@ -18,13 +21,16 @@ const PITS_LOGS: &str = include_str!("../../tests/vectors/pits-logs.jsonl");
 
 fn check_log(text: &str) -> Result<()> {
     let line = LogLine::parse(text)?;
-    with_game!(line.game, G => line.replay::<G>(&mut |_| ()).map(drop))
+    match crate::game_name(line.game())? {
+        Pishti::NAME => line.replay::<Pishti>(&mut |_| ()).map(drop),
+        PishtiTeams::NAME => line.replay::<PishtiTeams>(&mut |_| ()).map(drop),
+        _ => line.replay::<Pits>(&mut |_| ()).map(drop),
+    }
 }
 
 /// Reads a position, and uses it as an agent would.
 fn check_position(text: &str) -> Result<()> {
-    let line = PositionLine::parse(text)?;
-    with_game!(line.game, G => {
+    fn check<G: Game>(line: &PositionLine) -> Result<()> {
         let checked = line.check::<G>()?;
         let (position, mut rng) = (checked.position(), Rng::new(0));
         let mut world = position.sample(&mut rng);
@@ -32,7 +38,13 @@ fn check_position(text: &str) -> Result<()> {
             world.play(world.legal_moves()[0])?;
         }
         Ok(())
-    })
+    }
+    let line = PositionLine::parse(text)?;
+    match crate::game_name(&line.game)? {
+        Pishti::NAME => check::<Pishti>(&line),
+        PishtiTeams::NAME => check::<PishtiTeams>(&line),
+        _ => check::<Pits>(&line),
+    }
 }
 
 #[test]
@@ -69,7 +81,7 @@ fn a_log_needs_only_its_game_and_hands() {
 }
 
 /// `secret` gives the cards that the seat to move has not seen.
-fn positions_round_trip<G: Policies>(rules: &str, secret: impl Fn(&G::State) -> CardSet) {
+fn positions_round_trip<G: Game>(rules: &str, secret: impl Fn(&G::State) -> CardSet) {
     for seed in 0..6 {
         random_game::<G>(rules, 2, seed, |hand| {
             let Some(position) = hand.position() else { return };
@@ -99,9 +111,7 @@ fn a_position_reads_back_the_same_and_holds_no_unseen_card() {
             state.hands[1] | state.stock().iter().collect() | if sees { CardSet::EMPTY } else { state.face_down }
         });
     }
-    positions_round_trip::<PishtiTeams>("face_down=taker,target=300", |state| {
-        PishtiTeams::unseen(PishtiTeams::view(state))
-    });
+    positions_round_trip::<PishtiTeams>("face_down=taker,target=300", |state| PishtiTeams::mover_view(state).unseen());
     positions_round_trip::<Pits>("pass_locks=true,wilds=any", |state| {
         let others = (0..5).filter(|&seat| seat != state.table.mover());
         others.fold(CardSet::EMPTY, |all, seat| all | (state.hands[seat] - state.table.exchange.received[seat]))
@@ -116,7 +126,7 @@ fn an_impossible_position_is_refused_with_the_reason() {
     for (base, field, value, reason) in [
         (&pishti, "hand", json!("7d 2c 3c 4c"), "7d appears twice"),
         (&pishti, "hand", json!("2c 3c 4c"), "holds 4 cards, not 3"),
-        (&pishti, "hand", json!("2c 3c 4c Xb"), "no jokers"),
+        (&pishti, "hand", json!("2c 3c 4c Xb"), "pishti has no Xb"),
         (&pishti, "seat", json!(1), "seat 0 is to move"),
         (&pishti, "table", json!(null), "`table` is missing"),
         (&pishti, "rules", json!({"face_down": "open"}), "has seen 4"),
@@ -137,7 +147,7 @@ fn an_impossible_position_is_refused_with_the_reason() {
 
 #[test]
 fn broken_text_is_an_error_and_never_a_panic() {
-    fn position_after<G: Policies>(moves: usize) -> String {
+    fn position_after<G: Game>(moves: usize) -> String {
         let mut line = Vec::new();
         random_game::<G>("", 2, 1, |hand| {
             if hand.moves().len() == moves {
@@ -165,7 +175,7 @@ fn broken_text_is_an_error_and_never_a_panic() {
 
 #[test]
 fn a_broken_move_is_refused_or_is_a_legal_move() {
-    fn check<G: Policies>(rules: &str) {
+    fn check<G: Game>(rules: &str) {
         let (mut accepted, mut refused) = (0, 0);
         random_game::<G>(rules, 2, 3, |hand| {
             let Some(position) = hand.position() else { return };

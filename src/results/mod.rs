@@ -26,7 +26,7 @@ pub(crate) use rows::{
 };
 pub(crate) use verdict::{FEWEST_DEALS, Finding, Stretch, Swing};
 
-use crate::{experiment::Experiment, rules::Unit, stats::Estimate};
+use crate::{experiment::Experiment, game::Unit, stats::Estimate};
 
 /// What a run found. It prints as the tables and verdict that the command line shows.
 ///

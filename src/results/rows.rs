@@ -1,7 +1,7 @@
 //! The rows of a run's results. A figure that is undefined is `None`.
 
 use crate::{
-    rules::Detail,
+    game::Detail,
     stats::{Decision, Estimate, Pentanomial},
 };
 

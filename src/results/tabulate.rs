@@ -7,7 +7,7 @@ use super::{
 use crate::{
     arena::{Cell, Entrant, Moments, PARTS, Progress, Totals},
     experiment::{Experiment, Schedule, Table},
-    rules::Measure,
+    game::Measure,
     stats::{Contest, Estimate, Floor, Ratio, Share, holm, paired_difference, ratings},
 };
 

@@ -5,9 +5,10 @@ use crate::{
     agent::{Agent, Definition, Registry},
     arena::{self, Plan, Progress},
     experiment::{Draft, Experiment, Typed},
+    game::{Game, Position},
+    games::{pishti::rules::Pishti, pits::rules::Pits},
     halt::Halt,
     rng::Rng,
-    rules::{Game, Position, pishti::Pishti, pits::Pits},
     settings::Setting,
 };
 

@@ -1,7 +1,5 @@
 //! One line of a log under review, whichever game it is of.
 
-use std::any::Any;
-
 use serde_json::{Value, json};
 
 use super::{
@@ -10,14 +8,15 @@ use super::{
     panel::Panel,
 };
 use crate::{
-    agent::{AgentSpec, Registry},
+    agent::{AgentSpec, Registry, Surroundings},
+    aivat::has_estimator,
     cards::CardSet,
     error::Result,
+    game::{Game, GameExt, GameKind, Match, World},
     protocol::{LogLine, Step, moment_word},
     rng::wide_hash,
-    rules::{GameKind, Match, World, pishti::Pishti, with_game},
-    text::{counted, spaced},
-    words::{Words, consequence},
+    text::spaced,
+    words::{consequence, points_in_words, result_note},
 };
 
 /// A turn with more than one legal move.
@@ -42,7 +41,8 @@ pub(super) struct Logged {
     pub(super) cheats: Vec<bool>,
     /// By seat, how many of its moves were random ones that made up for a fault.
     pub(super) faults: Vec<usize>,
-    /// Whether the log leaves open which agents its labels are.
+    pub(super) decisions: &'static [&'static str],
+    /// Whether its luck could be taken out, if the log said which agents its labels are.
     pub(super) is_anonymous: bool,
     /// How many hands had a move.
     pub(super) hands: usize,
@@ -56,14 +56,27 @@ pub(super) struct Logged {
     pub(super) record: Box<dyn Record>,
 }
 
+/// What a review needs of one game.
+pub(crate) struct Reviewing {
+    read: fn(u64, &LogLine, Option<&str>, &Registry) -> Result<Logged>,
+    pub(super) seat: fn(&mut Panel, &AgentSpec, &Registry, &Surroundings) -> Result<()>,
+}
+
+impl Reviewing {
+    pub(crate) fn of<G: Game>() -> Self {
+        Self { read: Logged::of::<G>, seat: Panel::seat::<G> }
+    }
+}
+
 impl Logged {
     /// Checks the line, and finds the choices of the agent with this label, or of all.
-    pub(super) fn new(number: u64, line: &LogLine, label: Option<&str>) -> Result<Self> {
-        with_game!(line.game, G => Self::of::<G>(number, line, label))
+    pub(super) fn new(number: u64, line: &LogLine, label: Option<&str>, registry: &Registry) -> Result<Self> {
+        let reviewing: &Reviewing = registry.part(registry.find_game(line.game())?);
+        (reviewing.read)(number, line, label, registry)
     }
 
-    fn of<G: Words>(number: u64, line: &LogLine, label: Option<&str>) -> Result<Self> {
-        let labels = line.seat_labels();
+    fn of<G: Game>(number: u64, line: &LogLine, label: Option<&str>, registry: &Registry) -> Result<Self> {
+        let labels = line.seat_labels(G::SEATS);
         let seats: Vec<usize> = (0..G::SEATS).filter(|&seat| label.is_none_or(|label| label == labels[seat])).collect();
         let mut choices = Vec::new();
         let mut faults = vec![0; G::SEATS];
@@ -81,18 +94,19 @@ impl Logged {
         let deal = game.hands().next().map_or(0, |(_, deck)| wide_hash(&deck));
         Ok(Self {
             number,
-            kind: G::KIND,
+            kind: GameKind::of::<G>(),
             labels,
             seats,
             deal,
             cheats: agents.iter().map(|agent| agent.as_ref().is_some_and(AgentSpec::cheats)).collect(),
             faults,
-            is_anonymous: agents.iter().all(Option::is_none),
+            decisions: G::PRESENT.decisions(),
+            is_anonymous: has_estimator::<G>(registry) && agents.iter().all(Option::is_none),
             hands,
             undos: line.undos().len(),
             choices,
             verdicts: Vec::new(),
-            known: luck::candidates(line),
+            known: luck::candidates(line, G::SEATS),
             margins: None,
             record: Box::new(game),
         })
@@ -100,9 +114,9 @@ impl Logged {
 
     /// An agent's margin against itself is zero, and needs no measuring.
     pub(super) fn take_out_luck(&mut self, registry: &Registry) {
-        let game = (&*self.record as &dyn Any).downcast_ref::<Match<Pishti>>();
-        let game = game.filter(|_| self.labels[0] != self.labels[1]);
-        self.margins = game.and_then(|game| luck::margins(game, &self.known, &self.faults, registry));
+        if self.labels[0] != self.labels[1] {
+            self.margins = self.record.luck_free(&self.known, &self.faults, registry);
+        }
     }
 
     pub(super) fn judged(&self) -> impl Iterator<Item = (Choice, &Verdict)> {
@@ -111,19 +125,30 @@ impl Logged {
 }
 
 /// What a review asks of a match.
-pub(super) trait Record: Any + Send + Sync {
+pub(super) trait Record: Send + Sync {
+    fn luck_free(&self, known: &[(usize, AgentSpec)], faults: &[usize], registry: &Registry)
+    -> Option<Result<Margins>>;
     fn judge(&self, choice: Choice, panel: &Panel) -> Result<Verdict>;
     /// A hand as the page's script draws it. `verdicts` are by turn.
     fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value;
 }
 
 /// A hand as it was dealt, and its moves.
-fn rewound<G: Words>(game: &Match<G>, hand: usize) -> (World<G>, &[G::Move]) {
+fn rewound<G: Game>(game: &Match<G>, hand: usize) -> (World<G>, &[G::Move]) {
     let (end, deck) = game.hands().nth(hand).expect("the hand was replayed");
     (end.rewound(deck), end.moves())
 }
 
-impl<G: Words> Record for Match<G> {
+impl<G: Game> Record for Match<G> {
+    fn luck_free(
+        &self,
+        known: &[(usize, AgentSpec)],
+        faults: &[usize],
+        registry: &Registry,
+    ) -> Option<Result<Margins>> {
+        has_estimator::<G>(registry).then(|| luck::margins(self, known, faults, registry))?
+    }
+
     fn judge(&self, Choice { hand, turn, seat }: Choice, panel: &Panel) -> Result<Verdict> {
         let (mut world, moves) = rewound(self, hand);
         moves[..turn].iter().for_each(|&mv| world.step(mv));
@@ -140,7 +165,7 @@ impl<G: Words> Record for Match<G> {
             if let Some(position) = world.position() {
                 frame["seat"] = position.seat.into();
                 frame["move"] = mv.to_string().into();
-                frame["spent"] = G::spent(mv).to_string().into();
+                frame["spent"] = G::cards_of(mv).to_string().into();
                 frame["effect"] = consequence(&position, mv, &names).into();
                 frame["forced"] = (position.legal_moves().len() == 1).into();
             }
@@ -152,8 +177,8 @@ impl<G: Words> Record for Match<G> {
         }
         let mut end = table(&world);
         end["caption"] = if world.is_over() { "The hand is over" } else { "The log stops here" }.into();
-        if let Some(points) = world.points() {
-            let result = |seat| format!("{}: {}", counted(points[seat], "point"), G::result(&world, seat));
+        if let Some(points) = world.signed_points() {
+            let result = |seat| points_in_words(points[seat]) + &result_note(&world, seat);
             end["standings"] = (0..G::SEATS).map(result).collect();
         }
         frames.push(end);
@@ -161,7 +186,7 @@ impl<G: Words> Record for Match<G> {
         json!({
             "number": hand,
             "dealer": position.dealer(),
-            "scores": position.scores(),
+            "scores": position.signed_scores(),
             "target": position.target(),
             "frames": frames,
         })
@@ -180,12 +205,12 @@ fn opinion(verdict: &Verdict) -> Value {
 }
 
 /// Every card in sight of any seat, and what decides who sees which.
-fn table<G: Words>(world: &World<G>) -> Value {
-    let (scene, seats) = (G::scene(world), || (0..G::SEATS).map(|seat| world.position_of(seat)));
-    let exposed = seats().fold(CardSet::EMPTY, |cards, position| cards | G::exposed(&position, position.seat));
+fn table<G: Game>(world: &World<G>) -> Value {
+    let (scene, seats) = (G::PRESENT.picture(world), || (0..G::SEATS).map(|seat| world.position_of(seat)));
+    let exposed = seats().fold(CardSet::EMPTY, |cards, position| cards | G::PRESENT.exposed(&position, position.seat));
     let peekers = seats().filter(|position| !position.view.peeked.is_empty()).map(|position| position.seat);
     json!({
-        "hands": seats().map(|position| spaced(G::sorted(position.hand()))).collect::<Value>(),
+        "hands": seats().map(|position| spaced(G::in_order(position.view.hand))).collect::<Value>(),
         "exposed": exposed.to_string(),
         "centre": spaced(scene.centre),
         "covered": scene.covered.to_string(),

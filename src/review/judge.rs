@@ -6,10 +6,9 @@
 use crate::{
     agent::{Assessment, Factory, Player},
     error::{Result, refuse},
+    game::{Game, Match, Position, Scale, worth_of_game},
     rng::{Key, Rng},
-    rules::{Game, Match, Position, Scale, worth_of_game},
     stats::{Floor, Ratio},
-    words::Words,
 };
 
 /// Losses are whole numbers of this part of a point, so that their sums are exact.
@@ -75,7 +74,7 @@ pub(super) struct Judge<G: Game> {
     playout: Player<G>,
 }
 
-impl<G: Words> Judge<G> {
+impl<G: Game> Judge<G> {
     pub(super) fn new([adviser, playout]: &[Factory<G>; 2]) -> Result<Self> {
         Ok(Self { adviser: adviser.player()?, playout: playout.player()? })
     }
@@ -133,7 +132,7 @@ impl<G: Words> Judge<G> {
         Ok(Verdict {
             played: played.to_string(),
             best: if stand_in(played) == stand_in(best) { played } else { best }.to_string(),
-            decision: G::decision(position, played, best),
+            decision: G::PRESENT.decision(position, played, best),
             scale: first.scale,
             values: kept.map(|(_, rated)| (rated.mv.to_string(), mean(rated.mv))).collect(),
             lead,

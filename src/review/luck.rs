@@ -1,15 +1,14 @@
-//! The luck-free margins of logged Pishti hands, as `--aivat` would have given them.
+//! The luck-free margins of logged hands, as `--aivat` would have given them.
 
 use std::{cmp::Reverse, path::Path};
 
 use crate::{
     agent::{AgentSpec, Player, Registry, Surroundings},
-    aivat::{Aivat, is_known},
+    aivat::{estimator, is_known},
     arena::PARTS,
-    cards::Card,
     error::{Result, refuse},
+    game::{Game, GameKind, Match, World},
     protocol::LogLine,
-    rules::{Game, Match, World, pishti::Pishti},
 };
 
 /// Seat 0's margins, added up over the finished hands of a game, in [`PARTS`] of a point.
@@ -21,9 +20,8 @@ pub(super) struct Margins {
 }
 
 /// The seats that may be the known player, in the order that a run tries them: the later agent first.
-pub(super) fn candidates(line: &LogLine) -> Vec<(usize, AgentSpec)> {
-    let seats = 0..line.game.seats();
-    let mut agents: Vec<_> = seats.filter_map(|seat| Some((seat, AgentSpec::logged(line, seat)?))).collect();
+pub(super) fn candidates(line: &LogLine, seats: usize) -> Vec<(usize, AgentSpec)> {
+    let mut agents: Vec<_> = (0..seats).filter_map(|seat| Some((seat, AgentSpec::logged(line, seat)?))).collect();
     // One who cheats, or took a move back, has seen cards that AIVAT takes to be hidden.
     if agents.iter().any(|(_, agent)| agent.cheats()) || !line.undos().is_empty() {
         return Vec::new();
@@ -35,8 +33,11 @@ pub(super) fn candidates(line: &LogLine) -> Vec<(usize, AgentSpec)> {
 
 /// A player of a logged agent, if this program has that very agent, and it gives its chances.
 fn known_player<G: Game>(logged: &AgentSpec, registry: &Registry) -> Option<Player<G>> {
-    let agent =
-        logged.renewed(G::KIND, registry, Path::new(".")).ok()?.pinned(G::KIND, registry, Path::new(".")).ok()?;
+    let agent = logged
+        .renewed(GameKind::of::<G>(), registry, Path::new("."))
+        .ok()?
+        .pinned(GameKind::of::<G>(), registry, Path::new("."))
+        .ok()?;
     if agent.change_from(logged).is_some() || agent.revision != logged.revision {
         return None;
     }
@@ -45,22 +46,22 @@ fn known_player<G: Game>(logged: &AgentSpec, registry: &Registry) -> Option<Play
 }
 
 /// A log may have been edited, or made by a program with another agent of the same name.
-fn check_moves(known: &mut Player<Pishti>, seat: usize, mut world: World<Pishti>, moves: &[Card]) -> Result<()> {
-    for &card in moves {
+fn check_moves<G: Game>(known: &mut Player<G>, seat: usize, mut world: World<G>, moves: &[G::Move]) -> Result<()> {
+    for &played in moves {
         if let Some(position) = world.position().filter(|position| position.seat == seat) {
             let chances = known.chances(&position)?.unwrap_or_default();
-            if !chances.iter().any(|&(mv, chance)| mv == card && chance > 0.0) {
-                refuse!("it played a card to which it gives no chance");
+            if !chances.iter().any(|&(mv, chance)| mv == played && chance > 0.0) {
+                refuse!("it made a move to which it gives no chance");
             }
         }
-        world.step(card);
+        world.step(played);
     }
     Ok(())
 }
 
 /// `None` if no seat is a known player. It fails if that seat made a move that its agent never would.
-pub(super) fn margins(
-    game: &Match<Pishti>,
+pub(super) fn margins<G: Game>(
+    game: &Match<G>,
     candidates: &[(usize, AgentSpec)],
     faults: &[usize],
     registry: &Registry,
@@ -71,11 +72,11 @@ pub(super) fn margins(
         if faults[seat] > 0 {
             refuse!("random moves were made for it");
         }
-        let aivat = Aivat::new()?;
+        let aivat = estimator::<G>(registry)?;
         let (seed, deal) = game.origin();
         let mut sums = Margins::default();
         for (number, (hand, deck)) in (0u64..).zip(game.hands()) {
-            let Some(points) = hand.points() else { break };
+            let Some(points) = hand.signed_points() else { break };
             check_moves(&mut known, seat, hand.rewound(deck), hand.moves())?;
             // A first hand samples the cards that it would in a run, and each later one has its own.
             let margin = aivat.margin(hand, (&mut known, seat), (seed, deal ^ (number << 48)))?;

@@ -19,16 +19,17 @@ use std::{
 };
 
 pub(crate) use files::{PAGE, SHEET};
+pub(crate) use game::Reviewing;
 use rayon::{ThreadPool, prelude::*};
 pub(crate) use summary::Summary;
 
 use self::{files::Files, game::Logged, page::Gallery, panel::Panel, survey::Survey};
 use crate::{
-    agent::{AgentSpec, Surroundings},
+    agent::{AgentSpec, Registry, Surroundings},
     error::{Error, Result},
+    game::GameKind,
     halt::Halt,
     protocol::LogReader,
-    rules::{GameKind, with_game},
     run::{Context, Notice},
 };
 
@@ -39,8 +40,7 @@ pub(crate) struct Review<'a> {
     pub(crate) log: LogReader,
     /// The one agent whose choices are judged, if not all are.
     pub(crate) label: Option<&'a str>,
-    /// The adviser as it was typed, and what that means in a game.
-    pub(crate) adviser: &'a str,
+    /// The adviser of each game.
     pub(crate) resolve: &'a dyn Fn(GameKind) -> Result<AgentSpec>,
     /// Without a folder there is only the summary.
     pub(crate) out: Option<&'a Path>,
@@ -49,23 +49,28 @@ pub(crate) struct Review<'a> {
 impl Review<'_> {
     /// If it is halted or the adviser fails, the games that are done are kept, and the error comes with them.
     pub(crate) fn run(self, context: &Context) -> Result<(Summary, Option<Error>)> {
-        let mut survey = Survey::of(self.log, self.label, context.halt)?;
+        let mut survey = Survey::of(self.log, self.label, context.registry, context.halt)?;
         let surroundings = Surroundings { halt: context.halt.clone(), ..Surroundings::default() };
         let mut panel = Panel::default();
+        let mut advisers = Vec::new();
         for &kind in &survey.kinds {
-            with_game!(kind, G => panel.seat::<G>(&(self.resolve)(kind)?, context.registry, &surroundings))?;
+            let reviewing: &Reviewing = context.registry.part(kind);
+            let adviser = (self.resolve)(kind)?;
+            (reviewing.seat)(&mut panel, &adviser, context.registry, &surroundings)?;
+            advisers.push(adviser.label);
         }
+        advisers.dedup();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).build();
         let pool = pool.map_err(|cause| Error::failed(format!("cannot start {} threads: {cause}", context.threads)))?;
         let mut files = self.out.map(|out| Files::claim(out, context)).transpose()?;
         files.iter_mut().try_for_each(|files| files.add_rows(sheet::HEADER))?;
 
-        let (mut summary, mut gallery) = (Summary::new(self.adviser, survey.games), Gallery::default());
+        let (mut summary, mut gallery) = (Summary::new(&advisers.join(" and "), survey.games), Gallery::default());
         let (mut waiting, mut played, total) = (VecDeque::new(), 0, survey.choices);
         let mut stop = None;
         while stop.is_none() {
             (context.notify)(Notice::Progress { played, total, unit: "choice", may_end_early: false });
-            fill(&mut waiting, &mut survey, BATCH * context.threads)?;
+            fill(&mut waiting, &mut survey, BATCH * context.threads, context.registry)?;
             if waiting.is_empty() {
                 break;
             }
@@ -100,10 +105,10 @@ fn open_choices(game: &Logged) -> usize {
 }
 
 /// Reads games until `size` choices are waiting, or as many games that have none.
-fn fill(waiting: &mut VecDeque<Logged>, survey: &mut Survey, size: usize) -> Result<()> {
+fn fill(waiting: &mut VecDeque<Logged>, survey: &mut Survey, size: usize, registry: &Registry) -> Result<()> {
     let mut open: usize = waiting.iter().map(open_choices).sum();
     while open < size && waiting.len() < size {
-        let Some(game) = survey.next_game()? else { break };
+        let Some(game) = survey.next_game(registry)? else { break };
         open += open_choices(&game);
         waiting.push_back(game);
     }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{game::Logged, judge::UNIT};
 use crate::{
-    rules::Scale,
+    game::Scale,
     text::{csv_field, is_formula},
 };
 

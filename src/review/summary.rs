@@ -11,11 +11,10 @@ use super::{
 };
 use crate::{
     arena::PARTS,
+    game::{GameKind, Scale},
     output::columns,
-    rules::{Engine, GameKind, Scale, pishti::Pishti, with_game},
     stats::{Estimate, Floor, Ratio},
     text::{counted, grouped, quoted},
-    words::Words,
 };
 
 const WORST_MOVES: usize = 10;
@@ -104,7 +103,7 @@ pub(crate) struct Summary {
     faults: usize,
     /// By the labels of the agent and its opponent.
     pairings: BTreeMap<[String; 2], Pairing>,
-    /// Games of Pishti whose lines do not say which agents played.
+    /// Games with an estimator whose lines do not say which agents played.
     anonymous: u64,
 }
 
@@ -117,10 +116,11 @@ impl Summary {
         self.games == self.wanted
     }
 
-    fn account(&mut self, kind: GameKind, label: &str) -> &mut Account {
+    fn account(&mut self, game: &Logged, label: &str) -> &mut Account {
+        let kind = game.kind;
         let found = self.accounts.iter().position(|account| account.kind == kind && account.label == label);
         let place = found.unwrap_or_else(|| {
-            let by_decision = with_game!(kind, G => G::DECISIONS).iter().map(|&decision| (decision, 0)).collect();
+            let by_decision = game.decisions.iter().map(|&decision| (decision, 0)).collect();
             self.accounts.push(Account {
                 kind,
                 label: label.to_owned(),
@@ -139,11 +139,11 @@ impl Summary {
     pub(super) fn add(&mut self, game: &Logged) {
         self.games += 1;
         self.undos += game.undos;
-        self.anonymous += u64::from(game.is_anonymous && game.kind.name() == Pishti::NAME);
+        self.anonymous += u64::from(game.is_anonymous);
         for &seat in &game.seats {
             self.faults += game.faults[seat];
             self.add_margins(game, seat);
-            let account = self.account(game.kind, &game.labels[seat]);
+            let account = self.account(game, &game.labels[seat]);
             account.cheats |= game.cheats[seat];
             let mut total = 0;
             for (_, verdict) in game.judged().filter(|(choice, _)| choice.seat == seat) {
@@ -192,7 +192,10 @@ impl Summary {
 
     pub(super) fn listings(&self) -> Vec<Listing> {
         let mut listings = Vec::new();
-        for kind in GameKind::ALL {
+        let mut kinds: Vec<GameKind> = self.accounts.iter().map(|account| account.kind).collect();
+        kinds.sort_by_key(|kind| kind.name());
+        kinds.dedup();
+        for kind in kinds {
             let accounts = || self.accounts.iter().filter(|account| account.kind == kind);
             listings.push(Listing {
                 title: format!("Points lost a hand in {}", kind.name()),
@@ -202,7 +205,10 @@ impl Summary {
             });
             listings.push(Listing {
                 title: "By kind of decision".to_owned(),
-                header: [&["agent"][..], with_game!(kind, G => G::DECISIONS)].concat(),
+                header: ["agent"]
+                    .into_iter()
+                    .chain(accounts().take(1).flat_map(|first| first.by_decision.iter().map(|&(decision, _)| decision)))
+                    .collect(),
                 text_columns: 1,
                 rows: accounts().map(Account::by_decision).collect(),
             });

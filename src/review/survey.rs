@@ -7,10 +7,11 @@ use std::{
 
 use super::game::Logged;
 use crate::{
+    agent::Registry,
     error::{Error, Result, refuse},
+    game::GameKind,
     halt::Halt,
     protocol::{LOG_LINE_LIMIT, LogLine, LogReader},
-    rules::GameKind,
     text::{Lines, grouped, listed, quoted},
 };
 
@@ -26,7 +27,7 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(mut log: LogReader, label: Option<&str>, halt: &Halt) -> Result<Self> {
+    pub(super) fn of(mut log: LogReader, label: Option<&str>, registry: &Registry, halt: &Halt) -> Result<Self> {
         let unwritable = |cause: io::Error| Error::unwritable(&std::env::temp_dir(), &cause);
         let mut spool = BufWriter::new(tempfile::tempfile().map_err(unwritable)?);
         let (mut kinds, mut labels, mut games, mut choices) = (Vec::new(), BTreeSet::new(), 0, 0);
@@ -34,7 +35,7 @@ impl Survey {
             if halt.is_raised() {
                 return Err(Error::interrupted("Interrupted."));
             }
-            let game = Logged::new(number, &line, label).map_err(|why| why.at(line.place()))?;
+            let game = Logged::new(number, &line, label, registry).map_err(|why| why.at(line.place()))?;
             if labels.len() <= MOST_LABELS {
                 labels.extend(game.labels);
             }
@@ -57,9 +58,9 @@ impl Survey {
         Ok(Self { kinds, games, choices, label: label.map(str::to_owned), spool })
     }
 
-    pub(super) fn next_game(&mut self) -> Result<Option<Logged>> {
+    pub(super) fn next_game(&mut self, registry: &Registry) -> Result<Option<Logged>> {
         let number = self.spool.next_line()?.and_then(|number| number.parse().ok());
         let Some((number, text)) = number.zip(self.spool.next_line()?) else { return Ok(None) };
-        Logged::new(number, &LogLine::parse(&text)?, self.label.as_deref()).map(Some)
+        Logged::new(number, &LogLine::parse(&text)?, self.label.as_deref(), registry).map(Some)
     }
 }

@@ -4,8 +4,9 @@ use super::*;
 use crate::{
     agent::{Agent, Assessment, Rated, Registry},
     cards::Card,
+    game::{Match, Position, Scale},
+    games::pishti::rules::Pishti,
     rng::Rng,
-    rules::{Match, Position, Scale, pishti::Pishti},
 };
 
 /// Values a card by its place in the hand times `slope`, with noise of about one point if `is_noisy`.
@@ -43,8 +44,7 @@ fn log(hands: u64) -> String {
 
 fn review(log: &str, registry: &Registry, halt: &Halt, out: &Path) -> Result<(Summary, Option<Error>)> {
     let resolve = &|game| AgentSpec::parse("judge", game, registry);
-    let review =
-        Review { log: LogReader::of_line(log.to_owned()), label: None, adviser: "judge", resolve, out: Some(out) };
+    let review = Review { log: LogReader::of_line(log.to_owned()), label: None, resolve, out: Some(out) };
     review.run(&Context { registry, threads: 1, halt, notify: &|_| () })
 }
 

@@ -10,10 +10,12 @@ use super::{
     stored::{read_stored, seal, unseal},
 };
 use crate::{
+    agent::Registry,
     arena::Progress,
     disk::Folder,
     error::{Error, Result, refuse},
     experiment::Schedule,
+    game::GameKind,
 };
 
 pub(super) const CHECKPOINT: &str = "checkpoint.json";
@@ -55,9 +57,9 @@ impl Checkpoint {
         folder.write(CHECKPOINT, &seal(self))
     }
 
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    pub(super) fn read(path: &Path, registry: &Registry) -> Result<Self> {
         read_stored(path, |text| {
-            let mut checkpoint: Self = unseal(text)?;
+            let mut checkpoint: Self = GameKind::among(registry.games(), || unseal(text))?;
             checkpoint.job.upgrade();
             let experiment = &checkpoint.job.experiment;
             checkpoint.job.check()?;

@@ -10,6 +10,7 @@ use super::{
     stored::is_ours,
 };
 use crate::{
+    agent::Registry,
     disk::{Folder, PARTIAL, rename},
     error::{Error, Result},
     output::{TIMING, report_file_names},
@@ -48,11 +49,11 @@ fn not_ours(path: &Path) -> Error {
 }
 
 impl Found {
-    pub(super) fn in_folder(folder: &Path) -> Result<Self> {
+    pub(super) fn in_folder(folder: &Path, registry: &Registry) -> Result<Self> {
         let Some(name) = record_in(folder)? else { return Ok(Self::Nothing) };
         let found = match name {
-            MANIFEST => Manifest::read(folder).map(Box::new).map(Self::Finished),
-            _ => Checkpoint::read(&folder.join(name)).map(Box::new).map(Self::Unfinished),
+            MANIFEST => Manifest::read(folder, registry).map(Box::new).map(Self::Finished),
+            _ => Checkpoint::read(&folder.join(name), registry).map(Box::new).map(Self::Unfinished),
         };
         Ok(found.unwrap_or_else(|damage| Self::Damaged(name, damage)))
     }
@@ -115,7 +116,7 @@ impl Found {
 /// Moves the run in a folder whole, with any `extra` files, to `replaced/run-N`, and says why. The
 /// latest has the highest number. Its record goes last, so a crash leaves a move that can be ended.
 pub(crate) fn keep_aside(folder: &Folder, extra: &[&str], why: &str, context: &Context) -> Result<()> {
-    let found = Found::in_folder(folder.path())?;
+    let found = Found::in_folder(folder.path(), context.registry)?;
     let Some(job) = found.job() else { return Ok(()) };
     let mut names = found.files(job);
     names.extend(extra.iter().chain(&[CHECKPOINT]).map(|&name| name.to_owned()));

@@ -137,7 +137,7 @@ fn largest_beside(here: &Path, job: &Job, context: &Context) -> Option<(PathBuf,
     let prefix = job.name_prefix();
     let entries = fs::read_dir(here.parent()?).ok()?.flatten();
     let alike = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-    let runs = alike.filter_map(|entry| Some((entry.path(), Manifest::read(&entry.path()).ok()?)));
+    let runs = alike.filter_map(|entry| Some((entry.path(), Manifest::read(&entry.path(), context.registry).ok()?)));
     let smaller = runs.filter(|(there, Manifest { job: stored, .. })| {
         job.is_larger_than(stored)
             && difference((&job.cut_to(stored), here), (stored, there), context).is_none()
@@ -150,7 +150,8 @@ fn largest_beside(here: &Path, job: &Job, context: &Context) -> Option<(PathBuf,
 fn dealt_as_other_shards(job: &Job, here: &Path, context: &Context) -> Job {
     let other_shard = || {
         let shards = shards_in(here.parent().filter(|_| job.shard.is_some() && job.experiment.fresh_self_play)?);
-        let stored = shards.ok()?.iter().find_map(|shard| Found::in_folder(shard).ok()?.job().cloned())?;
+        let stored =
+            shards.ok()?.iter().find_map(|shard| Found::in_folder(shard, context.registry).ok()?.job().cloned())?;
         Some(job.dealt_as(&stored)).filter(|job| job.difference(&stored, context.registry).is_none())
     };
     other_shard().unwrap_or_else(|| job.clone())

@@ -53,7 +53,7 @@ fn ending(plan: &Plan, progress: &Progress, fault: Option<Error>, context: &Cont
 /// Plays a job into its folder: looks at what is there, decides once, plays, and writes.
 pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, context: &Context) -> Result<Run> {
     let folder = Folder::lock(&destination.folder, context)?;
-    let found = Found::in_folder(folder.path())?;
+    let found = Found::in_folder(folder.path(), context.registry)?;
     let (decision, job) = decide(&found, &job.placed(folder.path(), exec_folder), destination, context)?;
     if !matches!(decision, Decision::Reuse(_)) {
         found.check_room(&folder, &job)?;
@@ -91,7 +91,7 @@ pub(crate) fn check(job: &Job, exec_folder: &Path, destination: &Destination, co
         return Ok(());
     }
     let folder = Folder::lock(&destination.folder, context)?;
-    let found = Found::in_folder(folder.path())?;
+    let found = Found::in_folder(folder.path(), context.registry)?;
     match decide(&found, &job.placed(folder.path(), exec_folder), destination, context)? {
         (Decision::PlayAgain(why), _) => Err(Error::bad_input(must_play_again(&folder, &why))),
         (Decision::Reuse(manifest), job) => reopen(&folder, &manifest, &job, context).map(drop),

@@ -123,7 +123,7 @@ pub(super) fn reopen(folder: &Folder, manifest: &Manifest, job: &Job, context: &
 
 /// Makes the report and plots again from the files of a finished run, and returns the report's path.
 pub(crate) fn rewrite_report(path: &Path, context: &Context) -> Result<PathBuf> {
-    let manifest = Manifest::read(path)?;
+    let manifest = Manifest::read(path, context.registry)?;
     if manifest.job.shard.is_some() {
         refuse!("{} is one shard; `cardlab merge` joins the shards and writes their report", path.display());
     }

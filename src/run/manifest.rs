@@ -15,13 +15,14 @@ use super::{
     stored::{FORMAT, PROGRAM, is_ours, read_stored},
 };
 use crate::{
+    agent::Registry,
     arena::{Progress, Timing, Totals},
     disk::PARTIAL,
     error::{Error, Result, refuse},
     experiment::Schedule,
+    game::GameKind,
     halt::Halt,
     output::{REPORT, TIMING},
-    stats::sort_by,
     text::{parse_json, quoted},
 };
 
@@ -70,7 +71,7 @@ pub(super) fn shards_in(folder: &Path) -> Result<Vec<PathBuf>> {
     };
     let entries = fs::read_dir(folder).map_err(|cause| Error::unreadable(folder, &cause))?;
     let mut shards: Vec<PathBuf> = entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
-    sort_by(&mut shards, Ord::cmp);
+    shards.sort();
     Ok(shards)
 }
 
@@ -96,7 +97,7 @@ impl Manifest {
         (serde_json::to_string_pretty(self).expect("a manifest has only text keys and paths") + "\n").into_bytes()
     }
 
-    pub(super) fn read(folder: &Path) -> Result<Self> {
+    pub(super) fn read(folder: &Path, registry: &Registry) -> Result<Self> {
         let path = folder.join(MANIFEST);
         if !path.exists() && is_ours(&folder.join(CHECKPOINT))? {
             refuse!("{} is unfinished; the command that started it goes on from its checkpoint", folder.display());
@@ -105,7 +106,7 @@ impl Manifest {
             refuse!("{} holds shards; `cardlab merge` joins them into a run", folder.display());
         }
         read_stored(&path, |text| {
-            let mut manifest: Self = parse_json(text)?;
+            let mut manifest: Self = GameKind::among(registry.games(), || parse_json(text))?;
             manifest.job.upgrade();
             manifest.job.check()?;
             // A name is joined to the folder, so it must not lead out of it.

@@ -21,7 +21,6 @@ use crate::{
     arena::Progress,
     disk::Folder,
     error::{Result, refuse},
-    stats::sort_by_key,
     text::listed,
 };
 
@@ -37,7 +36,7 @@ impl Part {
 
     fn tally(&self, context: &Context) -> Result<Checkpoint> {
         let (path, job) = (self.path.join(TALLY), &self.manifest.job);
-        let tally = Checkpoint::read(&path)?;
+        let tally = Checkpoint::read(&path, context.registry)?;
         if tally.job.shard != job.shard || job.difference(&tally.job, context.registry).is_some() {
             refuse!("{} is from another shard than its manifest", path.display());
         }
@@ -82,7 +81,7 @@ pub(crate) fn merge(
     let folder = Folder::lock(&out, context)?;
     whole.job = job.placed(&out, &job.working_folder(&parts[0].path));
     let job = &whole.job;
-    let mut found = Found::in_folder(folder.path())?;
+    let mut found = Found::in_folder(folder.path(), context.registry)?;
     let mut change = None;
     if !force {
         if let Found::Damaged(_, damage) = &found {
@@ -123,7 +122,7 @@ pub(crate) fn merge(
 fn check_same_agents<'a>(parts: &'a [Part], assurance: &Assurance) -> Result<&'a Job> {
     // A shard may lack a hash that the others have, so each is held against one with no more.
     let mut parts: Vec<&Part> = parts.iter().collect();
-    sort_by_key(&mut parts, |part| part.manifest.job.agents().iter().map(|agent| agent.files.len()).sum::<usize>());
+    parts.sort_by_key(|part| part.manifest.job.agents().iter().map(|agent| agent.files.len()).sum::<usize>());
     let pairs = || parts.iter().zip(parts.iter().skip(1).chain(parts.last()));
     for (part, next) in pairs() {
         if let Some(change) = part.manifest.job.work(&part.path).change(&next.manifest.job.agents()) {
@@ -171,7 +170,7 @@ fn in_order(paths: Vec<PathBuf>, registry: &Registry) -> Result<Vec<Part>> {
     let mut parts: BTreeMap<u64, Part> = BTreeMap::new();
     let mut of = 0;
     for path in paths {
-        let manifest = Manifest::read(&path)?;
+        let manifest = Manifest::read(&path, registry)?;
         let Some(shard) = manifest.job.shard else { refuse!("{} is a whole run, not a shard", path.display()) };
         if let Some(first) = parts.values().next() {
             let other_split = (shard.of != of).then(|| format!("it is one of {} shards, not of {of}", shard.of));

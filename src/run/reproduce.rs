@@ -18,13 +18,12 @@ use crate::{
     output::sheet_names,
     results::Results,
     rng::Key,
-    stats::{sort_by, sort_by_key},
     text::{counted, listed, printable, quoted},
 };
 
 /// Says what was found identical. It writes nothing in `folder`.
 pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, context: &Context) -> Result<String> {
-    let manifest = Manifest::read(folder)?;
+    let manifest = Manifest::read(folder, context.registry)?;
     if manifest.job.shard.is_some() {
         refuse!("{} is one shard; `cardlab merge` the shards, then reproduce the whole run", folder.display());
     }
@@ -108,7 +107,7 @@ impl Check<'_> {
         let all = blocks.len();
         Key::new("sample", self.job.experiment.seed).stream().shuffle(&mut blocks);
         blocks.truncate(wanted as usize);
-        sort_by(&mut blocks, Ord::cmp);
+        blocks.sort();
         if blocks.is_empty() {
             refuse!("the manifest is damaged: it records no deals");
         }
@@ -152,7 +151,7 @@ impl Check<'_> {
         let scratch = tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
         let (progress, fresh) = self.play_into(scratch.path())?;
         let mut names: Vec<&str> = self.manifest.files.keys().map(String::as_str).collect();
-        sort_by_key(&mut names, |&name| name != "summary.csv");
+        names.sort_by_key(|&name| name != "summary.csv");
         if names.is_empty() || !names.iter().all(|&name| fresh.contains_key(name)) {
             refuse!("the manifest lists other files than this experiment makes");
         }

@@ -6,7 +6,6 @@ mod matrix;
 mod paired;
 mod ratings;
 mod ratio;
-mod sort;
 mod sprt;
 mod student;
 
@@ -16,7 +15,6 @@ pub(crate) use floor::Floor;
 pub(crate) use paired::{Share, holm, paired_difference};
 pub(crate) use ratings::{Contest, ratings, win_chance};
 pub(crate) use ratio::Ratio;
-pub(crate) use sort::{sort_by, sort_by_key};
 pub(crate) use sprt::{Decision, Pentanomial};
 
 /// The chance of a false finding that each test allows, and that each interval leaves out.

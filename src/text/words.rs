@@ -56,7 +56,7 @@ pub(crate) fn unknown(what: &str, typed: &str, allowed: &[&str]) -> Error {
     Error::bad_input(format!("unknown {what} {}.{nearest} Allowed: {choices}", quoted(typed)))
 }
 
-/// Words as a command that a POSIX shell would split back into the same words.
+/// Game as a command that a POSIX shell would split back into the same words.
 pub(crate) fn shell_line<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
     words.into_iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
 }

@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    ops::Range,
     path::Path,
 };
 
@@ -10,16 +9,15 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     agent::Player,
-    agents::learned::{Learnable, Menu},
     cards::Card,
     error::{Error, Result, refuse},
+    learn::{ActionFeatures, Examples, Learn},
     protocol::{LogReader, Step},
-    rules::Position,
     run::Context,
     text::{grouped, hex, listed, quoted},
 };
 
-/// About 700 MB of memory in Pits. The rest of a longer log is not read.
+/// They take up to about 700 MB. The rest of a longer log is not read.
 const MOST_EXAMPLES: usize = 2_000_000;
 /// The last deal in so many is kept out of training, to test the model on.
 const DEALS_PER_TEST: u64 = 25;
@@ -47,118 +45,59 @@ impl Split {
     }
 }
 
-pub(super) struct Example {
-    /// A range of [`Examples::features`].
-    pub(super) shared: Range<u32>,
-    /// A range of [`Examples::moves`].
-    pub(super) moves: Range<u32>,
-}
-
-#[derive(Default)]
-pub(crate) struct Examples {
-    pub(super) training: Vec<Example>,
-    pub(super) test: Vec<Example>,
-    /// Each move's features, and its chance.
-    moves: Vec<(Range<u32>, f32)>,
-    features: Vec<u16>,
-    /// Of the lines that were read.
-    pub(super) sha256: String,
-}
-
-impl Examples {
-    #[inline(always)]
-    pub(super) fn features(&self, range: &Range<u32>) -> &[u16] {
-        &self.features[range.start as usize..range.end as usize]
-    }
-
-    #[inline(always)]
-    pub(super) fn moves(&self, example: &Example) -> &[(Range<u32>, f32)] {
-        &self.moves[example.moves.start as usize..example.moves.end as usize]
-    }
-
-    /// Reads the choices of the seats that are named `label`, or of all. A `teacher` that knows its chances
-    /// is asked for them, since they say more than the move that was drawn.
-    pub(super) fn read<G: Learnable>(
-        log: &Path,
-        label: Option<&str>,
-        mut teacher: Option<Player<G>>,
-        context: &Context,
-    ) -> Result<Self> {
-        let mut examples = Self::default();
-        let mut menu = Menu::default();
-        let mut hash = Sha256::new();
-        let mut labels = BTreeSet::new();
-        let mut split = Split::default();
-        for line in LogReader::open(log)? {
-            let line = line?;
-            if context.halt.is_raised() {
-                return Err(Error::interrupted("Interrupted."));
+/// Reads the choices of the seats that are named `label`, or of all. A `teacher` that knows its chances
+/// is asked for them, since they say more than the move that was drawn.
+pub(super) fn read_examples<G: Learn>(
+    log: &Path,
+    label: Option<&str>,
+    mut teacher: Option<Player<G>>,
+    context: &Context,
+) -> Result<Examples> {
+    let mut examples = Examples::default();
+    let mut menu = ActionFeatures::default();
+    let mut hash = Sha256::new();
+    let mut labels = BTreeSet::new();
+    let mut split = Split::default();
+    for line in LogReader::open(log)? {
+        let line = line?;
+        if context.halt.is_raised() {
+            return Err(Error::interrupted("Interrupted."));
+        }
+        if examples.training.len() >= MOST_EXAMPLES {
+            context.note(&format!("only the first {} decisions of the log are used", grouped(MOST_EXAMPLES as u64)));
+            break;
+        }
+        hash.update(line.text());
+        labels.extend(line.labels().iter().cloned());
+        let mut failure = None;
+        let mut found = Vec::new();
+        let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
+            let Some((position, mv)) = hand.position().zip(mv) else { return };
+            let is_wanted =
+                label.is_none_or(|label| line.labels().get(position.seat).is_some_and(|name| name == label));
+            if !is_wanted || line.is_fault(hand_number, hand.moves().len()) || G::forced(&position).is_some() {
+                return;
             }
-            if examples.training.len() >= MOST_EXAMPLES {
-                context
-                    .note(&format!("only the first {} decisions of the log are used", grouped(MOST_EXAMPLES as u64)));
-                break;
-            }
-            hash.update(line.text());
-            labels.extend(line.labels().iter().cloned());
-            let mut failure = None;
-            let mut found = Vec::new();
-            let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
-                let Some((position, mv)) = hand.position().zip(mv) else { return };
-                let is_wanted =
-                    label.is_none_or(|label| line.labels().get(position.seat).is_some_and(|name| name == label));
-                if !is_wanted || line.is_fault(hand_number, hand.moves().len()) || G::forced(&position).is_some() {
-                    return;
-                }
-                let told = teacher.as_mut().map_or(Ok(None), |teacher| teacher.chances(&position));
-                let told = told.map_err(|error| failure = Some(error)).ok().flatten();
-                teacher.take_if(|_| told.is_none());
-                let chances = told.unwrap_or_else(|| vec![(mv, 1.0)]);
-                found.extend(examples.add(&position, &chances, &mut menu).map(|example| (hand_number, example)));
-            });
-            let game = failure.map_or(replayed, Err).map_err(|why| why.at(line.place()))?;
-            let is_test = split.place(game.hands().map(|(_, deck)| deck));
-            for (hand, example) in found {
-                if is_test[hand] { &mut examples.test } else { &mut examples.training }.push(example);
-            }
+            let told = teacher.as_mut().map_or(Ok(None), |teacher| teacher.chances(&position));
+            let told = told.map_err(|error| failure = Some(error)).ok().flatten();
+            teacher.take_if(|_| told.is_none());
+            let chances = told.unwrap_or_else(|| vec![(mv, 1.0)]);
+            found.extend(examples.add(&position, &chances, &mut menu).map(|example| (hand_number, example)));
+        });
+        let game = failure.map_or(replayed, Err).map_err(|why| why.at(line.place()))?;
+        let is_test = split.place(game.hands().map(|(_, deck)| deck));
+        for (hand, example) in found {
+            if is_test[hand] { &mut examples.test } else { &mut examples.training }.push(example);
         }
-        if let Some(label) = label.filter(|&label| split.deals > 0 && !labels.contains(label)) {
-            let known = listed(labels.iter().take(20).map(|label| quoted(label)), "and");
-            let known = if labels.is_empty() { "no agent" } else { &known };
-            refuse!("no seat in {} is labelled {}: it names {known}", log.display(), quoted(label));
-        }
-        if examples.training.is_empty() {
-            refuse!("{} holds no choice to imitate", log.display());
-        }
-        examples.sha256 = hex(&hash.finalize());
-        Ok(examples)
     }
-
-    /// Stores a decision, unless there was no choice or nothing like it is on the short list.
-    fn add<G: Learnable>(
-        &mut self,
-        position: &Position<'_, G>,
-        chances: &[(G::Move, f64)],
-        menu: &mut Menu<G::Move>,
-    ) -> Option<Example> {
-        menu.clear();
-        G::encode(position, menu);
-        menu.scores.resize(menu.moves.len(), 0.0);
-        for &(mv, chance) in chances {
-            let place_of = |mv| menu.moves.iter().position(|&listed| listed == mv);
-            if let Some(place) = place_of(mv).or_else(|| place_of(G::representative(position.view, mv)?)) {
-                menu.scores[place] += chance as f32;
-            }
-        }
-        let total: f32 = menu.scores.iter().sum();
-        if menu.moves.len() == 1 || total == 0.0 {
-            return None;
-        }
-        let (start, first) = (self.features.len(), self.moves.len() as u32);
-        let moved = |range: Range<usize>| (start + range.start) as u32..(start + range.end) as u32;
-        self.features.extend_from_slice(&menu.features);
-        self.moves
-            .extend(menu.scores.iter().enumerate().map(|(index, chance)| (moved(menu.own(index)), chance / total)));
-        Some(Example { shared: moved(menu.shared()), moves: first..self.moves.len() as u32 })
+    if let Some(label) = label.filter(|&label| split.deals > 0 && !labels.contains(label)) {
+        let known = listed(labels.iter().take(20).map(|label| quoted(label)), "and");
+        let known = if labels.is_empty() { "no agent" } else { &known };
+        refuse!("no seat in {} is labelled {}: it names {known}", log.display(), quoted(label));
     }
+    if examples.training.is_empty() {
+        refuse!("{} holds no choice to imitate", log.display());
+    }
+    examples.sha256 = hex(&hash.finalize());
+    Ok(examples)
 }

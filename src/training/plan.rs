@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    examples::Examples,
-    games::Trainable,
-    trainer::{Opponent, Task},
+    examples::read_examples,
     workspace::{Begun, Stage, Workspace, existing, folder_for},
 };
 use crate::{
-    agent::{AgentSpec, Surroundings, split_label},
-    agents::{
-        learned::{self, Model},
-        network::{Metadata, Weights},
-        policy_of,
-    },
+    agent::{AgentSpec, Registry, Surroundings, split_label},
+    agents::learned,
     error::{Result, refuse},
+    game::{GameExt, GameKind},
+    learn::{
+        Examples, Learn, Method, Model, Opponent, Task,
+        network::{Metadata, Weights},
+        weights,
+    },
     rng::Key,
     run::{Assurance, Context, Ending, Work},
     settings::Settings,
@@ -75,6 +75,33 @@ pub(crate) enum Found {
     Other(String),
 }
 
+/// What a game that can be learned adds to its row of the registry.
+pub(crate) struct Learning {
+    pub(crate) prepare: for<'a> fn(&'a Plan, &Context) -> Result<Training<'a>>,
+    pub(crate) run: fn(Training, Option<&Path>, bool, &Assurance, &Context) -> Result<Weights>,
+    pub(crate) attacker: fn(&str) -> String,
+}
+
+impl Learning {
+    pub(crate) fn by<M: Method>() -> Self {
+        Self {
+            prepare: Plan::prepare::<M::Game, M>,
+            run: |training, out, force, assurance, context| training.run::<M::Game, M>(out, force, assurance, context),
+            attacker: M::attacker,
+        }
+    }
+
+    pub(crate) fn of(game: GameKind, registry: &Registry) -> Result<&Self> {
+        match registry.optional_part(game) {
+            Some(learning) => Ok(learning),
+            None => refuse!(
+                "{} cannot be learned: it needs `Encode` and `Learn`, and `Registry::learnable_game`",
+                game.name()
+            ),
+        }
+    }
+}
+
 impl Plan {
     /// Gives a tournament the plan's rules, and its patience with bots.
     pub(crate) fn apply(&self, tournament: Tournament) -> Tournament {
@@ -83,7 +110,7 @@ impl Plan {
     }
 
     /// The command, less the flags that change no byte of the weights.
-    fn command<G: Trainable>(&self) -> String {
+    fn command<G: Learn>(&self) -> String {
         let mut words = vec!["cardlab".to_owned(), "train".into(), G::NAME.into()];
         let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
         match &self.source {
@@ -95,14 +122,17 @@ impl Plan {
             }
         }
         self.start.iter().for_each(|start| add("--start", start.display().to_string()));
-        self.options.changed_from(&Settings::defaults(&G::options())).into_iter().for_each(|rule| add("--rule", rule));
+        self.options
+            .changed_from(&Settings::defaults(&G::known_options()))
+            .into_iter()
+            .for_each(|rule| add("--rule", rule));
         add("--percent", self.percent.to_string());
         add("--seed", self.seed.to_string());
         shell_line(words)
     }
 
     /// Finds what is wrong with the plan before any work is done.
-    pub(crate) fn prepare<G: Trainable>(&self, context: &Context) -> Result<Training<'_>> {
+    fn prepare<G: Learn, M: Method<Game = G>>(&self, context: &Context) -> Result<Training<'_>> {
         let mut metadata = Metadata {
             game: G::NAME.into(),
             features: G::VERSION,
@@ -110,22 +140,22 @@ impl Plan {
             ..Metadata::default()
         };
         let (mut start, mut target, mut examples) = (None, None, None);
-        if self.start.is_some() || matches!(self.source, Source::Against(_)) {
-            let weights = start.insert(learned::weights::<G>(self.start.as_deref())?);
-            Model::<G>::new(weights)?;
+        if self.start.is_some() || (matches!(self.source, Source::Against(_)) && !G::WEIGHTS.is_empty()) {
+            let weights = start.insert(weights::<G>(self.start.as_deref())?);
+            Model::<M>::new(weights)?;
             metadata.teachers.clone_from(&weights.metadata.teachers);
             metadata.notes.insert("start".into(), weights.checksum());
         }
         match &self.source {
             Source::SelfPlay => {
-                for teacher in G::teachers() {
-                    let spec = AgentSpec::parse(teacher, G::KIND, context.registry)?;
+                for teacher in M::teachers() {
+                    let spec = AgentSpec::parse(teacher, GameKind::of::<G>(), context.registry)?;
                     metadata.teachers.extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
                 }
             }
             Source::Against(agent) => {
-                let spec = AgentSpec::parse(agent, G::KIND, context.registry)?;
-                let spec = target.insert(spec.pinned(G::KIND, context.registry, Path::new("."))?);
+                let spec = AgentSpec::parse(agent, GameKind::of::<G>(), context.registry)?;
+                let spec = target.insert(spec.pinned(GameKind::of::<G>(), context.registry, Path::new("."))?);
                 if spec.cheats() {
                     refuse!("`cheat` plays by the hidden cards, which no model of it could see");
                 }
@@ -138,7 +168,7 @@ impl Plan {
                 }
             }
             Source::Log { path, label } => {
-                let read = examples.insert(Examples::read::<G>(path, label.as_deref(), None, context)?);
+                let read = examples.insert(read_examples::<G>(path, label.as_deref(), None, context)?);
                 metadata.notes.insert("log".into(), read.sha256.clone());
             }
         }
@@ -204,7 +234,7 @@ impl Training<'_> {
 
     /// Trains, and writes the weights to `out` if there is one. A training of that file that was
     /// interrupted goes on. With `force` it starts afresh, and replaces the weights that are there.
-    pub(crate) fn run<G: Trainable>(
+    fn run<G: Learn, M: Method<Game = G>>(
         mut self,
         out: Option<&Path>,
         force: bool,
@@ -219,23 +249,23 @@ impl Training<'_> {
             None => Workspace::temporary(metadata, context)?,
         };
         let mut weights = if let Some(examples) = self.examples.take() {
-            self.imitate::<G>(self.task(), examples, &workspace, context)?
+            self.imitate::<G, M>(self.task(), examples, &workspace, context)?
         } else {
             let opponent =
-                self.target.as_ref().map(|target| self.opponent::<G>(target, &workspace, context)).transpose()?;
+                self.target.as_ref().map(|target| self.opponent::<G, M>(target, &workspace, context)).transpose()?;
             context.note(if opponent.is_some() { "learning the best reply" } else { "learning by self-play" });
-            workspace.run(Stage::Play, G::trainer(Task { opponent, ..self.task() })?, context)?
+            workspace.run(Stage::Play, M::trainer(Task { opponent, ..self.task() })?, context)?
         };
         weights.metadata = self.metadata;
         out.map(|out| workspace.finish(out, &weights, context)).transpose().and(Ok(weights))
     }
 
-    fn task<G: Trainable>(&self) -> Task<G> {
+    fn task<G: Learn>(&self) -> Task<G> {
         let Plan { ref options, seed, percent, .. } = *self.plan;
         Task { options: options.clone(), seed, percent, start: self.start.clone(), opponent: None }
     }
 
-    fn imitate<G: Trainable>(
+    fn imitate<G: Learn, M: Method<Game = G>>(
         &self,
         task: Task<G>,
         examples: Examples,
@@ -243,39 +273,40 @@ impl Training<'_> {
         context: &Context,
     ) -> Result<Weights> {
         context.note(&format!("imitating {}", counted(examples.training.len(), "choice")));
-        workspace.run(Stage::Imitation, G::imitator(task, examples)?, context)
+        workspace.run(Stage::Imitation, M::imitator(task, examples)?, context)
     }
 
     /// The agent itself if it is quick enough to train against, and otherwise a model of it.
-    fn opponent<G: Trainable>(
+    fn opponent<G: Learn, M: Method<Game = G>>(
         &self,
         target: &AgentSpec,
         workspace: &Workspace,
         context: &Context,
     ) -> Result<Opponent<G>> {
         let registry = context.registry;
-        if let Some(policy) = policy_of::<G>(target, registry).filter(|_| G::MEETS_POLICIES) {
+        let teacher = registry.factory::<G>(target, &Surroundings::default())?;
+        if let Some(policy) = teacher.quick.clone().filter(|_| M::MEETS_POLICIES) {
             return Ok(Opponent::Policy(policy));
         }
-        if target.name == learned::NAME && registry.find(G::KIND, learned::NAME)?.is_built_in {
+        if target.name == learned::NAME && registry.find(GameKind::of::<G>(), learned::NAME)?.is_built_in {
             let file = Some(target.parameters.choice("weights")).filter(|file| !file.is_empty());
-            return learned::weights::<G>(file.map(Path::new)).map(Opponent::Model);
+            return weights::<G>(file.map(Path::new)).map(Opponent::Model);
         }
-        self.watch::<G>(workspace, context)?;
-        let teacher = registry.factory::<G>(target, &Surroundings::default())?;
+        self.watch::<G, M>(workspace, context)?;
         // An agent with a memory of its game cannot be asked about positions out of turn.
         let teacher = teacher.is_shared.then(|| teacher.player()).transpose()?;
-        let examples = Examples::read(&workspace.watched().join("log.jsonl"), Some("watched"), teacher, context)?;
+        let examples = read_examples(&workspace.watched().join("log.jsonl"), Some("watched"), teacher, context)?;
         // A smaller percent has watched fewer hands already.
-        self.imitate(Task::<G> { percent: 100, ..self.task() }, examples, workspace, context).map(Opponent::Model)
+        self.imitate::<G, M>(Task::<G> { percent: 100, ..self.task() }, examples, workspace, context)
+            .map(Opponent::Model)
     }
 
     /// Logs the agent's play against `learned`, which leads it to the positions that the reply will.
-    fn watch<G: Trainable>(&self, workspace: &Workspace, context: &Context) -> Result<()> {
+    fn watch<G: Learn, M: Method<Game = G>>(&self, workspace: &Workspace, context: &Context) -> Result<()> {
         let Source::Against(agent) = &self.plan.source else { return Ok(()) };
-        let hands = LEAST_WATCHED.max(G::WATCHED_HANDS * self.plan.percent / 100).next_multiple_of(G::SIDES as u64);
+        let hands = LEAST_WATCHED.max(M::WATCHED_HANDS * self.plan.percent / 100).next_multiple_of(G::SIDES as u64);
         context.note(&format!("watching it play {}", counted(hands, "hand")));
-        let tournament = Tournament::new(G::NAME, [learned::NAME])
+        let tournament = Tournament::new(G::NAME, [if G::WEIGHTS.is_empty() { "random" } else { learned::NAME }])
             .against([format!("watched={}", split_label(agent.trim()).1)])
             .hands(hands)
             .seed(Key::new("watching", self.plan.seed).stream().word());

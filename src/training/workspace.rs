@@ -8,11 +8,13 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::trainer::Trainer;
 use crate::{
-    agents::network::{Metadata, Weights},
     disk::{Draft, Folder, behind_links, set_aside},
     error::{Error, Result, refuse},
+    learn::{
+        Trainer,
+        network::{Metadata, Weights},
+    },
     run::{Context, Notice, slurm_job},
     text::{grouped, quoted},
 };

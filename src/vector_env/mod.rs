@@ -7,14 +7,14 @@ use std::{fmt, hint::black_box, thread};
 
 use crate::{
     agent::Player,
-    cpu::{THREAD_LIMIT, apply, multiversioned_in_release},
+    cpu::{THREAD_LIMIT, apply, multiversioned},
     error::{Error, Resource, Result, refuse},
+    game::{Encoder, Game, MAX_SEATS, Match, Recall, World},
     halt::Halt,
     rng::Rng,
-    rules::{Game, MAX_SEATS, Match, World, encode},
 };
 
-/// This many games of Pits take 1.3 GB.
+/// This many games take up to 1.3 GB.
 const GAME_LIMIT: usize = 1 << 18;
 
 /// The deals from this one on are for training, and no tournament is long enough to reach them.
@@ -75,7 +75,7 @@ struct Crew<G: Game> {
 
 struct Slot<G: Game> {
     game: Match<G>,
-    recall: G::Recall,
+    recall: Recall,
     next_deal: u64,
     /// The caller's seat, where others play too.
     seat: usize,
@@ -126,7 +126,7 @@ impl<G: Game> VectorEnv<G> {
         let first = first.forgetful();
         let slot = |number: usize| Slot {
             game: first.clone(),
-            recall: G::Recall::default(),
+            recall: Recall::default(),
             next_deal: first.origin().1.wrapping_add(number as u64),
             seat: number % G::SEATS,
             rngs: Vec::new(),
@@ -235,8 +235,8 @@ impl<G: Game> VectorEnv<G> {
     fn run(&mut self, moves: Option<&[G::Move]>) -> Result<Step> {
         let games = self.slots.len();
         let mut step = Step {
-            observations: vec![0; games * G::OBSERVATION_SIZE],
-            masks: vec![false; games * G::ACTIONS],
+            observations: vec![0; games * Encoder::<G>::OF_GAME.size],
+            masks: vec![false; games * Encoder::<G>::OF_GAME.actions],
             seats: vec![0; games],
             rewards: vec![0.0; games * G::SEATS],
             done: vec![false; games],
@@ -275,7 +275,7 @@ impl<G: Game> fmt::Debug for VectorEnv<G> {
 
 /// What a step may allocate for one game: its row, and the decks and streams of a new deal.
 const fn step_bytes<G: Game>() -> usize {
-    G::OBSERVATION_SIZE + G::ACTIONS + 768
+    Encoder::<G>::OF_GAME.size + Encoder::<G>::OF_GAME.actions + 768
 }
 
 /// An allocation that fails ends the process, so this first asks for all that will be needed.
@@ -298,8 +298,8 @@ impl Rows<'_> {
             all.split_off_mut(..length).expect("there is a row for each game")
         }
         Self {
-            observations: front(&mut self.observations, rows * G::OBSERVATION_SIZE),
-            masks: front(&mut self.masks, rows * G::ACTIONS),
+            observations: front(&mut self.observations, rows * Encoder::<G>::OF_GAME.size),
+            masks: front(&mut self.masks, rows * Encoder::<G>::OF_GAME.actions),
             seats: front(&mut self.seats, rows),
             rewards: front(&mut self.rewards, rows * G::SEATS),
             done: front(&mut self.done, rows),
@@ -309,12 +309,12 @@ impl Rows<'_> {
     }
 }
 
-#[apply(multiversioned_in_release)]
+#[apply(multiversioned)]
 fn decode<G: Game>(slots: &[Slot<G>], actions: &[usize]) -> Result<Vec<G::Move>> {
     let mut moves = Vec::with_capacity(slots.len());
     for (number, (slot, &action)) in slots.iter().zip(actions).enumerate() {
         let world = slot.game.world();
-        moves.push(match G::move_of(G::view(&world.state), action) {
+        moves.push(match (Encoder::<G>::OF_GAME.move_of)(G::mover_view(&world.state), action) {
             Some(mv) => mv,
             None => world.position_of(slot.mover()).move_of(action).map_err(in_game(number))?,
         });
@@ -326,7 +326,7 @@ fn in_game(number: usize) -> impl Fn(Error) -> Error {
     move |why| why.at(format_args!("game {number}"))
 }
 
-#[apply(multiversioned_in_release)]
+#[apply(multiversioned)]
 fn run<G: Game>(share: Share<'_, G>) -> Result<()> {
     let Share { first, games, slots, crew, moves, skips_forced, rows } = share;
     let is_all_callers = crew.opponent.is_none() && crew.partner.is_none() && !skips_forced;
@@ -345,15 +345,20 @@ fn run<G: Game>(share: Share<'_, G>) -> Result<()> {
             slot.restart(games as u64, crew, skips_forced).map_err(in_game(first + row))?;
         }
         let position = slot.game.position().expect("a game that is over has been replaced");
-        let observation = &mut rows.observations[row * G::OBSERVATION_SIZE..][..G::OBSERVATION_SIZE];
-        encode(&position, &slot.recall, observation, &mut rows.masks[row * G::ACTIONS..][..G::ACTIONS]);
+        let observation = &mut rows.observations[row * Encoder::<G>::OF_GAME.size..][..Encoder::<G>::OF_GAME.size];
+        (Encoder::<G>::OF_GAME.encode)(
+            &position,
+            &slot.recall,
+            observation,
+            &mut rows.masks[row * Encoder::<G>::OF_GAME.actions..][..Encoder::<G>::OF_GAME.actions],
+        );
         (rows.seats[row], rows.deals[row]) = (position.seat, slot.game.origin().1 & !TRAINING_DEALS);
     }
     Ok(())
 }
 
 /// Plays until the caller has a move to make, or the game is over.
-#[apply(multiversioned_in_release)]
+#[apply(multiversioned)]
 fn play_others<G: Game>(slot: &mut Slot<G>, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
     while let Some(seat) = slot.game.to_move() {
         let player = if seat % G::SIDES == slot.seat % G::SIDES { &mut crew.partner } else { &mut crew.opponent };
@@ -378,23 +383,17 @@ impl<G: Game> Slot<G> {
 
     #[inline(always)]
     fn play(&mut self, mv: G::Move) {
-        G::remember(&mut self.recall, G::view(&self.game.world().state).table, mv);
+        (Encoder::<G>::OF_GAME.remember)(&mut self.recall, G::mover_view(&self.game.world().state).table, mv);
         self.game.world_mut().step(mv);
         if self.game.is_over() {
-            (self.recall, self.owes) = (G::Recall::default(), true);
+            (self.recall, self.owes) = (Recall::default(), true);
             self.game.next_hand();
         }
     }
 
     #[inline(always)]
     fn forced_move(&self) -> Option<G::Move> {
-        let (mut first, mut has_choice) = (None, false);
-        G::for_each_action(
-            G::view(&self.game.world().state),
-            #[inline(always)]
-            |action, mv| has_choice |= first.get_or_insert((action, mv)).0 != action,
-        );
-        first.filter(|_| !has_choice).map(|(_, mv)| mv)
+        (Encoder::<G>::OF_GAME.forced)(G::mover_view(&self.game.world().state))
     }
 
     fn pay(&mut self, rewards: &mut [f32]) {
@@ -409,7 +408,7 @@ impl<G: Game> Slot<G> {
         loop {
             self.game.restart(self.next_deal | TRAINING_DEALS);
             self.next_deal = self.next_deal.wrapping_add(stride);
-            (self.recall, self.paid, self.owes) = (G::Recall::default(), [0.0; MAX_SEATS], false);
+            (self.recall, self.paid, self.owes) = (Recall::default(), [0.0; MAX_SEATS], false);
             if crew.opponent.is_some() || crew.partner.is_some() {
                 self.rngs.clear();
                 self.rngs.extend((0..G::SEATS).map(|seat| self.game.stream(seat, 0)));

@@ -3,7 +3,6 @@
 use crate::{
     cards::{Card, CardSet, rank},
     error::{Result, refuse},
-    stats::sort_by_key,
     text::quoted,
 };
 
@@ -126,7 +125,7 @@ fn fill_in(patterns: &[Pattern], pool: CardSet, text: &str) -> Result<Vec<CardSe
         let fitting = pool & CardSet::of_rank(open.rank);
         let extend = |&way: &CardSet| (fitting - way).into_iter().map(move |card| way | CardSet::of(card));
         ways = ways.iter().flat_map(extend).collect();
-        sort_by_key(&mut ways, |way| way.0);
+        ways.sort_by_key(|way| way.0);
         ways.dedup();
         let name = RANK_NAMES[usize::from(open.rank)];
         match ways.len() {

@@ -48,8 +48,8 @@ fn files_threads_shards_and_extension_give_the_same_bytes() {
 fn where_it_cannot_apply_it_says_why() {
     let lab = Lab::new();
     for (design, reason) in [
-        ("pits counter --against learned --hands 5", "two-player pishti"),
-        ("pishti-teams counter --against learned --hands 2", "two-player pishti"),
+        ("pits counter --against learned --hands 5", "two-player game"),
+        ("pishti-teams counter --against learned --hands 2", "two-player game"),
         ("pishti counter --against learned --games 2", "--hands"),
         ("pishti counter learned --hands 2 --sprt 0,5", "sprt"),
         ("pishti cheat --against learned --hands 2", "`cheat`"),

@@ -14,14 +14,16 @@ fn a_replayed_position_gets_advice_on_every_legal_move() {
         let mut legal: Vec<String> =
             serde_json::from_value(serde_json::from_str::<Value>(&position).unwrap()["legal"].take()).unwrap();
         legal.sort();
-        for (agent, has_values) in [("expert", true), ("mc", true), ("greedy", false)] {
+        for (agent, has_values) in [("expert", true), ("ismcts", true), ("mc", true), ("greedy", false)] {
             let advice: Value =
                 serde_json::from_str(&lab.feed(&format!("advise --json --agent {agent}"), &position).ok()).unwrap();
             let mut moves: Vec<&str> =
                 advice["moves"].as_array().unwrap().iter().map(|rated| rated["move"].as_str().unwrap()).collect();
             moves.sort_unstable();
             assert_eq!(moves, legal);
-            assert_eq!(["value", "error"].map(|field| advice["moves"][0][field].is_number()), [has_values; 2]);
+            // Only a mean of independent samples has a standard error.
+            let has_errors = agent == "mc" || (agent, game) == ("expert", "pits");
+            assert_eq!(["value", "error"].map(|field| advice["moves"][0][field].is_number()), [has_values, has_errors]);
         }
     }
 }
@@ -37,8 +39,8 @@ fn advice_takes_flags_or_a_file_and_sees_a_pishti() {
         lab.run("advise --game pishti --table 7d --hand 7h Js 2c Kd --scores 95,99").ok().contains("chance to win")
     );
     lab.run("advise --game pishti --table 7d --hand 7d Js 2c Kd").fails(2, &["7d appears twice"]);
-    lab.run("advise --game pishti --table 7d --hand 7h Js 2c Kd --places 0,1").fails(2, &["belongs to Pits"]);
-    lab.run("advise --game pits --table 7d --hand 3c 4d 7h 7s 9c Td Jd Qd Ah 2s").fails(2, &["belongs to Pishti"]);
+    lab.run("advise --game pishti --table 7d --hand 7h Js 2c Kd --places 0,1").fails(2, &["passes nothing on"]);
+    lab.run("advise --game pits --table 7d --hand 3c 4d 7h 7s 9c Td Jd Qd Ah 2s").fails(2, &["`table`"]);
     lab.run("advise --agent cheat position.json").fails(2, &["hidden cards"]);
 }
 

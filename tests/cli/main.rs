@@ -12,6 +12,7 @@ mod inspect;
 mod interruption;
 #[cfg(unix)]
 mod machine;
+mod own_games;
 mod play;
 mod reproduce;
 #[cfg(unix)]

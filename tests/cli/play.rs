@@ -20,7 +20,7 @@ fn a_person_can_play_a_whole_game_of_each_kind() {
         let lab = Lab::new();
         let input = format!("help\nrules\nhint\nall\n0\nzz\nXb Xb\n{}", "1\n".repeat(3000));
         let out = lab.feed(&format!("play {game} greedy --seed 3 --rule target=7 --log game.jsonl"), &input).ok();
-        assert!(out.contains(" the game") && out.contains("Try again") && out.contains("standard error"), "{out}");
+        assert!(out.contains(" the game") && out.contains("Try again") && out.contains("move  "), "{out}");
         assert!(out.lines().all(|line| line.chars().count() <= 80) && !out.contains('\x1b'), "{out}");
         assert!(!lab.read("game.jsonl").contains("unfinished"));
         lab.write("game.jsonl", lab.read("game.jsonl").trim_end());

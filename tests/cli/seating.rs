@@ -33,7 +33,7 @@ fn a_candidate_has_its_partner_in_each_seat_and_the_sides_share_their_points() {
         "tournament pishti-teams a=counter --partner p=random --against o=safest --hands 4 --log --per-game --out run",
     )
     .fails(2, &["`partner`"]);
-    lab.run("tournament pishti counter random --partner greedy").fails(2, &["pishti-teams"]);
+    lab.run("tournament pishti counter random --partner greedy").fails(2, &["partnerships"]);
     lab.run("tournament pishti-teams counter random --partner cheat").fails(2, &["honest"]);
 }
 

@@ -7,24 +7,31 @@ use std::{
 };
 
 /// Each layer may use only those before it.
-const LAYERS: &str = "cpu error disk text rng cards settings halt stats rules protocol words agent vector_env agents \
-    aivat experiment arena results output run tournament training review cli";
+const LAYERS: &str = "cpu error disk text rng cards settings halt stats game protocol words conformance agent \
+    vector_env learn agents aivat games experiment arena results output run tournament training review cli registry";
 
 type Module = Vec<String>;
 
-/// The text of each module, without comments or tests.
-fn read(folder: &Path, module: &[String], all: &mut BTreeMap<Module, String>) {
+/// The text of each module, as `keep` leaves it, without its tests.
+fn read(folder: &Path, module: &[String], keep: fn(&str) -> String, all: &mut BTreeMap<Module, String>) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let child = if name == "mod" { module.to_vec() } else { [module, &[name.to_owned()]].concat() };
         if path.is_dir() {
-            read(&path, &child, all);
+            read(&path, &child, keep, all);
         } else if path.extension().is_some_and(|extension| extension == "rs") && !["lib", "main"].contains(&name) {
             let text = fs::read_to_string(&path).unwrap();
-            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
-            all.insert(child, code.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"));
+            all.insert(child, keep(text.split("#[cfg(test)]\nmod tests {").next().unwrap()));
         }
     }
+}
+
+fn without_comments(text: &str) -> String {
+    text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
+}
+
+fn without_doctests(text: &str) -> String {
+    text.split("```").step_by(2).collect()
 }
 
 /// Every path of the tree that `text` starts with, as in `a::{b, c::d}`, and the text after it.
@@ -77,11 +84,12 @@ fn home(path: &[String], all: &BTreeMap<Module, String>) -> Module {
     mentioned(module, text, "use ", 4).into_iter().find(is_export).map_or(module.to_vec(), |export| home(&export, all))
 }
 
-/// Each pair of siblings, files or folders, of which the first uses the second.
-fn uses() -> BTreeSet<(Module, Module)> {
-    let (root, mut all) = (Path::new(env!("CARGO_MANIFEST_DIR")), BTreeMap::new());
-    read(&root.join("src"), &[], &mut all);
-    read(&root.join("agents"), &["agents".to_owned()], &mut all);
+/// Every module but those for tests.
+fn modules(keep: fn(&str) -> String) -> BTreeMap<Module, String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut all = BTreeMap::new();
+    read(&root.join("src"), &[], keep, &mut all);
+    read(&root.join("agents"), &["agents".to_owned()], keep, &mut all);
     let mut for_tests = vec![vec!["testing".to_owned()]];
     for (module, text) in &all {
         let declared =
@@ -91,7 +99,12 @@ fn uses() -> BTreeSet<(Module, Module)> {
     all.retain(|module, _| {
         !for_tests.iter().any(|tests| module.starts_with(tests)) && !module.concat().ends_with("tests")
     });
+    all
+}
 
+/// Each pair of siblings, files or folders, of which the first uses the second.
+fn uses() -> BTreeSet<(Module, Module)> {
+    let all = modules(without_comments);
     let mut uses = BTreeSet::new();
     for (module, text) in &all {
         for path in ["crate::", "super::"].into_iter().flat_map(|marker| mentioned(module, text, marker, 0)) {
@@ -118,7 +131,7 @@ fn each_layer_uses_only_those_before_it() {
 #[test]
 fn no_modules_use_each_other_in_a_cycle() {
     let mut uses = uses();
-    assert!(uses.iter().any(|(user, used)| user.join("::") == "rules::world" && used.join("::") == "rules::position"));
+    assert!(uses.iter().any(|(user, used)| user.join("::") == "game::world" && used.join("::") == "game::position"));
     // What is left once every chain with a loose end has been cut away lies on a cycle, or between two.
     loop {
         let before = uses.clone();
@@ -132,4 +145,19 @@ fn no_modules_use_each_other_in_a_cycle() {
     let lines: Vec<String> =
         uses.iter().map(|(user, used)| format!("{} uses {}", user.join("::"), used.join("::"))).collect();
     assert!(lines.is_empty(), "\n{}", lines.join("\n"));
+}
+
+#[test]
+fn only_its_folder_and_the_registry_name_a_game() {
+    let all = modules(without_doctests);
+    for game in ["pishti", "pits"] {
+        let naming = all.iter().filter(|(_, text)| {
+            // `Event::Captured` has a field for the move that the game is named after.
+            let text = text.replace("pishti: bool", "").to_lowercase();
+            text.contains(game)
+        });
+        let mut places: Vec<String> = naming.map(|(module, _)| module[..module.len().min(2)].join("::")).collect();
+        places.dedup();
+        assert_eq!(places, ["games".to_owned(), format!("games::{game}"), "registry".to_owned()]);
+    }
 }

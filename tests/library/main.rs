@@ -2,6 +2,7 @@
 
 mod baselines;
 mod layers;
+mod own_games;
 #[path = "../stored/0.1.0/program.rs"]
 mod release_0_1_0;
 #[path = "../stored/0.2.0/program.rs"]

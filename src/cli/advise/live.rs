@@ -7,10 +7,10 @@ use crate::{
         prompt::Prompt,
     },
     error::Result,
+    game::{Game, Position, Unit},
     halt::Halt,
-    rules::{Position, Unit},
     text::counted,
-    words::{Words, cards_seen, consequence, hand_results, score_line, typed_cards, victory},
+    words::{cards_seen, consequence, hand_results, score_line, typed_cards, victory},
 };
 
 const HELP: &str = "Type each move as it is made, your own too.
@@ -23,7 +23,7 @@ pub(super) fn names(seats: usize, own: usize) -> Vec<String> {
     (0..seats).map(|seat| format!("seat {seat}{}", if seat == own { " (you)" } else { "" })).collect()
 }
 
-pub(super) fn follow<G: Words>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G>) -> Result<()> {
+pub(super) fn follow<G: Game>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G>) -> Result<()> {
     let (prompt, names, mut earlier) = (Prompt::new(&Halt::new()), names(G::SEATS, tracker.seat), Vec::new());
     show(HELP)?;
     announce_hand(&tracker, &names)?;
@@ -78,14 +78,14 @@ pub(super) fn follow<G: Words>(mut tracker: Tracker<G>, advise: &mut Advise<'_, 
     winner.map_or(Ok(()), |side| show(&victory::<G>(side, &names)))
 }
 
-fn announce_hand<G: Words>(tracker: &Tracker<G>, names: &[String]) -> Result<()> {
+fn announce_hand<G: Game>(tracker: &Tracker<G>, names: &[String]) -> Result<()> {
     let position = tracker.position();
     let scores = score_line(&position, names).map_or(String::new(), |line| format!("\n{line}"));
     show(&format!("\nYou are seat {}, and seat {} deals.{scores}", tracker.seat, position.dealer()))
 }
 
 /// Takes in a line, and says how a move was understood.
-fn enter<G: Words>(tracker: &mut Tracker<G>, need: Need, line: &str, names: &[String]) -> Result<Option<String>> {
+fn enter<G: Game>(tracker: &mut Tracker<G>, need: Need, line: &str, names: &[String]) -> Result<Option<String>> {
     match (line.strip_prefix("hand "), need) {
         (None, Need::FaceUp | Need::FaceDown) => tracker.show_opening(&typed_cards(line)?)?,
         (None, Need::Move(seat)) => {

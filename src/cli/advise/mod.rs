@@ -8,7 +8,7 @@ use std::{io::IsTerminal, path::PathBuf};
 use serde_json::json;
 
 use super::{
-    adviser::{Advice, DEFAULT_AGENT, adviser, check_agent},
+    adviser::{Advice, adviser, check_agent},
     console::{note, paint, say, wrap},
     flags::{parse_rules, parse_seed},
 };
@@ -16,34 +16,26 @@ use crate::{
     agent::Registry,
     cards::Card,
     error::{Error, Result, refuse},
+    game::{Game, GameExt, GameKind, Position},
     protocol::{POSITION_LIMIT, PositionLine},
-    rules::{Engine, GameKind, Observable, Position, with_game},
-    text::{Lines, counted, parse_count, spaced},
-    words::{Words, score_line, typed_cards},
+    text::{Lines, counted, parse_count, parse_integer, spaced},
+    words::{score_line, typed_cards},
 };
 
 /// How many moves the table shows without `--all`.
 const SHOWN: usize = 20;
 const SHOWN_LIVE: usize = 6;
-const EXAMPLES: &str = "\
-Examples:
-  cardlab advise --game pishti --table 7d --hand '7h Js 2c Kd'
-  cardlab advise --game pishti --table 7d --moves '9c 4h' --hand '4s Js 2c' --scores 88,95
-  cardlab advise --game pits --moves '5c 5d, pass' --hand '3c 4d 7h 7s 9c Td Jd Qd Ah 2s Xb'
-  cardlab advise --game pishti --live --seat 1 --dealer 1 --scores 0,0
-  cardlab replay log.jsonl --position 12 | cardlab advise --json";
-
 /// Rank the legal moves of a position, best first
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 #[command(group = clap::ArgGroup::new("cards").args(["hand", "live"]).multiple(true))]
 pub(super) struct Args {
     /// Positions in JSON, one a line (default: standard input)
     #[arg(value_name = "POSITION FILE", conflicts_with = "game")]
     file: Option<PathBuf>,
-    /// Who advises
-    #[arg(long, default_value = DEFAULT_AGENT)]
-    agent: String,
+    /// Who advises (default: expert, or ismcts in a game without one)
+    #[arg(long)]
+    agent: Option<String>,
     /// Answer each position with a line of JSON
     #[arg(long)]
     json: bool,
@@ -60,29 +52,29 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "A position as flags")]
 struct PositionFlags {
-    /// pishti, pishti-teams or pits
+    /// The game
     #[arg(long, requires = "cards")]
     game: Option<String>,
     /// The cards that you hold now
     #[arg(long, value_name = "CARDS", requires = "game", num_args = 1..)]
     hand: Vec<String>,
-    /// Every move of this hand so far, by all seats, with commas between (spaces do in Pishti)
+    /// Every move of this hand so far, by all seats, with commas between (spaces do where a move is a card)
     #[arg(long, requires = "game", num_args = 1..)]
     moves: Vec<String>,
-    /// Pishti: the opening cards that you have seen, the face-up one last
+    /// The other cards that you have seen, such as the opening ones, the face-up one last
     #[arg(long, value_name = "CARDS", requires = "game", num_args = 1..)]
     table: Vec<String>,
     /// Your seat, from 0 (default: the one whose turn it is)
     #[arg(long, requires = "game")]
     seat: Option<String>,
-    /// The seat that dealt (default: 1 in Pishti; in Pits 0, or the third of --places)
+    /// The seat that dealt (default: the one that deals a first hand, or that --places implies)
     #[arg(long, value_name = "SEAT", requires = "game")]
     dealer: Option<String>,
-    /// Pits: the seats in the order that they finished the last hand, as in 2,0,1,4,3
-    #[arg(long, value_name = "SEATS", requires = "game")]
+    /// What the last hand passed on, such as the order that the seats finished in: 2,0,1,4,3
+    #[arg(long, visible_alias = "carried", value_name = "SEATS", requires = "game")]
     places: Option<String>,
     /// Each seat's points before this hand, as in 88,95; this makes it a whole game
-    #[arg(long, value_name = "POINTS", requires = "game")]
+    #[arg(long, allow_hyphen_values = true, value_name = "POINTS", requires = "game")]
     scores: Option<String>,
     /// Set a rule option, such as target=151
     #[arg(long = "rule", value_name = "KEY=VALUE", requires = "game")]
@@ -94,37 +86,37 @@ struct PositionFlags {
 
 impl PositionFlags {
     /// The flags as the line that a file would hold.
-    fn line(&self, game: GameKind) -> Result<PositionLine> {
-        let number = |what, text: &str| parse_count(what, text, 0..=u64::from(u32::MAX));
-        let numbers = |what, text: &Option<String>| -> Result<Option<Vec<u64>>> {
-            let split = |text: &String| {
-                text.split([',', ' ']).filter(|part| !part.is_empty()).map(|part| number(what, part)).collect()
-            };
+    fn line<G: Game>(&self) -> Result<PositionLine> {
+        let game = GameKind::of::<G>();
+        let number = |what, text: &str| parse_count(what, text, 0..=u64::from(u32::MAX)).map(|seat| seat as usize);
+        let numbers = |what, text: &Option<String>, least: i32| -> Result<Option<Vec<i64>>> {
+            let number = |text: &str| parse_integer(what, text, least.into()..=i32::MAX.into());
+            let split = |text: &String| text.split([',', ' ']).filter(|part| !part.is_empty()).map(number).collect();
             text.as_ref().map(split).transpose()
         };
-        let places = numbers("--places", &self.places)?;
-        let usual_dealer = with_game!(game, G => G::FIRST_DEALER) as u64;
+        let places = numbers("--places", &self.places, 0)?;
+        let carried: Vec<usize> = places.iter().flatten().map(|&number| number as usize).collect();
         let dealer = self.dealer.as_deref().map(|text| number("--dealer", text)).transpose()?;
-        let dealer = dealer.or_else(|| places.as_ref()?.get(2).copied()).unwrap_or(usual_dealer);
+        let dealer = game.start(dealer, &carried).map_err(|why| why.at("impossible position"))?.dealer;
         let line = json!({
             "game": game,
             "rules": parse_rules(game, &self.rules)?,
             "unit": if self.scores.is_some() { "game" } else { "hand" },
-            "scores": numbers("--scores", &self.scores)?,
+            "scores": numbers("--scores", &self.scores, i32::MIN)?,
             "seat": self.seat.as_deref().map(|text| number("--seat", text)).transpose()?,
             "dealer": dealer,
             "places": places,
             "hand": spaced(cards("--hand", &self.hand)?),
             "table": spaced(cards("--table", &self.table)?),
-            "moves": self.moves(game)?,
+            "moves": self.moves::<G>()?,
             "seed": self.seed.as_deref().map(parse_seed).transpose()?,
         });
         PositionLine::parse_for_mover(&line.to_string())
     }
 
-    fn moves(&self, game: GameKind) -> Result<Vec<String>> {
+    fn moves<G: Game>(&self) -> Result<Vec<String>> {
         let text = self.moves.join(",");
-        if with_game!(game, G => G::MOVES_ARE_CARDS) {
+        if G::moves_are_cards() {
             return Ok(cards("--moves", &self.moves)?.iter().map(ToString::to_string).collect());
         }
         Ok(text.split([',', ';']).map(str::trim).filter(|mv| !mv.is_empty()).map(String::from).collect())
@@ -135,17 +127,25 @@ fn cards(flag: &str, words: &[String]) -> Result<Vec<Card>> {
     typed_cards(&words.join(" ")).map_err(|why| why.at(flag))
 }
 
+/// The command, for one game.
+pub(super) struct ForGame {
+    advise: fn(&Args, &PositionLine, &Registry) -> Result<String>,
+    by_flags: fn(&Args, &Registry) -> Result<()>,
+}
+
+impl ForGame {
+    pub(super) fn of<G: Game>() -> Self {
+        Self { advise: Args::advise::<G>, by_flags: Args::by_flags::<G> }
+    }
+}
+
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        check_agent(&self.agent, registry)?;
-        let answer = |line: PositionLine| with_game!(line.game, G => self.advise::<G>(&line, registry));
+        check_agent(self.agent.as_deref(), registry)?;
+        let for_game = |name: &str| registry.find_game(name).map(|game| registry.part::<ForGame>(game));
+        let answer = |line: PositionLine| (for_game(&line.game)?.advise)(&self, &line, registry);
         if let Some(game) = &self.flags.game {
-            let line = self.flags.line(GameKind::parse(game)?)?;
-            return if self.live {
-                with_game!(line.game, G => self.follow::<G>(&line, registry))
-            } else {
-                say(answer(line)?)
-            };
+            return (for_game(game)?.by_flags)(&self, registry);
         }
         if self.file.is_none() && std::io::stdin().is_terminal() {
             note("Reading positions from standard input. `cardlab advise --help` shows how to give one as flags.");
@@ -160,11 +160,16 @@ impl Args {
         if answered == 0 { Err(Error::bad_input("there is no position in the input")) } else { Ok(()) }
     }
 
-    fn follow<G: Words>(&self, line: &PositionLine, registry: &Registry) -> Result<()> {
+    fn by_flags<G: Game>(&self, registry: &Registry) -> Result<()> {
+        let line = self.flags.line::<G>()?;
+        if self.live { self.follow::<G>(&line, registry) } else { say(self.advise::<G>(&line, registry)?) }
+    }
+
+    fn follow<G: Game>(&self, line: &PositionLine, registry: &Registry) -> Result<()> {
         let PositionFlags { table, hand, .. } = &self.flags;
-        let (table, moves, hand) = (cards("--table", table)?, self.flags.moves(G::KIND)?, cards("--hand", hand)?);
+        let (table, moves, hand) = (cards("--table", table)?, self.flags.moves::<G>()?, cards("--hand", hand)?);
         let tracker = tracker::Tracker::<G>::new(line, &table, &moves, &hand)?;
-        let mut adviser = adviser::<G>(&self.agent, registry)?;
+        let mut adviser = adviser::<G>(self.agent.as_deref(), registry)?;
         live::follow(tracker, &mut |position, names| {
             adviser.forget();
             let advice = Advice::new(&mut adviser, position, line.seed())?;
@@ -172,21 +177,21 @@ impl Args {
         })
     }
 
-    fn advise<G: Words>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
+    fn advise<G: Game>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
         let checked = line.check::<G>()?;
         let position = checked.position();
-        let advice = Advice::new(&mut adviser::<G>(&self.agent, registry)?, &position, line.seed())?;
+        let advice = Advice::new(&mut adviser::<G>(self.agent.as_deref(), registry)?, &position, line.seed())?;
         if self.json {
             return Ok(json!(advice).to_string());
         }
         Ok(paint(&self.describe(&position, &advice, &live::names(G::SEATS, position.seat), SHOWN)))
     }
 
-    fn describe<G: Words>(&self, position: &Position<'_, G>, advice: &Advice, names: &[String], most: usize) -> String {
+    fn describe<G: Game>(&self, position: &Position<'_, G>, advice: &Advice, names: &[String], most: usize) -> String {
         let shown = if self.all { usize::MAX } else { most };
         let mut lines: Vec<String> = score_line(position, names).into_iter().collect();
-        lines.extend(G::situation(position, names));
-        lines.push(format!("You, in seat {}, hold {}", position.seat, spaced(G::sorted(position.hand()))));
+        lines.extend(G::PRESENT.situation(position, names));
+        lines.push(format!("You, in seat {}, hold {}", position.seat, spaced(G::in_order(position.view.hand))));
         let mut text = format!("{}\n\n{}", wrap(&lines.join("\n")), advice.table(shown));
         if advice.moves.len() > shown {
             text += &format!("\n--all lists the other {}", counted(advice.moves.len() - shown, "move"));

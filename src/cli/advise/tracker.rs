@@ -3,10 +3,10 @@
 use crate::{
     cards::{Card, CardSet},
     error::{Result, refuse},
+    game::{Claim, Event, Game, GameExt, Position, Stakes, Start, View, World},
     protocol::PositionLine,
-    rules::{Claim, Event, Position, Stakes, Start, View, World},
     text::{counted, listed, quoted},
-    words::{Words, meanings, spellings},
+    words::{meanings, spellings},
 };
 
 /// What has to be typed next.
@@ -23,7 +23,7 @@ pub(super) enum Need {
 }
 
 #[derive(Clone)]
-pub(super) struct Tracker<G: Words> {
+pub(super) struct Tracker<G: Game> {
     pub(super) seat: usize,
     rules: G::Rules,
     start: Start,
@@ -35,14 +35,19 @@ pub(super) struct Tracker<G: Words> {
     stand_in: World<G>,
 }
 
-impl<G: Words> Tracker<G> {
+impl<G: Game> Tracker<G> {
     pub(super) fn new(line: &PositionLine, opening: &[Card], moves: &[String], hand: &[Card]) -> Result<Self> {
-        let (options, start, stakes, seat) = line.setting()?;
+        let (options, start, stakes, seat) = line.setting::<G>()?;
+        if G::PRESENT.stand_in_deck(&[], &[]).is_none() {
+            refuse!("--live needs `Present::stand_in_deck`, which {} lacks; give --hand and --moves instead", G::NAME);
+        }
         let mut tracker = Self::fresh(seat.unwrap_or(0), G::rules(&options), start, stakes);
         match opening.split_last() {
-            Some(_) if !G::HAS_OPENING => refuse!("--table belongs to Pishti, and not to {}", G::NAME),
+            Some(_) if !G::PRESENT.has_opening() => refuse!("{} opens with no cards for --table", G::NAME),
             Some((face_up, _)) => tracker.show_opening(&[*face_up])?,
-            None if G::HAS_OPENING && !moves.is_empty() => refuse!("--moves needs the face-up card in --table"),
+            None if G::PRESENT.has_opening() && !moves.is_empty() => {
+                refuse!("--moves needs the face-up card in --table")
+            }
             None => {}
         }
         for (number, text) in moves.iter().enumerate() {
@@ -66,19 +71,19 @@ impl<G: Words> Tracker<G> {
     }
 
     fn fresh(seat: usize, rules: G::Rules, start: Start, stakes: Stakes) -> Self {
-        let stand_in = World::deal(rules, &G::stand_in_deck(&[], &[]), start, stakes);
+        let stand_in = World::deal(rules, &stand_in_deck::<G>(&[], &[]), start, stakes);
         Self { seat, rules, start, stakes, opening: Vec::new(), hand: CardSet::EMPTY, stand_in }
     }
 
     fn redeal(&mut self, moves: &[G::Move]) {
-        self.stand_in = World::deal(self.rules, &G::stand_in_deck(&self.opening, moves), self.start, self.stakes);
+        self.stand_in = World::deal(self.rules, &stand_in_deck::<G>(&self.opening, moves), self.start, self.stakes);
         moves.iter().for_each(|&mv| self.stand_in.step(mv));
     }
 
     pub(super) fn position(&self) -> Position<'_, G> {
         let position = self.stand_in.position_of(self.seat);
         let peeked = self.opening.iter().rev().skip(1).collect();
-        Position { view: View { table: position.view.table, hand: self.hand, peeked }, ..position }
+        Position { view: View { table: position.view.table, hand: held::<G>(self.hand), peeked }, ..position }
     }
 
     /// Once the hand is over, the stand-in scores as the real one: the only cards left were face down.
@@ -87,7 +92,7 @@ impl<G: Words> Tracker<G> {
     }
 
     pub(super) fn next_hand(&self) -> Option<Self> {
-        let (stakes, start) = (self.stand_in.stakes_after(), G::next_start(&self.stand_in.state));
+        let (stakes, start) = (self.stand_in.stakes_after(), G::next_start(&self.stand_in.state, self.start));
         (!stakes.is_decided::<G>()).then(|| Self::fresh(self.seat, self.rules, start, stakes))
     }
 
@@ -96,7 +101,7 @@ impl<G: Words> Tracker<G> {
         let count = position.counts()[self.seat];
         match position.to_move() {
             None => Need::Nothing,
-            _ if G::HAS_OPENING && self.opening.is_empty() => Need::FaceUp,
+            _ if G::PRESENT.has_opening() && self.opening.is_empty() => Need::FaceUp,
             _ if self.opening.len() == 1 && !position.view.peeked.is_empty() => Need::FaceDown,
             _ if self.hand.len() != count => Need::Hand(count),
             Some(mover) => Need::Move(mover),
@@ -105,8 +110,8 @@ impl<G: Words> Tracker<G> {
 
     /// The cards that are neither in sight nor in the seat's hand.
     fn unseen(&self) -> CardSet {
-        if G::HAS_OPENING && self.opening.is_empty() {
-            return CardSet::deck(G::CARDS) - self.hand;
+        if G::PRESENT.has_opening() && self.opening.is_empty() {
+            return deck::<G>() - self.hand;
         }
         self.position().unseen()
     }
@@ -115,7 +120,7 @@ impl<G: Words> Tracker<G> {
     pub(super) fn show_opening(&mut self, cards: &[Card]) -> Result<()> {
         check_cards::<G>(cards, if self.opening.is_empty() { 1 } else { 3 }, self.unseen())?;
         let opening = [cards, &self.opening].concat();
-        G::check_deck(self.rules, &G::stand_in_deck(&opening, &[]))?;
+        G::check_deck(self.rules, &stand_in_deck::<G>(&opening, &[]))?;
         self.opening = opening;
         let before = self.stand_in;
         self.redeal(before.moves());
@@ -139,10 +144,10 @@ impl<G: Words> Tracker<G> {
     fn read_public(&self, text: &str) -> Result<G::Move> {
         let position = self.position();
         let Some(mover) = position.to_move() else { refuse!("the hand is over") };
-        let pool = G::pool(View { hand: self.unseen(), ..position.view });
+        let pool = G::PRESENT.pool(View { hand: held::<G>(self.unseen()), ..position.view });
         let [(cards, spelling)] = &spellings(text, pool)?[..] else { refuse!("{} needs its suits", quoted(text)) };
-        let mv = only(G::readings(View { hand: *cards, ..position.view }, spelling)?)?;
-        let (spent, count) = (G::spent(mv), position.counts()[mover]);
+        let mv = only(G::PRESENT.readings(View { hand: held::<G>(*cards), ..position.view }, spelling)?)?;
+        let (spent, count) = (G::cards_of(mv), position.counts()[mover]);
         check_unseen::<G>(spent, self.unseen())?;
         if spent.len() > count {
             refuse!("seat {mover} has only {}", counted(count, "card"));
@@ -151,7 +156,7 @@ impl<G: Words> Tracker<G> {
     }
 
     pub(super) fn play(&mut self, mv: G::Move) {
-        self.hand -= G::spent(mv);
+        self.hand -= G::cards_of(mv);
         for event in G::events(self.position().view.table, mv) {
             if let Event::Received { seat, card } = event
                 && seat == self.seat
@@ -168,12 +173,24 @@ impl<G: Words> Tracker<G> {
         let claim = Claim {
             seat: Some(self.seat),
             start: self.start,
-            hand: self.hand,
+            hand: held::<G>(self.hand),
             moves,
-            table: Some(self.opening.clone()),
+            table: self.opening.clone(),
         };
         G::observe(self.rules, &claim).map(drop)
     }
+}
+
+fn stand_in_deck<G: Game>(opening: &[Card], moves: &[G::Move]) -> Vec<Card> {
+    G::PRESENT.stand_in_deck(opening, moves).expect("a game without one was refused")
+}
+
+fn deck<G: Game>() -> CardSet {
+    G::deck(G::Rules::default()).into_iter().collect()
+}
+
+fn held<G: Game>(cards: CardSet) -> G::Hand {
+    cards.into_iter().collect()
 }
 
 /// The advice rests on the very cards, so no suit is guessed.
@@ -184,7 +201,7 @@ fn only<M: Copy + ToString>(moves: Vec<M>) -> Result<M> {
     }
 }
 
-fn check_cards<G: Words>(cards: &[Card], count: usize, unseen: CardSet) -> Result<CardSet> {
+fn check_cards<G: Game>(cards: &[Card], count: usize, unseen: CardSet) -> Result<CardSet> {
     if cards.len() != count {
         refuse!("expected {}, not {}", counted(count, "card"), cards.len());
     }
@@ -192,8 +209,8 @@ fn check_cards<G: Words>(cards: &[Card], count: usize, unseen: CardSet) -> Resul
     check_unseen::<G>(cards, unseen).and(Ok(cards))
 }
 
-fn check_unseen<G: Words>(cards: CardSet, unseen: CardSet) -> Result<()> {
-    match (cards - CardSet::deck(G::CARDS), cards - unseen) {
+fn check_unseen<G: Game>(cards: CardSet, unseen: CardSet) -> Result<()> {
+    match (cards - deck::<G>(), cards - unseen) {
         (_, CardSet::EMPTY) => Ok(()),
         (CardSet::EMPTY, seen) => refuse!("already seen, or in your hand: {seen}"),
         (foreign, _) => refuse!("{} has no {foreign}", G::NAME),

@@ -3,14 +3,13 @@
 use crate::{
     cli::console::{fill, show},
     error::Result,
-    rules::Position,
-    words::Words,
+    game::{Game, GameExt, Position},
 };
 
 /// With more legal moves than this, the list has one for each choice that matters.
 const FULL_LIST: usize = 12;
 
-pub(super) fn usual_list<G: Words>(position: &Position<'_, G>) -> Vec<G::Move> {
+pub(super) fn usual_list<G: Game>(position: &Position<'_, G>) -> Vec<G::Move> {
     let (mut moves, listed) = (in_hand_order(position), position.short_list());
     if moves.len() > FULL_LIST {
         moves.retain(|mv| listed.contains(mv));
@@ -18,20 +17,20 @@ pub(super) fn usual_list<G: Words>(position: &Position<'_, G>) -> Vec<G::Move> {
     moves
 }
 
-pub(super) fn in_hand_order<G: Words>(position: &Position<'_, G>) -> Vec<G::Move> {
-    let hand: Vec<String> = G::sorted(position.hand()).iter().map(ToString::to_string).collect();
+pub(super) fn in_hand_order<G: Game>(position: &Position<'_, G>) -> Vec<G::Move> {
+    let hand: Vec<String> = G::in_order(position.hand()).iter().map(ToString::to_string).collect();
     let mut moves = position.legal_moves();
-    if G::MOVES_ARE_CARDS {
+    if G::moves_are_cards() {
         moves.sort_by_key(|mv| hand.iter().position(|card| *card == mv.to_string()));
     }
     moves
 }
 
 /// Shows moves under their headings, and returns them in the order of their numbers.
-pub(super) fn offer<G: Words>(moves: Vec<G::Move>) -> Result<Vec<G::Move>> {
+pub(super) fn offer<G: Game>(moves: Vec<G::Move>) -> Result<Vec<G::Move>> {
     let mut groups: Vec<(String, Vec<G::Move>)> = Vec::new();
     for mv in moves {
-        let heading = G::heading(mv);
+        let heading = G::PRESENT.heading(mv);
         match groups.iter_mut().find(|(other, _)| *other == heading) {
             Some((_, group)) => group.push(mv),
             None => groups.push((heading, vec![mv])),

@@ -17,7 +17,7 @@ use self::{
     session::Session,
 };
 use super::{
-    adviser::{DEFAULT_AGENT, resolve},
+    adviser::{resolve, strongest},
     console::say,
     flags::{EffortFlags, parse_rules, parse_seed},
     prompt::Prompt,
@@ -28,26 +28,19 @@ use crate::{
     disk::behind_links,
     error::{Error, Result, refuse},
     experiment::add_agents,
+    game::{Game, GameKind, Match, Unit},
     halt::Halt,
     protocol::LogReader,
     review::Review,
-    rules::{GameKind, Match, Unit, with_game},
     text::{counted, listed, parse_count, printable, quoted, shell_line},
-    words::Words,
 };
 
 const PERSON: &str = "you";
-const EXAMPLES: &str = "\
-Examples:
-  cardlab play pishti
-  cardlab play pits counter --rule target=5 --log my-games.jsonl
-  cardlab play --resume my-games.jsonl";
-
 /// Play a game yourself, against agents
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// pishti, pishti-teams or pits
+    /// The game
     #[arg(required_unless_present = "resume")]
     game: Option<String>,
     /// The other players, who fill the other seats in turn (default: expert)
@@ -73,20 +66,29 @@ pub(super) struct Args {
 /// By seat. The person's has no agent.
 type Seats = Vec<Option<AgentSpec>>;
 
+/// The command, for one game.
+pub(super) struct ForGame(fn(&Args, Option<&Unfinished>, &Registry) -> Result<()>);
+
+impl ForGame {
+    pub(super) fn of<G: Game>() -> Self {
+        Self(Args::play::<G>)
+    }
+}
+
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        let named = self.game.as_deref().map(GameKind::parse).transpose()?;
-        let earlier = self.resume.as_deref().map(|path| Unfinished::find(path, named)).transpose()?;
-        let Some(game) = earlier.as_ref().map(|earlier| earlier.line.game).or(named) else { refuse!("name a game") };
-        with_game!(game, G => self.play::<G>(earlier.as_ref(), registry))
+        let named = self.game.as_deref().map(|text| registry.find_game(text)).transpose()?;
+        let earlier = self.resume.as_deref().map(|path| Unfinished::find(path, named, registry)).transpose()?;
+        let Some(game) = earlier.as_ref().map(|earlier| earlier.kind).or(named) else { refuse!("name a game") };
+        (registry.part::<ForGame>(game).0)(&self, earlier.as_ref(), registry)
     }
 
-    fn play<G: Words>(&self, earlier: Option<&Unfinished>, registry: &Registry) -> Result<()> {
+    fn play<G: Game>(&self, earlier: Option<&Unfinished>, registry: &Registry) -> Result<()> {
         let (game, seats) = match earlier {
             Some(earlier) => (earlier.game::<G>()?, self.seats_again(earlier, registry)?),
             None => {
                 let seat = parse_count("--seat", &self.seat, 0..=G::SEATS as u64 - 1)? as usize;
-                (self.new_game()?, self.seats(seat, G::KIND, registry)?)
+                (self.new_game()?, self.seats(seat, GameKind::of::<G>(), registry)?)
             }
         };
         let log = self.resume.as_deref().or(self.log.as_deref());
@@ -101,7 +103,7 @@ impl Args {
         let unfinished = (!session.is_over()).then_some(&seats);
         let keep = || {
             let saved = keep(&line, log, earlier)?;
-            let told = say(what_next(&saved.log, unfinished, G::KIND, registry));
+            let told = say(what_next(&saved.log, unfinished, GameKind::of::<G>(), registry));
             saved.failure.clone().map_or(told, Err).and(Ok(saved))
         };
         let is_kept =
@@ -116,8 +118,8 @@ impl Args {
         played
     }
 
-    fn new_game<G: Words>(&self) -> Result<Match<G>> {
-        let options = parse_rules(G::KIND, &self.rules)?;
+    fn new_game<G: Game>(&self) -> Result<Match<G>> {
+        let options = parse_rules(GameKind::of::<G>(), &self.rules)?;
         let seed = match &self.seed {
             Some(text) => parse_seed(text)?,
             None => {
@@ -128,7 +130,7 @@ impl Args {
     }
 
     fn seats(&self, own: usize, game: GameKind, registry: &Registry) -> Result<Seats> {
-        let (room, default) = (game.seats() - 1, [DEFAULT_AGENT.to_owned()]);
+        let (room, default) = (game.seats() - 1, [strongest(game, registry).to_owned()]);
         let mut agents = Vec::new();
         for text in if self.agents.is_empty() { &default[..] } else { &self.agents } {
             add_agents(&mut agents, text, game, registry)?;
@@ -143,7 +145,7 @@ impl Args {
 
     /// The players of a saved game. A log may come from anyone, so a program is run only if it is named again.
     fn seats_again(&self, earlier: &Unfinished, registry: &Registry) -> Result<Seats> {
-        let (game, labels) = (earlier.line.game, earlier.line.seat_labels());
+        let (game, labels) = (earlier.kind, earlier.line.seat_labels(earlier.kind.seats()));
         if !self.agents.is_empty() {
             let seats = self.seats(earlier.seat, game, registry)?;
             if seats.iter().zip(&labels).any(|(agent, label)| agent.as_ref().is_some_and(|agent| agent.label != *label))
@@ -225,8 +227,7 @@ fn review(saved: &Saved, registry: &Registry) -> Result<()> {
     let review = Review {
         log: LogReader::open(&saved.log)?.only(Some(saved.number)),
         label: Some(PERSON),
-        adviser: DEFAULT_AGENT,
-        resolve: &|game| resolve(DEFAULT_AGENT, game, registry),
+        resolve: &|game| resolve(None, game, registry),
         out: None,
     };
     let (summary, _) = EffortFlags::default().with_context(registry, |context| review.run(context))?;

@@ -3,9 +3,9 @@
 use crate::{
     cli::console::{fill, paint, say, show},
     error::Result,
-    rules::{Event, Position},
+    game::{Event, Game, Position},
     text::counted,
-    words::{Words, consequence},
+    words::consequence,
 };
 
 #[derive(Default)]
@@ -20,17 +20,17 @@ pub(super) struct Narrator {
 
 impl Narrator {
     /// Takes in a move. `own` is the person's position before it.
-    pub(super) fn tell<G: Words>(&mut self, own: &Position<'_, G>, mv: G::Move, names: &[String]) -> Result<()> {
+    pub(super) fn tell<G: Game>(&mut self, own: &Position<'_, G>, mv: G::Move, names: &[String]) -> Result<()> {
         let Some(seat) = own.to_move() else { return Ok(()) };
         let goes_out = |event: &Event| matches!(event, Event::WentOut { .. });
-        if G::is_out(own) && !G::events(own.view.table, mv).iter().any(goes_out) {
+        if G::PRESENT.is_out(own) && !G::events(own.view.table, mv).iter().any(goes_out) {
             self.skipped += 1;
             return Ok(());
         }
         // That another seat had no choice would tell of its cards.
         let forced = if own.legal_moves().len() == 1 { " (forced)" } else { "" };
         let (name, consequence) = (&names[seat], consequence(own, mv, names));
-        if self.line.is_empty() || !G::is_pass(mv) {
+        if self.line.is_empty() || !G::PRESENT.is_pass(mv) {
             self.end_line()?;
             let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
             let told = if consequence.is_empty() { consequence } else { format!("  ({consequence})") };

@@ -5,10 +5,10 @@ use crate::{
     agent::Player,
     cli::{adviser::Advice, console::show, prompt::Prompt},
     error::Result,
-    rules::{Position, View},
+    game::{Game, GameExt, Position, View},
     settings::{Setting, Settings},
     text::{listed, quoted, spaced},
-    words::{Words, cards_seen, meanings, score_line},
+    words::{cards_seen, meanings, score_line},
 };
 
 pub(super) const HELP: &str = "Type a number from the list (2 or #2), or cards: 7h, 10d, k, 5 5.
@@ -22,7 +22,7 @@ pub(super) enum Answer<M> {
     Quit,
 }
 
-pub(super) struct Person<'a, G: Words> {
+pub(super) struct Person<'a, G: Game> {
     prompt: &'a Prompt,
     adviser: Player<G>,
     /// A line for each rule option that is not as the rules have it.
@@ -37,9 +37,9 @@ fn variants(known: &[Setting], options: &Settings) -> String {
     known.iter().filter(|option| option.name != "target").filter_map(line).collect()
 }
 
-impl<'a, G: Words> Person<'a, G> {
+impl<'a, G: Game> Person<'a, G> {
     pub(super) fn new(adviser: Player<G>, options: &Settings, prompt: &'a Prompt) -> Self {
-        Self { prompt, adviser, variants: variants(&G::options(), options) }
+        Self { prompt, adviser, variants: variants(&G::known_options(), options) }
     }
 
     pub(super) fn choose(
@@ -48,8 +48,13 @@ impl<'a, G: Words> Person<'a, G> {
         names: &[String],
         can_undo: bool,
     ) -> Result<Answer<G::Move>> {
-        let lines = [String::new()].into_iter().chain(score_line(position, names)).chain(G::situation(position, names));
-        show(&format!("{}\nYour hand: {}", lines.collect::<Vec<_>>().join("\n"), spaced(G::sorted(position.hand()))))?;
+        let lines =
+            [String::new()].into_iter().chain(score_line(position, names)).chain(G::PRESENT.situation(position, names));
+        show(&format!(
+            "{}\nYour hand: {}",
+            lines.collect::<Vec<_>>().join("\n"),
+            spaced(G::in_order(position.view.hand))
+        ))?;
         let mut menu = offer::<G>(usual_list(position))?;
         while let Some(line) = self.prompt.ask("> ")? {
             let (word, cards) = (line.to_lowercase(), meanings(position.view, &line));
@@ -59,7 +64,7 @@ impl<'a, G: Words> Person<'a, G> {
                 ("undo" | "u", _) if can_undo => return Ok(Answer::Undo),
                 ("undo" | "u", _) => show("You have made no choice yet.")?,
                 ("" | "help" | "?", _) => show(HELP)?,
-                ("rules", _) => show(&format!("{}{}", G::rules_in_brief(), self.variants))?,
+                ("rules", _) => show(&format!("{}{}", G::PRESENT.rules_in_brief(), self.variants))?,
                 ("seen", _) => show(&cards_seen(position, names))?,
                 ("all", _) => menu = offer::<G>(in_hand_order(position))?,
                 ("hint" | "h", _) => show(&Advice::new(&mut self.adviser, position, 0)?.table(HINTS))?,
@@ -84,7 +89,7 @@ enum Understood<M> {
 }
 
 /// `cards` is what the answer means if it is not a number from the menu.
-fn understand<G: Words>(
+fn understand<G: Game>(
     view: View<'_, G>,
     answer: &str,
     menu: &[G::Move],
@@ -94,7 +99,7 @@ fn understand<G: Words>(
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     let numbered =
         digits.parse::<usize>().ok().and_then(|number| menu.get(number.checked_sub(1)?)).filter(|_| is_number);
-    let all_like = |moves: &[G::Move], first: G::Move| moves.iter().all(|&mv| G::are_alike(view, first, mv));
+    let all_like = |moves: &[G::Move], first: G::Move| moves.iter().all(|&mv| G::PRESENT.are_alike(view, first, mv));
     match (numbered, cards) {
         (Some(&mv), Ok(moves)) if !all_like(&moves, mv) => Understood::Not(format!(
             "That is ambiguous. Type #{digits} for {mv} from the list, or else {}.",

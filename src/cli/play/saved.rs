@@ -9,10 +9,11 @@ use serde_json::Value;
 
 use super::PERSON;
 use crate::{
+    agent::Registry,
     disk::{Draft, Lock, behind_links},
     error::{Error, Result, refuse},
+    game::{Game, GameKind, Match},
     protocol::{LOG_LINE_LIMIT, LogLine},
-    rules::{Game, GameKind, Match},
     text::Lines,
 };
 
@@ -23,6 +24,7 @@ const USUAL_LOG: &str = "cardlab-games";
 pub(super) struct Unfinished {
     pub(super) text: String,
     pub(super) line: LogLine,
+    pub(super) kind: GameKind,
     /// The person's.
     pub(super) seat: usize,
     /// By seat, the text that gives each agent.
@@ -41,18 +43,19 @@ fn players(line: &LogLine, text: &str) -> Vec<Option<String>> {
 
 impl Unfinished {
     /// The last one in a log, of this game or of any.
-    pub(super) fn find(path: &Path, game: Option<GameKind>) -> Result<Self> {
+    pub(super) fn find(path: &Path, game: Option<GameKind>, registry: &Registry) -> Result<Self> {
         let mut lines = open(path)?;
         let mut last = None;
         while let Some(text) = lines.next_line()? {
             let line = LogLine::parse(&text).map_err(|why| why.at(lines.place()))?;
             let players = players(&line, &text);
-            let is_wanted = line.unfinished == Some(true) && game.is_none_or(|game| game == line.game);
+            let kind = registry.find_game(line.game()).map_err(|why| why.at(lines.place()))?;
+            let is_wanted = line.unfinished == Some(true) && game.is_none_or(|game| game == kind);
             if let Some(seat) = players.iter().position(Option::is_none)
                 && is_wanted
-                && players.len() == line.game.seats()
+                && players.len() == kind.seats()
             {
-                last = Some(Self { text, line, seat, players, place: lines.place() });
+                last = Some(Self { text, line, kind, seat, players, place: lines.place() });
             }
         }
         let which = game.map_or(String::new(), |game| format!(" of {}", game.name()));

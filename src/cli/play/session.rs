@@ -8,17 +8,17 @@ use super::{
 use crate::{
     agent::{AgentSpec, Player, Registry, Surroundings},
     cli::{
-        adviser::{DEFAULT_AGENT, adviser},
+        adviser::adviser,
         console::{say, show},
         prompt::Prompt,
     },
     error::{Error, Result},
+    game::{Event, Game, GameKind, Match},
     halt::Halt,
     protocol::Undo,
     rng::Rng,
-    rules::{Event, Match},
     text::counted,
-    words::{Words, hand_results, victory},
+    words::{hand_results, victory},
 };
 
 /// A choice of the person's, to which `undo` can return.
@@ -29,7 +29,7 @@ struct Bookmark {
     streams: Vec<Rng>,
 }
 
-pub(super) struct Session<'a, G: Words> {
+pub(super) struct Session<'a, G: Game> {
     game: Match<G>,
     seats: &'a [Option<AgentSpec>],
     own: usize,
@@ -60,7 +60,7 @@ fn names(seats: &[Option<AgentSpec>]) -> Vec<String> {
     seats.iter().enumerate().map(name).collect()
 }
 
-impl<'a, G: Words> Session<'a, G> {
+impl<'a, G: Game> Session<'a, G> {
     pub(super) fn new(
         game: Match<G>,
         undos: Vec<Undo>,
@@ -78,7 +78,7 @@ impl<'a, G: Words> Session<'a, G> {
             names: names(seats),
             players: seats.iter().map(player).collect::<Result<_>>()?,
             streams: (0..G::SEATS).map(|seat| game.stream(seat, 0)).collect(),
-            person: Person::new(adviser(DEFAULT_AGENT, registry)?, &game.position_of(0).options(), prompt),
+            person: Person::new(adviser(None, registry)?, &game.position_of(0).options(), prompt),
             bookmarks: Vec::new(),
             narrator: Narrator::default(),
             halt: halt.clone(),
@@ -139,7 +139,8 @@ impl<'a, G: Words> Session<'a, G> {
     }
 
     pub(super) fn to_log(&self, registry: &Registry) -> String {
-        let text = |agent: &Option<AgentSpec>| agent.as_ref().map(|agent| agent.as_typed(G::KIND, registry));
+        let text =
+            |agent: &Option<AgentSpec>| agent.as_ref().map(|agent| agent.as_typed(GameKind::of::<G>(), registry));
         let players: Vec<_> = self.seats.iter().map(text).collect();
         let definitions: Vec<_> =
             (0..).zip(self.seats).map(|(seat, agent)| Some(agent.as_ref()?.to_log(seat))).collect();

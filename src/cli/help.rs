@@ -1,0 +1,31 @@
+//! The examples in `--help`, which the games supply.
+
+use clap::Command;
+
+use crate::agent::Registry;
+
+/// The part of a game that has commands to show, one to a line.
+pub(crate) struct HelpExamples(pub(crate) &'static str);
+
+/// Ends the help of each command with the examples that use it.
+pub(super) fn with_examples(program: Command, registry: &Registry) -> Command {
+    let parts = registry.games().into_iter().filter_map(|game| registry.optional_part(game));
+    let all: Vec<&str> = parts.flat_map(|HelpExamples(lines)| lines.lines()).collect();
+    let using = |command: &str| {
+        let call = format!("cardlab {command} ");
+        all.iter().copied().filter(move |line| line.contains(&call))
+    };
+    let first_steps = ["tournament", "run", "play"].into_iter().flat_map(|name| using(name).next());
+    showing(program, first_steps.collect()).mut_subcommands(|command| {
+        let examples = using(command.get_name()).collect();
+        showing(command, examples)
+    })
+}
+
+fn showing(command: Command, examples: Vec<&str>) -> Command {
+    if examples.is_empty() {
+        return command;
+    }
+    let note = command.get_after_help().map_or(String::new(), |note| format!("\n\n{note}"));
+    command.after_help(format!("Examples:\n  {}{note}", examples.join("\n  ")))
+}

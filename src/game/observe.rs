@@ -1,0 +1,168 @@
+//! From what a position says to what its seat knows.
+
+use super::{Game, GameExt, Start, View};
+use crate::{
+    cards::{Card, CardBag, CardSet},
+    error::{Result, refuse},
+    rng::Rng,
+    text::{counted, quoted, spaced},
+};
+
+/// What a position in JSON says of the hand so far, for [`Game::observe`]. Seats are in range and
+/// the hand's cards are in the deck; the rest is unchecked.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Claim<G: Game> {
+    /// `None` for whichever seat is to move.
+    pub seat: Option<usize>,
+    /// How the hand started.
+    pub start: Start,
+    /// The seat's cards.
+    pub hand: G::Hand,
+    /// Every move so far.
+    pub moves: Vec<String>,
+    /// The other cards that the seat has seen.
+    pub table: Vec<Card>,
+}
+
+impl<G: Game> Claim<G> {
+    /// Checks that the claimed seat is the one that the moves lead to.
+    ///
+    /// # Errors
+    ///
+    /// If it is another.
+    pub fn check_turn(&self, mover: usize) -> Result<usize> {
+        match self.seat {
+            Some(seat) if seat != mover => {
+                let after = counted(self.moves.len(), "move");
+                refuse!(
+                    "after {after} with seat {} dealing, seat {mover} is to move, not seat {seat}",
+                    self.start.dealer
+                )
+            }
+            _ => Ok(mover),
+        }
+    }
+}
+
+/// What a [`Claim`] comes to, if some deal could have led to it.
+#[derive(Debug, Clone)]
+pub struct Observed<G: Game> {
+    /// The seat to move.
+    pub seat: usize,
+    /// What every seat knows.
+    pub table: G::Table,
+    /// As in [`View::peeked`].
+    pub peeked: CardSet,
+    /// Every move so far.
+    pub moves: Vec<G::Move>,
+}
+
+/// The search starts afresh after this many swaps that gain nothing, and gives up after so many starts.
+const PATIENCE: usize = 20_000;
+const STARTS: u64 = 8;
+
+/// Climbs to a deck that bears the claim out, by swapping two cards at a time.
+pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Observed<G>> {
+    let mut search = DeckSearch { rules, claim, moves: Vec::new() };
+    let mut deck = G::deck(rules);
+    let mut nearest: Option<Attempt<G>> = None;
+    for start in 0..STARTS {
+        let mut rng = Rng::new(start);
+        super::shuffle_deck::<G>(rules, &mut deck, &mut rng);
+        let mut best = search.attempt(&deck);
+        let mut fruitless = 0;
+        while !best.is_whole && fruitless < PATIENCE {
+            fruitless += 1;
+            let wanted = best.wanted.get(rng.below(2 * best.wanted.len()));
+            let first = wanted.and_then(|wanted| any_place_of(&deck, *wanted, &mut rng));
+            let swap = [first.unwrap_or_else(|| rng.below(deck.len())), rng.below(deck.len())];
+            deck.swap(swap[0], swap[1]);
+            let next = G::check_deck(rules, &deck).is_ok().then(|| search.attempt(&deck));
+            match next.filter(|next| next.merit >= best.merit) {
+                Some(next) if next.merit > best.merit => (best, fruitless) = (next, 0),
+                Some(next) => best = next,
+                None => deck.swap(swap[0], swap[1]),
+            }
+        }
+        if best.is_whole {
+            let View { table, peeked, .. } = G::mover_view(&best.state);
+            let seat = claim.check_turn(G::to_move(table).unwrap_or_default())?;
+            return Ok(Observed { seat, table: *table, peeked, moves: search.moves });
+        }
+        nearest = nearest.filter(|nearest| nearest.merit > best.merit).or(Some(best));
+    }
+    let Attempt { merit: (played, _), state, .. } = nearest.expect("there was a start");
+    match (claim.moves.get(played), G::mover(&state)) {
+        (_, None) => refuse!("the hand is over after {}", counted(played, "move")),
+        (Some(text), _) => refuse!("no deal was found in which move {played}, {}, is legal", quoted(text)),
+        (None, Some(seat)) => {
+            claim.check_turn(seat)?;
+            let held = counted(G::view(&state, seat).hand.into_iter().count(), "card");
+            let [hand, table] = [spaced(claim.hand), spaced(&claim.table)];
+            refuse!(
+                "no deal was found that leaves seat {seat}, which has {held}, with the `hand` [{hand}] and the `table` [{table}]"
+            )
+        }
+    }
+}
+
+fn any_place_of(deck: &[Card], card: Card, rng: &mut Rng) -> Option<usize> {
+    let mut places = (0..deck.len()).filter(|&place| deck[place] == card);
+    places.nth(rng.below(places.clone().count()))
+}
+
+struct DeckSearch<'a, G: Game> {
+    rules: G::Rules,
+    claim: &'a Claim<G>,
+    /// The moves that any deck has let it read.
+    moves: Vec<G::Move>,
+}
+
+/// How far one deck bears a claim out.
+struct Attempt<G: Game> {
+    /// After the moves that were legal.
+    state: G::State,
+    /// How many those were, and then how many of the seat's cards are as claimed.
+    merit: (usize, usize),
+    is_whole: bool,
+    /// The cards that are most likely to be in the wrong place.
+    wanted: Vec<Card>,
+}
+
+impl<G: Game> DeckSearch<'_, G> {
+    fn attempt(&mut self, deck: &[Card]) -> Attempt<G> {
+        let claim = self.claim;
+        let mut state = G::deal(self.rules, deck, claim.start);
+        let mut played = 0;
+        while let Some(mv) = self.legal_move(&state, played) {
+            G::play(&mut state, mv);
+            played += 1;
+        }
+        let unplayed = claim.moves.get(played);
+        let seat = if unplayed.is_none() { G::mover(&state) } else { claim.seat };
+        let mut wanted: Vec<Card> = claim.hand.into_iter().chain(claim.table.iter().copied()).collect();
+        let claimed = wanted.len();
+        let mut is_exact = false;
+        if let Some(view) = seat.map(|seat| G::view(&state, seat)) {
+            let mut held: CardBag = view.hand.into_iter().collect();
+            wanted = claim.hand.into_iter().filter(|&card| !held.remove(card)).collect();
+            wanted.extend(claim.table.iter().filter(|&&card| !view.peeked.contains(card)));
+            is_exact = wanted.is_empty() && held.is_empty() && view.peeked.len() == claim.table.len();
+        }
+        let merit = (played, claimed - wanted.len());
+        wanted.extend(
+            unplayed.into_iter().flat_map(|text| text.split_whitespace().filter_map(|word| word.parse::<Card>().ok())),
+        );
+        Attempt { state, merit, is_whole: is_exact && unplayed.is_none(), wanted }
+    }
+
+    fn legal_move(&mut self, state: &G::State, number: usize) -> Option<G::Move> {
+        let text = self.claim.moves.get(number)?;
+        let view = G::view(state, G::mover(state)?);
+        if number == self.moves.len() {
+            self.moves.push(G::read_move(view, text).ok()?);
+        }
+        G::legal_moves(view).into_iter().find(|&mv| mv == self.moves[number])
+    }
+}

@@ -1,0 +1,102 @@
+//! The networks of two-player Pishti, which `learned`, `expert` and their training share.
+
+pub(crate) mod features;
+pub(crate) mod networks;
+pub(crate) mod policy;
+mod prospects;
+pub(crate) mod scene;
+pub(crate) mod styles;
+#[cfg(test)]
+mod tests;
+pub(crate) mod value;
+
+use self::{
+    features::{INPUTS, Knowledge, VERSION},
+    networks::Networks,
+    policy::Choice,
+    scene::Scene,
+    value::{Payoff, margin_so_far, margin_to_come},
+};
+use super::rules::{Pishti, Shuffler, TURNS, one_of_each_kind};
+use crate::{
+    cards::Card,
+    cpu::{apply, multiversioned},
+    error::Result,
+    game::{Game, Position},
+    learn::{ActionFeatures, Learn, ValueFunction, network::Weights},
+    rng::Rng,
+};
+
+/// The deals of the other hand on which a position is valued.
+const RATING_DEALS: usize = 100;
+
+impl Learn for Pishti {
+    const VERSION: u32 = VERSION;
+    const INPUTS: usize = INPUTS;
+    const WEIGHTS: &'static [u8] = include_bytes!("weights.safetensors");
+
+    /// Q-learning has no critic.
+    fn hidden_features(_: &Self::State, _: usize, _: impl FnMut(usize)) {}
+
+    fn features(position: &Position<'_, Self>, menu: &mut ActionFeatures<Card>) {
+        match Self::forced(position) {
+            Some(card) => menu.offer(card),
+            None => encode(position, menu),
+        }
+    }
+
+    #[inline(always)]
+    fn forced(position: &Position<'_, Self>) -> Option<Card> {
+        let kinds = one_of_each_kind(position.hand());
+        kinds.without_lowest().is_empty().then(|| kinds.lowest())
+    }
+}
+
+#[apply(multiversioned)]
+fn encode(position: &Position<'_, Pishti>, menu: &mut ActionFeatures<Card>) {
+    let (scene, view) = (Scene::replay(position.view.table, position.moves), position.view);
+    let needs = Payoff::new(position.stakes, position.seat).needs;
+    let choice = Choice::unscored(&Knowledge { scene: &scene, hand: view.hand, peeked: view.peeked, needs });
+    menu.features.extend_from_slice(&choice.position);
+    for (&card, features) in choice.cards.iter().zip(&choice.moves).take(choice.count) {
+        menu.offer(card);
+        menu.features.extend_from_slice(features);
+    }
+}
+
+impl ValueFunction<Pishti> for Networks {
+    fn read(weights: &Weights) -> Result<Option<Self>> {
+        weights.has_network("value").then(|| Self::read(weights)).transpose()
+    }
+
+    /// Scores give the differences between moves. Their level is the best move's mean result, with the
+    /// round played out by the policy on uniform deals of the other hand.
+    fn rewards(&self, position: &Position<'_, Pishti>, menu: &ActionFeatures<Card>, rng: &mut Rng) -> Vec<f32> {
+        let (table, best) = (position.view.table, menu.ranking()[0]);
+        let (start, payoff) = (Scene::replay(table, position.moves), Payoff::new(position.stakes, position.seat));
+        let payoff = payoff.for_report().unwrap_or(payoff);
+        let replier = self.opponent.as_ref().map(|_| position.seat);
+        let (mut sampler, mut total) = (Shuffler::new(position.view, position.seat), 0.0);
+        for _ in 0..RATING_DEALS {
+            let (mut state, mut card) = (sampler.sample(rng), menu.moves[best]);
+            let mut scene = start.after(card);
+            while !scene.is_between_rounds() {
+                Pishti::play(&mut state, card);
+                let view = Pishti::mover_view(&state);
+                let knowledge = Knowledge { scene: &scene, hand: view.hand, peeked: view.peeked, needs: payoff.needs };
+                let mover = self.opponent.as_ref().filter(|_| scene.table.mover() != position.seat);
+                card = mover.unwrap_or(&self.own).draw(&knowledge, 1.0, rng);
+                scene = scene.after(card);
+            }
+            let end = &scene.table;
+            total += if end.turn == TURNS {
+                payoff.at_end(end)
+            } else {
+                let to_come = margin_to_come(&self.value, &features::of_table(end, replier));
+                payoff.expecting(end, margin_so_far(end, position.view.peeked) + to_come)
+            };
+        }
+        let reward = total / RATING_DEALS as f32;
+        menu.scores.iter().map(|score| payoff.shifted(table, reward, score - menu.scores[best])).collect()
+    }
+}

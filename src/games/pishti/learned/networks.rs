@@ -1,0 +1,99 @@
+//! All the networks in a file of Pishti weights.
+
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
+
+use super::{
+    features::{INPUTS, Knowledge, STYLE_INPUTS, TABLE_INPUTS},
+    policy::{Choice, Policy},
+    styles::{STYLES, Styles},
+    value::Value,
+};
+use crate::{
+    cards::Card,
+    cpu::{apply, multiversioned},
+    error::Result,
+    games::pishti::rules::Pishti,
+    learn::{network::Weights, weights},
+    rng::Rng,
+};
+
+/// A policy, and the temperature that turns its scores into chances.
+#[derive(Debug, Clone)]
+pub(crate) struct Tempered {
+    pub(crate) policy: Policy,
+    pub(crate) temperature: f32,
+}
+
+impl Tempered {
+    pub(crate) fn read(weights: &Weights) -> Result<Self> {
+        Self::read_as(weights, "policy", "temperature")
+    }
+
+    /// Draws a card, at a multiple of the temperature.
+    pub(crate) fn draw(&self, knowledge: &Knowledge<'_>, looseness: f32, rng: &mut Rng) -> Card {
+        let choice = self.choice(knowledge);
+        choice.cards[choice.pick(looseness * self.temperature, rng.fraction() as f32)]
+    }
+
+    /// The scores of each kind of card, with vector instructions whatever the caller has.
+    pub(crate) fn choice(&self, knowledge: &Knowledge<'_>) -> Choice {
+        #[apply(multiversioned)]
+        fn score(policy: &Policy, knowledge: &Knowledge<'_>) -> Choice {
+            Choice::new(policy, knowledge)
+        }
+        score(&self.policy, knowledge)
+    }
+
+    fn read_as(weights: &Weights, policy: &str, temperature: &str) -> Result<Self> {
+        Ok(Self { policy: weights.network(policy, INPUTS, 1)?, temperature: weights.positive(temperature)? })
+    }
+}
+
+/// What self-play or the training of a reply makes. Imitation makes only a policy.
+#[derive(Debug, Clone)]
+pub(crate) struct Networks {
+    pub(crate) own: Tempered,
+    pub(crate) value: Value,
+    pub(crate) styles: Styles,
+    /// The one opponent that a reply was trained against.
+    pub(crate) opponent: Option<Tempered>,
+}
+
+impl Networks {
+    /// Those in a file, or else the built-in ones, which a process reads only once.
+    pub(crate) fn load(path: Option<&Path>) -> Result<Arc<Self>> {
+        static BUILT_IN: OnceLock<Result<Arc<Networks>>> = OnceLock::new();
+        let read = || {
+            let weights = weights::<Pishti>(path)?;
+            let advice = "Weights that imitate a log hold only a policy, which only `learned` can play.";
+            Self::read(&weights)
+                .map(Arc::new)
+                .map_err(|why| if weights.has_network("value") { why } else { why.hint(advice) })
+        };
+        if path.is_some() { read() } else { BUILT_IN.get_or_init(read).clone() }
+    }
+
+    pub(crate) fn read(weights: &Weights) -> Result<Self> {
+        let is_reply = weights.has_network("opponent");
+        Ok(Self {
+            own: Tempered::read(weights)?,
+            value: weights.network("value", TABLE_INPUTS, 1)?,
+            styles: weights.network("styles", STYLE_INPUTS, STYLES)?,
+            opponent: is_reply.then(|| Tempered::read_as(weights, "opponent", "opponent.temperature")).transpose()?,
+        })
+    }
+
+    pub(crate) fn write(&self, weights: &mut Weights) {
+        weights.insert("policy", &self.own.policy);
+        weights.insert_numbers("temperature", &[self.own.temperature]);
+        weights.insert("value", &self.value);
+        weights.insert("styles", &self.styles);
+        if let Some(opponent) = &self.opponent {
+            weights.insert("opponent", &opponent.policy);
+            weights.insert_numbers("opponent.temperature", &[opponent.temperature]);
+        }
+    }
+}

@@ -1,0 +1,333 @@
+//! 32 hands at a time, each in one byte lane.
+//!
+//! The code is plain loops over arrays, which the compiler turns into vector instructions. It is
+//! built once for AVX2 and once for any processor, and the choice is made at run time; since both
+//! come from one source of integer arithmetic, they give the same results.
+
+use wide::{bytemuck::cast, i8x32, u8x32};
+
+use super::{
+    FaceDown, Haul, ROUND, State, TURNS, Table,
+    scoring::{PISHTI_POINTS, TEN_OF_DIAMONDS, TWO_OF_CLUBS},
+    state::FIRST_ROUND,
+    table::NO_TOP,
+};
+use crate::{
+    cards::{CardSet, rank},
+    rng::Rng,
+};
+
+pub(crate) const LANES: usize = 32;
+pub(crate) type Lanes = [u8; LANES];
+/// A card is its index. This stands for none, and sorts after them all.
+pub(crate) const GONE: u8 = 127;
+
+/// All ones if `condition` holds, else zero. Subtracting a mask adds one.
+#[inline(always)]
+pub(super) fn mask(condition: bool) -> u8 {
+    0u8.wrapping_sub(condition.into())
+}
+
+#[inline(always)]
+pub(crate) fn rank_of(card: u8) -> u8 {
+    card / 4
+}
+
+#[inline(always)]
+pub(crate) fn ranks_of(cards: &Lanes) -> Lanes {
+    let mut ranks = *cards;
+    for rank in &mut ranks {
+        *rank = rank_of(*rank);
+    }
+    ranks
+}
+
+#[inline(always)]
+pub(crate) fn points_of(cards: &Lanes) -> Lanes {
+    let mut points = [0; LANES];
+    for (points, &card) in points.iter_mut().zip(cards) {
+        let (two, ten) = (mask(card == TWO_OF_CLUBS.index() as u8), mask(card == TEN_OF_DIAMONDS.index() as u8));
+        *points = (mask((rank_of(card) == rank::ACE) | (rank_of(card) == rank::JACK)) & 1) | (two & 2) | (ten & 3);
+    }
+    points
+}
+
+/// The cards that `keeps`, which is given the lane too.
+#[inline(always)]
+pub(crate) fn only(cards: &[Lanes; 4], keeps: impl Fn(usize, u8) -> bool) -> [Lanes; 4] {
+    let mut kept = *cards;
+    for cards in &mut kept {
+        for (lane, card) in cards.iter_mut().enumerate() {
+            *card |= GONE & !mask(keeps(lane, *card));
+        }
+    }
+    kept
+}
+
+/// `cards`, or `others` in the lanes where there are none.
+#[inline(always)]
+pub(crate) fn or(cards: &[Lanes; 4], others: &[Lanes; 4]) -> [Lanes; 4] {
+    let (lowest, mut either) = (lowest(cards), *cards);
+    for (cards, others) in either.iter_mut().zip(others) {
+        for lane in 0..LANES {
+            cards[lane] &= others[lane] | mask(lowest[lane] != GONE);
+        }
+    }
+    either
+}
+
+#[inline(always)]
+pub(crate) fn lowest([first, second, third, fourth]: &[Lanes; 4]) -> Lanes {
+    let mut lowest = *first;
+    for lane in 0..LANES {
+        lowest[lane] = first[lane].min(second[lane]).min(third[lane].min(fourth[lane]));
+    }
+    lowest
+}
+
+/// The card that [`CardSet::any_of_four`] draws from each lane's stream.
+#[inline(always)]
+pub(crate) fn any<'a>(cards: &[Lanes; 4], streams: impl Iterator<Item = &'a mut Rng>) -> Lanes {
+    let mut draws = count_below(cards, &[GONE; LANES]);
+    for (draw, rng) in draws.iter_mut().zip(streams) {
+        *draw = rng.small((*draw).into()) as u8;
+    }
+    let mut drawn = [0; LANES];
+    for each in cards {
+        let places = count_below(cards, each);
+        for lane in 0..LANES {
+            drawn[lane] |= each[lane] & mask(places[lane] == draws[lane]);
+        }
+    }
+    drawn
+}
+
+#[inline(always)]
+fn count_below(cards: &[Lanes; 4], bounds: &Lanes) -> Lanes {
+    count(cards, bounds, |card, bound| card.simd_lt(bound))
+}
+
+#[inline(always)]
+fn count_equal(among: &[Lanes], ranks: &Lanes) -> Lanes {
+    count(among, ranks, |other, rank| other.simd_eq(rank))
+}
+
+/// For how many of `rows` a comparison with `to` holds. Given plain loops, the compiler would
+/// vectorise across the rows, which is many times slower.
+#[inline(always)]
+fn count(rows: &[Lanes], to: &Lanes, holds: impl Fn(i8x32, i8x32) -> i8x32) -> Lanes {
+    let mut counts = i8x32::ZERO;
+    for row in rows {
+        counts -= holds(cast(*row), cast(*to));
+    }
+    cast(counts)
+}
+
+/// One card in each lane, as scoring sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Cards {
+    pub(super) ranks: Lanes,
+    pub(super) points: Lanes,
+}
+
+/// What one side has taken. A hand can pass 255 points, so bonuses count in tens.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gains {
+    pub(super) cards: Lanes,
+    pub(super) points: Lanes,
+    pub(super) tens: Lanes,
+}
+
+/// A table in each lane.
+pub(crate) struct Tables {
+    pub(crate) top: Lanes,
+    pub(crate) pile_cards: Lanes,
+    pub(crate) pile_points: Lanes,
+    /// A mask of the lanes where side 0 took last.
+    pub(super) first_took_last: Lanes,
+    pub(super) gains: [Gains; 2],
+}
+
+impl Tables {
+    /// The rule of [`Table::play`]. Returns masks of the lanes with a take, and with a pishti.
+    #[inline(always)]
+    pub(super) fn play(&mut self, side: usize, cards: &Cards, bonus: bool, jack_on_single: bool) -> [Lanes; 2] {
+        let (gains, mut all_takes, mut pishtis) = (&mut self.gains[side], [0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            let (rank, top) = (cards.ranks[lane], self.top[lane]);
+            let (matches, jack) = (mask(rank == top), mask(rank == rank::JACK));
+            let takes = matches | (jack & mask(top != NO_TOP));
+            let single = mask(self.pile_cards[lane] == 1) & mask(bonus);
+            let pishti = single & (matches | (jack & mask(jack_on_single)));
+            let pile_cards = self.pile_cards[lane].wrapping_add(1);
+            let pile_points = self.pile_points[lane].wrapping_add(cards.points[lane]);
+            gains.tens[lane] = gains.tens[lane].wrapping_sub(pishti).wrapping_sub(single & matches & jack);
+            gains.cards[lane] = gains.cards[lane].wrapping_add(pile_cards & takes);
+            gains.points[lane] = gains.points[lane].wrapping_add(pile_points & takes);
+            self.pile_cards[lane] = pile_cards & !takes;
+            self.pile_points[lane] = pile_points & !takes;
+            self.top[lane] = rank | (takes & NO_TOP);
+            let before = self.first_took_last[lane];
+            self.first_took_last[lane] = if side == 0 { before | takes } else { before & !takes };
+            (all_takes[lane], pishtis[lane]) = (takes, pishti);
+        }
+        [all_takes, pishtis]
+    }
+}
+
+/// Hands in play from their deal, with the same rules and dealer. Side 0 moves first. Spare lanes hold
+/// nonsense, which nobody reads.
+pub(crate) struct Hands {
+    clock: Table,
+    deck: [Lanes; 52],
+    /// The ranks of the face-down cards, of the face-up one, and of each turn's.
+    ranks: [Lanes; 52],
+    /// The cards of each side.
+    held: [[Lanes; 4]; 2],
+    tables: Tables,
+    pishtis: [Lanes; 2],
+    /// Masks of the lanes where each side took the opening pile.
+    has_opening: [Lanes; 2],
+    last_take: Lanes,
+}
+
+impl Hands {
+    /// Takes one to [`LANES`] hands.
+    #[inline(always)]
+    pub(crate) fn new<'a, const SEATS: usize>(states: impl Iterator<Item = &'a State<SEATS>>) -> Self {
+        let (mut states, mut deck) = (states.peekable(), [[0; LANES]; 52]);
+        let clock = states.peek().expect("there is a hand").table;
+        for (lane, state) in (0..LANES).zip(states) {
+            debug_assert_eq!((state.table.turn, state.table.dealer), (0, clock.dealer));
+            for (cards, card) in deck.iter_mut().zip(&state.deck) {
+                cards[lane] = card.index() as u8;
+            }
+        }
+        let mut ranks = [[0; LANES]; 52];
+        for (ranks, cards) in ranks.iter_mut().zip(&deck[..FIRST_ROUND]) {
+            *ranks = ranks_of(cards);
+        }
+        let tables = Tables {
+            top: ranks[3],
+            pile_cards: [4; LANES],
+            pile_points: points_of(&deck[3]),
+            first_took_last: [0; LANES],
+            gains: Default::default(),
+        };
+        let (none, last_take) = ([[0; LANES]; 2], [clock.last_take; LANES]);
+        let mut hands = Self {
+            clock,
+            deck,
+            ranks,
+            held: [[[0; LANES]; 4]; 2],
+            tables,
+            pishtis: none,
+            has_opening: none,
+            last_take,
+        };
+        hands.deal_round();
+        hands
+    }
+
+    #[inline(always)]
+    fn deal_round(&mut self) {
+        let first = FIRST_ROUND + usize::from(self.clock.turn);
+        self.held.as_flattened_mut().copy_from_slice(&self.deck[first..][..ROUND.into()]);
+    }
+
+    /// A table that has the turn, the dealer and the rules of every lane, and nothing else of use.
+    #[inline(always)]
+    pub(crate) fn clock(&self) -> &Table {
+        &self.clock
+    }
+
+    #[inline(always)]
+    fn side(&self) -> usize {
+        usize::from(self.clock.turn % 2)
+    }
+
+    #[inline(always)]
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    /// The cards of the seat to move, and then [`GONE`] in the places that are left.
+    #[inline(always)]
+    pub(crate) fn held(&self) -> &[Lanes; 4] {
+        &self.held[self.side()]
+    }
+
+    /// A mask of the lanes where the seat to move sees the face-down cards.
+    #[inline(always)]
+    pub(crate) fn peeks(&self) -> Lanes {
+        match self.clock.rules.face_down {
+            FaceDown::Hidden => [0; LANES],
+            FaceDown::Taker => self.has_opening[self.side()],
+            FaceDown::Open => [u8::MAX; LANES],
+        }
+    }
+
+    /// How many cards of each lane's rank the seat to move holds.
+    #[inline(always)]
+    pub(crate) fn copies_held(&self, ranks: &Lanes) -> Lanes {
+        let [first, second, third, fourth] = self.held();
+        count_equal(&[ranks_of(first), ranks_of(second), ranks_of(third), ranks_of(fourth)], ranks)
+    }
+
+    /// How many cards of each lane's rank the seat to move does not hold and, if it `remembers`, has not seen.
+    #[inline(always)]
+    pub(crate) fn unseen(&self, ranks: &Lanes, remembers: bool) -> Lanes {
+        let (face_down, shown) = self.ranks[..FIRST_ROUND + usize::from(self.clock.turn)].split_at(3);
+        let (face_down, shown, peeks) = (count_equal(face_down, ranks), count_equal(shown, ranks), self.peeks());
+        let mut copies = self.copies_held(ranks);
+        for lane in 0..LANES {
+            let seen = shown[lane].wrapping_add(face_down[lane] & peeks[lane]) & mask(remembers);
+            copies[lane] = 4u8.saturating_sub(copies[lane].wrapping_add(seen));
+        }
+        copies
+    }
+
+    /// Plays a card of the seat to move in each lane.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, cards: &Lanes) {
+        let (side, Table { turn, rules, .. }) = (self.side(), self.clock);
+        // The last card of the hand takes the place of the one played.
+        let last = std::mem::replace(&mut self.held[side][self.clock.hand_sizes()[0] - 1], [GONE; LANES]);
+        for held in &mut self.held[side] {
+            let played = u8x32::new(*held).simd_eq(u8x32::new(*cards));
+            *held = played.select(u8x32::new(last), u8x32::new(*held)).to_array();
+        }
+        let cards = Cards { ranks: ranks_of(cards), points: points_of(cards) };
+        self.ranks[FIRST_ROUND + usize::from(turn)] = cards.ranks;
+        let bonus = turn < TURNS - 1 || rules.last_card_pishti;
+        let [takes, pishtis] = self.tables.play(side, &cards, bonus, rules.jack_on_single);
+        let others_opening = self.has_opening[1 - side];
+        for lane in 0..LANES {
+            self.pishtis[side][lane] = self.pishtis[side][lane].wrapping_sub(pishtis[lane]);
+            self.has_opening[side][lane] |= takes[lane] & !others_opening[lane];
+            self.last_take[lane] = (turn & takes[lane]) | (self.last_take[lane] & !takes[lane]);
+        }
+        self.clock.turn += 1;
+        if self.clock.turn.is_multiple_of(ROUND) && self.clock.turn < TURNS {
+            self.deal_round();
+        }
+    }
+
+    /// Ends each hand as its lane ended.
+    #[inline(always)]
+    pub(crate) fn finish<'a, const SEATS: usize>(&self, states: impl Iterator<Item = &'a mut State<SEATS>>) {
+        let Tables { top, pile_cards, pile_points, gains, .. } = &self.tables;
+        for (lane, State { table, face_down, .. }) in (0..LANES).zip(states) {
+            let has_opening = [self.has_opening[0][lane] != 0, self.has_opening[1][lane] != 0];
+            for (side, Gains { cards, points, tens }) in gains.iter().enumerate() {
+                let points = u32::from(points[lane]) + PISHTI_POINTS * u32::from(tens[lane]);
+                let haul = Haul::new(cards[lane].into(), points, self.pishtis[side][lane].into());
+                table.taken[side] = haul.with_opening(has_opening[side]);
+            }
+            let pile = Haul::new(pile_cards[lane].into(), pile_points[lane].into(), 0);
+            table.pile = pile.with_opening(has_opening == [false; 2]);
+            (table.top, table.last_rank, table.last_take) = (top[lane], self.ranks[51][lane], self.last_take[lane]);
+            (table.shown, table.turn) = (CardSet::deck(52) - *face_down, TURNS);
+        }
+    }
+}

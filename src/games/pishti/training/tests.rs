@@ -1,0 +1,95 @@
+use super::*;
+use crate::{
+    game::Match,
+    games::pishti::learned::{
+        features::{Knowledge, NAMES},
+        scene::Scene,
+    },
+    learn::network::{Metadata, Row},
+    learn::weights,
+    rng::Rng,
+    testing::options,
+};
+
+fn trainer(seed: u64, is_reply: bool) -> PishtiTrainer {
+    let (rules, key) = (Pishti::rules(&options::<Pishti>("")), Key::new("test", seed));
+    let start = is_reply.then(|| weights::<Pishti>(None).unwrap());
+    let opponent = start.as_ref().map(|weights| Tempered::read(weights).unwrap());
+    PishtiTrainer {
+        play: QLearning::new(rules, key, 2, start.as_ref(), opponent).unwrap(),
+        styles: Mimicry::new(rules, key, 1, start.as_ref()).unwrap(),
+    }
+}
+
+/// Trains with a new trainer for each update, as if every one were interrupted.
+fn train_in_pieces(seed: u64, is_reply: bool, threads: usize) -> Weights {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut last = trainer(seed, is_reply);
+    for index in 0..last.updates() {
+        let mut checkpoint = Weights::new(Metadata::default());
+        last.save(&mut checkpoint);
+        last = trainer(seed, is_reply);
+        last.restore(&checkpoint).unwrap();
+        pool.install(|| last.update(index));
+    }
+    finished(&last)
+}
+
+fn finished(trainer: &PishtiTrainer) -> Weights {
+    let mut weights = Weights::new(Metadata::default());
+    trainer.finish(&mut weights);
+    weights
+}
+
+#[test]
+fn neither_threads_nor_checkpoints_change_a_weight() {
+    for is_reply in [false, true] {
+        let mut whole = trainer(1, is_reply);
+        (0..whole.updates()).for_each(|index| whole.update(index));
+        let weights = finished(&whole);
+        assert!(weights == train_in_pieces(1, is_reply, 3) && weights != train_in_pieces(2, is_reply, 1));
+
+        // Only a reply knows its opponent, and may tell ranks by their names.
+        let networks = Networks::read(&weights).unwrap();
+        let names: Vec<u16> = NAMES.map(|name| name as u16).collect();
+        assert_eq!(networks.opponent.is_some(), is_reply);
+        assert_eq!(networks.own.policy.sum(Row::ZERO, &names) != Row::ZERO, is_reply);
+    }
+}
+
+/// The mean margin of `policy` over random play.
+fn margin_over_random(policy: &Tempered) -> f64 {
+    const HANDS: u64 = 1000;
+    let mut rng = Rng::new(1);
+    let mut total = 0.0;
+    for deal in 0..HANDS {
+        let own = deal as usize % 2;
+        let mut world = *Match::<Pishti>::hand(1, deal / 2).world();
+        let mut scene = Scene::new(world.state.table);
+        while let Some(position) = world.position() {
+            let hand = position.hand();
+            let knowledge = Knowledge { scene: &scene, hand, peeked: position.view.peeked, needs: None };
+            let cards = position.legal_moves();
+            let card = if position.seat == own {
+                policy.draw(&knowledge, 1.0, &mut rng)
+            } else {
+                cards[rng.below(cards.len())]
+            };
+            world.step(card);
+            scene = scene.after(card);
+        }
+        let points = world.points().unwrap();
+        total += f64::from(points[own]) - f64::from(points[1 - own]);
+    }
+    total / HANDS as f64
+}
+
+#[test]
+fn q_learning_from_nothing_comes_to_beat_random() {
+    let rules = Pishti::rules(&options::<Pishti>(""));
+    let mut learning = QLearning::new(rules, Key::new("test", 1), 60, None, None).unwrap();
+    let before = margin_over_random(&learning.result());
+    (0..learning.updates).for_each(|update| learning.update(update));
+    let after = margin_over_random(&learning.result());
+    assert!(before < 4.0 && after > 8.0, "from {before} to {after}");
+}

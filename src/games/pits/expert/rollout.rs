@@ -1,0 +1,65 @@
+//! What a move is worth in one world.
+
+use super::{beliefs::Guess, styles::Style};
+use crate::{
+    agent::Policies,
+    game::{Game, Goal, Stakes},
+    games::pits::{
+        learned::{History, encode},
+        policies::PitsPolicy,
+        rules::{Move, Pits, SEATS},
+    },
+    learn::{ActionFeatures, Critic, Model, Policy, Standard, par},
+    rng::Rng,
+};
+
+/// After this many choices the critic's guess replaces the rest of the hand, which would cost time and add
+/// more luck than knowledge.
+const HORIZON: usize = 12;
+
+pub(super) struct Rollouts<'a> {
+    pub(super) model: &'a Model<Standard<Pits>>,
+    pub(super) critic: &'a Critic<Pits>,
+    pub(super) history: History,
+    pub(super) stakes: Stakes,
+    pub(super) goal: Goal,
+    pub(super) menu: ActionFeatures<Move>,
+}
+
+impl Rollouts<'_> {
+    /// The mover's reward for `first`, with every seat then playing in its style.
+    pub(super) fn reward(&mut self, guess: &Guess, first: Move) -> f32 {
+        let (mut state, mut history, mut rng) = (guess.state, self.history, Rng::new(guess.luck));
+        let (seat, menu) = (state.table.mover(), &mut self.menu);
+        // The critic knows only how hands go among copies of the policy.
+        let mut choices_left = if guess.styles == [Style::Sound; SEATS] { HORIZON } else { usize::MAX };
+        let mut mv = first;
+        loop {
+            history.note(&state.table, mv);
+            Pits::play(&mut state, mv);
+            if Pits::is_settled(&state, &self.goal) {
+                return self.goal.rewards::<Pits>(&state)[seat];
+            }
+            let (view, mover) = (Pits::mover_view(&state), state.table.mover());
+            mv = match guess.styles[mover] {
+                Style::Greedy => Pits::follow(PitsPolicy::Greedy, view, &mut rng),
+                Style::Random => Pits::follow(PitsPolicy::Random, view, &mut rng),
+                Style::Sound if view.is_plainly_stuck() => Move::Pass,
+                Style::Sound => {
+                    menu.clear();
+                    encode(view, &history, &self.stakes, menu);
+                    if menu.moves.len() > 1 {
+                        // Once a seat is out, the rest is short and turns on single cards.
+                        if choices_left == 0 && state.table.out == 0 {
+                            let value = self.critic.value(&state, mover, &menu.features[menu.shared()], seat);
+                            return par::<Pits>(&self.goal)[seat] + value;
+                        }
+                        choices_left = choices_left.saturating_sub(1);
+                    }
+                    self.model.policy.score(menu);
+                    menu.moves[menu.best()]
+                }
+            };
+        }
+    }
+}

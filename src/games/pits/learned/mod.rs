@@ -1,0 +1,93 @@
+//! The features of Pits.
+
+mod features;
+mod history;
+
+pub(crate) use history::History;
+
+use self::features::{every_hand, moves, position};
+use super::rules::{Move, Pits, State, Table};
+use crate::{
+    cpu::{apply, multiversioned},
+    game::{Position, Stakes, View},
+    learn::{ActionFeatures, Learn, Recipe},
+};
+
+impl Learn for Pits {
+    const VERSION: u32 = 2;
+    const INPUTS: usize = moves::END;
+    const CRITIC_INPUTS: usize = every_hand::END;
+    const WEIGHTS: &'static [u8] = include_bytes!("weights.safetensors");
+
+    fn recipe() -> Recipe {
+        Recipe {
+            hands: 8_500_000,
+            reply_hands: 2_000_000,
+            games_one_in: 40,
+            reward_scale: 1.0,
+            learning_rate: 0.002,
+            entropy: [0.08, 0.02],
+            lambda: 0.95,
+            is_squared: true,
+        }
+    }
+
+    #[inline(always)]
+    fn features(position: &Position<'_, Self>, menu: &mut ActionFeatures<Move>) {
+        encode(position.view, &history(position), &position.stakes, menu);
+    }
+
+    #[inline(always)]
+    fn forced(position: &Position<'_, Self>) -> Option<Move> {
+        position.view.is_plainly_stuck().then_some(Move::Pass)
+    }
+
+    #[inline(always)]
+    fn hidden_features(state: &State, _mover: usize, add: impl FnMut(usize)) {
+        every_hand::describe(state, add);
+    }
+}
+
+pub(crate) fn history(position: &Position<'_, Pits>) -> History {
+    let (mut table, mut history) = (Table::new(position.view.table.rules, position.start), History::default());
+    for &mv in position.moves {
+        history.note(&table, mv);
+        table.play(mv);
+    }
+    history
+}
+
+/// [`Learn::features`], for a caller that keeps up the history itself.
+#[apply(multiversioned)]
+pub(crate) fn encode(view: View<'_, Pits>, history: &History, stakes: &Stakes, menu: &mut ActionFeatures<Move>) {
+    position::describe(
+        view,
+        history,
+        stakes,
+        #[inline(always)]
+        |feature| menu.describe(feature),
+    );
+    // Going out is never worse than staying in, so nothing else is offered.
+    if let Some(meld) = view.way_out() {
+        return menu.offer(Move::Play(meld));
+    }
+    view.for_each_candidate(
+        #[inline(always)]
+        |mv| {
+            if !matches!(mv, Move::Play(meld) if meld.is_suited() && menu.moves.contains(&mv)) {
+                menu.offer(mv);
+            }
+        },
+    );
+    let mover = moves::Mover::new(view);
+    menu.describe_each(
+        #[inline(always)]
+        |mv, features| {
+            mover.describe(
+                mv,
+                #[inline(always)]
+                |feature| features.push(feature as u16),
+            );
+        },
+    );
+}

@@ -1,0 +1,94 @@
+use crate::{
+    agent::Registry,
+    game::{GameKind, Match},
+    games::{
+        pishti::{Pishti, TeamsMethod},
+        pits::Pits,
+    },
+    learn::{ActionFeatures, Learn, Method, Model, Standard, weights},
+    rng::Rng,
+    testing::{player, random_game, short_hash},
+};
+
+/// A hash of the features in seeded games, which are checked on the way.
+fn fingerprint<G: Learn>() -> String {
+    let (mut menu, mut seen) = (ActionFeatures::default(), String::new());
+    for (rules, hands) in [("", 1), ("", 12), ("target=40", 4)] {
+        random_game::<G>(rules, hands, 1, |world| {
+            let Some(position) = world.position() else { return };
+            menu.clear();
+            G::features(&position, &mut menu);
+            assert!(menu.features.iter().all(|&feature| usize::from(feature) < G::INPUTS));
+            assert!(menu.moves.iter().all(|&mv| G::check(position.view, mv).is_ok()));
+            assert!(G::forced(&position).is_none_or(|mv| menu.moves == [mv]));
+            seen += &format!("{:?}", menu.features);
+            G::hidden_features(&world.state, position.seat, |feature| {
+                assert!(feature < G::CRITIC_INPUTS && !menu.features[menu.shared()].contains(&(feature as u16)));
+                seen += &feature.to_string();
+            });
+        });
+    }
+    short_hash(&seen)
+}
+
+/// `features` is the fingerprint of the features that the built-in weights were trained on.
+fn assert_fresh<G: Learn, M: Method<Game = G>>(features: &str) {
+    let remedy = format!("raise the version of the features, and run `cardlab train {}` again", G::NAME);
+    assert_eq!(fingerprint::<G>(), features, "the features have changed: {remedy}");
+    let weights = weights::<G>(None).unwrap();
+    assert!(Model::<M>::new(&weights).unwrap().rater.is_some());
+    assert_eq!(weights.metadata.command, format!("cardlab train {} --percent 100 --seed 1", G::NAME));
+    for (teacher, &revision) in &weights.metadata.teachers {
+        let present = Registry::new().find(GameKind::of::<G>(), teacher).unwrap().revision;
+        assert_eq!(present, Some(revision), "`{teacher}` has changed since it taught the weights");
+    }
+}
+
+#[test]
+fn the_pishti_weights_are_not_stale() {
+    assert_fresh::<_, Pishti>("f73e60c9a4a72fef");
+}
+
+#[test]
+fn the_weights_for_partnerships_are_not_stale() {
+    assert_fresh::<_, TeamsMethod>("f9c9dfd5d1acd53d");
+}
+
+#[test]
+fn the_pits_weights_are_not_stale() {
+    assert_fresh::<_, Standard<Pits>>("a3609d615b95695d");
+}
+
+#[test]
+fn moves_are_drawn_by_the_chances_that_it_gives() {
+    let (mut learned, mut rng, mut open) = (player::<Pits>("learned"), Rng::new(1), 0);
+    for deal in 0..40 {
+        let game = Match::<Pits>::hand(1, deal);
+        let position = game.position().unwrap();
+        let chances = learned.chances(&position).unwrap().unwrap();
+        let drawn: Vec<_> = (0..400).map(|_| learned.choose(&position, &mut rng).unwrap()).collect();
+        for &(mv, chance) in &chances {
+            let share = drawn.iter().filter(|&&other| other == mv).count() as f64 / 400.0;
+            assert!((share - chance).abs() < 0.1, "{mv}: {share} against {chance}");
+        }
+        open += usize::from(chances.iter().all(|&(_, chance)| chance < 0.9));
+    }
+    assert!(open >= 3, "{open}");
+}
+
+#[test]
+fn ratings_foretell_the_margins_of_self_play() {
+    let (mut learned, mut rng) = (player::<Pits>("learned"), Rng::new(1));
+    // By whether the best rating is above zero: the count, the ratings and the margins.
+    let mut groups = [[0.0; 3]; 2];
+    for deal in 0..600 {
+        let mut world = *Match::<Pits>::hand(2, deal).world();
+        let rating = learned.rate(&world.position().unwrap(), &mut rng).unwrap().moves[0].value.unwrap();
+        learned.play_out(&mut world, &mut rng).unwrap();
+        let group = &mut groups[usize::from(rating > 0.0)];
+        *group = [group[0] + 1.0, group[1] + rating, group[2] + world.reward(0).unwrap()];
+    }
+    for [count, ratings, margins] in groups {
+        assert!(count > 100.0 && (ratings - margins).abs() < 0.15 * count, "{groups:?}");
+    }
+}

@@ -1,0 +1,64 @@
+//! The whole command line on the games in `examples/`, which `cargo test` builds.
+
+use std::{io::Write, path::Path};
+
+use crate::harness::{CARDLAB, Lab, Ran, number};
+
+fn program(example: &str) -> String {
+    let path = Path::new(CARDLAB).with_file_name("examples").join(example);
+    let path = path.with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "run `cargo build --examples` first");
+    path.display().to_string()
+}
+
+fn feed(lab: &Lab, example: &str, arguments: &str, input: &str) -> Ran {
+    let mut child = lab.start(&program(example), arguments);
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    Ran::of(child)
+}
+
+#[test]
+fn exploit_finds_the_known_best_response_to_random_in_kuhn_poker() {
+    let lab = Lab::new();
+    feed(&lab, "kuhn", "exploit kuhn random --out attack", "").ok();
+    let attacker = &lab.rows("attack/summary.csv")[0];
+    let interval = number(attacker, "points_low")..number(attacker, "points_high");
+    assert!(interval.contains(&(11.0 / 24.0)) && interval.end - interval.start < 0.06, "{attacker:?}");
+    feed(&lab, "kuhn", "reproduce attack", "").ok();
+}
+
+#[test]
+fn a_game_with_only_rules_has_every_command_that_needs_only_rules() {
+    for game in ["kuhn", "hearts"] {
+        let lab = Lab::new();
+        let run = |arguments: &str, input: &str| feed(&lab, game, arguments, input).ok();
+        let bot = format!("'bot=exec:{} bot random'", program(game));
+        let search = "mc:rollouts=20 pimc:worlds=2,iterations=10 ismcts:iterations=20 cheat:iterations=20";
+        run(&format!("tournament {game} {search} {bot} --against random --hands 8 --log --out run"), "");
+        run("reproduce run --allow-exec", "");
+        run("replay run/log.jsonl --check", "");
+        run("review run/log.jsonl --game 1 --agent mc:rollouts=20 --out review", "");
+        assert!(lab.path("run/report.html").exists() && lab.path("review/review.html").exists());
+
+        let position = run("replay run/log.jsonl --game 2 --position 1", "");
+        let advice: serde_json::Value = serde_json::from_str(&run("advise --json", &position)).unwrap();
+        let position: serde_json::Value = serde_json::from_str(&position).unwrap();
+        assert!(position["legal"].as_array().unwrap().contains(&advice["moves"][0]["move"]));
+
+        lab.write("study.toml", format!("game = '{game}'\nagents = ['random', 'mc:rollouts=9']\ngames = 4"));
+        run("run study.toml --out study", "");
+        assert_eq!(lab.rows("study/summary.csv").len(), 2);
+
+        run(&format!("play {game} random --rule target=1 --log mine.jsonl"), &"1\n".repeat(200));
+        assert!(run("replay mine.jsonl", "").contains("the game"));
+    }
+}
+
+#[test]
+fn a_program_without_the_game_says_so() {
+    let lab = Lab::new();
+    feed(&lab, "hearts", "tournament hearts random mc:rollouts=4 --hands 8 --log --out run", "").ok();
+    lab.run("reproduce run").fails(2, &["unknown game `hearts`"]);
+    lab.run("replay run/log.jsonl").fails(2, &["unknown game `hearts`"]);
+    feed(&lab, "hearts", "exploit hearts random", "").fails(2, &["cannot be learned"]);
+}
