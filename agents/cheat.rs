@@ -1,6 +1,6 @@
 //! `cheat`: tree search that sees every card, as a ceiling for the honest agents.
 
-use super::search::{Finding, Search, Searcher, Tree, Worlds};
+use super::search::{MoveStatistics, Search, Searcher, Tree, Worlds};
 use crate::{
     agent::{Agent, Definition, Truth, or_panic},
     error::{Result, refuse},
@@ -47,8 +47,8 @@ impl<G: Game> Search<G> for InTheTrueWorld<G> {
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Result<Vec<Finding>> {
+    ) -> Result<Vec<MoveStatistics>> {
         let mut world = Worlds::Fixed(self.truth.expect("it is set before each search"));
-        self.tree.grow(position, &mut world, candidates, goal, rng).map(Finding::by_visits)
+        self.tree.grow(position, &mut world, candidates, goal, rng).map(MoveStatistics::by_visits)
     }
 }

@@ -1,6 +1,6 @@
 //! `ismcts`: one tree over all sampled worlds.
 
-use super::search::{Finding, Search, Searcher, Tree, Worlds, inference_parameter};
+use super::search::{MoveStatistics, Search, Searcher, Tree, Worlds, inference_parameter};
 use crate::{
     agent::Definition,
     error::Result,
@@ -30,8 +30,8 @@ impl<G: Game> Search<G> for Ismcts<G> {
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Result<Vec<Finding>> {
+    ) -> Result<Vec<MoveStatistics>> {
         let mut worlds = Worlds::new(position, self.inference, rng);
-        self.tree.grow(position, &mut worlds, candidates, goal, rng).map(Finding::by_visits)
+        self.tree.grow(position, &mut worlds, candidates, goal, rng).map(MoveStatistics::by_visits)
     }
 }

@@ -16,22 +16,25 @@ pub(crate) const REVISION: u32 = 1;
 
 pub(crate) fn definition<M: Method>() -> Definition<M::Game> {
     Definition::new(NAME, REVISION, "a network made by self-play, with no search", |setup| {
-        Ok(Learned::<M> { model: Model::load(setup.file("weights").as_deref())?, menu: ActionFeatures::default() })
+        Ok(Learned::<M> {
+            model: Model::load(setup.file("weights").as_deref())?,
+            action_features: ActionFeatures::default(),
+        })
     })
     .parameters([Setting::file("weights", "a file from `train` or `exploit`, in place of the built-in weights")])
 }
 
 struct Learned<M: Method> {
     model: Arc<Model<M>>,
-    menu: ActionFeatures<<M::Game as Game>::Move>,
+    action_features: ActionFeatures<<M::Game as Game>::Move>,
 }
 
 impl<G: Learn, M: Method<Game = G>> Learned<M> {
     /// Leaves each move's chance in place of its score.
     #[inline(always)]
     fn weigh(&mut self, position: &Position<'_, G>) {
-        self.model.score(position, &mut self.menu);
-        softmax(&mut self.menu.scores, self.model.temperature);
+        self.model.score(position, &mut self.action_features);
+        softmax(&mut self.action_features.scores, self.model.temperature);
     }
 }
 
@@ -39,29 +42,31 @@ impl<G: Learn, M: Method<Game = G>> Agent<G> for Learned<M> {
     fn choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> G::Move {
         G::forced(position).unwrap_or_else(|| {
             self.weigh(position);
-            self.menu.moves[draw(&self.menu.scores, rng)]
+            self.action_features.moves[draw(&self.action_features.scores, rng)]
         })
     }
 
     fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
         self.weigh(position);
-        let chances = self.menu.moves.iter().zip(&self.menu.scores).filter(|&(_, &chance)| chance > 0.0);
+        let chances =
+            self.action_features.moves.iter().zip(&self.action_features.scores).filter(|&(_, &chance)| chance > 0.0);
         Ok(Some(chances.map(|(&mv, &chance)| (mv, chance.into())).collect()))
     }
 
     fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
-        let Self { model, menu } = self;
-        model.score(position, menu);
+        let Self { model, action_features } = self;
+        model.score(position, action_features);
         let goal = Goal::new::<G>(position.stakes);
-        let rewards = model.rater.as_ref().map(|rater| rater.rewards(position, menu, rng));
+        let rewards =
+            model.value_function.as_ref().map(|value_function| value_function.rewards(position, action_features, rng));
         let rated = |index: usize| {
             let guess = rewards.as_ref().map(|rewards| goal.on_scale(rewards[index].into()));
             Rated::new(
-                menu.moves[index],
-                guess.map(|guess| certainty(position, menu.moves[index], rng).unwrap_or(guess)),
+                action_features.moves[index],
+                guess.map(|guess| certainty(position, action_features.moves[index], rng).unwrap_or(guess)),
             )
         };
-        Ok(Some(Assessment::new(goal.scale(), menu.ranking().into_iter().map(rated).collect())))
+        Ok(Some(Assessment::new(goal.scale(), action_features.ranking().into_iter().map(rated).collect())))
     }
 }
 

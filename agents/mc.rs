@@ -1,6 +1,6 @@
 //! `mc`: flat Monte Carlo, which tries every move in the same sampled worlds.
 
-use super::search::{BUDGET_LIMIT, Finding, Rollouts, Search, Searcher, Worlds, inference_parameter};
+use super::search::{BUDGET_LIMIT, MoveStatistics, Rollouts, Search, Searcher, Worlds, inference_parameter};
 use crate::{
     agent::Definition,
     cpu::{apply, multiversioned},
@@ -40,12 +40,14 @@ impl<G: Game> Search<G> for MonteCarlo<G> {
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Result<Vec<Finding>> {
+    ) -> Result<Vec<MoveStatistics>> {
         let worlds = (self.budget / candidates.len()).max(1);
         let is_plain = self.is_random && !self.inference;
         let quick =
             if is_plain { G::ROLLOUT.random_values(position.view, candidates, worlds, goal, rng) } else { None };
-        quick.map_or_else(|| move_by_move(self, position, candidates, worlds, goal, rng), Ok).map(Finding::by_visits)
+        quick
+            .map_or_else(|| move_by_move(self, position, candidates, worlds, goal, rng), Ok)
+            .map(MoveStatistics::by_visits)
     }
 }
 
@@ -62,12 +64,18 @@ fn move_by_move<G: Game>(
     let mut values = vec![ValueSum::default(); candidates.len()];
     for _ in (0..count).take_while(|_| !agent.halt.is_raised()) {
         let world = worlds.draw(rng);
-        // The moves share their luck in the rollout too, which sharpens the differences.
-        let luck = Rng::new(rng.word());
+        // Common random numbers in the rollouts too sharpen the differences between moves.
+        let common_numbers = Rng::new(rng.word());
         for (candidate, value) in candidates.iter().zip(&mut values) {
             let mut state = world;
             G::play(&mut state, candidate.mv);
-            agent.rollouts.play(position, std::iter::once(candidate.mv), &mut state, goal, &mut luck.clone())?;
+            agent.rollouts.play(
+                position,
+                std::iter::once(candidate.mv),
+                &mut state,
+                goal,
+                &mut common_numbers.clone(),
+            )?;
             value.add(goal.rewards::<G>(&state)[position.seat]);
         }
     }

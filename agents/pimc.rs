@@ -1,6 +1,6 @@
 //! `pimc`: a separate tree search in each sampled world, with the visits added up.
 
-use super::search::{Finding, Search, Searcher, Tree, Worlds, inference_parameter};
+use super::search::{MoveStatistics, Search, Searcher, Tree, Worlds, inference_parameter};
 use crate::{
     agent::Definition,
     error::Result,
@@ -38,7 +38,7 @@ impl<G: Game> Search<G> for Pimc<G> {
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Result<Vec<Finding>> {
+    ) -> Result<Vec<MoveStatistics>> {
         let mut worlds = Worlds::new(position, self.inference, rng);
         let mut visits = vec![0.0; candidates.len()];
         // A world is one sample, however many rollouts it had.
@@ -52,6 +52,6 @@ impl<G: Game> Search<G> for Pimc<G> {
                 }
             }
         }
-        Ok(visits.into_iter().zip(means).map(|(support, value)| Finding { support, value }).collect())
+        Ok(visits.into_iter().zip(means).map(|(support, value)| MoveStatistics { support, value }).collect())
     }
 }

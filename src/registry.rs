@@ -24,14 +24,14 @@ impl Registry {
     pub fn new() -> Self {
         let mut registry = Self::empty();
         let aivat: MakeAivat<Pishti> = || Ok(Box::new(Estimator::new()?));
-        Row::new(pishti::agents())
+        Registration::new(pishti::agents())
             .learned_by::<Pishti>()
             .with(aivat)
             .with(HelpExamples(pishti::EXAMPLES))
             .with(FirstSettings(pishti::FIRST_SETTINGS))
             .enter(&mut registry, true);
-        Row::<PishtiTeams>::new(pishti::team_agents()).learned_by::<TeamsMethod>().enter(&mut registry, true);
-        Row::new(pits::agents())
+        Registration::<PishtiTeams>::new(pishti::team_agents()).learned_by::<TeamsMethod>().enter(&mut registry, true);
+        Registration::new(pits::agents())
             .learned_by::<Standard<Pits>>()
             .with(HelpExamples(pits::EXAMPLES))
             .with(FirstSettings(pits::FIRST_SETTINGS))
@@ -45,7 +45,7 @@ impl Registry {
     ///
     /// If its name is taken, or its name, seats, deck or options are not allowed.
     pub fn game<G: Game>(self) -> Result<Self> {
-        self.with_row(Row::<G>::new)
+        self.with_row(Registration::<G>::new)
     }
 
     /// As [`Self::game`], and with `train`, `exploit` and the agent `learned`.
@@ -62,10 +62,10 @@ impl Registry {
         if G::INPUTS.max(G::CRITIC_INPUTS) > 1 << 16 {
             refuse!("{} has more than 65,536 features", G::NAME);
         }
-        self.with_row(|own| Row::new(own).learned_by::<Standard<G>>())
+        self.with_row(|own| Registration::new(own).learned_by::<Standard<G>>())
     }
 
-    fn with_row<G: Game>(mut self, row: fn(Vec<Definition<G>>) -> Row<G>) -> Result<Self> {
+    fn with_row<G: Game>(mut self, row: fn(Vec<Definition<G>>) -> Registration<G>) -> Result<Self> {
         check_shape::<G>()?;
         if self.find_game(G::NAME).is_ok() {
             refuse!("there is a game named {} already", G::NAME);
@@ -82,12 +82,12 @@ impl Default for Registry {
 }
 
 /// One game's agents, and what each layer does with it.
-struct Row<G: Game> {
+struct Registration<G: Game> {
     agents: Vec<Definition<G>>,
     parts: Parts,
 }
 
-impl<G: Game> Row<G> {
+impl<G: Game> Registration<G> {
     fn new(mut own_agents: Vec<Definition<G>>) -> Self {
         let mut parts = Parts::default();
         parts.add(Pinning::of::<G>());

@@ -9,7 +9,7 @@ use crate::{
     agent::Registry,
     cpu::{THREAD_LIMIT, all_cores},
     error::{Error, Result, refuse},
-    experiment::{Draft, Typed, check_exec_allowed, read_experiment},
+    experiment::{Proposal, Typed, check_exec_allowed, read_experiment},
     halt::Halt,
     output::label_warning,
     results::Results,
@@ -43,7 +43,7 @@ pub(crate) const LOCAL_RESULTS: &str = "results/local";
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Tournament {
-    draft: Draft,
+    draft: Proposal,
     /// The experiment file that the draft came from.
     file: Option<PathBuf>,
     allow_exec: bool,
@@ -73,7 +73,7 @@ fn typed(texts: impl IntoIterator<Item = impl ToString>) -> Vec<Typed> {
 impl Tournament {
     /// A round robin of `agents`, each written as on the command line.
     pub fn new(game: &str, agents: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self::of(Draft { game: Typed::from(&game), agents: typed(agents), ..Draft::default() })
+        Self::of(Proposal { game: Typed::from(&game), agents: typed(agents), ..Proposal::default() })
     }
 
     /// The experiment in a TOML file, as `cardlab run` plays it. Its programs run from the file's
@@ -86,7 +86,7 @@ impl Tournament {
         Ok(Self { file: Some(path.as_ref().to_owned()), ..Self::of(read_experiment(path.as_ref())?) })
     }
 
-    pub(crate) fn of(draft: Draft) -> Self {
+    pub(crate) fn of(draft: Proposal) -> Self {
         Self {
             draft,
             file: None,

@@ -46,7 +46,7 @@ struct Bot {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct BotAnswer {
     #[serde(rename = "move")]
     mv: String,
 }
@@ -61,7 +61,7 @@ impl<G: Game> Agent<G> for Bot {
         let answer = self.ask(&question).map_err(|fault| self.blame(fault, &question, None))?;
         let read = parse_json(answer.trim_start_matches('\u{feff}'))
             .map_err(|why| why.at(r#"its answer is not like {"move": "7h"}"#))
-            .and_then(|Answer { mv }| G::read_move(position.view, &mv).map_err(|why| why.at("illegal move")));
+            .and_then(|BotAnswer { mv }| G::read_move(position.view, &mv).map_err(|why| why.at("illegal move")));
         read.map_err(|fault| self.blame(fault, &question, Some(&answer)))
     }
 }

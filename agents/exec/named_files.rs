@@ -16,13 +16,13 @@ const WRITTEN: [&str; 6] = ["log", "logfile", "out", "output", "trace", "stderr"
 
 /// Each file under the name that the command gives it. Relative paths start at `folder`.
 pub(super) fn named_files(words: &[String], folder: &Path) -> BTreeMap<String, PathBuf> {
-    let mut search = Search { folder: folder.to_owned(), ..Search::default() };
+    let mut search = FileSearch { folder: folder.to_owned(), ..FileSearch::default() };
     search.read(words);
     search.found
 }
 
 #[derive(Default)]
-struct Search {
+struct FileSearch {
     folder: PathBuf,
     /// The variables that the command has set so far.
     variables: BTreeMap<String, String>,
@@ -43,7 +43,7 @@ fn is_interpreter(word: &str) -> bool {
     INTERPRETERS.split(' ').any(|interpreter| interpreter == name)
 }
 
-impl Search {
+impl FileSearch {
     fn read(&mut self, words: &[String]) {
         let mut words = words.iter().map(|word| word.trim_end_matches(';'));
         let mut previous = "";

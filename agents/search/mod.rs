@@ -25,12 +25,12 @@ pub(super) fn inference_parameter() -> Setting {
 
 /// What a search learned of one move. Moves rank by support, then by mean reward.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Finding {
+pub(super) struct MoveStatistics {
     pub(super) support: f64,
     pub(super) value: ValueSum,
 }
 
-impl Finding {
+impl MoveStatistics {
     /// Supports each move by how often it was tried.
     pub(super) fn by_visits(values: Vec<ValueSum>) -> Vec<Self> {
         values.into_iter().map(|value| Self { support: value.count, value }).collect()
@@ -49,7 +49,7 @@ pub(super) trait Search<G: Game>: Send {
         candidates: &[Candidate<G::Move>],
         goal: &Goal,
         rng: &mut Rng,
-    ) -> Result<Vec<Finding>>;
+    ) -> Result<Vec<MoveStatistics>>;
 }
 
 /// Makes an agent of a search, which is skipped when there is no choice.
@@ -101,7 +101,7 @@ pub(crate) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
 }
 
 /// The places of the findings, best first.
-fn ranking(findings: &[Finding]) -> Vec<usize> {
+fn ranking(findings: &[MoveStatistics]) -> Vec<usize> {
     let key = |place: usize| (findings[place].support, findings[place].value.mean().unwrap_or(f64::MIN));
     let mut order: Vec<usize> = (0..findings.len()).collect();
     order.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));

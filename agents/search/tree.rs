@@ -92,7 +92,7 @@ impl<G: Game> Tree<G> {
             Setting::count("iterations", iterations, BUDGET_LIMIT, help),
             Setting::real("exploration", G::ROLLOUT.exploration(), 0.0..=1e6, "the UCB constant, in points"),
             Rollouts::<G>::parameter(),
-            Setting::switch("share_worlds", true, "have all first moves meet the same worlds and luck, visit by visit"),
+            Setting::switch("share_worlds", true, "have all first moves meet the same worlds and random numbers"),
             Setting::count(
                 "expand_after",
                 G::ROLLOUT.expand_after(),
@@ -202,7 +202,7 @@ fn iterate<G: Game>(
             break;
         }
         let (first, mut node) = tree.descend(ROOT, first_moves, rng);
-        let (mut state, mut luck) = tree.trial(tree.nodes[node].visits as usize, worlds, rng);
+        let (mut state, mut common_numbers) = tree.trial(tree.nodes[node].visits as usize, worlds, rng);
         tree.path.clear();
         tree.path.push((node, root.seat, first_moves[first].mv));
         G::play(&mut state, first_moves[first].mv);
@@ -217,7 +217,7 @@ fn iterate<G: Game>(
             G::play(&mut state, moves[place].mv);
         }
 
-        tree.rollouts.play(root, tree.path.iter().map(|&(.., mv)| mv), &mut state, goal, &mut luck)?;
+        tree.rollouts.play(root, tree.path.iter().map(|&(.., mv)| mv), &mut state, goal, &mut common_numbers)?;
         let rewards = goal.rewards::<G>(&state);
         values[first].add(rewards[root.seat]);
         let nodes = &mut tree.nodes[..];

@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use crate::{
     convert::Whole,
     game::{self, GAMES},
-    host::{Caller, Facts, Host},
+    host::{AgentFacts, Caller, Host},
     matches::Match,
     position::{Position, Ratings},
     raised::Raised,
@@ -20,10 +20,10 @@ use crate::{
 };
 
 /// One agent's player for each game that it has been asked about.
-pub struct Players {
+pub struct PlayerCache {
     registry: Arc<(Registry, String)>,
     pub halt: Halt,
-    /// Each is a [`Follower`].
+    /// Each is a [`Tracker`].
     made: HashMap<&'static str, Box<dyn Any + Send>>,
     /// Whether the next position is of a new game, whatever it looks like.
     has_new_game: bool,
@@ -32,14 +32,14 @@ pub struct Players {
 }
 
 /// A player that is not told where a game ends, with the latest position that it met.
-struct Follower<G: Game> {
+struct Tracker<G: Game> {
     player: Player<G>,
     scores: Vec<u32>,
     moves: Vec<G::Move>,
     key: (usize, u128),
 }
 
-impl<G: Game> Follower<G> {
+impl<G: Game> Tracker<G> {
     fn can_reach(&self, position: &cardlab::Position<'_, G>) -> bool {
         if position.scores() != self.scores {
             return position.scores().iter().zip(&self.scores).all(|(now, then)| now >= then);
@@ -49,7 +49,7 @@ impl<G: Game> Follower<G> {
     }
 }
 
-impl Players {
+impl PlayerCache {
     /// The player, which has forgotten its game if `position` cannot be a later one of that.
     pub fn at<G: Game>(&mut self, position: &cardlab::Position<'_, G>) -> Result<&mut Player<G>, Error> {
         let (registry, agent) = &*self.registry;
@@ -57,10 +57,10 @@ impl Players {
             Entry::Occupied(made) => made.into_mut(),
             Entry::Vacant(place) => {
                 let player = registry.player_with_halt::<G>(agent, &self.halt)?;
-                place.insert(Box::new(Follower { player, scores: Vec::new(), moves: Vec::new(), key: (0, 0) }))
+                place.insert(Box::new(Tracker { player, scores: Vec::new(), moves: Vec::new(), key: (0, 0) }))
             }
         };
-        let follower: &mut Follower<G> = made.downcast_mut().expect("it is kept under its game's name");
+        let follower: &mut Tracker<G> = made.downcast_mut().expect("it is kept under its game's name");
         if !self.is_python {
             return Ok(&mut follower.player);
         }
@@ -78,20 +78,24 @@ impl Players {
 pub struct Agent {
     registry: Arc<(Registry, String)>,
     /// A call takes one out, so that threads never wait for each other.
-    idle: Mutex<Vec<(Players, Watch)>>,
+    idle: Mutex<Vec<(PlayerCache, Watch)>>,
     /// Python code heeds Ctrl-C by itself.
     is_python: bool,
     raised: Arc<Raised>,
 }
 
 impl Agent {
-    fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Players) -> Result<T, Error> + Send) -> PyResult<T> {
+    fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut PlayerCache) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut players, mut watch) = idle().pop().unwrap_or_else(|| {
             let watch = Watch::default();
             let registry = Arc::clone(&self.registry);
             (
-                Players {
+                PlayerCache {
                     registry,
                     halt: watch.halt.clone(),
                     made: HashMap::new(),
@@ -112,7 +116,7 @@ impl Agent {
 impl Agent {
     /// The agent must be known in at least one game.
     #[new]
-    fn new(py: Python<'_>, agent: String, guests: Vec<(String, Facts)>) -> PyResult<Self> {
+    fn new(py: Python<'_>, agent: String, guests: Vec<(String, AgentFacts)>) -> PyResult<Self> {
         let name = agent.split(':').next().and_then(|labelled| labelled.rsplit('=').next()).unwrap_or_default();
         let is_python = !guests.is_empty() || name.trim().eq_ignore_ascii_case("py");
         let host = Host::new(py, Caller::User, guests)?;

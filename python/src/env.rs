@@ -65,16 +65,16 @@ fn size(value: &Bound<'_, PyAny>) -> PyResult<usize> {
 }
 
 #[pyclass(frozen, module = "cardlab._native")]
-pub struct Games(Mutex<Seated>);
+pub struct Games(Mutex<SeatedGames>);
 
-struct Seated {
+struct SeatedGames {
     /// It is lost only if its players cannot be made again.
     env: Option<Box<dyn AnyEnv>>,
     seating: Seating,
     watch: Watch,
 }
 
-impl Seated {
+impl SeatedGames {
     fn seat_players(&mut self) -> PyResult<()> {
         self.watch = Watch::default();
         let seated = self.env.take().map(|env| env.seated(&self.seating, &self.watch.halt));
@@ -95,7 +95,7 @@ impl Seated {
 
 impl Games {
     /// The lock is waited for without the GIL, so its holder may take that.
-    fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut Seated) -> T + Send) -> T {
+    fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut SeatedGames) -> T + Send) -> T {
         py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 }
@@ -106,7 +106,7 @@ impl Games {
     fn new(game: &str, seed: Whole, unit: &str, rules: Rules, seating: Seating) -> PyResult<Self> {
         let terms = Terms { unit: game::unit(unit)?, rules, seed: seed.0, deal: 0, decks: Vec::new() };
         let env = game::find(game)?.vector_env(&terms, &seating).map_err(exception)?;
-        let mut seated = Seated { env: Some(env), seating, watch: Watch::default() };
+        let mut seated = SeatedGames { env: Some(env), seating, watch: Watch::default() };
         seated.seat_players()?;
         Ok(Self(Mutex::new(seated)))
     }

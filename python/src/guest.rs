@@ -15,7 +15,7 @@ use pyo3::{exceptions::PyTypeError, prelude::*, types::PyList};
 use crate::{
     convert::matrix,
     desk::Question,
-    host::{Host, Source, Terms},
+    host::{CallLimits, Host, LoadedAgent},
 };
 
 /// The Python side of this file.
@@ -28,7 +28,7 @@ const START_FLOOR: Duration = Duration::from_secs(3);
 #[derive(Clone)]
 pub struct Guest {
     host: Arc<Host>,
-    source: Arc<Source>,
+    source: Arc<LoadedAgent>,
     halt: Halt,
     timeout: Duration,
     has_started: Arc<AtomicBool>,
@@ -37,7 +37,7 @@ pub struct Guest {
 }
 
 impl Guest {
-    pub fn new<G: Game>(host: &Arc<Host>, source: &Arc<Source>, setup: &Setup<G>) -> Self {
+    pub fn new<G: Game>(host: &Arc<Host>, source: &Arc<LoadedAgent>, setup: &Setup<G>) -> Self {
         Self {
             host: Arc::clone(host),
             source: Arc::clone(source),
@@ -55,7 +55,7 @@ impl Guest {
     ) -> Result<T, Error> {
         let has_started = self.has_started.swap(true, Ordering::Relaxed);
         let limit = if has_started { self.timeout } else { START_FLOOR.max(self.timeout * START_FACTOR) };
-        self.host.call(&self.source.desk, Terms { halt: &self.halt, limit, kind: Error::failed }, question, read)
+        self.host.call(&self.source.desk, CallLimits { halt: &self.halt, limit, kind: Error::failed }, question, read)
     }
 
     fn ask_function<G: Game>(&self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move, Error> {

@@ -30,22 +30,22 @@ pub enum Caller {
 pub struct Host {
     caller: Caller,
     /// The agents that were handed over as objects, by name.
-    handed: Vec<(String, Arc<Source>)>,
+    handed: Vec<(String, Arc<LoadedAgent>)>,
     /// A `_bridge.Loader`.
     loader: Arc<Py<PyAny>>,
     /// By command, the `py:` agents that were built for their identity, and have not played.
-    spare: Mutex<HashMap<(PathBuf, String), Arc<Source>>>,
+    spare: Mutex<HashMap<(PathBuf, String), Arc<LoadedAgent>>>,
     pub raised: Arc<Raised>,
 }
 
 /// A `_bridge.Guest`, with the desk at which it and all its copies are asked.
-pub struct Source {
-    pub facts: Facts,
+pub struct LoadedAgent {
+    pub facts: AgentFacts,
     pub desk: Desk,
 }
 
 #[derive(FromPyObject)]
-pub struct Facts {
+pub struct AgentFacts {
     pub agent: Py<PyAny>,
     pub choose: Py<PyAny>,
     /// For a policy; a function of one position has none.
@@ -64,8 +64,8 @@ fn identity(fields: &Bound<'_, PyAny>) -> PyResult<Identity> {
 }
 
 impl Host {
-    pub fn new(py: Python<'_>, caller: Caller, handed: Vec<(String, Facts)>) -> PyResult<Arc<Self>> {
-        let source = |(name, facts)| (name, Arc::new(Source { facts, desk: Desk::default() }));
+    pub fn new(py: Python<'_>, caller: Caller, handed: Vec<(String, AgentFacts)>) -> PyResult<Arc<Self>> {
+        let source = |(name, facts)| (name, Arc::new(LoadedAgent { facts, desk: Desk::default() }));
         Ok(Arc::new(Self {
             caller,
             handed: handed.into_iter().map(source).collect(),
@@ -98,7 +98,7 @@ impl Host {
         handed.chain([Definition::program("py", summary, build).identified_by(identify)]).map(Definition::shared)
     }
 
-    fn load<G: Game>(&self, setup: &Setup<G>) -> Result<Arc<Source>, Error> {
+    fn load<G: Game>(&self, setup: &Setup<G>) -> Result<Arc<LoadedAgent>, Error> {
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).remove(&place(setup));
         if let Some(source) = spare {
             return Ok(source);
@@ -107,15 +107,15 @@ impl Host {
         let loader = Arc::clone(&self.loader);
         let question: Question = Box::new(move |py| (&*loader, command, folder).into_pyobject(py));
         let desk = Desk::default();
-        let terms = Terms { halt: setup.halt(), limit: Duration::MAX, kind: Error::bad_input };
+        let terms = CallLimits { halt: setup.halt(), limit: Duration::MAX, kind: Error::bad_input };
         let facts = self.call(&desk, terms, question, |guest| guest.extract())?;
-        Ok(Arc::new(Source { facts, desk }))
+        Ok(Arc::new(LoadedAgent { facts, desk }))
     }
 
     pub fn call<T: Send + 'static>(
         &self,
         desk: &Desk,
-        Terms { halt, limit, kind }: Terms<'_>,
+        CallLimits { halt, limit, kind }: CallLimits<'_>,
         question: Question,
         read: impl FnOnce(Bound<'_, PyAny>) -> PyResult<T> + Send + 'static,
     ) -> Result<T, Error> {
@@ -144,7 +144,7 @@ impl Host {
 }
 
 /// What ends a call early, and what kind of error its exception is.
-pub struct Terms<'a> {
+pub struct CallLimits<'a> {
     pub halt: &'a Halt,
     pub limit: Duration,
     pub kind: fn(String) -> Error,

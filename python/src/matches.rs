@@ -4,7 +4,7 @@ use cardlab::{Card, Encoding, Error, Game, Halt, LogLine, Match as GameMatch, Pl
 use pyo3::{prelude::*, types::PyType};
 
 use crate::{
-    agents::Players,
+    agents::PlayerCache,
     convert::{Rules, Whole, bad_value, texts},
     game::{self, Terms},
     position::Position,
@@ -29,14 +29,14 @@ pub trait AnyMatch: Send + Sync {
     fn first_hand_position(&self, seat: usize) -> Position;
     fn to_log(&self, agents: &[&str]) -> String;
     /// Has an agent make one move, and returns it.
-    fn play_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<String, Error>;
-    fn finish_hand_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<(), Error>;
-    fn examples(&self, line: &LogLine) -> Result<Examples, Error>;
+    fn play_by(&mut self, players: &mut PlayerCache, rng: &mut Rng) -> Result<String, Error>;
+    fn finish_hand_by(&mut self, players: &mut PlayerCache, rng: &mut Rng) -> Result<(), Error>;
+    fn examples(&self, line: &LogLine) -> Result<ExampleRows, Error>;
 }
 
 /// A row for each move that an agent chose in the finished hands.
 #[derive(Default)]
-pub struct Examples {
+pub struct ExampleRows {
     pub sizes: [usize; 2],
     pub observations: Vec<i8>,
     pub masks: Vec<bool>,
@@ -130,13 +130,13 @@ impl<G: Game> AnyMatch for GameMatch<G> {
         self.to_log(agents)
     }
 
-    fn play_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<String, Error> {
+    fn play_by(&mut self, players: &mut PlayerCache, rng: &mut Rng) -> Result<String, Error> {
         let halt = players.halt.clone();
         let player = players.at(&self.position().ok_or_else(over)?)?;
         advance_by(self, player, &halt, rng).map(|mv| mv.to_string())
     }
 
-    fn finish_hand_by(&mut self, players: &mut Players, rng: &mut Rng) -> Result<(), Error> {
+    fn finish_hand_by(&mut self, players: &mut PlayerCache, rng: &mut Rng) -> Result<(), Error> {
         let Some(position) = self.position() else { return Ok(()) };
         let halt = players.halt.clone();
         let player = players.at(&position)?;
@@ -147,8 +147,8 @@ impl<G: Game> AnyMatch for GameMatch<G> {
         players.at(&self.position_of(self.to_move().unwrap_or(0))).map(drop)
     }
 
-    fn examples(&self, line: &LogLine) -> Result<Examples, Error> {
-        let mut rows = Examples { sizes: Encoding::sizes::<G>(), ..Examples::default() };
+    fn examples(&self, line: &LogLine) -> Result<ExampleRows, Error> {
+        let mut rows = ExampleRows { sizes: Encoding::sizes::<G>(), ..ExampleRows::default() };
         let (mut again, [size, actions]) = (self.clone(), rows.sizes);
         again.restart(self.origin().1);
         for (number, (hand, _)) in self.hands().enumerate().filter(|(_, (hand, _))| hand.is_over()) {

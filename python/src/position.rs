@@ -5,7 +5,7 @@ use numpy::PyArray1;
 use pyo3::{prelude::*, types::PyType};
 
 use crate::{
-    agents::Players,
+    agents::PlayerCache,
     convert::{Whole, bad_value, texts},
     game,
     matches::{AnyMatch, Match},
@@ -29,9 +29,9 @@ pub trait AnyPosition: Send + Sync {
     fn move_of(&self, action: usize) -> Result<String, Error>;
     fn action_of(&self, mv: &str) -> Result<usize, Error>;
     fn sample(&self, seed: u64) -> Box<dyn AnyMatch>;
-    fn choose(&self, players: &mut Players, rng: &mut Rng) -> Result<String, Error>;
-    fn rate(&self, players: &mut Players, rng: &mut Rng) -> Result<Ratings, Error>;
-    fn chances(&self, players: &mut Players) -> Result<Option<Vec<(String, f64)>>, Error>;
+    fn choose(&self, players: &mut PlayerCache, rng: &mut Rng) -> Result<String, Error>;
+    fn rate(&self, players: &mut PlayerCache, rng: &mut Rng) -> Result<Ratings, Error>;
+    fn chances(&self, players: &mut PlayerCache) -> Result<Option<Vec<(String, f64)>>, Error>;
 }
 
 impl<G: Game> AnyPosition for PositionBuf<G> {
@@ -94,16 +94,16 @@ impl<G: Game> AnyPosition for PositionBuf<G> {
         Box::new(GameMatch::from_world(self.position().sample(&mut Rng::new(seed)), seed))
     }
 
-    fn choose(&self, players: &mut Players, rng: &mut Rng) -> Result<String, Error> {
+    fn choose(&self, players: &mut PlayerCache, rng: &mut Rng) -> Result<String, Error> {
         Ok(players.at(&self.position())?.choose(&self.position(), rng)?.to_string())
     }
 
-    fn rate(&self, players: &mut Players, rng: &mut Rng) -> Result<Ratings, Error> {
+    fn rate(&self, players: &mut PlayerCache, rng: &mut Rng) -> Result<Ratings, Error> {
         let moves = players.at(&self.position())?.rate(&self.position(), rng)?.moves;
         Ok(moves.into_iter().map(|rated| (rated.mv.to_string(), rated.value, rated.error)).collect())
     }
 
-    fn chances(&self, players: &mut Players) -> Result<Option<Vec<(String, f64)>>, Error> {
+    fn chances(&self, players: &mut PlayerCache) -> Result<Option<Vec<(String, f64)>>, Error> {
         let chances = players.at(&self.position())?.chances(&self.position())?;
         Ok(chances.map(|chances| chances.into_iter().map(|(mv, chance)| (mv.to_string(), chance)).collect()))
     }

@@ -14,7 +14,7 @@ use pyo3::{prelude::*, types::PyDict};
 use crate::{
     convert::{Rules, Whole, bad_value, exception},
     game,
-    host::{Caller, Facts, Host},
+    host::{AgentFacts, Caller, Host},
 };
 
 #[pyclass(module = "cardlab._native")]
@@ -75,7 +75,7 @@ impl Tournament {
     fn play<'py>(
         &self,
         py: Python<'py>,
-        guests: Vec<(String, Facts)>,
+        guests: Vec<(String, AgentFacts)>,
         listener: Py<PyAny>,
     ) -> PyResult<Bound<'py, PyDict>> {
         let host = Host::new(py, Caller::Run(thread::current().id()), guests)?;

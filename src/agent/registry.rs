@@ -13,7 +13,7 @@ type Erased = Arc<dyn Any + Send + Sync>;
 
 /// One row of the table of games.
 #[derive(Clone)]
-struct Entry {
+struct GameEntry {
     game: GameKind,
     is_built_in: bool,
     /// Each holds a `Definition` for this game.
@@ -42,7 +42,7 @@ impl Parts {
 /// assert!(registry.player::<Pits>("ismcts:iterations=0").is_err());
 /// ```
 #[derive(Clone)]
-pub struct Registry(Vec<Entry>);
+pub struct Registry(Vec<GameEntry>);
 
 fn is_plain(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
@@ -79,10 +79,10 @@ impl Registry {
                 agents.push((definition.about.clone(), Arc::new(definition.shared())));
             }
         }
-        self.0.push(Entry { game: GameKind::of::<G>(), is_built_in, agents, parts });
+        self.0.push(GameEntry { game: GameKind::of::<G>(), is_built_in, agents, parts });
     }
 
-    fn entry(&self, game: GameKind) -> Option<&Entry> {
+    fn entry(&self, game: GameKind) -> Option<&GameEntry> {
         self.0.iter().find(|entry| entry.game == game)
     }
 
@@ -135,7 +135,7 @@ impl Registry {
     pub fn define<G: Game>(mut self, definition: Definition<G>) -> Result<Self> {
         check(&definition.about)?;
         let name = &definition.about.name;
-        let Some(Entry { agents, .. }) = self.0.iter_mut().find(|entry| entry.game.name() == G::NAME) else {
+        let Some(GameEntry { agents, .. }) = self.0.iter_mut().find(|entry| entry.game.name() == G::NAME) else {
             refuse!("add the game {} before its agent `{name}`", G::NAME);
         };
         if agents.iter().any(|(other, _)| other.name == *name && !other.is_built_in) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    experiment::{BLOCKS, Schedule, Table},
+    experiment::{BLOCKS, Schedule, Seating},
     stats::Ratio,
 };
 
@@ -30,7 +30,7 @@ impl AivatTally {
 
     /// Adds one deal at one table, with seat 0's margin in each rotation.
     #[inline(never)]
-    pub(super) fn record(&mut self, table: &Table, deal: u64, margins: impl Iterator<Item = i32>) {
+    pub(super) fn record(&mut self, table: &Seating, deal: u64, margins: impl Iterator<Item = i32>) {
         let mut samples = [[(0, 0); 3]; 2];
         for (rotation, first) in margins.enumerate() {
             let seating = table.seating(deal, rotation, 2);

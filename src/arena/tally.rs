@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::aivat::AivatTally;
 use crate::{
-    experiment::{BLOCKS, Schedule, Table},
+    experiment::{BLOCKS, Schedule, Seating},
     game::{MAX_SEATS, Points},
     stats::Ratio,
 };
@@ -195,7 +195,7 @@ impl Tally {
 
     /// Adds one deal at one table: an outcome for each rotation, and so for each seat.
     #[inline(always)]
-    pub(super) fn record(&mut self, schedule: &Schedule, table: &Table, deal: u64, outcomes: &[Outcome]) {
+    pub(super) fn record(&mut self, schedule: &Schedule, table: &Seating, deal: u64, outcomes: &[Outcome]) {
         if let Some(aivat) = &mut self.aivat {
             aivat.record(table, deal, outcomes.iter().map(|outcome| outcome.aivat.unwrap_or_default()));
         }
@@ -283,7 +283,7 @@ impl Tally {
 fn record_details(
     details: &mut [Ratio],
     schedule: &Schedule,
-    table: &Table,
+    table: &Seating,
     deal: u64,
     at: usize,
     outcomes: &[Outcome],

@@ -1,16 +1,16 @@
 use crate::{
     agent::Registry,
-    experiment::{Draft, Schedule, Typed},
+    experiment::{Proposal, Schedule, Typed},
 };
 
 #[test]
 fn a_mixed_table_evens_out_seats_and_neighbours() {
     for agents in 2..=5 {
-        let draft = Draft {
+        let draft = Proposal {
             game: Typed::from(&"pits"),
             agents: vec![Typed::from(&"random"); agents],
             mixed: Some(Typed::from(&true)),
-            ..Draft::default()
+            ..Proposal::default()
         };
         let table = &Schedule::new(&draft.resolve(&Registry::new()).unwrap().0).tables[0];
         let (mut seated, mut follows) = (vec![[0; 5]; agents], vec![vec![0; agents]; agents]);

@@ -30,7 +30,7 @@ const BATCH_SECONDS: f64 = 0.02;
 const TIMES_THE_RESTARTS: f64 = 10.0;
 
 /// One agent of the run, on this thread.
-struct Entrant<G: Game> {
+struct Participant<G: Game> {
     /// Serves every game, if the agent has no memory.
     player: Player<G>,
     policy: Option<Arc<dyn Quick<G>>>,
@@ -41,7 +41,7 @@ struct Entrant<G: Game> {
 pub(super) struct Worker<'a, G: Game> {
     plan: &'a Plan<'a>,
     halt: &'a Halt,
-    entrants: Vec<Entrant<G>>,
+    entrants: Vec<Participant<G>>,
     seats: Seats<G>,
     /// As many as are ever in flight at once.
     games: Vec<GameInPlay<G>>,
@@ -68,10 +68,10 @@ impl<'a, G: Game> Worker<'a, G> {
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
             let mut player = plan.registry.factory(agent, &surroundings).and_then(|it| it.player()).map_err(unmade)?;
             let is_known = experiment.aivat && agent.command.is_none() && is_known(&mut player).map_err(unmade)?;
-            entrants.push(Entrant { policy: player.factory().quick.clone(), player, is_known });
+            entrants.push(Participant { policy: player.factory().quick.clone(), player, is_known });
         }
         // Policies of two types could not play a hand together.
-        let type_of = |entrant: &Entrant<G>| entrant.policy.as_deref().map(|policy| (policy as &dyn Any).type_id());
+        let type_of = |entrant: &Participant<G>| entrant.policy.as_deref().map(|policy| (policy as &dyn Any).type_id());
         let first_type = entrants.iter().find_map(type_of);
         for entrant in entrants.iter_mut().filter(|entrant| type_of(entrant) != first_type) {
             entrant.policy = None;

@@ -28,10 +28,10 @@ pub(super) struct Args {
 }
 
 /// Gives the move in a position, as text.
-type Answer = Box<dyn FnMut(&PositionLine) -> Result<String>>;
+type Responder = Box<dyn FnMut(&PositionLine) -> Result<String>>;
 
 /// The command, for one game.
-pub(super) struct ForGame(fn(&str, &Registry) -> Result<Answer>);
+pub(super) struct ForGame(fn(&str, &Registry) -> Result<Responder>);
 
 impl ForGame {
     pub(super) fn of<G: Game>() -> Self {
@@ -60,7 +60,7 @@ impl Args {
     }
 }
 
-fn player<G: Game>(agent: &str, registry: &Registry) -> Result<Answer> {
+fn player<G: Game>(agent: &str, registry: &Registry) -> Result<Responder> {
     let mut player = adviser::<G>(Some(agent), registry)?;
     Ok(Box::new(move |line| {
         player.forget();

@@ -23,7 +23,7 @@ const MOST_STEPS: usize = 12;
 const TOLERANCE: f64 = 1.04;
 
 /// Gives an agent's mean CPU time for a choice, in seconds.
-type Measure<'a> = dyn Fn(&str) -> Result<f64> + 'a;
+type Timer<'a> = dyn Fn(&str) -> Result<f64> + 'a;
 
 /// Find the budgets at which agents think equally long
 #[derive(clap::Args)]
@@ -49,12 +49,12 @@ fn parse_time(text: &str) -> Result<f64> {
 }
 
 /// The command, for one game.
-pub(super) struct ForGame(for<'a> fn(f64, &'a Registry) -> Result<Box<Measure<'a>>>);
+pub(super) struct ForGame(for<'a> fn(f64, &'a Registry) -> Result<Box<Timer<'a>>>);
 
 impl ForGame {
     pub(super) fn of<G: Game>() -> Self {
         Self(|target, registry| {
-            let bench = Bench::<G>::new(target, registry)?;
+            let bench = TimedHands::<G>::new(target, registry)?;
             Ok(Box::new(move |agent| bench.time(agent)))
         })
     }
@@ -81,12 +81,12 @@ impl Args {
 }
 
 /// Hands of `counter`'s play, each stopped where the seat to move has a choice.
-struct Bench<'a, G: Game> {
+struct TimedHands<'a, G: Game> {
     worlds: Vec<World<G>>,
     registry: &'a Registry,
 }
 
-impl<'a, G: Game> Bench<'a, G> {
+impl<'a, G: Game> TimedHands<'a, G> {
     fn new(target: f64, registry: &'a Registry) -> Result<Self> {
         let wanted = ((MEASUREMENT / target) as usize).clamp(POSITIONS[0], POSITIONS[1]);
         let (mut counter, mut rng, mut all) = (
@@ -125,7 +125,7 @@ impl<'a, G: Game> Bench<'a, G> {
 }
 
 /// The agent with its budget, a remark, and the time that it takes.
-fn calibrate(text: &str, game: GameKind, registry: &Registry, target: f64, measure: &Measure) -> Result<Vec<String>> {
+fn calibrate(text: &str, game: GameKind, registry: &Registry, target: f64, measure: &Timer) -> Result<Vec<String>> {
     let row = |agent: String, remark: &str, time: f64| vec![agent, remark.to_owned(), format!("{:.4}", 1e3 * time)];
     let about = registry.find(game, &AgentSpec::parse(text, game, registry)?.name)?;
     let given = split_label(text).1.split_once(':').map(|(_, given)| given);

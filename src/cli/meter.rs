@@ -17,11 +17,11 @@ const WATCH: Duration = Duration::from_secs(2);
 /// with the expected duration.
 pub(super) struct Meter {
     quiet: bool,
-    stretch: RefCell<Option<Stretch>>,
+    stretch: RefCell<Option<Batch>>,
 }
 
 /// Games that are played in one go.
-struct Stretch {
+struct Batch {
     bar: ProgressBar,
     first: u64,
     total: u64,
@@ -42,7 +42,7 @@ impl Meter {
             Notice::Note(text) => format!("note: {text}"),
             Notice::Progress { played, total, unit, may_end_early } => {
                 stretch.take_if(|stretch| stretch.total != total);
-                let stretch = stretch.get_or_insert_with(|| Stretch::new(played, total, unit));
+                let stretch = stretch.get_or_insert_with(|| Batch::new(played, total, unit));
                 return stretch.update(played, if may_end_early { "at most" } else { "about" });
             }
         };
@@ -53,7 +53,7 @@ impl Meter {
     }
 }
 
-impl Stretch {
+impl Batch {
     fn new(first: u64, total: u64, unit: &str) -> Self {
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr_with_hz(10));
         let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}s {{elapsed}} {{msg}}");
@@ -74,7 +74,7 @@ impl Stretch {
     }
 }
 
-impl Drop for Stretch {
+impl Drop for Batch {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

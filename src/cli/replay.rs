@@ -12,7 +12,7 @@ use crate::{
     agent::Registry,
     error::{Error, Result},
     game::{Game, GameExt, Unit},
-    protocol::{LogLine, LogReader, Step, moment_word, position_line},
+    protocol::{LogLine, LogReader, Replayed, moment_word, position_line},
     text::{counted, parse_count, quoted},
     words::{consequence, points_in_words, result_note, victory},
 };
@@ -95,7 +95,7 @@ fn parse_moment(text: &str) -> Result<Moment> {
 
 fn position_at<G: Game>(line: &LogLine, moment: Moment) -> Result<String> {
     let (mut found, mut lengths) = (None, Vec::new());
-    let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
+    let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
         if (hand_number, hand.moves().len()) == moment {
             found = hand.position().map(|position| position_line(&position, moment_word(moment.0, moment.1)));
         }
@@ -141,7 +141,7 @@ fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let move_width = if G::moves_are_cards() { 2 } else { 20 };
     let mut add = |line: String| text.extend([line.trim_end(), "\n"]);
-    let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
+    let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
         let number = hand.moves().len();
         if number == 0 {
             add(format!("Game {game}, hand {hand_number} of {}: {} deals", G::NAME, names[hand.start.dealer]));

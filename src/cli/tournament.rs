@@ -4,7 +4,7 @@ use super::run::RunFlags;
 use crate::{
     agent::Registry,
     error::Result,
-    experiment::{Draft, Typed},
+    experiment::{Proposal, Typed},
     tournament::Tournament,
 };
 
@@ -71,7 +71,7 @@ impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
         let list = |texts: &[String]| texts.iter().map(Typed::from).collect();
         let optional = |text: &Option<String>| text.as_ref().map(Typed::from);
-        let draft = Draft {
+        let draft = Proposal {
             description: self.description.clone().unwrap_or_default(),
             game: Typed::from(&self.game),
             agents: list(&self.agents),

@@ -18,13 +18,13 @@ use crate::{
     learn::network::Weights,
     run::{Assurance, Context},
     text::{parse_count, parse_real, shell_line},
-    training::{Found, Learning, Plan, Source, Training, as_parameter, existing, folder_for},
+    training::{Learning, StoredWeights, Teacher, Training, TrainingPlan, as_parameter, existing, folder_for},
 };
 
 const NOTE: &str = "\
 After an interruption, the same command goes on where it stopped.";
 
-/// Make weights for `learned`: by self-play, as a reply to an agent, or from a log
+/// Make weights for `learned`: by self-play, as a best response to an agent, or from a log
 #[derive(clap::Args)]
 #[command(after_help = NOTE, allow_negative_numbers = true)]
 pub(super) struct Args {
@@ -33,7 +33,7 @@ pub(super) struct Args {
     /// The file for the weights (default: standard output)
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Learn the best reply to this agent
+    /// Learn the best response to this agent
     #[arg(long, value_name = "AGENT", conflicts_with = "imitate")]
     against: Option<String>,
     /// Learn to play like the seats of this log.jsonl
@@ -42,7 +42,7 @@ pub(super) struct Args {
     /// Imitate only the agent with this label
     #[arg(long, value_name = "L", requires = "imitate")]
     label: Option<String>,
-    /// Start from these weights (default: random ones, or the built-in ones for a reply)
+    /// Start from these weights (default: random ones, or the built-in ones for a best response)
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     /// Replace the weights in the file, and start afresh
@@ -74,9 +74,9 @@ pub(super) struct TrainingFlags {
 }
 
 impl TrainingFlags {
-    pub(super) fn plan(&self, game: GameKind, source: Source) -> Result<Plan> {
+    pub(super) fn plan(&self, game: GameKind, source: Teacher) -> Result<TrainingPlan> {
         let timeout = self.move_timeout.as_ref().map(|text| parse_real("--move-timeout", text, TIMEOUT_RANGE));
-        Ok(Plan {
+        Ok(TrainingPlan {
             source,
             options: parse_rules(game, &self.rules)?,
             start: None,
@@ -118,11 +118,11 @@ impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
         let game = registry.find_game(&self.game)?;
         let source = match (&self.against, &self.imitate) {
-            (Some(agent), _) => Source::Against(agent.clone()),
-            (_, Some(path)) => Source::Log { path: path.clone(), label: self.label.clone() },
-            _ => Source::SelfPlay,
+            (Some(agent), _) => Teacher::Against(agent.clone()),
+            (_, Some(path)) => Teacher::Log { path: path.clone(), label: self.label.clone() },
+            _ => Teacher::SelfPlay,
         };
-        let plan = Plan { start: self.start.clone(), ..self.flags.plan(game, source)? };
+        let plan = TrainingPlan { start: self.start.clone(), ..self.flags.plan(game, source)? };
         let out = self.out.as_deref();
         if out.is_none() && std::io::stdout().is_terminal() {
             refuse!("weights are not text: name a file with --out, or redirect standard output");
@@ -152,10 +152,12 @@ impl Args {
         let place = out.display();
         let advice = "It is left as it is. Choose another name with --out, or add --force to replace it.";
         match training.look_at(out, self.unchanged.assurance(), context)? {
-            Found::Nothing => Ok(false),
-            Found::Same => Ok(true),
-            Found::Stale(why) => refuse!("{place} holds the weights of an earlier training, and {why}\n{advice}"),
-            Found::Other(command) => refuse!("{place} holds other weights, from: {command}\n{advice}"),
+            StoredWeights::Nothing => Ok(false),
+            StoredWeights::Same => Ok(true),
+            StoredWeights::Stale(why) => {
+                refuse!("{place} holds the weights of an earlier training, and {why}\n{advice}")
+            }
+            StoredWeights::Other(command) => refuse!("{place} holds other weights, from: {command}\n{advice}"),
         }
     }
 }

@@ -42,7 +42,7 @@ fn read_optional<T>(value: &Option<Typed>, parse: impl FnOnce(&str) -> Result<T>
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Draft {
+pub(crate) struct Proposal {
     pub(crate) description: String,
     pub(crate) game: Typed,
     pub(crate) agents: Vec<Typed>,
@@ -64,7 +64,7 @@ pub(crate) struct Draft {
     pub(crate) vary: Vec<Typed>,
 }
 
-impl Draft {
+impl Proposal {
     /// The experiment, and a note if its size was rounded up.
     pub(crate) fn resolve(&self, registry: &Registry) -> Result<(Experiment, Option<String>)> {
         let game = self.game.read(|text| registry.find_game(text))?;

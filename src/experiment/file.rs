@@ -7,7 +7,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::{Draft, Typed};
+use super::{Proposal, Typed};
 use crate::{
     error::{Error, Result, refuse},
     text::{choose, parse_count, quoted, read_text},
@@ -36,12 +36,12 @@ const KEYS: [&str; 18] = [
     "rules",
 ];
 
-pub(crate) fn read_experiment(path: &Path) -> Result<Draft> {
+pub(crate) fn read_experiment(path: &Path) -> Result<Proposal> {
     parse(&read_text(path, FILE_LIMIT)?).map_err(|error| error.at(path.display()))
 }
 
-pub(super) fn parse(text: &str) -> Result<Draft> {
-    let source = Source { line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
+pub(super) fn parse(text: &str) -> Result<Proposal> {
+    let source = FileText { line_ends: text.match_indices('\n').map(|(at, _)| at).collect() };
     let table = DeTable::parse(text).map_err(|error| {
         let line = error.span().map_or(1, |span| source.line(&span));
         let content = text.lines().nth(line - 1).unwrap_or_default();
@@ -59,7 +59,7 @@ pub(super) fn parse(text: &str) -> Result<Draft> {
     // The format comes first, since a newer one explains any unknown key.
     entries.sort_by_key(|(key, _)| (key.get_ref() != "format", key.span().start));
 
-    let mut draft = Draft::default();
+    let mut draft = Proposal::default();
     let mut seen = Vec::new();
     for (key, value) in entries {
         let typed_key = source.typed(key.get_ref(), &key.span());
@@ -106,11 +106,11 @@ fn check_format(text: &str) -> Result<()> {
     }
 }
 
-struct Source {
+struct FileText {
     line_ends: Vec<usize>,
 }
 
-impl Source {
+impl FileText {
     fn line(&self, span: &Range<usize>) -> usize {
         1 + self.line_ends.partition_point(|&end| end < span.start)
     }

@@ -14,11 +14,11 @@ mod vary;
 use std::path::Path;
 
 pub(crate) use aivat::GivesChances;
-pub(crate) use draft::{Draft, Typed};
+pub(crate) use draft::{Proposal, Typed};
 pub(crate) use file::read_experiment;
 pub(crate) use growth::FirstSettings;
 pub(crate) use lineup::{add_agents, check_exec_allowed};
-pub(crate) use schedule::{BLOCKS, Deals, Schedule, Table};
+pub(crate) use schedule::{BLOCKS, Deals, Schedule, Seating};
 use serde::{Deserialize, Serialize};
 
 use crate::{

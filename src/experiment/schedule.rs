@@ -8,11 +8,11 @@ use crate::game::{MAX_SEATS, Measure};
 /// Tallies are also kept for each value of the deal's number modulo this.
 pub(crate) const BLOCKS: usize = 256;
 
-/// For each seat in rotation 0, an index into [`Table::entrants`].
+/// For each seat in rotation 0, an index into [`Seating::entrants`].
 type Lineup = [u8; MAX_SEATS];
 
 #[derive(Debug, Clone)]
-pub(crate) struct Table {
+pub(crate) struct Seating {
     /// The agents here.
     pub(crate) entrants: Vec<usize>,
     /// How many of them, from the first, get a row of results.
@@ -23,7 +23,7 @@ pub(crate) struct Table {
     lineups: Vec<Lineup>,
 }
 
-impl Table {
+impl Seating {
     /// The entrant in each seat. Each rotation moves everyone one seat on.
     #[inline(always)]
     pub(crate) fn seating(&self, deal: u64, rotation: usize, seats: usize) -> Lineup {
@@ -43,7 +43,7 @@ impl Table {
 #[derive(Debug, Clone)]
 pub(crate) struct Schedule {
     pub(crate) seats: usize,
-    pub(crate) tables: Vec<Table>,
+    pub(crate) tables: Vec<Seating>,
     /// How many deals every table plays.
     pub(crate) deals: u64,
     /// Whether each rotation of a deal is played with decks of its own.
@@ -68,7 +68,7 @@ impl Schedule {
                 _ => (if seats == 2 { 2 } else { 1 }, vec![std::array::from_fn(|seat| u8::from(seat > 0))]),
             };
             first_entrant += entrants.len();
-            Table { first_entrant: first_entrant - entrants.len(), entrants, reported, lineups }
+            Seating { first_entrant: first_entrant - entrants.len(), entrants, reported, lineups }
         };
         Self {
             seats,

@@ -151,7 +151,7 @@ fn a_broken_agent_or_sweep_is_refused_or_gives_agents_that_read_back() {
     let registry = Registry::new();
     let read = |game: &str, agents: Vec<String>| {
         let (game, against) = (Typed::from(&game), vec![Typed::from(&"x=random")]);
-        let draft = Draft { game, agents: agents.iter().map(Typed::from).collect(), against, ..Draft::default() };
+        let draft = Proposal { game, agents: agents.iter().map(Typed::from).collect(), against, ..Proposal::default() };
         draft.resolve(&registry).map(|(experiment, _)| experiment)
     };
     for (game, text) in [

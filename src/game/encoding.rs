@@ -131,7 +131,7 @@ fn legal<G: Encode>(view: View<'_, G>) -> Vec<(usize, G::Move)> {
 }
 
 fn layout<G: Encode>() -> Encoding {
-    let mut survey = Survey::default();
+    let mut survey = FieldSurvey::default();
     G::describe(&Match::<G>::hand(1, 0).position_of(0), &Recall::default(), &mut survey);
     let actions = (0..G::ACTIONS).map(G::action_name).collect();
     Encoding { version: G::ENCODING_VERSION, size: survey.entries.len(), fields: survey.fields, actions }
@@ -143,9 +143,9 @@ pub trait Fields {
     fn next(&mut self, name: &'static str, size: usize) -> &mut [i8];
 }
 
-struct Row<'a>(&'a mut [i8]);
+struct FieldWriter<'a>(&'a mut [i8]);
 
-impl Fields for Row<'_> {
+impl Fields for FieldWriter<'_> {
     #[inline(always)]
     fn next(&mut self, _name: &'static str, size: usize) -> &mut [i8] {
         let (field, rest) = std::mem::take(&mut self.0).split_at_mut(size);
@@ -156,12 +156,12 @@ impl Fields for Row<'_> {
 
 /// Notes where each field lies.
 #[derive(Default)]
-struct Survey {
+struct FieldSurvey {
     fields: Vec<(&'static str, Range<usize>)>,
     entries: Vec<i8>,
 }
 
-impl Fields for Survey {
+impl Fields for FieldSurvey {
     fn next(&mut self, name: &'static str, size: usize) -> &mut [i8] {
         let start = self.entries.len();
         self.fields.push((name, start..start + size));
@@ -273,7 +273,7 @@ pub(crate) fn describe_stakes<G: Game>(position: &Position<'_, G>, ending: usize
 
 #[inline(always)]
 fn encode<G: Encode>(position: &Position<'_, G>, recall: &Recall, row: &mut [i8], mask: &mut [bool]) {
-    G::describe(position, recall, &mut Row(&mut row[..G::OBSERVATION_SIZE]));
+    G::describe(position, recall, &mut FieldWriter(&mut row[..G::OBSERVATION_SIZE]));
     if position.is_own_turn() {
         G::for_each_action(
             position.view,

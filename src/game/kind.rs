@@ -13,9 +13,9 @@ use crate::{
 
 /// What can be known of a game without its type. A [`Registry`](crate::Registry) finds one by name.
 #[derive(Clone, Copy)]
-pub(crate) struct GameKind(&'static Facts);
+pub(crate) struct GameKind(&'static Description);
 
-struct Facts {
+struct Description {
     name: &'static str,
     aliases: &'static [&'static str],
     seats: usize,
@@ -30,7 +30,7 @@ impl GameKind {
     pub(crate) fn of<G: Game>() -> Self {
         Self(
             &const {
-                Facts {
+                Description {
                     name: G::NAME,
                     aliases: G::ALIASES,
                     seats: G::SEATS,

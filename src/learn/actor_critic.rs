@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::{
     Critic, CriticNetwork, Learn, Opponent, Policy, Recipe, Task, Trainer, ValueFunction,
-    episode::{Episode, Networks, Rival, Step},
+    episode::{ActorAndCritic, Episode, Rival, UpdateSettings},
     network::{Learner, Network, Weights},
 };
 use crate::{
@@ -66,7 +66,7 @@ where
             // Only one side's decisions are steps now.
             recipe.lambda = (1..G::SIDES).fold(recipe.lambda, |power, _| power * recipe.lambda);
         }
-        let hands = if rival.is_some() { recipe.reply_hands } else { recipe.hands };
+        let hands = if rival.is_some() { recipe.response_hands } else { recipe.hands };
         let updates = (hands * task.percent / 100).div_ceil(CHUNKS as u64 * HANDS_PER_CHUNK);
         let (actor, critic) = (learner(actor), learner(critic));
         Ok(Box::new(Self { actor, critic, recipe, options: task.options, key, updates, rival }))
@@ -84,11 +84,11 @@ where
     fn update(&mut self, index: u64) {
         let Recipe { entropy: [first, last], lambda, reward_scale, games_one_in, learning_rate, .. } = self.recipe;
         let left = 1.0 - index as f32 / self.updates as f32;
-        let step = Step { entropy: last + (first - last) * left * left, lambda, reward_scale };
+        let step = UpdateSettings { entropy: last + (first - last) * left * left, lambda, reward_scale };
         let ((actor, by_actor), (critic, by_critic)) = (self.actor.batch(CHUNKS), self.critic.batch(CHUNKS));
         by_actor.par_iter_mut().zip(by_critic).enumerate().for_each(|(chunk, (by_actor, by_critic))| {
             let mut rng = self.key.with(index).with(chunk as u64).stream();
-            let mut episode = Episode::new(Networks { actor, critic, by_actor, by_critic }, step);
+            let mut episode = Episode::new(ActorAndCritic { actor, critic, by_actor, by_critic }, step);
             let mut hands = 0;
             while hands < HANDS_PER_CHUNK {
                 let unit = if self.rival.is_none() && rng.below(games_one_in) == 0 { Unit::Game } else { Unit::Hand };
@@ -141,7 +141,7 @@ mod tests {
 
     const RECIPE: Recipe = Recipe {
         hands: 512,
-        reply_hands: 6400,
+        response_hands: 6400,
         games_one_in: 10,
         reward_scale: 1.0,
         learning_rate: 0.01,
@@ -179,16 +179,16 @@ mod tests {
     }
 
     #[test]
-    fn a_reply_learns_from_nothing_to_beat_random() {
+    fn a_best_response_learns_from_nothing_to_beat_random() {
         let weights = finished(&mut *trainer(1, Some(Opponent::Policy(policy("random").unwrap()))), 0, 2);
-        let (model, mut menu) = (Model::<Standard<Pits>>::new(&weights).unwrap(), Default::default());
+        let (model, mut action_features) = (Model::<Standard<Pits>>::new(&weights).unwrap(), Default::default());
         let (mut rng, mut points) = (crate::rng::Rng::new(1), 0);
         for deal in 0..500 {
             let mut world = *Match::<Pits>::hand(1, deal).world();
             while let Some(position) = world.position() {
                 world.step(if position.seat == 2 {
-                    model.score(&position, &mut menu);
-                    menu.moves[menu.ranking()[0]]
+                    model.score(&position, &mut action_features);
+                    action_features.moves[action_features.ranking()[0]]
                 } else {
                     Pits::random_move(position.view, &mut rng)
                 });

@@ -62,16 +62,21 @@ impl<G: Learn> ValueFunction<G> for Critic<G> {
     }
 
     /// The position is worth the critic's mean over some worlds, and a move as much more as its score says.
-    fn rewards(&self, position: &Position<'_, G>, menu: &ActionFeatures<G::Move>, rng: &mut Rng) -> Vec<f32> {
+    fn rewards(
+        &self,
+        position: &Position<'_, G>,
+        action_features: &ActionFeatures<G::Move>,
+        rng: &mut Rng,
+    ) -> Vec<f32> {
         let goal = Goal::new::<G>(position.stakes);
         let (goal, mut scratch) = (goal.for_report::<G>().unwrap_or(goal), ActionFeatures::default());
         let worlds: Vec<World<G>> = (0..WORLDS).map(|_| position.sample(rng)).collect();
         let total: f32 = worlds.iter().map(|&world| self.reward(world, position.seat, &goal, &mut scratch)).sum();
-        let mut chances = menu.scores.clone();
+        let mut chances = action_features.scores.clone();
         softmax(&mut chances, 1.0);
-        let mean_score: f32 = chances.iter().zip(&menu.scores).map(|(chance, score)| chance * score).sum();
+        let mean_score: f32 = chances.iter().zip(&action_features.scores).map(|(chance, score)| chance * score).sum();
         let per_score = if worlds[0].is_settled() { 0.0 } else { self.reward_per_score };
-        menu.scores.iter().map(|score| total / WORLDS as f32 + per_score * (score - mean_score)).collect()
+        action_features.scores.iter().map(|score| total / WORLDS as f32 + per_score * (score - mean_score)).collect()
     }
 }
 
@@ -82,17 +87,22 @@ impl<G: Learn> Critic<G> {
         mut world: World<G>,
         seat: usize,
         goal: &Goal,
-        menu: &mut ActionFeatures<G::Move>,
+        action_features: &mut ActionFeatures<G::Move>,
     ) -> f32 {
         while let Some(position) = world.position().filter(|_| !world.is_settled()) {
-            menu.clear();
-            G::features(&position, menu);
-            if menu.moves.len() > 1 {
+            action_features.clear();
+            G::features(&position, action_features);
+            if action_features.moves.len() > 1 {
                 return par::<G>(goal)[seat]
                     + banked::<G>(goal, &world.state)[seat]
-                    + self.value(&world.state, position.seat, &menu.features[menu.shared()], seat);
+                    + self.value(
+                        &world.state,
+                        position.seat,
+                        &action_features.features[action_features.shared()],
+                        seat,
+                    );
             }
-            world.step(menu.moves[0]);
+            world.step(action_features.moves[0]);
         }
         goal.rewards::<G>(&world.state)[seat]
     }

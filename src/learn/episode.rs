@@ -25,7 +25,7 @@ pub(super) enum Rival<G: Game, const FIRST: usize, const SECOND: usize> {
 }
 
 /// The two networks, and their gradients.
-pub(super) struct Networks<'a, const FIRST: usize, const SECOND: usize> {
+pub(super) struct ActorAndCritic<'a, const FIRST: usize, const SECOND: usize> {
     pub(super) actor: &'a Network<FIRST, SECOND>,
     pub(super) critic: &'a CriticNetwork,
     pub(super) by_actor: &'a mut Network<FIRST, SECOND>,
@@ -34,7 +34,7 @@ pub(super) struct Networks<'a, const FIRST: usize, const SECOND: usize> {
 
 /// The numbers of the recipe at one update.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct UpdateSettings {
     pub(super) entropy: f32,
     pub(super) lambda: f32,
     pub(super) reward_scale: f32,
@@ -47,7 +47,7 @@ struct Pass<const FIRST: usize, const SECOND: usize> {
     score: f32,
 }
 
-struct Decision {
+struct Transition {
     side: usize,
     /// Ranges of [`Episode::features`].
     shared: Range<usize>,
@@ -62,22 +62,22 @@ struct Decision {
 
 /// The record of the hand in play.
 pub(super) struct Episode<'a, G: Game, const FIRST: usize, const SECOND: usize> {
-    networks: Networks<'a, FIRST, SECOND>,
-    step: Step,
-    menu: ActionFeatures<G::Move>,
+    networks: ActorAndCritic<'a, FIRST, SECOND>,
+    step: UpdateSettings,
+    action_features: ActionFeatures<G::Move>,
     features: Vec<u16>,
     passes: Vec<Pass<FIRST, SECOND>>,
     chances: Vec<f32>,
-    decisions: Vec<Decision>,
+    decisions: Vec<Transition>,
 }
 
 impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST, SECOND> {
-    pub(super) fn new(networks: Networks<'a, FIRST, SECOND>, step: Step) -> Self {
+    pub(super) fn new(networks: ActorAndCritic<'a, FIRST, SECOND>, step: UpdateSettings) -> Self {
         let (features, passes) = (Vec::with_capacity(8192), Vec::with_capacity(256));
         Self {
             networks,
             step,
-            menu: ActionFeatures::default(),
+            action_features: ActionFeatures::default(),
             features,
             passes,
             chances: Vec::new(),
@@ -111,25 +111,25 @@ impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST
         if let Some(Rival::Policy(policy)) = rival {
             return policy.follow(position.view, rng);
         }
-        self.menu.clear();
-        G::features(&position, &mut self.menu);
+        self.action_features.clear();
+        G::features(&position, &mut self.action_features);
         let index = match rival {
-            _ if self.menu.moves.len() == 1 => 0,
+            _ if self.action_features.moves.len() == 1 => 0,
             Some(Rival::Model(model, temperature)) => {
-                model.score(&mut self.menu);
-                softmax(&mut self.menu.scores, *temperature);
-                draw(&self.menu.scores, rng)
+                model.score(&mut self.action_features);
+                softmax(&mut self.action_features.scores, *temperature);
+                draw(&self.action_features.scores, rng)
             }
             _ => {
                 let banked = banked::<G>(&Goal::new::<G>(world.stakes), &world.state);
                 decide(self, &world.state, position.seat, banked.map(|reward| reward / self.step.reward_scale), rng)
             }
         };
-        self.menu.moves[index]
+        self.action_features.moves[index]
     }
 }
 
-/// Draws one of the menu's moves from the actor, and records how. The critic's guess is added to `values`.
+/// Draws one of the listed moves from the actor, and records how. The critic's guess is added to `values`.
 #[apply(multiversioned)]
 fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
     episode: &mut Episode<'_, G, FIRST, SECOND>,
@@ -138,17 +138,18 @@ fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
     mut values: [f32; MAX_SEATS],
     rng: &mut Rng,
 ) -> usize {
-    let Episode { networks: Networks { actor, critic, .. }, menu, features, passes, chances, .. } = episode;
+    let Episode { networks: ActorAndCritic { actor, critic, .. }, action_features, features, passes, chances, .. } =
+        episode;
     let start = features.len();
     let moved = |range: Range<usize>| start + range.start..start + range.end;
-    features.extend_from_slice(&menu.features);
+    features.extend_from_slice(&action_features.features);
     G::hidden_features(
         state,
         seat,
         #[inline(always)]
         |feature| features.push(feature as u16),
     );
-    let (shared, hidden) = (moved(menu.shared()), start + menu.features.len()..features.len());
+    let (shared, hidden) = (moved(action_features.shared()), start + action_features.features.len()..features.len());
 
     let appraisal =
         critic.forward(critic.sum(critic.sum(Row::ZERO, &features[shared.clone()]), &features[hidden.clone()]));
@@ -157,16 +158,16 @@ fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
     }
 
     let (sum, first) = (actor.sum(Row::ZERO, &features[shared.clone()]), passes.len());
-    for index in 0..menu.moves.len() {
-        let activations = actor.forward(actor.sum(sum, &menu.features[menu.own(index)]));
+    for index in 0..action_features.moves.len() {
+        let activations = actor.forward(actor.sum(sum, &action_features.features[action_features.own(index)]));
         let score = actor.output(&activations, 0);
         chances.push(score);
-        passes.push(Pass { features: moved(menu.own(index)), activations, score });
+        passes.push(Pass { features: moved(action_features.own(index)), activations, score });
     }
     softmax(&mut chances[first..], 1.0);
     let index = draw(&chances[first..], rng);
     let (side, passes) = (seat % G::SIDES, first..passes.len());
-    episode.decisions.push(Decision { side, shared, hidden, appraisal, values, passes, chosen: first + index });
+    episode.decisions.push(Transition { side, shared, hidden, appraisal, values, passes, chosen: first + index });
     index
 }
 
@@ -177,7 +178,7 @@ fn review<G: Learn, const FIRST: usize, const SECOND: usize>(
     mut returns: [f32; MAX_SEATS],
 ) {
     let Episode { networks, step, features, passes, chances, decisions, .. } = episode;
-    let Networks { actor, critic, by_actor, by_critic } = networks;
+    let ActorAndCritic { actor, critic, by_actor, by_critic } = networks;
     for decision in decisions.iter().rev() {
         let advantage = returns[decision.side] - decision.values[decision.side];
         let mut errors = [(0, 0.0); MAX_SEATS];
@@ -186,25 +187,25 @@ fn review<G: Learn, const FIRST: usize, const SECOND: usize>(
             *error = (output, decision.values[side] - returns[side]);
             returns[side] = decision.values[side] - step.lambda * error.1;
         }
-        let slope = critic.backward(&decision.appraisal, &errors[..G::SIDES], by_critic);
-        by_critic.add_to_inputs(&features[decision.shared.clone()], &slope);
-        by_critic.add_to_inputs(&features[decision.hidden.clone()], &slope);
+        let delta = critic.backward(&decision.appraisal, &errors[..G::SIDES], by_critic);
+        by_critic.add_to_inputs(&features[decision.shared.clone()], &delta);
+        by_critic.add_to_inputs(&features[decision.hidden.clone()], &delta);
 
         let mean_score: f32 = decision.passes.clone().map(|index| chances[index] * passes[index].score).sum();
         let (mut by_shared, mut total) = (Row::ZERO, 0.0);
         let others = decision.passes.clone().filter(|&index| index != decision.chosen && chances[index] > LEAST_CHANCE);
         for index in others.chain([decision.chosen]) {
             let pass = &passes[index];
-            // The slopes must cancel exactly, or all scores drift off together.
+            // The gradients must cancel exactly, or all scores drift off together.
             let by_score = match index == decision.chosen {
                 true => -total,
                 false => chances[index] * (advantage + step.entropy * (pass.score - mean_score)),
             };
             if by_score != 0.0 {
                 total += by_score;
-                let slope = actor.backward(&pass.activations, &[(0, by_score)], by_actor);
-                by_actor.add_to_inputs(&features[pass.features.clone()], &slope);
-                by_shared.add(&slope);
+                let delta = actor.backward(&pass.activations, &[(0, by_score)], by_actor);
+                by_actor.add_to_inputs(&features[pass.features.clone()], &delta);
+                by_shared.add(&delta);
             }
         }
         by_actor.add_to_inputs(&features[decision.shared.clone()], &by_shared);

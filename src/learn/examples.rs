@@ -39,26 +39,31 @@ impl Examples {
         &mut self,
         position: &Position<'_, G>,
         chances: &[(G::Move, f64)],
-        menu: &mut ActionFeatures<G::Move>,
+        action_features: &mut ActionFeatures<G::Move>,
     ) -> Option<Example> {
-        menu.clear();
-        G::features(position, menu);
-        menu.scores.resize(menu.moves.len(), 0.0);
+        action_features.clear();
+        G::features(position, action_features);
+        action_features.scores.resize(action_features.moves.len(), 0.0);
         for &(mv, chance) in chances {
-            let place_of = |mv| menu.moves.iter().position(|&listed| listed == mv);
+            let place_of = |mv| action_features.moves.iter().position(|&listed| listed == mv);
             if let Some(place) = place_of(mv).or_else(|| place_of(G::representative(position.view, mv)?)) {
-                menu.scores[place] += chance as f32;
+                action_features.scores[place] += chance as f32;
             }
         }
-        let total: f32 = menu.scores.iter().sum();
-        if menu.moves.len() == 1 || total == 0.0 {
+        let total: f32 = action_features.scores.iter().sum();
+        if action_features.moves.len() == 1 || total == 0.0 {
             return None;
         }
         let (start, first) = (self.features.len(), self.moves.len() as u32);
         let moved = |range: Range<usize>| (start + range.start) as u32..(start + range.end) as u32;
-        self.features.extend_from_slice(&menu.features);
-        self.moves
-            .extend(menu.scores.iter().enumerate().map(|(index, chance)| (moved(menu.own(index)), chance / total)));
-        Some(Example { shared: moved(menu.shared()), moves: first..self.moves.len() as u32 })
+        self.features.extend_from_slice(&action_features.features);
+        self.moves.extend(
+            action_features
+                .scores
+                .iter()
+                .enumerate()
+                .map(|(index, chance)| (moved(action_features.own(index)), chance / total)),
+        );
+        Some(Example { shared: moved(action_features.shared()), moves: first..self.moves.len() as u32 })
     }
 }

@@ -9,7 +9,7 @@ pub struct Recipe {
     /// The hands of self-play, at 100 percent.
     pub hands: u64,
     /// The hands of a best response, at 100 percent.
-    pub reply_hands: u64,
+    pub response_hands: u64,
     /// In self-play, one match in this many is a whole game, and the rest are single hands.
     pub games_one_in: usize,
     /// About the standard deviation of a hand's margin, in points.
@@ -43,7 +43,7 @@ pub trait Learn: Encode {
     fn recipe() -> Recipe {
         Recipe {
             hands: 1_000_000,
-            reply_hands: 300_000,
+            response_hands: 300_000,
             games_one_in: usize::MAX,
             reward_scale: margin_spread::<Self>() as f32,
             learning_rate: 0.002,

@@ -20,8 +20,8 @@ const EPOCHS: u64 = 10;
 const LEAST_UPDATES: u64 = 100;
 const LEARNING_RATE: f32 = 0.004;
 const WEIGHT_DECAY: f32 = 0.05;
-/// A smaller slope does not pay for a backward pass.
-const LEAST_SLOPE: f32 = 0.001;
+/// A smaller gradient does not pay for a backward pass.
+const LEAST_GRADIENT: f32 = 0.001;
 
 pub(crate) struct Imitation<const FIRST: usize, const SECOND: usize> {
     learner: Learner<FIRST, SECOND>,
@@ -112,26 +112,26 @@ fn descend<const FIRST: usize, const SECOND: usize>(
     examples: &Examples,
     rng: &mut Rng,
 ) {
-    let (mut passes, mut slopes) = (Vec::new(), Vec::new());
+    let (mut passes, mut derivatives) = (Vec::new(), Vec::new());
     for _ in 0..EXAMPLES_PER_CHUNK {
         let example = &examples.training[rng.below(examples.training.len())];
         let moves = examples.moves(example);
-        forward(network, examples, example, &mut passes, &mut slopes);
-        softmax(&mut slopes, 1.0);
+        forward(network, examples, example, &mut passes, &mut derivatives);
+        softmax(&mut derivatives, 1.0);
         let (mut total, mut steepest) = (0.0, (0, 0.0));
-        for (index, (slope, (_, wanted))) in slopes.iter_mut().zip(moves).enumerate() {
-            *slope = if (*slope - wanted).abs() < LEAST_SLOPE { 0.0 } else { *slope - wanted };
-            total += *slope;
-            if slope.abs() > steepest.1 {
-                steepest = (index, slope.abs());
+        for (index, (derivative, (_, wanted))) in derivatives.iter_mut().zip(moves).enumerate() {
+            *derivative = if (*derivative - wanted).abs() < LEAST_GRADIENT { 0.0 } else { *derivative - wanted };
+            total += *derivative;
+            if derivative.abs() > steepest.1 {
+                steepest = (index, derivative.abs());
             }
         }
-        // The slopes must cancel exactly, or all scores drift off together.
-        slopes[steepest.0] -= total;
+        // The gradients must cancel exactly, or all scores drift off together.
+        derivatives[steepest.0] -= total;
         let mut by_shared = Row::ZERO;
-        for (((own, _), pass), &slope) in moves.iter().zip(&passes).zip(&slopes) {
-            if slope != 0.0 {
-                let by_sum = network.backward(pass, &[(0, slope)], gradient);
+        for (((own, _), pass), &derivative) in moves.iter().zip(&passes).zip(&derivatives) {
+            if derivative != 0.0 {
+                let by_sum = network.backward(pass, &[(0, derivative)], gradient);
                 gradient.add_to_inputs(examples.features(own), &by_sum);
                 by_shared.add(&by_sum);
             }

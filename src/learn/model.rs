@@ -16,7 +16,7 @@ pub(crate) struct Model<M: Method> {
     pub(crate) policy: M::Network,
     /// The chances are the softmax of the scores over this.
     pub(crate) temperature: f32,
-    pub(crate) rater: Option<M::Value>,
+    pub(crate) value_function: Option<M::Value>,
 }
 
 /// The weights in a file, or else the built-in ones.
@@ -36,7 +36,7 @@ pub(crate) fn weights<G: Learn>(path: Option<&Path>) -> Result<Weights> {
 impl<G: Learn, M: Method<Game = G>> Model<M> {
     pub(crate) fn new(weights: &Weights) -> Result<Self> {
         let (policy, temperature) = (M::Network::read(weights, G::INPUTS)?, weights.positive("temperature")?);
-        Ok(Self { policy, temperature, rater: M::Value::read(weights)? })
+        Ok(Self { policy, temperature, value_function: M::Value::read(weights)? })
     }
 
     /// The model in a file, or else the built-in one, which a process reads only once.
@@ -53,11 +53,11 @@ impl<G: Learn, M: Method<Game = G>> Model<M> {
         read().inspect(|model| known.push(Arc::<Self>::clone(model)))
     }
 
-    /// Fills `menu` with the moves of a position, and their scores.
+    /// Fills `action_features` with the moves of a position, and their scores.
     #[inline(always)]
-    pub(crate) fn score(&self, position: &Position<'_, G>, menu: &mut ActionFeatures<G::Move>) {
-        menu.clear();
-        G::features(position, menu);
-        self.policy.score(menu);
+    pub(crate) fn score(&self, position: &Position<'_, G>, action_features: &mut ActionFeatures<G::Move>) {
+        action_features.clear();
+        G::features(position, action_features);
+        self.policy.score(action_features);
     }
 }

@@ -92,7 +92,7 @@ impl<M: Copy> ActionFeatures<M> {
 pub(crate) trait Policy: Sized + Send + Sync {
     fn read(weights: &Weights, inputs: usize) -> Result<Self>;
     /// Fills in the scores.
-    fn score<M: Copy>(&self, menu: &mut ActionFeatures<M>);
+    fn score<M: Copy>(&self, action_features: &mut ActionFeatures<M>);
 }
 
 impl<const FIRST: usize, const SECOND: usize> Policy for Network<FIRST, SECOND> {
@@ -101,20 +101,20 @@ impl<const FIRST: usize, const SECOND: usize> Policy for Network<FIRST, SECOND> 
     }
 
     #[inline(always)]
-    fn score<M: Copy>(&self, menu: &mut ActionFeatures<M>) {
-        if menu.moves.len() == 1 { menu.scores.push(0.0) } else { score(self, menu) }
+    fn score<M: Copy>(&self, action_features: &mut ActionFeatures<M>) {
+        if action_features.moves.len() == 1 { action_features.scores.push(0.0) } else { score(self, action_features) }
     }
 }
 
 #[apply(multiversioned)]
 fn score<M: Copy, const FIRST: usize, const SECOND: usize>(
     network: &Network<FIRST, SECOND>,
-    menu: &mut ActionFeatures<M>,
+    action_features: &mut ActionFeatures<M>,
 ) {
-    let shared = network.sum(Row::ZERO, &menu.features[menu.shared()]);
-    for index in 0..menu.moves.len() {
-        let sum = network.sum(shared, &menu.features[menu.own(index)]);
-        menu.scores.push(network.output(&network.forward(sum), 0));
+    let shared = network.sum(Row::ZERO, &action_features.features[action_features.shared()]);
+    for index in 0..action_features.moves.len() {
+        let sum = network.sum(shared, &action_features.features[action_features.own(index)]);
+        action_features.scores.push(network.output(&network.forward(sum), 0));
     }
 }
 

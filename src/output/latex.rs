@@ -1,6 +1,6 @@
 //! The main result as a LaTeX table, which needs no package.
 
-use super::numbers::Cell;
+use super::numbers::Printed;
 use crate::results::Results;
 
 /// Text that LaTeX sets as it stands.
@@ -27,7 +27,7 @@ fn escaped(text: &str) -> String {
 pub(super) fn table(results: &Results) -> String {
     let listing = results.main_listing();
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
-    let cell = |(column, cell): (usize, &Cell)| match cell.to_string() {
+    let cell = |(column, cell): (usize, &Printed)| match cell.to_string() {
         text if column < listing.text_columns => escaped(&text),
         number => number.replace('%', "\\%").replace('<', "$<$").replace('-', "$-$").replace('+', "$+$"),
     };

@@ -1,6 +1,6 @@
 //! The tables that the terminal, the report and LaTeX share.
 
-use super::numbers::{Cell, p_value};
+use super::numbers::{Printed, p_value};
 use crate::results::{Basis, DetailRow, Metric, Results, Score, SummaryRow, is_ablation};
 
 pub(super) struct Listing {
@@ -8,7 +8,7 @@ pub(super) struct Listing {
     pub(super) header: Vec<&'static str>,
     /// How many columns, from the first, are text and not numbers.
     pub(super) text_columns: usize,
-    pub(super) rows: Vec<Vec<Cell>>,
+    pub(super) rows: Vec<Vec<Printed>>,
 }
 
 impl Results {
@@ -43,12 +43,12 @@ impl Results {
     fn detail_listing(&self) -> Listing {
         let groups = || self.details.chunk_by(|a, b| (a.meeting, a.detail.after) == (b.meeting, b.detail.after));
         let cell = |row: &DetailRow| match row.detail.place {
-            Some(_) => Cell::of(row.value, |chance| format!("{:.1}%", 100.0 * chance)).bare(),
-            None => Cell::of(row.value, |points| format!("{points:.3}")),
+            Some(_) => Printed::of(row.value, |chance| format!("{:.1}%", 100.0 * chance)).bare(),
+            None => Printed::of(row.value, |points| format!("{points:.3}")),
         };
         let row = |rows: &[DetailRow]| {
             let labels = [self.table_name(rows[0].meeting), rows[0].detail.after.to_owned()];
-            labels.map(Cell::from).into_iter().chain(rows.iter().map(cell)).collect()
+            labels.map(Printed::from).into_iter().chain(rows.iter().map(cell)).collect()
         };
         let outcomes = groups().take(1).flatten().map(|row| row.detail.outcome());
         let header = ["agent", "after"].into_iter().chain(outcomes).collect();
@@ -61,7 +61,11 @@ impl Results {
             let elo = self.ratings[agent]?;
             // A long run may pin a rating down to less than one point.
             let decimals = usize::from(elo.range().is_some_and(|[low, high]| high - low < 4.0));
-            Some(vec![rank.into(), self.shown(agent).into(), Cell::of(Some(elo), |elo| format!("{elo:+.decimals$}"))])
+            Some(vec![
+                rank.into(),
+                self.shown(agent).into(),
+                Printed::of(Some(elo), |elo| format!("{elo:+.decimals$}")),
+            ])
         });
         let header = vec!["rank", "agent", "Elo (95% interval)"];
         Listing { title: "Ratings", header, text_columns: 2, rows: rows.collect() }
@@ -78,7 +82,7 @@ impl Results {
             if self.experiment.aivat { &[Metric::Margin, Metric::AivatMargin][..] } else { &[Metric::Margin] };
         let rows = scores.map(|(agent, second, score)| {
             let show = |metric: Metric| metric.show(metric.read(score), metric.par(&self.experiment));
-            let points = Cell::of(score.points, |points| format!("{points:.2}")).bare();
+            let points = Printed::of(score.points, |points| format!("{points:.2}")).bare();
             let first = [self.shown(agent).into(), second.into(), show(Metric::WinRate), points];
             first.into_iter().chain(margins.iter().copied().map(show)).collect()
         });
@@ -120,7 +124,7 @@ impl Results {
             let figures = [lead.metric.show(Some(lead.estimate), 0.0), p_holm.map_or("-".to_owned(), p_value).into()];
             Some(
                 [self.shown(best), self.shown(over), self.shown(lead.opponent)]
-                    .map(Cell::from)
+                    .map(Printed::from)
                     .into_iter()
                     .chain(figures)
                     .collect(),

@@ -7,12 +7,12 @@ use crate::{results::Metric, stats::Estimate};
 
 /// A cell of a table: words or a figure, and the figure's interval.
 #[derive(Debug, Clone)]
-pub(super) struct Cell {
+pub(super) struct Printed {
     pub(super) text: String,
     pub(super) interval: Option<String>,
 }
 
-impl Cell {
+impl Printed {
     /// A dash stands for a figure that is undefined.
     pub(super) fn of(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Self {
         let estimate = estimate.map(stored_estimate);
@@ -29,13 +29,13 @@ impl Cell {
     }
 }
 
-impl From<String> for Cell {
+impl From<String> for Printed {
     fn from(text: String) -> Self {
         Self { text, interval: None }
     }
 }
 
-impl fmt::Display for Cell {
+impl fmt::Display for Printed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)?;
         self.interval.iter().try_for_each(|interval| write!(f, " {interval}"))
@@ -82,7 +82,7 @@ impl Metric {
         }
     }
 
-    pub(super) fn show(self, estimate: Option<Estimate>, null: f64) -> Cell {
-        Cell::of(estimate, self.writer(estimate.unwrap_or(Estimate { value: null, interval: None }), null))
+    pub(super) fn show(self, estimate: Option<Estimate>, null: f64) -> Printed {
+        Printed::of(estimate, self.writer(estimate.unwrap_or(Estimate { value: null, interval: None }), null))
     }
 }

@@ -54,7 +54,7 @@ fn the_evidence_quoted_is_what_decided_the_verdict() {
                     let [low, high] = quoted.next().unwrap();
                     let (null, is_doubtful) = match figure.basis {
                         Basis::Lead { p_holm, .. } => (0.0, p_holm.unwrap() >= 0.05),
-                        Basis::Table { p_holm } => {
+                        Basis::Seating { p_holm } => {
                             (figure.metric.factor() * figure.metric.par(&results.experiment), p_holm >= Some(0.05))
                         }
                         Basis::Side(_) => unreachable!("none of these is self-play"),

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt};
 
-use super::numbers::{Cell, p_value, stored};
+use super::numbers::{Printed, p_value, stored};
 use crate::{
     experiment::Experiment,
     results::{Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow, Stretch, Swing},
@@ -106,7 +106,7 @@ impl Results {
         if !matches!(basis, Basis::Lead { .. }) && metric == Metric::WinRate && self.experiment.game.sides() > 2 {
             remarks.push(format!("par is {:.0}%", 100.0 * null));
         }
-        if let Basis::Lead { p_holm: Some(p), .. } | Basis::Table { p_holm: Some(p) } = basis {
+        if let Basis::Lead { p_holm: Some(p), .. } | Basis::Seating { p_holm: Some(p) } = basis {
             let looks_clear = evidence.shows.is_eq() && estimate.side_of(null).is_ne();
             let doubt = if looks_clear { ", so among all the comparisons it may be luck" } else { "" };
             remarks.push(format!("Holm's p {}{doubt}", p_value(p)));
@@ -210,8 +210,9 @@ impl Results {
             let names: Vec<String> = matching().map(|swing| self.shown(swing.agent)).collect();
             clauses.extend((!names.is_empty()).then(|| format!("{words} for {}", some_of(names))));
             grounds.extend(matching().take(MOST_NAMES).map(|swing| {
-                let [best, worst] =
-                    swing.ends.map(|(after, points)| (after, Cell::of(Some(points), |points| format!("{points:.3}"))));
+                let [best, worst] = swing
+                    .ends
+                    .map(|(after, points)| (after, Printed::of(Some(points), |points| format!("{points:.3}"))));
                 let agent = self.shown(swing.agent);
                 format!(
                     "{agent} scores {} points after coming {}, and {} after coming {}",

@@ -181,7 +181,7 @@ struct LoggedHand {
 }
 
 /// A moment of a replay: before a legal move, or with no move at the end of a hand's record.
-pub(crate) struct Step<'a, G: Game> {
+pub(crate) struct Replayed<'a, G: Game> {
     pub(crate) hand_number: usize,
     pub(crate) hand: &'a World<G>,
     pub(crate) mv: Option<G::Move>,
@@ -258,7 +258,7 @@ impl LogLine {
     }
 
     /// Plays the line through. Breaking a rule of the game is a failure; an unknown option is bad input.
-    pub(crate) fn replay<G: Game>(&self, visit: &mut dyn FnMut(Step<'_, G>)) -> Result<Match<G>> {
+    pub(crate) fn replay<G: Game>(&self, visit: &mut dyn FnMut(Replayed<'_, G>)) -> Result<Match<G>> {
         let unit = read_unit(self.unit.as_deref())?;
         check_game(&self.game, GameKind::of::<G>())?;
         let options = read_rules(GameKind::of::<G>(), self.rules.as_ref())?;
@@ -279,10 +279,10 @@ impl LogLine {
                 let mv = read.map_err(|why| {
                     why.at(format_args!("hand {number}, move {move_number}, {}", quoted(text))).into_failure()
                 })?;
-                visit(Step { hand_number: number, hand: game.world(), mv: Some(mv) });
+                visit(Replayed { hand_number: number, hand: game.world(), mv: Some(mv) });
                 game.world_mut().step(mv);
             }
-            visit(Step { hand_number: number, hand: game.world(), mv: None });
+            visit(Replayed { hand_number: number, hand: game.world(), mv: None });
             if !unfinished || number + 1 < self.hands.len() || game.world().is_over() {
                 logged.check_end(game.world().signed_points(), game.world().moves().len()).map_err(in_hand(number))?;
             }

@@ -9,7 +9,7 @@ mod sitting;
 mod tests;
 
 pub use log::LogLine;
-pub(crate) use log::{Credits, LOG_LINE_LIMIT, Origin, Step, write_log};
+pub(crate) use log::{Credits, LOG_LINE_LIMIT, Origin, Replayed, write_log};
 pub use position::PositionBuf;
 pub(crate) use position::{POSITION_LIMIT, PositionLine, moment_word, position_line};
 pub use reader::LogReader;

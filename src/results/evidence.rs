@@ -24,7 +24,7 @@ pub(crate) struct Evidence {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Basis {
     /// The agent's result at a table, against par. A run's only table needs no correction.
-    Table { p_holm: Option<f64> },
+    Seating { p_holm: Option<f64> },
     /// The same, from one side alone.
     Side(usize),
     /// The agent's result less another candidate's, against zero.
@@ -78,7 +78,7 @@ impl Results {
     pub(super) fn evidence(&self, meeting: Meeting, basis: Basis, score: &Score) -> Option<Evidence> {
         let (metric, estimate) = (self.metric(), self.metric().read(score)?);
         let shows = match basis {
-            Basis::Table { p_holm: Some(p) } if p >= ALPHA => Ordering::Equal,
+            Basis::Seating { p_holm: Some(p) } if p >= ALPHA => Ordering::Equal,
             _ => estimate.side_of(metric.par(&self.experiment)),
         };
         Some(Evidence { agent: meeting.agent, opponent: meeting.opponent, basis, metric, estimate, shows })
@@ -87,7 +87,7 @@ impl Results {
     /// By the tables where the two met. With more than two sides, each sits alone at one of them.
     pub(super) fn head_to_head(&self, tests: &TableTests, agent: usize, other: usize) -> Duel {
         let rows = [(agent, other), (other, agent)].into_iter().filter_map(|(one, two)| self.row(one, Some(two)));
-        let basis = |meeting: Meeting| Basis::Table { p_holm: tests.0.get(meeting.table).copied().flatten() };
+        let basis = |meeting: Meeting| Basis::Seating { p_holm: tests.0.get(meeting.table).copied().flatten() };
         let figures: Vec<_> =
             rows.filter_map(|row| self.evidence(row.meeting, basis(row.meeting), &row.score)).collect();
         Duel::decided_by(agent, other, &figures)

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     arena::{Cell, Entrant, Moments, PARTS, Progress, Totals},
-    experiment::{Experiment, Schedule, Table},
+    experiment::{Experiment, Schedule, Seating},
     game::Measure,
     stats::{Contest, Estimate, Floor, Ratio, Share, holm, paired_difference, ratings},
 };
@@ -14,7 +14,7 @@ use crate::{
 impl Results {
     pub(crate) fn new(experiment: &Experiment, progress: &Progress) -> Self {
         let schedule = &Schedule::new(experiment);
-        let run = Run { experiment, schedule, progress, samples: &progress.tally.samples(schedule) };
+        let run = Tallied { experiment, schedule, progress, samples: &progress.tally.samples(schedule) };
         Self {
             experiment: experiment.clone(),
             summary: run.entries().map(|entry| run.summary(entry)).collect(),
@@ -35,7 +35,7 @@ impl Results {
 }
 
 #[derive(Clone, Copy)]
-struct Run<'a> {
+struct Tallied<'a> {
     experiment: &'a Experiment,
     schedule: &'a Schedule,
     progress: &'a Progress,
@@ -61,7 +61,7 @@ fn independent_variance(sides: &[Cell], figure: fn(&Moments) -> &Ratio) -> f64 {
     sides.iter().map(|side| figure(&side.means).total_variance()).sum()
 }
 
-impl<'a> Run<'a> {
+impl<'a> Tallied<'a> {
     fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         self.schedule.tables.iter().enumerate().flat_map(move |(number, table)| {
             (0..table.reported).map(move |at| {
@@ -164,7 +164,7 @@ impl<'a> Run<'a> {
     }
 
     /// `None` until everyone at the table has played.
-    fn contest(self, table: &Table) -> Option<Contest> {
+    fn contest(self, table: &Seating) -> Option<Contest> {
         let indices = table.first_entrant..table.first_entrant + table.entrants.len();
         let played: Vec<u64> =
             indices.clone().map(|index| self.samples.iter().map(|sample| sample[index].played).sum()).collect();

@@ -4,7 +4,7 @@ use super::Results;
 use crate::{
     agent::{Agent, Definition, Registry},
     arena::{self, Plan, Progress},
-    experiment::{Draft, Experiment, Typed},
+    experiment::{Experiment, Proposal, Typed},
     game::{Game, Position},
     games::{pishti::rules::Pishti, pits::rules::Pits},
     halt::Halt,
@@ -35,7 +35,7 @@ pub(crate) fn experiment(command: &str) -> Experiment {
     let mut parts = command.split(" --").map(|part| part.split_once(' ').unwrap_or((part, "true")));
     let typed = |words: &str| words.split(' ').map(|word| Typed::from(&word)).collect();
     let (game, agents) = parts.next().unwrap();
-    let mut draft = Draft { game: Typed::from(&game), agents: typed(agents), ..Draft::default() };
+    let mut draft = Proposal { game: Typed::from(&game), agents: typed(agents), ..Proposal::default() };
     for (flag, words) in parts {
         let value = Some(Typed::from(&words));
         match flag {

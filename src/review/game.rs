@@ -13,7 +13,7 @@ use crate::{
     cards::CardSet,
     error::Result,
     game::{Game, GameExt, GameKind, Match, World},
-    protocol::{LogLine, Step, moment_word},
+    protocol::{LogLine, Replayed, moment_word},
     rng::wide_hash,
     text::spaced,
     words::{consequence, points_in_words, result_note},
@@ -21,7 +21,7 @@ use crate::{
 
 /// A turn with more than one legal move.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Choice {
+pub(super) struct Dilemma {
     pub(super) hand: usize,
     pub(super) turn: usize,
     pub(super) seat: usize,
@@ -47,13 +47,13 @@ pub(super) struct Logged {
     /// How many hands had a move.
     pub(super) hands: usize,
     pub(super) undos: usize,
-    pub(super) choices: Vec<Choice>,
+    pub(super) choices: Vec<Dilemma>,
     /// Those of the first choices, and in the end of all.
     pub(super) verdicts: Vec<Verdict>,
     /// The seats that may be AIVAT's known player, and the margins if one of them is.
     known: Vec<(usize, AgentSpec)>,
     pub(super) margins: Option<Result<Margins>>,
-    pub(super) record: Box<dyn Record>,
+    pub(super) record: Box<dyn Reviewable>,
 }
 
 /// What a review needs of one game.
@@ -81,13 +81,13 @@ impl Logged {
         let mut choices = Vec::new();
         let mut faults = vec![0; G::SEATS];
         let mut hands = 0;
-        let game = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
+        let game = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
             let Some(position) = hand.position().filter(|_| mv.is_some()) else { return };
             hands = hand_number + 1;
             if line.is_fault(hand_number, hand.moves().len()) {
                 faults[position.seat] += 1;
             } else if seats.contains(&position.seat) && position.legal_moves().len() > 1 {
-                choices.push(Choice { hand: hand_number, turn: hand.moves().len(), seat: position.seat });
+                choices.push(Dilemma { hand: hand_number, turn: hand.moves().len(), seat: position.seat });
             }
         })?;
         let agents: Vec<_> = (0..G::SEATS).map(|seat| AgentSpec::logged(line, seat)).collect();
@@ -119,16 +119,16 @@ impl Logged {
         }
     }
 
-    pub(super) fn judged(&self) -> impl Iterator<Item = (Choice, &Verdict)> {
+    pub(super) fn judged(&self) -> impl Iterator<Item = (Dilemma, &Verdict)> {
         self.choices.iter().copied().zip(&self.verdicts)
     }
 }
 
 /// What a review asks of a match.
-pub(super) trait Record: Send + Sync {
+pub(super) trait Reviewable: Send + Sync {
     fn luck_free(&self, known: &[(usize, AgentSpec)], faults: &[usize], registry: &Registry)
     -> Option<Result<Margins>>;
-    fn judge(&self, choice: Choice, panel: &Panel) -> Result<Verdict>;
+    fn judge(&self, choice: Dilemma, panel: &Panel) -> Result<Verdict>;
     /// A hand as the page's script draws it. `verdicts` are by turn.
     fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value;
 }
@@ -139,7 +139,7 @@ fn rewound<G: Game>(game: &Match<G>, hand: usize) -> (World<G>, &[G::Move]) {
     (end.rewound(deck), end.moves())
 }
 
-impl<G: Game> Record for Match<G> {
+impl<G: Game> Reviewable for Match<G> {
     fn luck_free(
         &self,
         known: &[(usize, AgentSpec)],
@@ -149,7 +149,7 @@ impl<G: Game> Record for Match<G> {
         has_estimator::<G>(registry).then(|| luck::margins(self, known, faults, registry))?
     }
 
-    fn judge(&self, Choice { hand, turn, seat }: Choice, panel: &Panel) -> Result<Verdict> {
+    fn judge(&self, Dilemma { hand, turn, seat }: Dilemma, panel: &Panel) -> Result<Verdict> {
         let (mut world, moves) = rewound(self, hand);
         moves[..turn].iter().for_each(|&mv| world.step(mv));
         // The seed of `replay --position`, so that `advise` names the same move.

@@ -128,7 +128,7 @@ fn judge_batch(
         .enumerate()
         .flat_map(|(place, game)| game.choices[game.verdicts.len()..].iter().map(move |&choice| (place, choice)));
     let batch: Vec<_> = open.take(size).collect();
-    let judge = |&(place, choice): &(usize, game::Choice)| {
+    let judge = |&(place, choice): &(usize, game::Dilemma)| {
         let game = &waiting[place];
         let judged = (!halt.is_raised()).then(|| catch_unwind(AssertUnwindSafe(|| game.record.judge(choice, panel))));
         // A search that was halted has only part of its values.

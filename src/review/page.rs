@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     game::Logged,
-    summary::{Listing, Summary},
+    summary::{Grid, Summary},
 };
 
 const MOST_GAMES: usize = 25;
@@ -110,7 +110,7 @@ fn viewer() -> Markup {
     }
 }
 
-fn table(Listing { title, header, text_columns, rows }: &Listing) -> Markup {
+fn table(Grid { title, header, text_columns, rows }: &Grid) -> Markup {
     html! {
         h2 { (title) }
         .scroll {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    game::{Choice, Logged},
+    game::{Dilemma, Logged},
     judge::{PLAYOUT_AGENT, UNIT, Verdict},
 };
 use crate::{
@@ -74,7 +74,7 @@ struct Account {
 }
 
 /// A table, for the terminal and the page alike.
-pub(super) struct Listing {
+pub(super) struct Grid {
     pub(super) title: String,
     pub(super) header: Vec<&'static str>,
     pub(super) text_columns: usize,
@@ -83,7 +83,7 @@ pub(super) struct Listing {
 
 struct Blunder {
     game: u64,
-    choice: Choice,
+    choice: Dilemma,
     label: String,
     verdict: Verdict,
 }
@@ -190,20 +190,20 @@ impl Summary {
         format!("{} in {games}, judged by {}", counted(choices, "choice"), quoted(&self.adviser))
     }
 
-    pub(super) fn listings(&self) -> Vec<Listing> {
+    pub(super) fn listings(&self) -> Vec<Grid> {
         let mut listings = Vec::new();
         let mut kinds: Vec<GameKind> = self.accounts.iter().map(|account| account.kind).collect();
         kinds.sort_by_key(|kind| kind.name());
         kinds.dedup();
         for kind in kinds {
             let accounts = || self.accounts.iter().filter(|account| account.kind == kind);
-            listings.push(Listing {
+            listings.push(Grid {
                 title: format!("Points lost a hand in {}", kind.name()),
                 header: vec!["agent", "loss (95% interval)", "within noise", "mistakes", "choices", "hands"],
                 text_columns: 1,
                 rows: accounts().map(Account::totals).collect(),
             });
-            listings.push(Listing {
+            listings.push(Grid {
                 title: "By kind of decision".to_owned(),
                 header: ["agent"]
                     .into_iter()
@@ -213,13 +213,13 @@ impl Summary {
                 rows: accounts().map(Account::by_decision).collect(),
             });
         }
-        listings.push(Listing {
+        listings.push(Grid {
             title: "Points a hand".to_owned(),
             header: vec!["agent", "against", "luck-free margin (95% interval)", "margin", "hands"],
             text_columns: 2,
             rows: self.pairings.iter().filter_map(|(labels, pairing)| pairing.row(labels)).collect(),
         });
-        listings.push(Listing {
+        listings.push(Grid {
             title: "The worst moves (hands and moves count from 0)".to_owned(),
             header: vec!["agent", "played", "best", "loss", "game", "hand:move"],
             text_columns: 3,
@@ -334,7 +334,7 @@ impl Blunder {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}.", self.heading())?;
-        for Listing { title, header, text_columns, rows } in self.listings() {
+        for Grid { title, header, text_columns, rows } in self.listings() {
             writeln!(f, "\n{title}\n{}", columns(&header, text_columns, rows))?;
         }
         Ok(())

@@ -34,7 +34,7 @@ pub(crate) struct Destination {
     pub(crate) assurance: Assurance,
 }
 
-pub(super) enum Decision {
+pub(super) enum NextStep {
     /// Play from the first game, in place of whatever run is there.
     Start,
     /// Likewise, but keep the finished run aside, as it may be another agent's for this reason.
@@ -51,7 +51,7 @@ pub(super) fn decide(
     job: &Job,
     destination: &Destination,
     context: &Context,
-) -> Result<(Decision, Job)> {
+) -> Result<(NextStep, Job)> {
     let here = destination.folder.as_path();
     let check_unchanged = |stored: &Job, there: &Path| {
         let checked = stored.work(there).check_unchanged(&job.agents(), &destination.assurance);
@@ -61,23 +61,23 @@ pub(super) fn decide(
     // Once the sizes are alike, any other difference is the one to report.
     let check_start = |stored: &Job| check_same(&job.cut_to(stored), stored, here, context);
     Ok(match found {
-        _ if destination.existing == Existing::Replace => (Decision::Start, job.clone()),
+        _ if destination.existing == Existing::Replace => (NextStep::Start, job.clone()),
         Found::Damaged(_, damage) => return Err(damage.clone().hint(ADVICE)),
         Found::Nothing if destination.existing == Existing::Extend => {
             match destination.is_named_by_size.then(|| largest_beside(here, job, context)).flatten() {
                 Some((there, smaller)) => {
                     check_unchanged(&smaller.job, &there)?;
                     let job = job.continuing(&smaller.job);
-                    (Decision::Extend(there, Box::new(smaller)), job)
+                    (NextStep::Extend(there, Box::new(smaller)), job)
                 }
                 None => {
                     let place = here.display();
                     context.warn(&format!("there is no smaller run to extend in {place}, so this one starts afresh"));
-                    (Decision::Start, job.clone())
+                    (NextStep::Start, job.clone())
                 }
             }
         }
-        Found::Nothing => (Decision::Start, dealt_as_other_shards(job, here, context)),
+        Found::Nothing => (NextStep::Start, dealt_as_other_shards(job, here, context)),
         // A run with no game has nothing to lose, and a fault's remedy is often another command.
         Found::Unfinished(run) if run.progress.games == 0 => {
             if run.stops.is_empty() {
@@ -86,7 +86,7 @@ pub(super) fn decide(
                     false => Err(other),
                 })?;
             }
-            (Decision::Start, dealt_as_other_shards(job, here, context))
+            (NextStep::Start, dealt_as_other_shards(job, here, context))
         }
         Found::Unfinished(run) => {
             match extends(&run.job) && !run.complete {
@@ -94,12 +94,12 @@ pub(super) fn decide(
                 false => check_same(job, &run.job, here, context)?,
             }
             check_unchanged(&run.job, here)?;
-            (Decision::GoOn(run.clone()), job.continuing(&run.job))
+            (NextStep::GoOn(run.clone()), job.continuing(&run.job))
         }
         Found::Finished(run) if extends(&run.job) => {
             check_start(&run.job)?;
             check_unchanged(&run.job, here)?;
-            (Decision::Extend(here.to_owned(), run.clone()), job.continuing(&run.job))
+            (NextStep::Extend(here.to_owned(), run.clone()), job.continuing(&run.job))
         }
         Found::Finished(run) => {
             // It does no harm if a finished run has more records than were asked for.
@@ -108,8 +108,8 @@ pub(super) fn decide(
             check_same(&with_theirs, &run.job, here, context)?;
             let stale = run.job.work(here).why_stale(&job.agents(), &destination.assurance);
             match stale.map_err(|refusal| refusal.hint(ADVICE))? {
-                Some(why) => (Decision::PlayAgain(why), job.clone()),
-                None => (Decision::Reuse(run.clone()), job.clone()),
+                Some(why) => (NextStep::PlayAgain(why), job.clone()),
+                None => (NextStep::Reuse(run.clone()), job.clone()),
             }
         }
     })

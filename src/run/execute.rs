@@ -10,13 +10,13 @@ use super::{
     Context, Ending, Run,
     checkpoint::{Checkpoint, Stop},
     claim::{Found, keep_aside},
-    decide::{Decision, Destination, decide},
+    decide::{Destination, NextStep, decide},
     digest::Digests,
     extend::take_over,
     finish::{finish, reopen},
     job::{Job, STDERR},
     play::{plan, play},
-    records::{Records, Respelling, Source},
+    records::{Records, Respelling, StoredRecords},
 };
 use crate::{
     agent::Supervisor,
@@ -55,21 +55,21 @@ pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, 
     let folder = Folder::lock(&destination.folder, context)?;
     let found = Found::in_folder(folder.path(), context.registry)?;
     let (decision, job) = decide(&found, &job.placed(folder.path(), exec_folder), destination, context)?;
-    if !matches!(decision, Decision::Reuse(_)) {
+    if !matches!(decision, NextStep::Reuse(_)) {
         found.check_room(&folder, &job)?;
     }
     let (checkpoint, records) = match decision {
-        Decision::Reuse(manifest) => return reopen(&folder, &manifest, &job, context),
-        Decision::Start => {
+        NextStep::Reuse(manifest) => return reopen(&folder, &manifest, &job, context),
+        NextStep::Start => {
             found.clear(&folder, &job, context)?;
             start(&folder, &job, context)?
         }
-        Decision::PlayAgain(why) => {
+        NextStep::PlayAgain(why) => {
             keep_aside(&folder, &[], &why, context).map_err(|error| error.hint(must_play_again(&folder, &why)))?;
             start(&folder, &job, context)?
         }
-        Decision::GoOn(checkpoint) => resume(&folder, *checkpoint, job, context)?,
-        Decision::Extend(there, smaller) => {
+        NextStep::GoOn(checkpoint) => resume(&folder, *checkpoint, job, context)?,
+        NextStep::Extend(there, smaller) => {
             let (checkpoint, mut records) = take_over(&folder, (&smaller, &there), &job, exec_folder, context)?;
             checkpoint.save(&folder)?;
             found.clear(&folder, &job, context)?;
@@ -93,8 +93,8 @@ pub(crate) fn check(job: &Job, exec_folder: &Path, destination: &Destination, co
     let folder = Folder::lock(&destination.folder, context)?;
     let found = Found::in_folder(folder.path(), context.registry)?;
     match decide(&found, &job.placed(folder.path(), exec_folder), destination, context)? {
-        (Decision::PlayAgain(why), _) => Err(Error::bad_input(must_play_again(&folder, &why))),
-        (Decision::Reuse(manifest), job) => reopen(&folder, &manifest, &job, context).map(drop),
+        (NextStep::PlayAgain(why), _) => Err(Error::bad_input(must_play_again(&folder, &why))),
+        (NextStep::Reuse(manifest), job) => reopen(&folder, &manifest, &job, context).map(drop),
         (_, job) => found.check_room(&folder, &job),
     }
 }
@@ -113,7 +113,8 @@ fn resume(folder: &Folder, stored: Checkpoint, job: Job, context: &Context) -> R
     if !job.log || !Respelling::new(&stored.job, &job).is_needed() {
         return Ok((Checkpoint { job, ..stored }, records));
     }
-    let source = Source { folder: folder.path(), job: &stored.job, digests: &records.digests(), is_finished: false };
+    let source =
+        StoredRecords { folder: folder.path(), job: &stored.job, digests: &records.digests(), is_finished: false };
     let mut records = Records::stage(folder, &job, |records| records.append_stored(&source, &job, context.halt))?;
     let checkpoint = Checkpoint { job, records: records.sync()?, ..stored };
     checkpoint.save(folder)?;

@@ -9,7 +9,7 @@ use super::{
     job::Job,
     manifest::Manifest,
     play::{plan, replay},
-    records::{Records, Source},
+    records::{Records, StoredRecords},
 };
 use crate::{
     disk::Folder,
@@ -39,7 +39,7 @@ pub(super) fn take_over(
         if let Some(progress) = kept {
             context.note(&format!("extending {run}"));
             checkpoint.progress = progress;
-            let source = Source { folder: there, job: &smaller.job, digests: &smaller.files, is_finished: true };
+            let source = StoredRecords { folder: there, job: &smaller.job, digests: &smaller.files, is_finished: true };
             return records.append_stored(&source, job, context.halt);
         }
         context.note(&format!("extending {run}, which lacks its tally or records, and so is played again first"));

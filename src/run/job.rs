@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     digest::sha256,
-    reuse::{Work, slurm_job},
+    reuse::{EarlierWork, slurm_job},
 };
 use crate::{
     agent::{AgentSpec, Registry},
@@ -97,8 +97,8 @@ impl Job {
     }
 
     /// A stored job in `folder`, as work that may be reused.
-    pub(super) fn work<'a>(&'a self, folder: &'a Path) -> Work<'a> {
-        Work { place: folder, agents: self.agents(), slurm_job: self.slurm_job.as_deref() }
+    pub(super) fn work<'a>(&'a self, folder: &'a Path) -> EarlierWork<'a> {
+        EarlierWork { place: folder, agents: self.agents(), slurm_job: self.slurm_job.as_deref() }
     }
 
     /// This job with the deals of `stored`, which may be an earlier release's self-play.

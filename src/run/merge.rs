@@ -14,7 +14,7 @@ use super::{
     finish::{finish, reopen},
     job::{Job, LOG_VERSION, Shard, TALLY},
     manifest::{MANIFEST, Manifest, shards_in},
-    records::{Records, Source, header},
+    records::{Records, StoredRecords, header},
 };
 use crate::{
     agent::Registry,
@@ -30,8 +30,8 @@ struct Part {
 }
 
 impl Part {
-    fn records(&self) -> Source<'_> {
-        Source { folder: &self.path, job: &self.manifest.job, digests: &self.manifest.files, is_finished: true }
+    fn records(&self) -> StoredRecords<'_> {
+        StoredRecords { folder: &self.path, job: &self.manifest.job, digests: &self.manifest.files, is_finished: true }
     }
 
     fn tally(&self, context: &Context) -> Result<Checkpoint> {

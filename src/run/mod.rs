@@ -29,7 +29,7 @@ pub(crate) use finish::rewrite_report;
 pub(crate) use job::{Job, Shard};
 pub(crate) use merge::merge;
 pub(crate) use reproduce::reproduce;
-pub(crate) use reuse::{Assurance, Work, slurm_job};
+pub(crate) use reuse::{Assurance, EarlierWork, slurm_job};
 
 use crate::{agent::Registry, error::Error, halt::Halt, results::Results};
 

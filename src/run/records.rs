@@ -99,14 +99,14 @@ impl Respelling {
 }
 
 /// The stored records of a shard, of a smaller run, or of an earlier version's checkpoint.
-pub(super) struct Source<'a> {
+pub(super) struct StoredRecords<'a> {
     pub(super) folder: &'a Path,
     pub(super) job: &'a Job,
     pub(super) digests: &'a Digests,
     pub(super) is_finished: bool,
 }
 
-impl Source<'_> {
+impl StoredRecords<'_> {
     /// Passes the games of one file to `take`, as `job` would write them, and checks its hash.
     pub(super) fn read(
         &self,
@@ -238,7 +238,7 @@ impl Records {
         })
     }
 
-    pub(super) fn append_stored(&mut self, source: &Source, job: &Job, halt: &Halt) -> Result<()> {
+    pub(super) fn append_stored(&mut self, source: &StoredRecords, job: &Job, halt: &Halt) -> Result<()> {
         self.files
             .iter_mut()
             .try_for_each(|record| source.read(record.name, job, halt, &mut |bytes| record.append(bytes)))

@@ -27,7 +27,7 @@ impl Assurance {
 }
 
 /// Work that some agents did earlier: games, or a training against them.
-pub(crate) struct Work<'a> {
+pub(crate) struct EarlierWork<'a> {
     pub(crate) place: &'a Path,
     pub(crate) agents: Vec<&'a AgentSpec>,
     /// The [`slurm_job`] that did it.
@@ -39,7 +39,7 @@ pub(crate) fn slurm_job() -> Option<String> {
     env::var("SLURM_JOB_ID").ok()
 }
 
-impl Work<'_> {
+impl EarlierWork<'_> {
     /// For finished work: `None` if it stands for `agents`, or else why it must be done again.
     /// It is an error if the user calls an agent unchanged that is not.
     pub(crate) fn why_stale(&self, agents: &[&AgentSpec], assurance: &Assurance) -> Result<Option<String>> {

@@ -2,13 +2,13 @@ use std::{fs, path::Path};
 
 use super::{manifest::MANIFEST, *};
 use crate::{
-    experiment::{Draft, Typed},
+    experiment::{Proposal, Typed},
     testing::for_each_json_corruption,
 };
 
 fn job(hands: u64, registry: &Registry) -> Job {
     let (game, agents) = (Typed::from(&"pishti"), ["counter", "random"].iter().map(Typed::from).collect());
-    let draft = Draft { game, agents, hands: Some(Typed::from(&hands)), ..Draft::default() };
+    let draft = Proposal { game, agents, hands: Some(Typed::from(&hands)), ..Proposal::default() };
     Job::new(draft.resolve(registry).unwrap().0, None, true, false)
 }
 

@@ -12,7 +12,7 @@ use crate::{
     cards::Card,
     error::{Error, Result, refuse},
     learn::{ActionFeatures, Examples, Learn},
-    protocol::{LogReader, Step},
+    protocol::{LogReader, Replayed},
     run::Context,
     text::{grouped, hex, listed, quoted},
 };
@@ -24,12 +24,12 @@ const DEALS_PER_TEST: u64 = 25;
 
 /// Which decks are held out. A log repeats its deals, and a model can learn a deck by heart.
 #[derive(Default)]
-struct Split {
+struct HoldOut {
     is_test: HashMap<Vec<Card>, bool>,
     deals: u64,
 }
 
-impl Split {
+impl HoldOut {
     /// For each hand of a game, whether it is held out. A new deck goes with the one before it.
     fn place<'a>(&mut self, decks: impl Iterator<Item = &'a [Card]>) -> Vec<bool> {
         let mut places: Vec<bool> = Vec::new();
@@ -54,10 +54,10 @@ pub(super) fn read_examples<G: Learn>(
     context: &Context,
 ) -> Result<Examples> {
     let mut examples = Examples::default();
-    let mut menu = ActionFeatures::default();
+    let mut action_features = ActionFeatures::default();
     let mut hash = Sha256::new();
     let mut labels = BTreeSet::new();
-    let mut split = Split::default();
+    let mut split = HoldOut::default();
     for line in LogReader::open(log)? {
         let line = line?;
         if context.halt.is_raised() {
@@ -71,7 +71,7 @@ pub(super) fn read_examples<G: Learn>(
         labels.extend(line.labels().iter().cloned());
         let mut failure = None;
         let mut found = Vec::new();
-        let replayed = line.replay::<G>(&mut |Step { hand_number, hand, mv }| {
+        let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
             let Some((position, mv)) = hand.position().zip(mv) else { return };
             let is_wanted =
                 label.is_none_or(|label| line.labels().get(position.seat).is_some_and(|name| name == label));
@@ -82,7 +82,7 @@ pub(super) fn read_examples<G: Learn>(
             let told = told.map_err(|error| failure = Some(error)).ok().flatten();
             teacher.take_if(|_| told.is_none());
             let chances = told.unwrap_or_else(|| vec![(mv, 1.0)]);
-            found.extend(examples.add(&position, &chances, &mut menu).map(|example| (hand_number, example)));
+            found.extend(examples.add(&position, &chances, &mut action_features).map(|example| (hand_number, example)));
         });
         let game = failure.map_or(replayed, Err).map_err(|why| why.at(line.place()))?;
         let is_test = split.place(game.hands().map(|(_, deck)| deck));

@@ -17,7 +17,7 @@ use crate::{
         weights,
     },
     rng::Key,
-    run::{Assurance, Context, Ending, Work},
+    run::{Assurance, Context, EarlierWork, Ending},
     settings::Settings,
     text::{counted, printable, shell_line},
     tournament::Tournament,
@@ -31,7 +31,7 @@ const FILES: &str = "file.";
 
 /// What the network learns from.
 #[derive(Debug, Clone)]
-pub(crate) enum Source {
+pub(crate) enum Teacher {
     SelfPlay,
     /// An agent, as it was typed.
     Against(String),
@@ -42,11 +42,11 @@ pub(crate) enum Source {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Plan {
-    pub(crate) source: Source,
+pub(crate) struct TrainingPlan {
+    pub(crate) source: Teacher,
     /// The rule options.
     pub(crate) options: Settings,
-    /// Weights to start from. A reply starts from the built-in ones unless told.
+    /// Weights to start from. A best response starts from the built-in ones unless told.
     pub(crate) start: Option<PathBuf>,
     pub(crate) percent: u64,
     pub(crate) seed: u64,
@@ -56,7 +56,7 @@ pub(crate) struct Plan {
 
 /// A plan whose files have been read, and whose agent is known.
 pub(crate) struct Training<'a> {
-    plan: &'a Plan,
+    plan: &'a TrainingPlan,
     metadata: Metadata,
     start: Option<Weights>,
     target: Option<AgentSpec>,
@@ -64,7 +64,7 @@ pub(crate) struct Training<'a> {
 }
 
 /// What a training finds in the file that it is to write.
-pub(crate) enum Found {
+pub(crate) enum StoredWeights {
     /// Or weights that an unfinished training was told to replace.
     Nothing,
     /// Its own result.
@@ -77,7 +77,7 @@ pub(crate) enum Found {
 
 /// What a game that can be learned adds to its row of the registry.
 pub(crate) struct Learning {
-    pub(crate) prepare: for<'a> fn(&'a Plan, &Context) -> Result<Training<'a>>,
+    pub(crate) prepare: for<'a> fn(&'a TrainingPlan, &Context) -> Result<Training<'a>>,
     pub(crate) run: fn(Training, Option<&Path>, bool, &Assurance, &Context) -> Result<Weights>,
     pub(crate) attacker: fn(&str) -> String,
 }
@@ -85,7 +85,7 @@ pub(crate) struct Learning {
 impl Learning {
     pub(crate) fn by<M: Method>() -> Self {
         Self {
-            prepare: Plan::prepare::<M::Game, M>,
+            prepare: TrainingPlan::prepare::<M::Game, M>,
             run: |training, out, force, assurance, context| training.run::<M::Game, M>(out, force, assurance, context),
             attacker: M::attacker,
         }
@@ -102,7 +102,7 @@ impl Learning {
     }
 }
 
-impl Plan {
+impl TrainingPlan {
     /// Gives a tournament the plan's rules, and its patience with bots.
     pub(crate) fn apply(&self, tournament: Tournament) -> Tournament {
         let ruled = self.options.pairs().fold(tournament, |tournament, (key, value)| tournament.rule(key, value));
@@ -114,9 +114,9 @@ impl Plan {
         let mut words = vec!["cardlab".to_owned(), "train".into(), G::NAME.into()];
         let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
         match &self.source {
-            Source::SelfPlay => {}
-            Source::Against(agent) => add("--against", split_label(agent.trim()).1.to_owned()),
-            Source::Log { path, label } => {
+            Teacher::SelfPlay => {}
+            Teacher::Against(agent) => add("--against", split_label(agent.trim()).1.to_owned()),
+            Teacher::Log { path, label } => {
                 add("--imitate", path.display().to_string());
                 label.iter().for_each(|label| add("--label", label.clone()));
             }
@@ -140,20 +140,20 @@ impl Plan {
             ..Metadata::default()
         };
         let (mut start, mut target, mut examples) = (None, None, None);
-        if self.start.is_some() || (matches!(self.source, Source::Against(_)) && !G::WEIGHTS.is_empty()) {
+        if self.start.is_some() || (matches!(self.source, Teacher::Against(_)) && !G::WEIGHTS.is_empty()) {
             let weights = start.insert(weights::<G>(self.start.as_deref())?);
             Model::<M>::new(weights)?;
             metadata.teachers.clone_from(&weights.metadata.teachers);
             metadata.notes.insert("start".into(), weights.checksum());
         }
         match &self.source {
-            Source::SelfPlay => {
+            Teacher::SelfPlay => {
                 for teacher in M::teachers() {
                     let spec = AgentSpec::parse(teacher, GameKind::of::<G>(), context.registry)?;
                     metadata.teachers.extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
                 }
             }
-            Source::Against(agent) => {
+            Teacher::Against(agent) => {
                 let spec = AgentSpec::parse(agent, GameKind::of::<G>(), context.registry)?;
                 let spec = target.insert(spec.pinned(GameKind::of::<G>(), context.registry, Path::new("."))?);
                 if spec.cheats() {
@@ -167,7 +167,7 @@ impl Plan {
                     metadata.notes.extend(notes);
                 }
             }
-            Source::Log { path, label } => {
+            Teacher::Log { path, label } => {
                 let read = examples.insert(read_examples::<G>(path, label.as_deref(), None, context)?);
                 metadata.notes.insert("log".into(), read.sha256.clone());
             }
@@ -204,18 +204,18 @@ impl Training<'_> {
     }
 
     /// Looks at the file that it is to write, and clears up if that is done already.
-    pub(crate) fn look_at(&self, out: &Path, assurance: &Assurance, context: &Context) -> Result<Found> {
-        let Some(weights) = existing(out)? else { return Ok(Found::Nothing) };
+    pub(crate) fn look_at(&self, out: &Path, assurance: &Assurance, context: &Context) -> Result<StoredWeights> {
+        let Some(weights) = existing(out)? else { return Ok(StoredWeights::Nothing) };
         if Begun::of(out)?.is_some_and(|begun| begun.replaces == Some(weights.checksum())) {
-            return Ok(Found::Nothing);
+            return Ok(StoredWeights::Nothing);
         }
         let (rest, stored) = self.split(&weights.metadata);
         if rest != self.split(&self.metadata).0 {
-            return Ok(Found::Other(printable(&weights.metadata.command)));
+            return Ok(StoredWeights::Other(printable(&weights.metadata.command)));
         }
         Workspace::clear_up(out, &weights.metadata, context);
-        let work = Work { place: out, agents: stored.iter().collect(), slurm_job: None };
-        Ok(work.why_stale(&Vec::from_iter(&self.target), assurance)?.map_or(Found::Same, Found::Stale))
+        let work = EarlierWork { place: out, agents: stored.iter().collect(), slurm_job: None };
+        Ok(work.why_stale(&Vec::from_iter(&self.target), assurance)?.map_or(StoredWeights::Same, StoredWeights::Stale))
     }
 
     /// Refuses to go on with what is not known to be this training.
@@ -228,7 +228,8 @@ impl Training<'_> {
             let command = printable(&rest.command);
             refuse!("{} holds another unfinished training{why}: {command}\n{advice}", place.display());
         }
-        let work = Work { place: &place, agents: stored.iter().collect(), slurm_job: begun.slurm_job.as_deref() };
+        let work =
+            EarlierWork { place: &place, agents: stored.iter().collect(), slurm_job: begun.slurm_job.as_deref() };
         work.check_unchanged(&Vec::from_iter(&self.target), assurance).map_err(|why| why.hint(advice))
     }
 
@@ -253,7 +254,7 @@ impl Training<'_> {
         } else {
             let opponent =
                 self.target.as_ref().map(|target| self.opponent::<G, M>(target, &workspace, context)).transpose()?;
-            context.note(if opponent.is_some() { "learning the best reply" } else { "learning by self-play" });
+            context.note(if opponent.is_some() { "learning the best response" } else { "learning by self-play" });
             workspace.run(Stage::Play, M::trainer(Task { opponent, ..self.task() })?, context)?
         };
         weights.metadata = self.metadata;
@@ -261,7 +262,7 @@ impl Training<'_> {
     }
 
     fn task<G: Learn>(&self) -> Task<G> {
-        let Plan { ref options, seed, percent, .. } = *self.plan;
+        let TrainingPlan { ref options, seed, percent, .. } = *self.plan;
         Task { options: options.clone(), seed, percent, start: self.start.clone(), opponent: None }
     }
 
@@ -301,9 +302,9 @@ impl Training<'_> {
             .map(Opponent::Model)
     }
 
-    /// Logs the agent's play against `learned`, which leads it to the positions that the reply will.
+    /// Logs the agent's play against `learned`, which leads it to the positions that the best response will.
     fn watch<G: Learn, M: Method<Game = G>>(&self, workspace: &Workspace, context: &Context) -> Result<()> {
-        let Source::Against(agent) = &self.plan.source else { return Ok(()) };
+        let Teacher::Against(agent) = &self.plan.source else { return Ok(()) };
         let hands = LEAST_WATCHED.max(M::WATCHED_HANDS * self.plan.percent / 100).next_multiple_of(G::SIDES as u64);
         context.note(&format!("watching it play {}", counted(hands, "hand")));
         let tournament = Tournament::new(G::NAME, [if G::WEIGHTS.is_empty() { "random" } else { learned::NAME }])

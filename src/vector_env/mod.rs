@@ -99,7 +99,7 @@ struct Rows<'a> {
 }
 
 /// One thread's share of a step.
-struct Share<'a, G: Game> {
+struct Chunk<'a, G: Game> {
     /// The number of its first game, and how many there are in all.
     first: usize,
     games: usize,
@@ -248,7 +248,7 @@ impl<G: Game> VectorEnv<G> {
         let (size, skips_forced) = (games.div_ceil(self.crews.len()), self.skips_forced);
         let mut shares = self.slots.chunks_mut(size).zip(&mut self.crews).enumerate().map(|(part, (slots, crew))| {
             let (first, rows) = (part * size, rest.take::<G>(slots.len()));
-            Share { first, games, slots, crew, moves: moves.map(|moves| &moves[first..]), skips_forced, rows }
+            Chunk { first, games, slots, crew, moves: moves.map(|moves| &moves[first..]), skips_forced, rows }
         });
         self.is_running = false;
         // The threads last one step, so that a forked process can use its copy of the games.
@@ -327,8 +327,8 @@ fn in_game(number: usize) -> impl Fn(Error) -> Error {
 }
 
 #[apply(multiversioned)]
-fn run<G: Game>(share: Share<'_, G>) -> Result<()> {
-    let Share { first, games, slots, crew, moves, skips_forced, rows } = share;
+fn run<G: Game>(share: Chunk<'_, G>) -> Result<()> {
+    let Chunk { first, games, slots, crew, moves, skips_forced, rows } = share;
     let is_all_callers = crew.opponent.is_none() && crew.partner.is_none() && !skips_forced;
     for (row, slot) in slots.iter_mut().enumerate() {
         if let Some(moves) = moves {

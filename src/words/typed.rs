@@ -22,7 +22,7 @@ enum Token {
 
 /// A card whose suit may be left open.
 #[derive(Clone, Copy)]
-struct Pattern {
+struct TypedCard {
     rank: u8,
     card: Option<Card>,
 }
@@ -46,7 +46,7 @@ fn tokens(word: &str) -> Option<Vec<Token>> {
 }
 
 /// A suit goes with the rank before it, unless it starts a longer word, is a colour's name, or has no such rank.
-fn patterns(words: &[&str]) -> Option<Vec<Pattern>> {
+fn patterns(words: &[&str]) -> Option<Vec<TypedCard>> {
     let (mut found, mut waiting): (Vec<(u8, Option<char>)>, _) = (Vec::new(), None);
     for word in words.iter().filter(|&&word| word != "of") {
         let tokens = tokens(word)?;
@@ -67,7 +67,7 @@ fn patterns(words: &[&str]) -> Option<Vec<Pattern>> {
     }
     let pattern = |(rank, suit): (u8, Option<char>)| {
         let card = suit.map(|suit| format!("{}{suit}", rank::letter(rank)).parse()).transpose().ok()?;
-        Some(Pattern { rank, card })
+        Some(TypedCard { rank, card })
     };
     found.into_iter().map(pattern).collect::<Option<_>>().filter(|_| waiting.is_none())
 }
@@ -76,7 +76,7 @@ fn plain(text: &str) -> String {
     text.to_lowercase().replace([',', ';'], " ").replace(['\u{fe0e}', '\u{fe0f}'], "")
 }
 
-fn read_patterns(words: &[&str], text: &str) -> Result<Vec<Pattern>> {
+fn read_patterns(words: &[&str], text: &str) -> Result<Vec<TypedCard>> {
     match patterns(words) {
         Some(patterns) => Ok(patterns),
         None => refuse!("cannot read {} as cards, such as 7h, 10d, ♦10, queen of hearts or Xb", quoted(text)),
@@ -86,7 +86,7 @@ fn read_patterns(words: &[&str], text: &str) -> Result<Vec<Pattern>> {
 /// Reads cards that all have their suits, in the order typed.
 pub(crate) fn typed_cards(text: &str) -> Result<Vec<Card>> {
     let plain = plain(text);
-    let whole = |Pattern { rank, card }| match card {
+    let whole = |TypedCard { rank, card }| match card {
         Some(card) => Ok(card),
         None => refuse!("the {} in {} needs its suit", RANK_NAMES[usize::from(rank)], quoted(text)),
     };
@@ -118,7 +118,7 @@ pub(crate) fn spellings(text: &str, pool: CardSet) -> Result<Vec<(CardSet, Strin
     Ok(fill_in(&patterns, pool, text)?.into_iter().map(spell).collect())
 }
 
-fn fill_in(patterns: &[Pattern], pool: CardSet, text: &str) -> Result<Vec<CardSet>> {
+fn fill_in(patterns: &[TypedCard], pool: CardSet, text: &str) -> Result<Vec<CardSet>> {
     let named: Vec<Card> = patterns.iter().filter_map(|pattern| pattern.card).collect();
     let mut ways = vec![CardSet::distinct(&named)?];
     for open in patterns.iter().filter(|pattern| pattern.card.is_none()) {

@@ -64,7 +64,7 @@ pub(super) struct Args {
 }
 
 /// By seat. The person's has no agent.
-type Seats = Vec<Option<AgentSpec>>;
+type SeatedAgents = Vec<Option<AgentSpec>>;
 
 /// The command, for one game.
 pub(super) struct ForGame(fn(&Args, Option<&Unfinished>, &Registry) -> Result<()>);
@@ -129,7 +129,7 @@ impl Args {
         Ok(Match::new(&options, Unit::Game, seed, 0))
     }
 
-    fn seats(&self, own: usize, game: GameKind, registry: &Registry) -> Result<Seats> {
+    fn seats(&self, own: usize, game: GameKind, registry: &Registry) -> Result<SeatedAgents> {
         let (room, default) = (game.seats() - 1, [strongest(game, registry).to_owned()]);
         let mut agents = Vec::new();
         for text in if self.agents.is_empty() { &default[..] } else { &self.agents } {
@@ -138,13 +138,13 @@ impl Args {
         if agents.len() > room {
             refuse!("{} has room for {}, not {}", game.name(), counted(room, "opponent"), agents.len());
         }
-        let mut seats: Seats = agents.into_iter().cycle().take(room).map(Some).collect();
+        let mut seats: SeatedAgents = agents.into_iter().cycle().take(room).map(Some).collect();
         seats.insert(own, None);
         Ok(seats)
     }
 
     /// The players of a saved game. A log may come from anyone, so a program is run only if it is named again.
-    fn seats_again(&self, earlier: &Unfinished, registry: &Registry) -> Result<Seats> {
+    fn seats_again(&self, earlier: &Unfinished, registry: &Registry) -> Result<SeatedAgents> {
         let (game, labels) = (earlier.kind, earlier.line.seat_labels(earlier.kind.seats()));
         if !self.agents.is_empty() {
             let seats = self.seats(earlier.seat, game, registry)?;
@@ -205,7 +205,7 @@ fn keep(line: &str, named: Option<&Path>, earlier: Option<&Unfinished>) -> Resul
 }
 
 /// Where the game is, and the command that goes on with it, or else the one that reviews it.
-fn what_next(log: &Path, unfinished: Option<&Seats>, game: GameKind, registry: &Registry) -> String {
+fn what_next(log: &Path, unfinished: Option<&SeatedAgents>, game: GameKind, registry: &Registry) -> String {
     let file = log.display().to_string();
     let (purpose, words) = match unfinished {
         Some(seats) => {

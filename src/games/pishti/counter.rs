@@ -99,13 +99,13 @@ const FOR_FOUR: Costs = Costs { matched: 600, jack_bait: 100, copy: 17, twin: 13
 
 #[inline(always)]
 pub(crate) fn choose<const SEATS: usize>(notes: Notes, view: View<'_, PishtiFor<SEATS>>) -> Card {
-    Turn::new::<SEATS>(notes, view.table).cheapest(view.for_two())
+    TurnFacts::new::<SEATS>(notes, view.table).cheapest(view.for_two())
 }
 
 /// [`choose`], in every lane.
 #[inline(always)]
 pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
-    let (turn, tables, jacks) = (Turn::new::<2>(notes, hands.clock()), hands.tables(), [rank::JACK; LANES]);
+    let (turn, tables, jacks) = (TurnFacts::new::<2>(notes, hands.clock()), hands.tables(), [rank::JACK; LANES]);
     let (own_jacks, unseen_jacks) = (hands.copies_held(&jacks), hands.unseen(&jacks, notes.count));
     let (not_held, shown) = (52 - turn.sizes[0], 1 + i32::from(hands.clock().turn));
     let unseen = if notes.count { [not_held - shown, not_held - shown - 3] } else { [not_held; 2] };
@@ -138,7 +138,7 @@ pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
 
 /// What a card's cost depends on that is the same on every deal.
 #[derive(Clone, Copy)]
-struct Turn {
+struct TurnFacts {
     notes: Notes,
     costs: &'static Costs,
     /// How many cards the mover holds, then the next seat, then the mover's partner.
@@ -157,7 +157,7 @@ struct Counts {
     own_jacks: i32,
 }
 
-impl Turn {
+impl TurnFacts {
     #[inline(always)]
     fn new<const SEATS: usize>(notes: Notes, table: &Table) -> Self {
         let size = |after: usize| if after < SEATS { table.hand_size::<SEATS>(after) as i32 } else { 0 };

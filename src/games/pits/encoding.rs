@@ -1,6 +1,6 @@
 //! Pits for a network. Whatever is by seat starts with the seat that looks, and goes on in the order of play.
 
-use super::rules::{DECK, Move, Pits, SEATS, Step, Table, actions};
+use super::rules::{DECK, ExchangeStep, Move, Pits, SEATS, Table, actions};
 use crate::{
     cards::{CardSet, rank},
     game::{Encode, Fields, Position, Recall, View, count_ranks, describe_stakes, flag_bits, spread},
@@ -125,7 +125,7 @@ impl Encode for Pits {
 fn describe_exchange(table: &Table, seats: [usize; SEATS], out: &mut impl Fields) {
     let exchange = &table.exchange;
     let seats = seats.into_iter().take(if exchange.places.is_some() { SEATS } else { 0 });
-    let steps = [Step::GiveBest, Step::GiveAny, Step::Take];
+    let steps = [ExchangeStep::GiveBest, ExchangeStep::GiveAny, ExchangeStep::Take];
     out.next("exchange", 3).copy_from_slice(&steps.map(|step| (exchange.step() == Some(step)).into()));
     count_ranks(out.next("offered", RANKS), exchange.offered);
     for (entries, seat) in out.next("known", RANKS * SEATS).chunks_mut(RANKS).zip(seats.clone()) {

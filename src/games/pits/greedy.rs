@@ -1,6 +1,6 @@
 //! `greedy`: a fixed baseline.
 
-use super::rules::{Family, Meld, Move, Pits, Step, WIDEST_RUN, Wilds, readings, run_families};
+use super::rules::{ExchangeStep, Family, Meld, Move, Pits, WIDEST_RUN, Wilds, readings, run_families};
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
@@ -77,8 +77,8 @@ fn lowest_rank(cards: CardSet) -> CardSet {
     cards & CardSet::of_rank(cards.lowest().rank_index())
 }
 
-fn exchange(step: Step, choices: CardSet, rng: &mut Rng) -> Move {
-    let card = if step == Step::GiveAny { choices.lowest() } else { choices.highest() };
+fn exchange(step: ExchangeStep, choices: CardSet, rng: &mut Rng) -> Move {
+    let card = if step == ExchangeStep::GiveAny { choices.lowest() } else { choices.highest() };
     step.with((choices & CardSet::of_rank(card.rank_index())).any_of_four(rng))
 }
 

@@ -55,7 +55,7 @@ impl Policies for Pits {
         let policies = &policies[..rules::SEATS];
         let mut moves = 0;
         for (state, rngs) in dealt {
-            let seats = Seats { policy_of: |seat: usize| policies[seat], rngs, searcher: None };
+            let seats = SeatPolicies { policy_of: |seat: usize| policies[seat], rngs, searcher: None };
             moves += seats.play(state, rules::SEATS as u8 - 1, true);
         }
         moves
@@ -65,7 +65,8 @@ impl Policies for Pits {
 /// `counter` for the searching seat, and `greedy` for the others.
 #[apply(multiversioned)]
 pub(super) fn roll_out_mixed(searcher: (usize, &mut Memo), state: &mut State, goal: &Goal, rng: &mut Rng) {
-    let seats = Seats { policy_of: |_| PitsPolicy::Greedy, rngs: std::array::from_mut(rng), searcher: Some(searcher) };
+    let seats =
+        SeatPolicies { policy_of: |_| PitsPolicy::Greedy, rngs: std::array::from_mut(rng), searcher: Some(searcher) };
     seats.play(state, Pits::places_that_count(goal), false);
 }
 
@@ -78,19 +79,19 @@ pub(super) fn roll_out_alike(
     rng: &mut Rng,
 ) {
     let searcher = matches!(policy, PitsPolicy::Counter(_)).then_some(searcher);
-    let seats = Seats { policy_of: |_| policy, rngs: std::array::from_mut(rng), searcher };
+    let seats = SeatPolicies { policy_of: |_| policy, rngs: std::array::from_mut(rng), searcher };
     seats.play(state, Pits::places_that_count(goal), false);
 }
 
 /// Who plays a hand, with a stream for each seat or one for all.
-struct Seats<'a, P, const STREAMS: usize> {
+struct SeatPolicies<'a, P, const STREAMS: usize> {
     policy_of: P,
     rngs: &'a mut [Rng; STREAMS],
     /// A seat that plays as `counter` whatever its policy, and starts every rollout with the same hand.
     searcher: Option<(usize, &'a mut Memo)>,
 }
 
-impl<P: Fn(usize) -> PitsPolicy, const STREAMS: usize> Seats<'_, P, STREAMS> {
+impl<P: Fn(usize) -> PitsPolicy, const STREAMS: usize> SeatPolicies<'_, P, STREAMS> {
     /// Plays until `last_out` seats are out, with the moves and draws of [`Policies::follow`].
     /// If it `counts_all`, returns their number.
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Pits in words.
 
-use super::rules::{DECK, JOKERS, Move, PLACE_NAMES, Pits, SEATS, Step, WILD, readings};
+use super::rules::{DECK, ExchangeStep, JOKERS, Move, PLACE_NAMES, Pits, SEATS, WILD, readings};
 use crate::{
     cards::{Card, CardSet, parse_cards},
     error::Result,
@@ -50,9 +50,9 @@ The last two out are in the pit: next hand they give up their best cards, and ge
         let others = (1..SEATS).map(|step| (position.seat + step) % SEATS);
         let counts: Vec<String> = others.map(|seat| format!("{} ({})", names[seat], table.counts[seat])).collect();
         let task = match (table.exchange.step(), table.beat) {
-            (Some(Step::GiveBest), _) => "Exchange: give a card of your highest rank".to_owned(),
-            (Some(Step::GiveAny), _) => "Exchange: give any card to the pit".to_owned(),
-            (Some(Step::Take), _) => format!("Exchange: take one of {}", table.exchange.offered),
+            (Some(ExchangeStep::GiveBest), _) => "Exchange: give a card of your highest rank".to_owned(),
+            (Some(ExchangeStep::GiveAny), _) => "Exchange: give any card to the pit".to_owned(),
+            (Some(ExchangeStep::Take), _) => format!("Exchange: take one of {}", table.exchange.offered),
             (None, Some(meld)) => {
                 format!("To beat: {meld} ({}, by {})", meld.shape_name(), names[usize::from(table.owner)])
             }
@@ -135,7 +135,7 @@ The last two out are in the pit: next hand they give up their best cards, and ge
     }
 
     fn pool(&self, view: View<'_, Self>) -> CardSet {
-        if view.table.exchange.step() == Some(Step::Take) { view.table.exchange.offered } else { view.hand }
+        if view.table.exchange.step() == Some(ExchangeStep::Take) { view.table.exchange.offered } else { view.hand }
     }
 
     fn are_alike(&self, view: View<'_, Self>, first: Move, second: Move) -> bool {

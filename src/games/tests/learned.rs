@@ -12,18 +12,21 @@ use crate::{
 
 /// A hash of the features in seeded games, which are checked on the way.
 fn fingerprint<G: Learn>() -> String {
-    let (mut menu, mut seen) = (ActionFeatures::default(), String::new());
+    let (mut action_features, mut seen) = (ActionFeatures::default(), String::new());
     for (rules, hands) in [("", 1), ("", 12), ("target=40", 4)] {
         random_game::<G>(rules, hands, 1, |world| {
             let Some(position) = world.position() else { return };
-            menu.clear();
-            G::features(&position, &mut menu);
-            assert!(menu.features.iter().all(|&feature| usize::from(feature) < G::INPUTS));
-            assert!(menu.moves.iter().all(|&mv| G::check(position.view, mv).is_ok()));
-            assert!(G::forced(&position).is_none_or(|mv| menu.moves == [mv]));
-            seen += &format!("{:?}", menu.features);
+            action_features.clear();
+            G::features(&position, &mut action_features);
+            assert!(action_features.features.iter().all(|&feature| usize::from(feature) < G::INPUTS));
+            assert!(action_features.moves.iter().all(|&mv| G::check(position.view, mv).is_ok()));
+            assert!(G::forced(&position).is_none_or(|mv| action_features.moves == [mv]));
+            seen += &format!("{:?}", action_features.features);
             G::hidden_features(&world.state, position.seat, |feature| {
-                assert!(feature < G::CRITIC_INPUTS && !menu.features[menu.shared()].contains(&(feature as u16)));
+                assert!(
+                    feature < G::CRITIC_INPUTS
+                        && !action_features.features[action_features.shared()].contains(&(feature as u16))
+                );
                 seen += &feature.to_string();
             });
         });
@@ -36,7 +39,7 @@ fn assert_fresh<G: Learn, M: Method<Game = G>>(features: &str) {
     let remedy = format!("raise the version of the features, and run `cardlab train {}` again", G::NAME);
     assert_eq!(fingerprint::<G>(), features, "the features have changed: {remedy}");
     let weights = weights::<G>(None).unwrap();
-    assert!(Model::<M>::new(&weights).unwrap().rater.is_some());
+    assert!(Model::<M>::new(&weights).unwrap().value_function.is_some());
     assert_eq!(weights.metadata.command, format!("cardlab train {} --percent 100 --seed 1", G::NAME));
     for (teacher, &revision) in &weights.metadata.teachers {
         let present = Registry::new().find(GameKind::of::<G>(), teacher).unwrap().revision;

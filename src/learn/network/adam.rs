@@ -104,10 +104,10 @@ fn step<const FIRST: usize, const SECOND: usize>(learner: &mut Learner<FIRST, SE
     let kept = 1.0 - learning_rate * learner.weight_decay;
     let moments = learner.first_moment.rows_mut().zip(learner.second_moment.rows_mut());
     for ((weights, gradient), (first, second)) in learner.network.rows_mut().zip(total.rows_mut()).zip(moments) {
-        for ((weight, slope), (m, v)) in weights.iter_mut().zip(gradient).zip(first.iter_mut().zip(second)) {
-            let slope = std::mem::take(slope);
-            *m = flushed(BETA1 * *m + (1.0 - BETA1) * slope);
-            *v = flushed(BETA2 * *v + (1.0 - BETA2) * (slope * slope));
+        for ((weight, derivative), (m, v)) in weights.iter_mut().zip(gradient).zip(first.iter_mut().zip(second)) {
+            let derivative = std::mem::take(derivative);
+            *m = flushed(BETA1 * *m + (1.0 - BETA1) * derivative);
+            *v = flushed(BETA2 * *v + (1.0 - BETA2) * (derivative * derivative));
             *weight = flushed(kept * *weight - step_size * *m / (v.sqrt() + EPSILON));
         }
     }

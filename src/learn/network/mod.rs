@@ -185,21 +185,21 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         self.outputs[output].dot(&activations.second) + self.output_bias[output]
     }
 
-    /// Backpropagates the loss's slope by some outputs into `gradient`, as far as the first layer. Returns
-    /// the slope by that layer's sum, for [`Self::add_to_inputs`].
+    /// Backpropagates the loss's gradient by some outputs into `gradient`, as far as the first layer. Returns
+    /// the gradient by that layer's sum, for [`Self::add_to_inputs`].
     #[inline(always)]
     pub(crate) fn backward(
         &self,
         activations: &Activations<FIRST, SECOND>,
-        slopes: &[(usize, f32)],
+        derivatives: &[(usize, f32)],
         gradient: &mut Self,
     ) -> Row<FIRST> {
         let Activations { first, second } = activations;
         let mut by_second = Row::ZERO;
-        for &(output, slope) in slopes {
-            gradient.outputs[output].add_scaled(second, slope);
-            gradient.output_bias[output] += slope;
-            by_second.add_scaled(&self.outputs[output], slope);
+        for &(output, delta) in derivatives {
+            gradient.outputs[output].add_scaled(second, delta);
+            gradient.output_bias[output] += delta;
+            by_second.add_scaled(&self.outputs[output], delta);
         }
         for unit in 0..SECOND {
             by_second.0[unit] = if second.0[unit] > 0.0 { by_second.0[unit] } else { 0.0 };
@@ -232,11 +232,11 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         by_first
     }
 
-    /// Ends a backward pass, on the gradient: each input that was `on` gets the first layer's `slope`.
+    /// Ends a backward pass, on the gradient: each input that was `on` gets the first layer's gradient, `delta`.
     #[inline(always)]
-    pub(crate) fn add_to_inputs(&mut self, on: &[u16], slope: &Row<FIRST>) {
+    pub(crate) fn add_to_inputs(&mut self, on: &[u16], delta: &Row<FIRST>) {
         for &input in on {
-            self.inputs[usize::from(input)].add(slope);
+            self.inputs[usize::from(input)].add(delta);
         }
     }
 

@@ -13,8 +13,8 @@ fn evaluate(network: &Small, on: &[u16]) -> f32 {
 fn descend(network: &Small, on: &[u16], target: f32, gradient: &mut Small) -> f32 {
     let activations = network.forward(network.sum(Row::ZERO, on));
     let error = network.output(&activations, 1) - target;
-    let slope = network.backward(&activations, &[(1, error)], gradient);
-    gradient.add_to_inputs(on, &slope);
+    let delta = network.backward(&activations, &[(1, error)], gradient);
+    gradient.add_to_inputs(on, &delta);
     error * error / 2.0
 }
 
@@ -51,15 +51,15 @@ fn assert_true_gradient(network: &Small) {
     let mut gradient = network.zeroed();
     let loss = descend(network, &[0, 3], 1.0, &mut gradient);
     let mut moved = 0;
-    for (index, &slope) in gradient.rows().flatten().enumerate() {
+    for (index, &delta) in gradient.rows().flatten().enumerate() {
         // A unit may switch off on one side.
         let measured = [1e-4, -1e-4].map(|nudge| {
             let mut nudged = network.clone();
             *nudged.rows_mut().flatten().nth(index).unwrap() += nudge;
             ((evaluate(&nudged, &[0, 3]) - 1.0).powi(2) / 2.0 - loss) / nudge
         });
-        assert!(measured.iter().any(|side| (side - slope).abs() < 5e-3), "{index}: {measured:?} against {slope}");
-        moved += usize::from(slope.abs() > 1e-2);
+        assert!(measured.iter().any(|side| (side - delta).abs() < 5e-3), "{index}: {measured:?} against {delta}");
+        moved += usize::from(delta.abs() > 1e-2);
     }
     assert!(moved > 100, "{moved}");
 }

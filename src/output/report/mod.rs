@@ -9,7 +9,7 @@ use self::figures::{Figure, figures};
 use super::{
     latex,
     listings::Listing,
-    numbers::{Cell, stored},
+    numbers::{Printed, stored},
     words::Statement,
 };
 use crate::{experiment::Experiment, results::Results};
@@ -107,7 +107,7 @@ fn agent_listing(results: &Results) -> Listing {
         let [cpu, wall] = times.map(|time| time.map_or("-".to_owned(), |time| format!("{:.2}", stored(time))));
         let revision = agent.revision.map_or("-".to_owned(), |revision| revision.to_string());
         [agent.shown(), format!("{} {}", agent.name, agent.arguments().replace(',', ", ")), revision, cpu, wall]
-            .map(Cell::from)
+            .map(Printed::from)
             .into()
     });
     let header = vec!["agent", "name and parameters", "revision", "CPU µs a decision", "wall µs"];
@@ -123,7 +123,7 @@ fn table(Listing { title, header, text_columns, rows }: &Listing) -> Markup {
                 thead { tr { @for (column, cell) in header.iter().enumerate() { th.number[column >= *text_columns] { (cell) } } } }
                 @for row in rows {
                     tr {
-                        @for (column, Cell { text, interval }) in row.iter().enumerate() {
+                        @for (column, Printed { text, interval }) in row.iter().enumerate() {
                             td.number[column >= *text_columns] { (text) @if let Some(interval) = interval { " " small { (interval) } } }
                         }
                     }

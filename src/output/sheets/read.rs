@@ -26,7 +26,7 @@ impl Results {
     pub(crate) fn load(experiment: &Experiment, folder: &Path) -> Result<Self> {
         let schedule = &Schedule::new(experiment);
         let labels = experiment.everyone().map(|agent| agent.label.as_str()).zip(0..).collect();
-        let source = Source { experiment, schedule, folder, labels, names: sheet_names(experiment) };
+        let source = SheetFile { experiment, schedule, folder, labels, names: sheet_names(experiment) };
         let (agents, sides) = (source.labels.len(), experiment.game.sides());
         let meetings: usize = schedule.tables.iter().map(|table| table.reported).sum();
         let details = schedule.measures.iter().filter(|measure| measure.detail.is_some()).count();
@@ -50,7 +50,7 @@ impl Results {
     }
 }
 
-struct Source<'a> {
+struct SheetFile<'a> {
     experiment: &'a Experiment,
     schedule: &'a Schedule,
     folder: &'a Path,
@@ -58,15 +58,15 @@ struct Source<'a> {
     names: Vec<&'static str>,
 }
 
-impl Source<'_> {
+impl SheetFile<'_> {
     /// The rows of a file, if the experiment has that file. There must be `expected`, or else at least one.
-    fn read<T>(&self, name: &str, expected: Option<usize>, parse: fn(Row) -> Result<T>) -> Result<Vec<T>> {
+    fn read<T>(&self, name: &str, expected: Option<usize>, parse: fn(StoredRow) -> Result<T>) -> Result<Vec<T>> {
         let mut rows = Vec::new();
         self.visit(name, expected, &mut |row| parse(row).map(|parsed| rows.push(parsed)))?;
         Ok(rows)
     }
 
-    fn visit(&self, name: &str, expected: Option<usize>, take: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+    fn visit(&self, name: &str, expected: Option<usize>, take: &mut dyn FnMut(StoredRow) -> Result<()>) -> Result<()> {
         if !self.names.contains(&name) {
             return Ok(());
         }
@@ -78,7 +78,7 @@ impl Source<'_> {
             let header = &reader.headers().map_err(malformed)?.clone();
             let mut count = 0;
             for cells in reader.records() {
-                let row = Row { source: self, header, cells: &cells.map_err(malformed)?, number: count };
+                let row = StoredRow { source: self, header, cells: &cells.map_err(malformed)?, number: count };
                 count += 1;
                 take(row).map_err(|why| why.at(format_args!("row {count}")))?;
             }
@@ -93,15 +93,15 @@ impl Source<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Row<'a> {
-    source: &'a Source<'a>,
+struct StoredRow<'a> {
+    source: &'a SheetFile<'a>,
     header: &'a StringRecord,
     cells: &'a StringRecord,
     number: usize,
 }
 
 /// The kinds of column.
-impl<'a> Row<'a> {
+impl<'a> StoredRow<'a> {
     fn text(self, column: &str) -> Result<&'a str> {
         match self.header.iter().zip(self.cells).find(|&(name, _)| name == column) {
             Some((_, cell)) => Ok(cell),
@@ -180,7 +180,7 @@ impl<'a> Row<'a> {
 }
 
 /// The kinds of row.
-impl Row<'_> {
+impl StoredRow<'_> {
     fn summary(self) -> Result<SummaryRow> {
         Ok(SummaryRow {
             meeting: self.meeting()?,

@@ -23,10 +23,10 @@ impl Results {
         let labels = |meeting: Meeting| [Some(meeting.agent), meeting.opponent].map(|at| label(&self.experiment, at));
         let row = self.summary.iter().find(|row| labels(row.meeting) == [agent, opponent])?;
         match self.record().summary(row).cells.into_iter().find(|(name, _)| name == column)?.1 {
-            Cell::Count(count) => Some(count as f64),
-            Cell::Real(value) => Some(stored(value)),
-            Cell::Exact(value) | Cell::Chance(value) => Some(value),
-            Cell::Text(_) | Cell::Empty => None,
+            Field::Count(count) => Some(count as f64),
+            Field::Real(value) => Some(stored(value)),
+            Field::Exact(value) | Field::Chance(value) => Some(value),
+            Field::Text(_) | Field::Empty => None,
         }
     }
 
@@ -49,8 +49,8 @@ impl Results {
         self.csv_names().contains(&file_name).then(|| self.sheet(file_name))
     }
 
-    fn record(&self) -> Record<'_> {
-        Record { experiment: &self.experiment, cells: Vec::new() }
+    fn record(&self) -> NamedCells<'_> {
+        NamedCells { experiment: &self.experiment, cells: Vec::new() }
     }
 
     fn sheet(&self, name: &str) -> String {
@@ -76,10 +76,10 @@ impl Results {
     }
 }
 
-fn to_csv(records: &mut dyn Iterator<Item = Record<'_>>) -> String {
+fn to_csv(records: &mut dyn Iterator<Item = NamedCells<'_>>) -> String {
     const SAME_COLUMNS: &str = "all rows have the same columns";
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for (number, Record { cells, .. }) in records.enumerate() {
+    for (number, NamedCells { cells, .. }) in records.enumerate() {
         if number == 0 {
             writer.write_record(cells.iter().map(|(column, _)| column)).expect(SAME_COLUMNS);
         }
@@ -88,7 +88,7 @@ fn to_csv(records: &mut dyn Iterator<Item = Record<'_>>) -> String {
     String::from_utf8(writer.into_inner().expect("writing to memory cannot fail")).expect("the cells are text")
 }
 
-enum Cell {
+enum Field {
     Empty,
     Text(String),
     Count(u64),
@@ -100,7 +100,7 @@ enum Cell {
     Chance(f64),
 }
 
-impl fmt::Display for Cell {
+impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Empty => Ok(()),
@@ -117,28 +117,28 @@ impl fmt::Display for Cell {
 }
 
 /// A row being written. Each cell comes with its column's name, so the two cannot drift apart.
-struct Record<'a> {
+struct NamedCells<'a> {
     experiment: &'a Experiment,
-    cells: Vec<(String, Cell)>,
+    cells: Vec<(String, Field)>,
 }
 
 /// The kinds of column.
-impl Record<'_> {
-    fn cell(mut self, column: &str, cell: Cell) -> Self {
+impl NamedCells<'_> {
+    fn cell(mut self, column: &str, cell: Field) -> Self {
         self.cells.push((column.to_owned(), cell));
         self
     }
 
     fn text(self, column: &str, text: &str) -> Self {
-        self.cell(column, Cell::Text(text.to_owned()))
+        self.cell(column, Field::Text(text.to_owned()))
     }
 
     fn count(self, column: &str, count: u64) -> Self {
-        self.cell(column, Cell::Count(count))
+        self.cell(column, Field::Count(count))
     }
 
     fn real(self, column: &str, value: Option<f64>) -> Self {
-        self.cell(column, value.filter(|value| value.is_finite()).map_or(Cell::Empty, Cell::Real))
+        self.cell(column, value.filter(|value| value.is_finite()).map_or(Field::Empty, Field::Real))
     }
 
     fn estimate(self, columns: [impl AsRef<str>; 3], estimate: Option<Estimate>) -> Self {
@@ -175,7 +175,7 @@ impl Record<'_> {
             .count("draws", score.draws)
             .count("faults", score.faults)
             .estimate(with_ends("win_rate"), score.win_rate)
-            .cell("par", Cell::Exact(Metric::WinRate.par(experiment)))
+            .cell("par", Field::Exact(Metric::WinRate.par(experiment)))
             .estimate(with_ends("points"), score.points)
             .estimate(with_ends("margin"), score.margin);
         let record =
@@ -185,7 +185,7 @@ impl Record<'_> {
 }
 
 /// The kinds of row.
-impl Record<'_> {
+impl NamedCells<'_> {
     fn summary(self, row: &SummaryRow) -> Self {
         self.meeting(row.meeting, |record| {
             record
@@ -209,12 +209,12 @@ impl Record<'_> {
             record
                 .text("metric", metric.column())
                 .estimate(DIFFERENCE, row.difference)
-                .cell("p_holm", row.p_holm.map_or(Cell::Empty, Cell::Chance))
+                .cell("p_holm", row.p_holm.map_or(Field::Empty, Field::Chance))
         })
     }
 
     fn margin(self, row: &MarginRow) -> Self {
-        self.meeting(row.meeting, |record| record.cell("margin", Cell::Exact(row.margin)).count("count", row.count))
+        self.meeting(row.meeting, |record| record.cell("margin", Field::Exact(row.margin)).count("count", row.count))
     }
 
     fn detail(self, row: &DetailRow) -> Self {
@@ -228,7 +228,7 @@ impl Record<'_> {
         self.about(&[("agent", Some(index))], |record| {
             record
                 .text("name", &agent.name)
-                .cell("revision", agent.revision.map_or(Cell::Empty, |revision| Cell::Count(revision.into())))
+                .cell("revision", agent.revision.map_or(Field::Empty, |revision| Field::Count(revision.into())))
                 .text("parameters", &format!("{key}{}", agent.arguments()))
         })
     }
@@ -240,8 +240,8 @@ impl Record<'_> {
             .count("deals", row.deals())
             .real("llr", Some(row.log_likelihood_ratio))
             .text("verdict", word)
-            .cell("elo0", Cell::Exact(row.bounds[0]))
-            .cell("elo1", Cell::Exact(row.bounds[1]))
+            .cell("elo0", Field::Exact(row.bounds[0]))
+            .cell("elo1", Field::Exact(row.bounds[1]))
             .real("elo", elo)
             .real("elo_error", error.filter(|&error| error > 0.0));
         (0..).zip(row.counts.0).fold(record, |record, (at, count)| record.count(&format!("half_wins_{at}"), count))

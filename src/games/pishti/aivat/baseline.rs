@@ -27,14 +27,14 @@ const LEAST_ODDS: f32 = 0.15;
 
 /// A hand as it went, or might have gone.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct Playthrough {
     pub(super) scene: Scene,
     pub(super) moves: [Card; TURNS as usize],
     /// Of the seat to move, then the other.
     pub(super) hands: [CardSet; 2],
 }
 
-impl Line {
+impl Playthrough {
     pub(super) fn opening(table: &Table) -> Self {
         Self { scene: Scene::opening(table), moves: [table.face_up; _], hands: [CardSet::EMPTY; 2] }
     }
@@ -73,29 +73,29 @@ impl<'a> Baseline<'a> {
         Self { networks, hand, known, known_seat, face_down }
     }
 
-    pub(super) fn is_known_to_move(&self, line: &Line) -> bool {
+    pub(super) fn is_known_to_move(&self, line: &Playthrough) -> bool {
         line.scene.table.mover() == self.known_seat
     }
 
     /// The cards that may be in a hand at `line`.
-    pub(super) fn unshown(&self, line: &Line) -> CardSet {
+    pub(super) fn unshown(&self, line: &Playthrough) -> CardSet {
         CardSet::deck(52) - line.scene.table.shown - self.face_down
     }
 
-    fn position<'b>(&self, line: &'b Line) -> Position<'b, Pishti> {
+    fn position<'b>(&self, line: &'b Playthrough) -> Position<'b, Pishti> {
         let World { rules, start, stakes, .. } = *self.hand;
         let view = line.scene.table.view(line.hands[0], self.face_down);
         Position { view, seat: self.known_seat, rules, start, stakes, moves: &line.moves[..line.turn()] }
     }
 
     /// The chance that the known player, who is to move, plays `card`.
-    pub(super) fn chance(&mut self, line: &Line, card: Card) -> Result<f64> {
+    pub(super) fn chance(&mut self, line: &Playthrough, card: Card) -> Result<f64> {
         let chances = self.known.chances(&self.position(line))?.unwrap_or_default();
         Ok(chances.iter().filter(|&&(mv, _)| mv == card).map(|&(_, chance)| chance).sum())
     }
 
     /// The cards that the model of the subject would play, with their chances. Spare places have none.
-    pub(super) fn model(&self, line: &Line) -> ([Card; 4], [f32; 4]) {
+    pub(super) fn model(&self, line: &Playthrough) -> ([Card; 4], [f32; 4]) {
         let view = line.scene.table.view(line.hands[0], self.face_down);
         let knowledge = Knowledge { scene: &line.scene, hand: view.hand, peeked: view.peeked, needs: None };
         let choice = self.networks.own.choice(&knowledge);
@@ -106,7 +106,7 @@ impl<'a> Baseline<'a> {
 
     /// One sample of the baseline, from a line with its hands dealt. Each turn has its own draws, so
     /// that lines with one `key` stay alike.
-    pub(super) fn play_out(&mut self, mut line: Line, key: Key) -> Result<f64> {
+    pub(super) fn play_out(&mut self, mut line: Playthrough, key: Key) -> Result<f64> {
         while !line.hands[0].is_empty() {
             let rng = &mut key.with(line.turn() as u64).stream();
             line = line.after(if line.hands[0].len() == 1 {
@@ -122,7 +122,7 @@ impl<'a> Baseline<'a> {
     }
 
     /// The subject's margin to expect from a line that is between rounds.
-    pub(super) fn value(&self, line: &Line) -> f64 {
+    pub(super) fn value(&self, line: &Playthrough) -> f64 {
         let margin = value_to_mover(self.networks, &line.scene.table, self.face_down);
         f64::from(if self.is_known_to_move(line) { -margin } else { margin })
     }

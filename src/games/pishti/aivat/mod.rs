@@ -13,7 +13,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use self::baseline::{Baseline, Line};
+use self::baseline::{Baseline, Playthrough};
 use super::{
     learned::networks::Networks,
     rules::{Pishti, ROUND},
@@ -60,7 +60,7 @@ impl Estimator {
     }
 
     fn subject_margin(&self, hand: &World<Pishti>, baseline: &mut Baseline<'_>, key: Key) -> Result<f64> {
-        let mut line = Line::opening(&hand.state.table);
+        let mut line = Playthrough::opening(&hand.state.table);
         let mut margin = baseline.value(&line);
         for (round, cards) in hand.moves().chunks(ROUND.into()).enumerate() {
             let [mut for_deal, mut for_moves] = [0, 1].map(|part| key.with(round as u64).with(part).stream());
@@ -80,7 +80,7 @@ impl Estimator {
     }
 
     /// The baseline's mean over deals of the round that begins at `line`.
-    fn mean_deal(&self, baseline: &mut Baseline<'_>, line: Line, rng: &mut Rng) -> Result<f64> {
+    fn mean_deal(&self, baseline: &mut Baseline<'_>, line: Playthrough, rng: &mut Rng) -> Result<f64> {
         let mut stock: Vec<Card> = baseline.unshown(&line).into_iter().collect();
         let (mut total, mut count) = (0.0, 0);
         while count < self.effort.deals {
@@ -89,7 +89,7 @@ impl Estimator {
             for cards in stock.chunks_exact(ROUND.into()) {
                 let [first, second]: [CardSet; 2] = [cards[..4].iter().collect(), cards[4..].iter().collect()];
                 for hands in [[first, second], [second, first]] {
-                    total += baseline.play_out(Line { hands, ..line }, Key::drawn(rng))?;
+                    total += baseline.play_out(Playthrough { hands, ..line }, Key::drawn(rng))?;
                     count += 1;
                 }
             }
@@ -102,8 +102,8 @@ impl Estimator {
     fn mean_gain(
         &self,
         baseline: &mut Baseline<'_>,
-        past: &[Line],
-        line: Line,
+        past: &[Playthrough],
+        line: Playthrough,
         played: Card,
         rng: &mut Rng,
     ) -> Result<f64> {
@@ -119,7 +119,7 @@ impl Estimator {
         let sample = posterior::sample(baseline, past, &line, self.effort.hands, rng)?;
         // Late in a round few hands are possible, and little is left to chance, so one play serves several draws.
         for alike in sample.chunk_by(CardSet::eq).flat_map(|alike| alike.chunks(5)) {
-            let (line, draws) = (Line { hands: [line.hands[0], alike[0]], ..line }, Key::drawn(rng));
+            let (line, draws) = (Playthrough { hands: [line.hands[0], alike[0]], ..line }, Key::drawn(rng));
             for &(card, weight) in &weights {
                 total += alike.len() as f64 * weight * baseline.play_out(line.after(card), draws)?;
             }

@@ -4,7 +4,7 @@
 //! depend on suits, because the true hand stands for its own class and the others are drawn at random:
 //! it is conditional importance sampling.
 
-use super::baseline::{Baseline, Line};
+use super::baseline::{Baseline, Playthrough};
 use crate::{
     cards::{Card, CardSet},
     error::{Error, Result},
@@ -15,8 +15,8 @@ use crate::{
 /// `count` hands, evenly spaced through the posterior at `line`, where the subject is to move.
 pub(super) fn sample(
     baseline: &mut Baseline<'_>,
-    past: &[Line],
-    line: &Line,
+    past: &[Playthrough],
+    line: &Playthrough,
     count: usize,
     rng: &mut Rng,
 ) -> Result<Vec<CardSet>> {
@@ -25,7 +25,7 @@ pub(super) fn sample(
     for before in past.iter().rev().step_by(2) {
         let (card, played_since) = (line.moves[before.turn()], before.hands[0] - held);
         for (hand, weight) in hands.iter_mut().filter(|(_, weight)| *weight > 0.0) {
-            *weight *= baseline.chance(&Line { hands: [*hand | played_since, own], ..*before }, card)?;
+            *weight *= baseline.chance(&Playthrough { hands: [*hand | played_since, own], ..*before }, card)?;
         }
     }
     let total: f64 = hands.iter().map(|(_, weight)| weight).sum();

@@ -3,7 +3,7 @@
 use super::{
     holdings::Holdings,
     per_style::PerStyle,
-    style::{Opponent, prior},
+    style::{OpponentModel, prior},
 };
 use crate::{
     cards::{Card, CardSet},
@@ -23,7 +23,7 @@ const UNLIKELY: f32 = 0.02;
 
 /// What the opponent's moves are taken to show.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Evidence {
+pub(super) struct Inference {
     /// Those of this round, about their hand and style.
     pub(super) this_round: bool,
     /// Those of earlier rounds, about their style.
@@ -40,7 +40,7 @@ pub(super) struct Belief {
 }
 
 #[apply(multiversioned)]
-pub(super) fn infer(position: &Position<'_, Pishti>, opponent: &mut Opponent<'_>, evidence: Evidence) -> Belief {
+pub(super) fn infer(position: &Position<'_, Pishti>, opponent: &mut OpponentModel<'_>, evidence: Inference) -> Belief {
     let mut scene = Scene::opening(position.view.table);
     let prior = prior(opponent.networks);
     let mut style = prior;
@@ -88,7 +88,7 @@ fn replay(scene: &mut Scene, moves: &[Card], seat: usize) -> Vec<(Scene, Card)> 
 
 /// The chance of one round's `plays` from a player who is then left with `kept`.
 #[inline(always)]
-fn likelihood(opponent: &mut Opponent<'_>, plays: &[(Scene, Card)], kept: CardSet, by_policy: bool) -> PerStyle {
+fn likelihood(opponent: &mut OpponentModel<'_>, plays: &[(Scene, Card)], kept: CardSet, by_policy: bool) -> PerStyle {
     let (mut hand, mut chance) = (kept, PerStyle::ONE);
     for (scene, card) in plays.iter().rev() {
         hand |= CardSet::of(*card);

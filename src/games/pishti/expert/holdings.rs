@@ -51,7 +51,7 @@ impl Holding {
 
 /// The holding that leaves a given smaller one when a given kind is played.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Source {
+pub(super) struct Predecessor {
     pub(super) holding: u16,
     pub(super) slot: u8,
     /// Its cards of that kind: none if there is no such holding.
@@ -63,7 +63,7 @@ pub(super) struct Source {
 pub(super) struct Level {
     pub(super) holdings: Vec<Holding>,
     /// By kind, then by holding of the level below.
-    sources: Vec<Source>,
+    sources: Vec<Predecessor>,
 }
 
 #[derive(Debug)]
@@ -89,7 +89,7 @@ impl Holdings {
 
     /// For each holding of `size - 1` cards, where it comes from when a card of `kind` is played.
     #[inline(always)]
-    pub(super) fn sources(&self, size: usize, kind: usize) -> &[Source] {
+    pub(super) fn sources(&self, size: usize, kind: usize) -> &[Predecessor] {
         let count = self.levels[size - 1].holdings.len();
         &self.levels[size].sources[kind * count..][..count]
     }
@@ -99,7 +99,7 @@ impl Holdings {
         let size = self.levels.len() - 1;
         let smaller = &self.levels[size].holdings;
         let mut holdings = Vec::with_capacity(smaller.len() * HAND);
-        let mut sources = vec![Source::default(); self.kinds.len() * smaller.len()];
+        let mut sources = vec![Predecessor::default(); self.kinds.len() * smaller.len()];
         // A holding is made when its last kind is added, so going down the kinds finds it made
         // whenever an earlier kind leads to it.
         for (kind, &of_kind) in self.kinds.iter().enumerate().rev() {
@@ -126,7 +126,7 @@ impl Holdings {
                 let made: &mut Holding = &mut holdings[usize::from(holding)];
                 made.rests[made.place(card)] = index as u16;
                 let slot = slot(card, Company::of(card, cards));
-                sources[kind * smaller.len() + index] = Source { holding, slot, copies };
+                sources[kind * smaller.len() + index] = Predecessor { holding, slot, copies };
             }
         }
         Level { holdings, sources }

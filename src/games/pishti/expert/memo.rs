@@ -3,12 +3,12 @@
 const BITS: u32 = 12;
 
 /// A direct-mapped cache of a pure function, so what it holds changes no result.
-pub(super) struct Memo<T> {
+pub(super) struct Cache<T> {
     keys: Vec<u128>,
     values: Vec<T>,
 }
 
-impl<T: Copy> Memo<T> {
+impl<T: Copy> Cache<T> {
     pub(super) fn new(filler: T) -> Self {
         Self { keys: vec![u128::MAX; 1 << BITS], values: vec![filler; 1 << BITS] }
     }

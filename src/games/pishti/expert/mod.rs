@@ -1,7 +1,7 @@
 //! `expert` for Pishti.
 //!
 //! It keeps a [`belief`] about the opponent's hand and [`style`] of play, and [`search`]es to the end of
-//! the round for the best reply to it. The stronger the opponent seems, the more the [`reasoner`] leans on
+//! the round for the best response to it. The stronger the opponent seems, the more the [`reasoner`] leans on
 //! the balanced play of `learned`.
 
 mod belief;
@@ -14,7 +14,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 
-use self::{belief::Evidence, reasoner::Reasoner};
+use self::{belief::Inference, reasoner::Reasoner};
 use super::{
     learned::{networks::Networks, value::Payoff},
     rules::Pishti,
@@ -34,7 +34,7 @@ const DEFAULT_EFFORT: u64 = 400;
 pub(crate) fn definition() -> Definition<Pishti> {
     let summary = "infers the opponent's hand and style, and searches the round with the networks of `learned`";
     Definition::new("expert", 2, summary, |given| {
-        let evidence = Evidence { this_round: given.switch("inference"), earlier_rounds: given.switch("adapt") };
+        let evidence = Inference { this_round: given.switch("inference"), earlier_rounds: given.switch("adapt") };
         let networks = Networks::load(given.file("weights").as_deref())?;
         Ok(Reasoner::new(networks, given.count("effort") as f32, evidence, given.switch("outlook")))
     })

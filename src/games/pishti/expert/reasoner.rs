@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    belief::{Evidence, infer},
-    memo::Memo,
+    belief::{Inference, infer},
+    memo::Cache,
     per_style::PerStyle,
-    search::{Leaves, Search},
-    style::Opponent,
+    search::{Leaves, RoundSearch},
+    style::OpponentModel,
 };
 use crate::{
     cards::CardSet,
@@ -20,8 +20,8 @@ use crate::{
 
 /// The policy network's part in the values, against an opponent who is surely strong.
 const BALANCE: f32 = 0.6;
-/// The same for a reply, which knows its opponent and so can trust its search more.
-const REPLY_BALANCE: f32 = 0.3;
+/// The same for a best response, which knows its opponent and so can trust its search more.
+const RESPONSE_BALANCE: f32 = 0.3;
 /// Against such an opponent, a move gets half the effort for each time that the policy scores it this
 /// many points below the best.
 const HALF_EFFORT: f32 = 1.0;
@@ -33,10 +33,10 @@ const LEAST_TEMPERATURE: f32 = 1e-4;
 pub(super) struct Reasoner {
     networks: Arc<Networks>,
     effort: f32,
-    evidence: Evidence,
+    evidence: Inference,
     outlook: bool,
-    odds_memo: Memo<PerStyle>,
-    value_memo: Memo<f32>,
+    odds_memo: Cache<PerStyle>,
+    value_memo: Cache<f32>,
 }
 
 /// What the reasoner makes of a position.
@@ -49,20 +49,20 @@ pub(super) struct Opinion {
 }
 
 impl Reasoner {
-    pub(super) fn new(networks: Arc<Networks>, effort: f32, evidence: Evidence, outlook: bool) -> Self {
-        Self { networks, effort, evidence, outlook, odds_memo: Memo::new(PerStyle::ZERO), value_memo: Memo::new(0.0) }
+    pub(super) fn new(networks: Arc<Networks>, effort: f32, evidence: Inference, outlook: bool) -> Self {
+        Self { networks, effort, evidence, outlook, odds_memo: Cache::new(PerStyle::ZERO), value_memo: Cache::new(0.0) }
     }
 
-    pub(super) fn search(&mut self, position: &Position<'_, Pishti>, payoff: Payoff) -> Search<'_> {
+    pub(super) fn search(&mut self, position: &Position<'_, Pishti>, payoff: Payoff) -> RoundSearch<'_> {
         let (networks, peeked) = (&*self.networks, position.view.peeked);
         let open = if position.rules().face_down == FaceDown::Open { peeked } else { CardSet::EMPTY };
-        Search {
-            opponent: Opponent { networks, memo: &mut self.odds_memo, peeked: open, needs: payoff.needs },
+        RoundSearch {
+            opponent: OpponentModel { networks, memo: &mut self.odds_memo, peeked: open, needs: payoff.needs },
             leaves: Leaves {
                 payoff,
                 value: self.outlook.then_some(&networks.value),
                 memo: &mut self.value_memo,
-                replier: networks.opponent.as_ref().map(|_| position.seat),
+                responder: networks.opponent.as_ref().map(|_| position.seat),
                 peeked,
             },
         }
@@ -78,7 +78,7 @@ impl Reasoner {
         let knowledge = Knowledge { scene: &belief.scene, hand, peeked: position.view.peeked, needs: payoff.needs };
         let mut choice = own.choice(&knowledge);
         let strong = has_say * (belief.styles.strong() + belief.styles.searching());
-        let balance = if search.opponent.networks.opponent.is_some() { REPLY_BALANCE } else { BALANCE };
+        let balance = if search.opponent.networks.opponent.is_some() { RESPONSE_BALANCE } else { BALANCE };
 
         let best = choice.scores.into_iter().fold(f32::MIN, f32::max);
         let mut searched = [0.0; 4];

@@ -7,9 +7,9 @@
 use super::{
     belief::Belief,
     holdings::{Holdings, SLOTS, slot},
-    memo::Memo,
+    memo::Cache,
     per_style::PerStyle,
-    style::{Company, Opponent, STRONG},
+    style::{Company, OpponentModel, STRONG},
 };
 use crate::{
     cards::{Card, CardSet},
@@ -18,7 +18,7 @@ use crate::{
         learned::{
             features::{self, TABLE_INPUTS},
             scene::Scene,
-            value::{Payoff, Value, margin_so_far, margin_to_come},
+            value::{Payoff, ValueNetwork, margin_so_far, margin_to_come},
         },
         rules::{ROUND, TURNS, Table, card_points, one_of_each_kind},
     },
@@ -33,10 +33,10 @@ const ASKING: f32 = 1.0;
 pub(super) struct Leaves<'a> {
     pub(super) payoff: Payoff,
     /// None to count only the points that are taken.
-    pub(super) value: Option<&'a Value>,
-    pub(super) memo: &'a mut Memo<f32>,
-    /// The searching seat, if the value network was trained for a reply.
-    pub(super) replier: Option<usize>,
+    pub(super) value: Option<&'a ValueNetwork>,
+    pub(super) memo: &'a mut Cache<f32>,
+    /// The searching seat, if the value network was trained for a best response.
+    pub(super) responder: Option<usize>,
     pub(super) peeked: CardSet,
 }
 
@@ -47,13 +47,13 @@ impl Leaves<'_> {
     pub(super) fn margin(&mut self, table: &Table) -> f32 {
         let so_far = margin_so_far(table, self.peeked);
         let Some(value) = self.value else { return so_far };
-        let features = features::of_table(table, self.replier);
+        let features = features::of_table(table, self.responder);
         so_far + self.memo.get::<_, TABLE_INPUTS>(features.padded(), || evaluate(value, &features))
     }
 }
 
 #[apply(multiversioned)]
-fn evaluate(value: &Value, features: &features::TableFeatures) -> f32 {
+fn evaluate(value: &ValueNetwork, features: &features::TableFeatures) -> f32 {
     margin_to_come(value, features)
 }
 
@@ -66,12 +66,12 @@ fn stop(leaves: &mut Leaves<'_>, table: &Table) -> f32 {
     leaves.payoff.expecting(table, margin)
 }
 
-pub(super) struct Search<'a> {
-    pub(super) opponent: Opponent<'a>,
+pub(super) struct RoundSearch<'a> {
+    pub(super) opponent: OpponentModel<'a>,
     pub(super) leaves: Leaves<'a>,
 }
 
-impl Search<'_> {
+impl RoundSearch<'_> {
     /// The expected reward of playing `card` from `hand`. A line with a chance below one in `effort` is
     /// valued where it stands, except in the last round.
     pub(super) fn value(&mut self, belief: &Belief, hand: CardSet, card: Card, effort: f32) -> f32 {
@@ -183,7 +183,7 @@ impl Line<'_> {
 
 /// The value of a line in which the opponent is to move, and has a choice.
 #[apply(multiversioned)]
-fn replies(search: &mut Search<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f32 {
+fn replies(search: &mut RoundSearch<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f32 {
     let (holdings, scene) = (line.holdings, &line.scene);
     let size = scene.table.hand_sizes()[0];
     let (per_odds, scratch) = scratch.split_at_mut(line.chances.len());

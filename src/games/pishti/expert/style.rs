@@ -1,6 +1,6 @@
 //! How each style of opponent picks a card.
 
-use super::{memo::Memo, per_style::PerStyle};
+use super::{memo::Cache, per_style::PerStyle};
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
@@ -41,7 +41,7 @@ impl PerStyle {
     }
 }
 
-/// The chance of each style before the opponent has played a card. A reply knows its opponent.
+/// The chance of each style before the opponent has played a card. A best response knows its opponent.
 pub(super) fn prior(networks: &Networks) -> PerStyle {
     PerStyle(std::array::from_fn(|style| match (&networks.opponent, IMITATED.get(style)) {
         (Some(_), _) => f32::from(style == STYLES - 1),
@@ -72,15 +72,15 @@ impl Company {
 }
 
 /// The opponent in one hand.
-pub(super) struct Opponent<'a> {
+pub(super) struct OpponentModel<'a> {
     pub(super) networks: &'a Networks,
-    pub(super) memo: &'a mut Memo<PerStyle>,
+    pub(super) memo: &'a mut Cache<PerStyle>,
     /// The face-down cards, if they are open to both.
     pub(super) peeked: CardSet,
     pub(super) needs: Needs,
 }
 
-impl Opponent<'_> {
+impl OpponentModel<'_> {
     /// The odds that each style plays `card`, by the network of styles.
     #[inline(always)]
     pub(super) fn odds(&mut self, scene: &Scene, card: Card, company: Company) -> PerStyle {

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::{
     holdings::Holdings,
     per_style::PerStyle,
-    style::{Opponent, prior},
+    style::{OpponentModel, prior},
     *,
 };
 use crate::{
@@ -16,9 +16,9 @@ use crate::{
     testing::{cards, options, player, random_game, subsets},
 };
 
-const ALL: Evidence = Evidence { this_round: true, earlier_rounds: true };
+const ALL: Inference = Inference { this_round: true, earlier_rounds: true };
 
-fn reasoner(effort: f32, evidence: Evidence) -> Reasoner {
+fn reasoner(effort: f32, evidence: Inference) -> Reasoner {
     Reasoner::new(Networks::load(None).unwrap(), effort, evidence, true)
 }
 
@@ -44,7 +44,7 @@ fn holdings_stand_for_every_hand_once() {
 
 /// Plays out every deal of the last round, card by card, in the engine.
 struct BruteForce<'a> {
-    opponent: Opponent<'a>,
+    opponent: OpponentModel<'a>,
     goal: Goal,
     seat: usize,
 }
@@ -103,7 +103,7 @@ impl BruteForce<'_> {
 
 #[test]
 fn the_last_round_agrees_with_brute_force() {
-    let [mut searcher, mut other] = [(); 2].map(|()| reasoner(1e9, Evidence { earlier_rounds: false, ..ALL }));
+    let [mut searcher, mut other] = [(); 2].map(|()| reasoner(1e9, Inference { earlier_rounds: false, ..ALL }));
     let cases = [("", 1), ("face_down=open,jack_on_single=true", 1), ("face_down=taker,last_card_pishti=false", 1)];
     for (rules, hands) in cases.into_iter().chain([("target=25", 2)]) {
         for seed in 0..3 {

@@ -6,7 +6,7 @@
 use std::ops::{Deref, Range};
 
 use super::{
-    prospects::{self, Prospects},
+    lookahead::{self, Lookahead},
     scene::{CHOICES, PILES, PLAYS, ROUNDS, Scene, TELLS, pile_class},
 };
 use crate::{
@@ -61,7 +61,7 @@ groups! {
     MOVE_NAME: 13 * 3,
     GAME_LEAD: 2 * 25,
     GAME_LEFT: 2 * 8,
-    PROSPECTS: prospects::INPUTS,
+    LOOKAHEAD: lookahead::INPUTS,
     INPUTS
 }
 
@@ -121,12 +121,12 @@ pub(crate) type MoveFeatures = Features<11>;
 /// The points that each seat lacks of the target, by seat, when the game is at stake.
 pub(crate) type Needs = Option<[i32; 2]>;
 
-/// Describes a table for the value network. In training a reply, `replier` is the seat that learns.
+/// Describes a table for the value network. In training a best response, `responder` is the seat that learns.
 #[inline(always)]
-pub(crate) fn of_table(table: &Table, replier: Option<usize>) -> TableFeatures {
+pub(crate) fn of_table(table: &Table, responder: Option<usize>) -> TableFeatures {
     let mut features = Features::NONE;
     describe_table(table, &mut features);
-    features.push_if(replier.is_some(), ROLE + usize::from(replier == Some(table.mover())));
+    features.push_if(responder.is_some(), ROLE + usize::from(responder == Some(table.mover())));
     features
 }
 
@@ -192,20 +192,20 @@ impl Knowledge<'_> {
         if let Some(needs) = self.needs {
             describe_game(&self.scene.table, needs, &mut features);
         }
-        let prospects = Prospects::new(self.scene, self.hand, self.peeked);
-        prospects.describe_position(
+        let lookahead = Lookahead::new(self.scene, self.hand, self.peeked);
+        lookahead.describe_position(
             #[inline(always)]
-            |input| features.push(PROSPECTS + input),
+            |input| features.push(LOOKAHEAD + input),
         );
         for card in one_of_each_kind(self.hand) {
             let held = Held::new(self.scene, card, self.hand.count_of(card.rank_index()), self.peeked);
             features.push(HELD + held.card);
             features.push_if(held.told >= 4, HELD_TOLD + held.told);
             let mut of_move = MoveFeatures::NONE;
-            prospects.describe_move(
+            lookahead.describe_move(
                 card,
                 #[inline(always)]
-                |input| of_move.push(PROSPECTS + input),
+                |input| of_move.push(LOOKAHEAD + input),
             );
             for input in held.as_move() {
                 of_move.push(input.into());

@@ -1,9 +1,9 @@
 //! The networks of two-player Pishti, which `learned`, `expert` and their training share.
 
 pub(crate) mod features;
+mod lookahead;
 pub(crate) mod networks;
 pub(crate) mod policy;
-mod prospects;
 pub(crate) mod scene;
 pub(crate) mod styles;
 #[cfg(test)]
@@ -38,10 +38,10 @@ impl Learn for Pishti {
     /// Q-learning has no critic.
     fn hidden_features(_: &Self::State, _: usize, _: impl FnMut(usize)) {}
 
-    fn features(position: &Position<'_, Self>, menu: &mut ActionFeatures<Card>) {
+    fn features(position: &Position<'_, Self>, action_features: &mut ActionFeatures<Card>) {
         match Self::forced(position) {
-            Some(card) => menu.offer(card),
-            None => encode(position, menu),
+            Some(card) => action_features.offer(card),
+            None => encode(position, action_features),
         }
     }
 
@@ -53,14 +53,14 @@ impl Learn for Pishti {
 }
 
 #[apply(multiversioned)]
-fn encode(position: &Position<'_, Pishti>, menu: &mut ActionFeatures<Card>) {
+fn encode(position: &Position<'_, Pishti>, action_features: &mut ActionFeatures<Card>) {
     let (scene, view) = (Scene::replay(position.view.table, position.moves), position.view);
     let needs = Payoff::new(position.stakes, position.seat).needs;
     let choice = Choice::unscored(&Knowledge { scene: &scene, hand: view.hand, peeked: view.peeked, needs });
-    menu.features.extend_from_slice(&choice.position);
+    action_features.features.extend_from_slice(&choice.position);
     for (&card, features) in choice.cards.iter().zip(&choice.moves).take(choice.count) {
-        menu.offer(card);
-        menu.features.extend_from_slice(features);
+        action_features.offer(card);
+        action_features.features.extend_from_slice(features);
     }
 }
 
@@ -71,14 +71,19 @@ impl ValueFunction<Pishti> for Networks {
 
     /// Scores give the differences between moves. Their level is the best move's mean result, with the
     /// round played out by the policy on uniform deals of the other hand.
-    fn rewards(&self, position: &Position<'_, Pishti>, menu: &ActionFeatures<Card>, rng: &mut Rng) -> Vec<f32> {
-        let (table, best) = (position.view.table, menu.ranking()[0]);
+    fn rewards(
+        &self,
+        position: &Position<'_, Pishti>,
+        action_features: &ActionFeatures<Card>,
+        rng: &mut Rng,
+    ) -> Vec<f32> {
+        let (table, best) = (position.view.table, action_features.ranking()[0]);
         let (start, payoff) = (Scene::replay(table, position.moves), Payoff::new(position.stakes, position.seat));
         let payoff = payoff.for_report().unwrap_or(payoff);
-        let replier = self.opponent.as_ref().map(|_| position.seat);
+        let responder = self.opponent.as_ref().map(|_| position.seat);
         let (mut sampler, mut total) = (Shuffler::new(position.view, position.seat), 0.0);
         for _ in 0..RATING_DEALS {
-            let (mut state, mut card) = (sampler.sample(rng), menu.moves[best]);
+            let (mut state, mut card) = (sampler.sample(rng), action_features.moves[best]);
             let mut scene = start.after(card);
             while !scene.is_between_rounds() {
                 Pishti::play(&mut state, card);
@@ -92,11 +97,15 @@ impl ValueFunction<Pishti> for Networks {
             total += if end.turn == TURNS {
                 payoff.at_end(end)
             } else {
-                let to_come = margin_to_come(&self.value, &features::of_table(end, replier));
+                let to_come = margin_to_come(&self.value, &features::of_table(end, responder));
                 payoff.expecting(end, margin_so_far(end, position.view.peeked) + to_come)
             };
         }
         let reward = total / RATING_DEALS as f32;
-        menu.scores.iter().map(|score| payoff.shifted(table, reward, score - menu.scores[best])).collect()
+        action_features
+            .scores
+            .iter()
+            .map(|score| payoff.shifted(table, reward, score - action_features.scores[best]))
+            .collect()
     }
 }

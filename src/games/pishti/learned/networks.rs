@@ -7,9 +7,9 @@ use std::{
 
 use super::{
     features::{INPUTS, Knowledge, STYLE_INPUTS, TABLE_INPUTS},
-    policy::{Choice, Policy},
+    policy::{Choice, PolicyNetwork},
     styles::{STYLES, Styles},
-    value::Value,
+    value::ValueNetwork,
 };
 use crate::{
     cards::Card,
@@ -23,7 +23,7 @@ use crate::{
 /// A policy, and the temperature that turns its scores into chances.
 #[derive(Debug, Clone)]
 pub(crate) struct Tempered {
-    pub(crate) policy: Policy,
+    pub(crate) policy: PolicyNetwork,
     pub(crate) temperature: f32,
 }
 
@@ -41,7 +41,7 @@ impl Tempered {
     /// The scores of each kind of card, with vector instructions whatever the caller has.
     pub(crate) fn choice(&self, knowledge: &Knowledge<'_>) -> Choice {
         #[apply(multiversioned)]
-        fn score(policy: &Policy, knowledge: &Knowledge<'_>) -> Choice {
+        fn score(policy: &PolicyNetwork, knowledge: &Knowledge<'_>) -> Choice {
             Choice::new(policy, knowledge)
         }
         score(&self.policy, knowledge)
@@ -52,13 +52,13 @@ impl Tempered {
     }
 }
 
-/// What self-play or the training of a reply makes. Imitation makes only a policy.
+/// What self-play or the training of a best response makes. Imitation makes only a policy.
 #[derive(Debug, Clone)]
 pub(crate) struct Networks {
     pub(crate) own: Tempered,
-    pub(crate) value: Value,
+    pub(crate) value: ValueNetwork,
     pub(crate) styles: Styles,
-    /// The one opponent that a reply was trained against.
+    /// The one opponent that a best response was trained against.
     pub(crate) opponent: Option<Tempered>,
 }
 
@@ -77,12 +77,14 @@ impl Networks {
     }
 
     pub(crate) fn read(weights: &Weights) -> Result<Self> {
-        let is_reply = weights.has_network("opponent");
+        let is_response = weights.has_network("opponent");
         Ok(Self {
             own: Tempered::read(weights)?,
             value: weights.network("value", TABLE_INPUTS, 1)?,
             styles: weights.network("styles", STYLE_INPUTS, STYLES)?,
-            opponent: is_reply.then(|| Tempered::read_as(weights, "opponent", "opponent.temperature")).transpose()?,
+            opponent: is_response
+                .then(|| Tempered::read_as(weights, "opponent", "opponent.temperature"))
+                .transpose()?,
         })
     }
 

@@ -8,7 +8,7 @@ use crate::{
 
 pub(crate) const FIRST: usize = 128;
 pub(crate) const SECOND: usize = 32;
-pub(crate) type Policy = Network<FIRST, SECOND>;
+pub(crate) type PolicyNetwork = Network<FIRST, SECOND>;
 
 /// The kinds of card in a hand, and what a policy makes of them.
 #[derive(Debug, Clone, Copy)]
@@ -38,7 +38,7 @@ impl Choice {
     }
 
     #[inline(always)]
-    pub(crate) fn new(policy: &Policy, knowledge: &Knowledge<'_>) -> Self {
+    pub(crate) fn new(policy: &PolicyNetwork, knowledge: &Knowledge<'_>) -> Self {
         let mut choice = Self::unscored(knowledge);
         if choice.count > 1 {
             let shared = policy.sum(Row::ZERO, &choice.position);

@@ -11,11 +11,11 @@ use crate::{
     learn::network::{Network, Row},
 };
 
-pub(crate) type Value = Network<64, 16>;
+pub(crate) type ValueNetwork = Network<64, 16>;
 
 /// The margin that the seat to move has still to gain in the hand, majority included.
 #[inline(always)]
-pub(crate) fn margin_to_come(value: &Value, features: &TableFeatures) -> f32 {
+pub(crate) fn margin_to_come(value: &ValueNetwork, features: &TableFeatures) -> f32 {
     value.output(&value.forward(value.sum(Row::ZERO, features)), 0)
 }
 

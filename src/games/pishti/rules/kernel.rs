@@ -6,7 +6,7 @@ use wide::{bytemuck::cast, u8x16, u16x8, u64x2};
 
 use super::{
     Haul, KINDS, Pishti, ROUND, TURNS, Table, card_points, kind,
-    lanes::{Cards, Gains, LANES, Lanes, Tables, mask},
+    lanes::{Gains, LANES, LaneCards, Lanes, Tables, mask},
     scoring::{TEN_OF_DIAMONDS, TWO_OF_CLUBS},
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
 const TWO_KIND: u8 = kind(TWO_OF_CLUBS);
 const TEN_KIND: u8 = kind(TEN_OF_DIAMONDS);
 
-impl Cards {
+impl LaneCards {
     #[inline(always)]
     fn all(card: Card) -> Self {
         Self { ranks: [card.rank_index(); LANES], points: [Haul::of(card).points() as u8; LANES] }
@@ -61,7 +61,7 @@ impl Urn {
     }
 
     #[inline(always)]
-    fn draw(&mut self, rng: &mut Rng) -> Cards {
+    fn draw(&mut self, rng: &mut Rng) -> LaneCards {
         let places = if self.left > 1 { draws_below(self.left, rng) } else { [0; LANES] };
         self.left -= 1;
         let mut kinds = [KINDS as u8 - 1; LANES];
@@ -72,7 +72,7 @@ impl Urn {
                 kinds[lane] = kinds[lane].wrapping_add(drawn_here_or_earlier as u8);
             }
         }
-        Cards::of_kinds(&kinds)
+        LaneCards::of_kinds(&kinds)
     }
 }
 
@@ -123,7 +123,7 @@ impl Tables {
 
     /// The final points of the searching seat, then the other, after both play `sequence` in turn.
     #[inline(always)]
-    fn finish(mut self, table: &Table, sequence: &[Cards]) -> [[i16; LANES]; 2] {
+    fn finish(mut self, table: &Table, sequence: &[LaneCards]) -> [[i16; LANES]; 2] {
         let rules = table.rules;
         let bonus_turns = sequence.len() - usize::from(!rules.last_card_pishti);
         let (pairs, odd) = sequence.as_chunks();
@@ -175,7 +175,7 @@ fn portable_rollouts(
     let round_turns = usize::from(ROUND - table.turn % ROUND);
     let is_ours = |turn: usize| turn < round_turns && turn.is_multiple_of(2);
     let unseen = Urn::new(view.unseen());
-    let mut sequence = [Cards::all(table.face_up); TURNS as usize];
+    let mut sequence = [LaneCards::all(table.face_up); TURNS as usize];
     let mut values = vec![ValueSum::default(); candidates.len()];
 
     for done in (0..worlds).step_by(LANES) {
@@ -191,7 +191,7 @@ fn portable_rollouts(
             face_down = from_fn(|lane| face_down[lane] + cards.points[lane]);
         }
         for (candidate, value) in candidates.iter().zip(&mut values) {
-            sequence[0] = Cards::all(candidate.mv);
+            sequence[0] = LaneCards::all(candidate.mv);
             let mut own = Urn::new(view.hand - CardSet::of(candidate.mv));
             for turn in (2..round_turns).step_by(2) {
                 sequence[turn] = own.draw(rng);

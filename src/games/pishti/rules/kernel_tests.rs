@@ -1,5 +1,6 @@
 use super::*;
 use crate::{
+    LaneCards,
     game::{Game, GameExt, World},
     testing::{options, random_game},
 };
@@ -8,8 +9,8 @@ const RULE_SETS: [&str; 3] = ["", "face_down=taker,last_card_pishti=false", "fac
 
 /// The kernel's scores for the moves that `end` made after `hand`.
 fn kernel_scores(hand: &World<Pishti>, end: &World<Pishti>) -> [u32; 2] {
-    let kinds = |&card: &Card| Cards::of_kinds(&[kind(card); LANES]);
-    let sequence: Vec<Cards> = end.moves()[hand.moves().len()..].iter().map(kinds).collect();
+    let kinds = |&card: &Card| LaneCards::of_kinds(&[kind(card); LANES]);
+    let sequence: Vec<LaneCards> = end.moves()[hand.moves().len()..].iter().map(kinds).collect();
     let table = &hand.state.table;
     let face_down = [card_points(hand.state.face_down) as u8; LANES];
     let scores = Tables::new(table, &face_down).finish(table, &sequence);

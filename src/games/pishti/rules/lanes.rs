@@ -125,7 +125,7 @@ fn count(rows: &[Lanes], to: &Lanes, holds: impl Fn(i8x32, i8x32) -> i8x32) -> L
 
 /// One card in each lane, as scoring sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Cards {
+pub(super) struct LaneCards {
     pub(super) ranks: Lanes,
     pub(super) points: Lanes,
 }
@@ -151,7 +151,7 @@ pub(crate) struct Tables {
 impl Tables {
     /// The rule of [`Table::play`]. Returns masks of the lanes with a take, and with a pishti.
     #[inline(always)]
-    pub(super) fn play(&mut self, side: usize, cards: &Cards, bonus: bool, jack_on_single: bool) -> [Lanes; 2] {
+    pub(super) fn play(&mut self, side: usize, cards: &LaneCards, bonus: bool, jack_on_single: bool) -> [Lanes; 2] {
         let (gains, mut all_takes, mut pishtis) = (&mut self.gains[side], [0; LANES], [0; LANES]);
         for lane in 0..LANES {
             let (rank, top) = (cards.ranks[lane], self.top[lane]);
@@ -297,7 +297,7 @@ impl Hands {
             let played = u8x32::new(*held).simd_eq(u8x32::new(*cards));
             *held = played.select(u8x32::new(last), u8x32::new(*held)).to_array();
         }
-        let cards = Cards { ranks: ranks_of(cards), points: points_of(cards) };
+        let cards = LaneCards { ranks: ranks_of(cards), points: points_of(cards) };
         self.ranks[FIRST_ROUND + usize::from(turn)] = cards.ranks;
         let bonus = turn < TURNS - 1 || rules.last_card_pishti;
         let [takes, pishtis] = self.tables.play(side, &cards, bonus, rules.jack_on_single);

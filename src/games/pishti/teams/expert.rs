@@ -28,12 +28,12 @@ const PRIOR_WORLDS: f64 = 60.0;
 pub(crate) fn definition() -> Definition<PishtiTeams> {
     Definition::new("expert", 1, "plays each card out by `learned`, in worlds that explain the others' play", |setup| {
         let (worlds, inference) = (setup.count("effort") as usize, setup.switch("inference"));
-        Ok(Expert {
+        Ok(TeamExpert {
             model: Model::load(None)?,
             worlds,
             inference,
             halt: setup.halt().clone(),
-            menu: ActionFeatures::default(),
+            action_features: ActionFeatures::default(),
         })
     })
     .parameters([
@@ -42,19 +42,19 @@ pub(crate) fn definition() -> Definition<PishtiTeams> {
     ])
 }
 
-struct Expert {
+struct TeamExpert {
     model: Arc<Model<TeamsMethod>>,
     worlds: usize,
     inference: bool,
     halt: Halt,
-    menu: ActionFeatures<Card>,
+    action_features: ActionFeatures<Card>,
 }
 
 fn critic(model: &Model<TeamsMethod>) -> &Critic<PishtiTeams> {
-    model.rater.as_ref().expect("the built-in weights have a critic")
+    model.value_function.as_ref().expect("the built-in weights have a critic")
 }
 
-impl Expert {
+impl TeamExpert {
     /// The chance of the other seats' moves in this round, if they held the cards of `world`. `tables` has
     /// the table before each move of the hand.
     fn likelihood(
@@ -71,10 +71,17 @@ impl Expert {
             if seat != position.seat {
                 let peeked = if table.sees_face_down::<4>(0) { world.face_down() } else { CardSet::EMPTY };
                 let view = View { table, hand: hands[seat], peeked };
-                self.model.score(&Position { view, seat, moves: &position.moves[..turn], ..*position }, &mut self.menu);
-                softmax(&mut self.menu.scores, TEMPERATURE);
-                let alike =
-                    self.menu.moves.iter().zip(&self.menu.scores).filter(|(other, _)| other.rank() == card.rank());
+                self.model.score(
+                    &Position { view, seat, moves: &position.moves[..turn], ..*position },
+                    &mut self.action_features,
+                );
+                softmax(&mut self.action_features.scores, TEMPERATURE);
+                let alike = self
+                    .action_features
+                    .moves
+                    .iter()
+                    .zip(&self.action_features.scores)
+                    .filter(|(other, _)| other.rank() == card.rank());
                 likelihood *=
                     (1.0 - SLIP) * alike.map(|(_, chance)| chance).sum::<f32>() + SLIP / hands[seat].len() as f32;
             }
@@ -112,8 +119,8 @@ impl Expert {
             world.position().filter(|position| !position.moves.len().is_multiple_of(turns.into()))
         {
             let card = PishtiTeams::forced(&position).unwrap_or_else(|| {
-                self.model.score(&position, &mut self.menu);
-                self.menu.moves[self.menu.best()]
+                self.model.score(&position, &mut self.action_features);
+                self.action_features.moves[self.action_features.best()]
             });
             world.step(card);
         }
@@ -122,16 +129,17 @@ impl Expert {
     /// Each card with its rewards, best first.
     fn search(&mut self, position: &Position<'_, PishtiTeams>, rng: &mut Rng) -> Vec<(Card, ValueSum)> {
         let (goal, halt) = (Goal::new::<PishtiTeams>(position.stakes), self.halt.clone());
-        self.model.score(position, &mut self.menu);
+        self.model.score(position, &mut self.action_features);
         let per_score = PRIOR_WORLDS * f64::from(critic(&self.model).reward_per_score);
         let head_start = |(&card, &score): (&Card, &f32)| (per_score * f64::from(score), card, ValueSum::default());
-        let mut cards: Vec<_> = self.menu.moves.iter().zip(&self.menu.scores).map(head_start).collect();
+        let mut cards: Vec<_> =
+            self.action_features.moves.iter().zip(&self.action_features.scores).map(head_start).collect();
         for world in self.draw_worlds(position, rng).into_iter().take_while(|_| !halt.is_raised()) {
             for (_, card, rewards) in &mut cards {
                 let mut after = world;
                 after.step(*card);
                 self.play_until(&mut after, ROUND);
-                rewards.add(critic(&self.model).reward(after, position.seat, &goal, &mut self.menu));
+                rewards.add(critic(&self.model).reward(after, position.seat, &goal, &mut self.action_features));
             }
         }
         cards.sort_by(|a, b| (b.0 + b.2.sum).total_cmp(&(a.0 + a.2.sum)));
@@ -139,7 +147,7 @@ impl Expert {
     }
 }
 
-impl Agent<PishtiTeams> for Expert {
+impl Agent<PishtiTeams> for TeamExpert {
     fn choose(&mut self, position: &Position<'_, PishtiTeams>, rng: &mut Rng) -> Card {
         PishtiTeams::forced(position).unwrap_or_else(|| self.search(position, rng)[0].0)
     }

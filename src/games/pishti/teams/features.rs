@@ -52,7 +52,7 @@ impl Learn for PishtiTeams {
     fn recipe() -> Recipe {
         Recipe {
             hands: 2_500_000,
-            reply_hands: 1_500_000,
+            response_hands: 1_500_000,
             games_one_in: 100,
             reward_scale: 10.0,
             learning_rate: 0.005,
@@ -63,8 +63,8 @@ impl Learn for PishtiTeams {
     }
 
     #[inline(always)]
-    fn features(position: &Position<'_, Self>, menu: &mut ActionFeatures<Card>) {
-        encode(position, menu);
+    fn features(position: &Position<'_, Self>, action_features: &mut ActionFeatures<Card>) {
+        encode(position, action_features);
     }
 
     #[inline(always)]
@@ -108,7 +108,7 @@ fn pile_class(pile: Haul) -> usize {
 
 /// What one other seat has given away in this round.
 #[derive(Clone, Copy, Default)]
-struct Tells {
+struct RoundTells {
     /// For each rank, its place among [`TELLS`].
     by_rank: [u8; 13],
     /// The most points in a pile that it did not take.
@@ -117,8 +117,8 @@ struct Tells {
 
 /// The tells of the next seat, the partner and the seat before.
 #[inline(always)]
-fn tells(position: &Position<'_, PishtiTeams>) -> [Tells; OTHERS] {
-    let (now, mut tells) = (position.moves.len(), [Tells::default(); OTHERS]);
+fn tells(position: &Position<'_, PishtiTeams>) -> [RoundTells; OTHERS] {
+    let (now, mut tells) = (position.moves.len(), [RoundTells::default(); OTHERS]);
     let (mut top, mut points) =
         (Some(position.opening_card().rank_index()), Haul::of(position.opening_card()).points());
     for (turn, &card) in position.moves.iter().enumerate() {
@@ -137,41 +137,41 @@ fn tells(position: &Position<'_, PishtiTeams>) -> [Tells; OTHERS] {
 }
 
 #[apply(multiversioned)]
-fn encode(position: &Position<'_, PishtiTeams>, menu: &mut ActionFeatures<Card>) {
+fn encode(position: &Position<'_, PishtiTeams>, action_features: &mut ActionFeatures<Card>) {
     let (view, hand) = (position.view, position.hand());
     if let Some(card) = PishtiTeams::forced(position) {
-        return menu.offer(card);
+        return action_features.offer(card);
     }
     let (table, unseen, tells) = (view.table, view.unseen(), tells(position));
     let (round, pile) = (usize::from(table.turn / ROUND), pile_class(table.pile));
     let [own, other] = table.taken;
-    menu.describe(ROUND_BY_TURN.at([round, (table.turn % ROUND).into()]));
-    menu.describe(PILE_SIZE_BY_POINTS.at([table.pile.cards() as usize, table.pile.points() as usize]));
-    menu.describe(PILE_BY_TOP_UNSEEN.at([pile, (unseen & table.matching()).len()]));
-    menu.describe(CARD_LEAD.at([(own.cards() + 21).saturating_sub(other.cards()) as usize / 2]));
-    menu.describe(ROUND_BY_LAST_TAKE_BY_OPENING.at([
+    action_features.describe(ROUND_BY_TURN.at([round, (table.turn % ROUND).into()]));
+    action_features.describe(PILE_SIZE_BY_POINTS.at([table.pile.cards() as usize, table.pile.points() as usize]));
+    action_features.describe(PILE_BY_TOP_UNSEEN.at([pile, (unseen & table.matching()).len()]));
+    action_features.describe(CARD_LEAD.at([(own.cards() + 21).saturating_sub(other.cards()) as usize / 2]));
+    action_features.describe(ROUND_BY_LAST_TAKE_BY_OPENING.at([
         round,
         table.mover_took_last().into(),
         table.pile.has_opening().into(),
     ]));
-    menu.describe(ROUND_BY_JACKS_UNSEEN.at([round, (unseen & JACKS).len()]));
-    menu.describe(POINTS_UNSEEN.at([card_points(unseen - JACKS) as usize]));
+    action_features.describe(ROUND_BY_JACKS_UNSEEN.at([round, (unseen & JACKS).len()]));
+    action_features.describe(POINTS_UNSEEN.at([card_points(unseen - JACKS) as usize]));
     for (seat, tells) in tells.iter().enumerate().filter(|(_, tells)| tells.left_points > 0) {
-        menu.describe(SEAT_BY_LEFT_POINTS.at([seat, tells.left_points - 1]));
+        action_features.describe(SEAT_BY_LEFT_POINTS.at([seat, tells.left_points - 1]));
     }
     if position.scale() == Scale::Win {
         let total = |side: usize, haul: Haul| (position.scores()[(position.seat + side) % 2] + haul.points()) as i32;
         let (ours, theirs) = (total(0, own), total(1, other));
         let left = (position.stakes.target as i32 - ours.max(theirs)).max(0) as usize / 8;
-        menu.describe(GAME_LEFT_BY_LEAD.at([left, ((ours - theirs + 22).max(0) / 5) as usize]));
+        action_features.describe(GAME_LEFT_BY_LEAD.at([left, ((ours - theirs + 22).max(0) / 5) as usize]));
     }
     let class = |card: Card| if JACKS.contains(card) { 4 } else { Haul::of(card).points() as usize };
     let copies = |card: Card| [hand.count_of(card.rank_index()) - 1, unseen.count_of(card.rank_index())];
     let tell = |seat: usize, card: Card| usize::from(tells[seat].by_rank[usize::from(card.rank_index())]);
     for card in one_of_each_kind(hand) {
         let [twins, unseen] = copies(card);
-        menu.describe(HELD.at([class(card), twins, unseen]));
-        menu.describe(HELD_BY_PREVIOUS_TELL.at([unseen, tell(2, card)]));
+        action_features.describe(HELD.at([class(card), twins, unseen]));
+        action_features.describe(HELD_BY_PREVIOUS_TELL.at([unseen, tell(2, card)]));
     }
 
     // The next seat's cards are among those that it has not shown itself to lack.
@@ -183,15 +183,20 @@ fn encode(position: &Position<'_, PishtiTeams>, menu: &mut ActionFeatures<Card>)
             if card.rank_index() == table.top { 2 } else { usize::from(card.rank_index() == rank::JACK && pile > 0) };
         let risk =
             (12 * suspects.count_of(card.rank_index()) * view.table.hand_size::<4>(1)).div_ceil(suspects.len().max(1));
-        menu.offer(card);
-        menu.describe(ACTION_BY_CLASS_BY_HELD_BY_UNSEEN.at([action, class(card), twins, unseen]));
-        menu.describe(ACTION_BY_PILE_BY_RISK.at([action, pile, risk]));
-        menu.describe(ACTION_BY_PILE_BY_CARDS_BY_LAST.at([action, pile, hand.len() - 2, usize::from(round == 2)]));
+        action_features.offer(card);
+        action_features.describe(ACTION_BY_CLASS_BY_HELD_BY_UNSEEN.at([action, class(card), twins, unseen]));
+        action_features.describe(ACTION_BY_PILE_BY_RISK.at([action, pile, risk]));
+        action_features.describe(ACTION_BY_PILE_BY_CARDS_BY_LAST.at([
+            action,
+            pile,
+            hand.len() - 2,
+            usize::from(round == 2),
+        ]));
         for seat in (0..OTHERS).filter(|&seat| tell(seat, card) > 0) {
-            menu.describe(SEAT_BY_TELL_BY_UNSEEN.at([seat, tell(seat, card), unseen]));
+            action_features.describe(SEAT_BY_TELL_BY_UNSEEN.at([seat, tell(seat, card), unseen]));
         }
         if pile == 1 && JACKS.contains(card) && (action == 2 || table.rules.jack_on_single) {
-            menu.describe(JACK_PISHTI.at([action - 1]));
+            action_features.describe(JACK_PISHTI.at([action - 1]));
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Training for two-player Pishti. The policy and the value network learn by play, and then the network
 //! of styles, which `expert` searches with, imitates its teachers.
 
-mod mimicry;
+mod behaviour_cloning;
 mod q_learning;
 mod rounds;
 #[cfg(test)]
 mod tests;
 
-use self::{mimicry::Mimicry, q_learning::QLearning};
+use self::{behaviour_cloning::BehaviourCloning, q_learning::QLearning};
 use super::{
     learned::{
         networks::{Networks, Tempered},
-        policy::{self, Policy},
+        policy::{self, PolicyNetwork},
         styles::IMITATED,
     },
     rules::Pishti,
@@ -25,11 +25,11 @@ use crate::{
 
 /// The updates at 100 percent: of play, and of the styles.
 const SELF_PLAY: [u64; 2] = [50_000, 2_000];
-const REPLY: [u64; 2] = [3_000, 500];
+const BEST_RESPONSE: [u64; 2] = [3_000, 500];
 
 pub(super) struct PishtiTrainer {
     play: QLearning,
-    styles: Mimicry,
+    styles: BehaviourCloning,
 }
 
 impl PishtiTrainer {
@@ -39,12 +39,12 @@ impl PishtiTrainer {
             Some(Opponent::Policy(_)) => unreachable!("Pishti meets every agent through a model"),
             None => None,
         };
-        let updates = if opponent.is_some() { REPLY } else { SELF_PLAY };
+        let updates = if opponent.is_some() { BEST_RESPONSE } else { SELF_PLAY };
         let [play, styles] = updates.map(|updates| (updates * task.percent).div_ceil(100));
         let (rules, start) = (Pishti::rules(&task.options), task.start.as_ref());
         Ok(Box::new(Self {
             play: QLearning::new(rules, Key::new("pishti training", task.seed), play, start, opponent)?,
-            styles: Mimicry::new(rules, Key::new("pishti styles", task.seed), styles, start)?,
+            styles: BehaviourCloning::new(rules, Key::new("pishti styles", task.seed), styles, start)?,
         }))
     }
 }
@@ -81,7 +81,7 @@ impl Trainer for PishtiTrainer {
 
 impl Method for Pishti {
     type Game = Self;
-    type Network = Policy;
+    type Network = PolicyNetwork;
     type Value = Networks;
     const WATCHED_HANDS: u64 = 20_000;
     const MEETS_POLICIES: bool = false;

@@ -1,4 +1,4 @@
-//! Boltzmann Q-learning, by self-play or in reply to a fixed policy.
+//! Boltzmann Q-learning, by self-play or in response to a fixed policy.
 
 use super::rounds::{Players, fit_value, play_hand};
 use crate::{
@@ -8,8 +8,8 @@ use crate::{
         learned::{
             features::{INPUTS, NAMES, ROLES, TABLE_INPUTS},
             networks::Tempered,
-            policy::{FIRST, Policy, SECOND},
-            value::Value,
+            policy::{FIRST, PolicyNetwork, SECOND},
+            value::ValueNetwork,
         },
         rules::{Pishti, Rules},
     },
@@ -23,8 +23,8 @@ const CHUNK_HANDS: usize = 24;
 
 /// In points. It falls from the first to the last over training from scratch.
 const TEMPERATURES: [f32; 2] = [0.4, 0.08];
-/// A reply has nothing to hide, as its opponent never changes.
-const REPLY_TEMPERATURE: f32 = 0.01;
+/// A best response has nothing to hide, as its opponent never changes.
+const RESPONSE_TEMPERATURE: f32 = 0.01;
 /// It falls to zero in a straight line.
 const LEARNING_RATE: f32 = 2e-3;
 /// What a good start knows should not be shaken out of it.
@@ -44,7 +44,7 @@ const ONE_HAND: Stakes = Stakes::level(Unit::Hand, 101);
 pub(super) struct QLearning {
     pub(super) policy: Learner<FIRST, SECOND>,
     pub(super) value: Learner<64, 16>,
-    /// The policy to reply to, or none in self-play.
+    /// The policy to respond to, or none in self-play.
     pub(super) opponent: Option<Tempered>,
     pub(super) updates: u64,
     rules: Rules,
@@ -62,7 +62,8 @@ impl QLearning {
         opponent: Option<Tempered>,
     ) -> Result<Self> {
         let rng = &mut key.stream();
-        let (mut policy, mut value) = (Policy::random(INPUTS, 1, rng), Value::random(TABLE_INPUTS, 1, rng));
+        let (mut policy, mut value) =
+            (PolicyNetwork::random(INPUTS, 1, rng), ValueNetwork::random(TABLE_INPUTS, 1, rng));
         policy.clear_inputs(NAMES);
         value.clear_inputs(ROLES);
         let (mut temperatures, mut learning_rate) = (TEMPERATURES, LEARNING_RATE);
@@ -74,7 +75,7 @@ impl QLearning {
             (temperatures[0], learning_rate) = (2.0 * temperatures[1], LEARNING_RATE_FROM_START);
         }
         if opponent.is_some() {
-            temperatures = [REPLY_TEMPERATURE; 2];
+            temperatures = [RESPONSE_TEMPERATURE; 2];
         }
         let (mut policy, mut value) = (Learner::new(policy), Learner::new(value));
         (policy.weight_decay, value.weight_decay) = (WEIGHT_DECAY, WEIGHT_DECAY);

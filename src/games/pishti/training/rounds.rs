@@ -11,9 +11,9 @@ use crate::{
         learned::{
             features::{self, Knowledge, TableFeatures},
             networks::Tempered,
-            policy::{Choice, Policy, exp},
+            policy::{Choice, PolicyNetwork, exp},
             scene::Scene,
-            value::{Payoff, Value, final_margin, margin_so_far, margin_to_come},
+            value::{Payoff, ValueNetwork, final_margin, margin_so_far, margin_to_come},
         },
         rules::{ROUND, State, TURNS, Table},
     },
@@ -34,10 +34,10 @@ const LEAST_SLOPE: f32 = 0.3;
 
 /// Who plays, and how.
 pub(super) struct Players<'a> {
-    pub(super) policy: &'a Policy,
-    pub(super) value: &'a Value,
+    pub(super) policy: &'a PolicyNetwork,
+    pub(super) value: &'a ValueNetwork,
     pub(super) temperature: f32,
-    /// The fixed policy to reply to, or none in self-play.
+    /// The fixed policy to respond to, or none in self-play.
     pub(super) opponent: Option<&'a Tempered>,
 }
 
@@ -50,7 +50,7 @@ pub(super) fn play_hand(
     deal: &State,
     stakes: Stakes,
     rng: &mut Rng,
-    gradient: &mut Policy,
+    gradient: &mut PolicyNetwork,
     targets: &mut Vec<Target>,
 ) {
     let (mut table, mut seat) = (deal.table, rng.below(2));
@@ -87,7 +87,7 @@ struct Round<'a> {
     /// The weights of the reward and of the margin.
     blend: [f32; 2],
     rng: &'a mut Rng,
-    gradient: &'a mut Policy,
+    gradient: &'a mut PolicyNetwork,
 }
 
 impl Round<'_> {
@@ -178,11 +178,11 @@ fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f3
         let mut by_shared = Row::ZERO;
         for index in 0..count {
             let (Some(error), Some(pass)) = (errors[index], &passes[index]) else { continue };
-            let slope = policy.backward(pass, &[(0, error - total_error / tried)], round.gradient);
+            let delta = policy.backward(pass, &[(0, error - total_error / tried)], round.gradient);
             let with_name = &choice.moves[index][..];
             let unnamed = &with_name[..with_name.len() - 1];
-            round.gradient.add_to_inputs(if players.opponent.is_some() { with_name } else { unnamed }, &slope);
-            by_shared.add(&slope);
+            round.gradient.add_to_inputs(if players.opponent.is_some() { with_name } else { unnamed }, &delta);
+            by_shared.add(&delta);
         }
         round.gradient.add_to_inputs(&choice.position, &by_shared);
     }
@@ -191,10 +191,10 @@ fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f3
 
 /// Adds the gradient of the value network's squared error.
 #[apply(multiversioned)]
-pub(super) fn fit_value(value: &Value, targets: &[Target], gradient: &mut Value) {
+pub(super) fn fit_value(value: &ValueNetwork, targets: &[Target], gradient: &mut ValueNetwork) {
     for (features, target) in targets {
         let pass = value.forward(value.sum(Row::ZERO, features));
-        let slope = value.backward(&pass, &[(0, value.output(&pass, 0) - target)], gradient);
-        gradient.add_to_inputs(features, &slope);
+        let delta = value.backward(&pass, &[(0, value.output(&pass, 0) - target)], gradient);
+        gradient.add_to_inputs(features, &delta);
     }
 }

@@ -21,14 +21,14 @@ const GOING_OUT: i32 = -100_000;
 /// It plays as [`super::choose`] does with all five ideas, once the exchange is over.
 #[derive(Default)]
 pub(crate) struct Memo {
-    slots: Vec<Slot>,
+    slots: Vec<MemoEntry>,
     offers: Vec<Offer>,
     /// What recent hands weighed, each with its count of each rank.
     weights: Vec<(u64, (i32, u8))>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Slot {
+struct MemoEntry {
     /// Empty in a free slot.
     hand: CardSet,
     trick: u32,
@@ -73,7 +73,7 @@ impl Memo {
             let mut table = *view.table;
             table.beat = beat;
             let (first, end) = list(self, View { table: &table, ..view });
-            self.slots[place] = Slot { hand: view.hand, trick, first, end };
+            self.slots[place] = MemoEntry { hand: view.hand, trick, first, end };
         }
         let slot = self.slots[place];
         &self.offers[slot.first.into()..slot.end.into()]
@@ -106,7 +106,7 @@ fn place_of(key: u64, bits: u32) -> usize {
 fn list(memo: &mut Memo, view: View<'_, Pits>) -> (u16, u16) {
     let Memo { slots, offers, weights } = memo;
     if slots.is_empty() || offers.len() > MOST_OFFERS {
-        (*slots, *offers) = (vec![Slot::default(); 1 << SLOT_BITS], Vec::new());
+        (*slots, *offers) = (vec![MemoEntry::default(); 1 << SLOT_BITS], Vec::new());
         weights.resize(1 << WEIGHT_BITS, (u64::MAX, (0, 0)));
     }
     let (first, mut pass) = (offers.len(), 0);

@@ -1,7 +1,7 @@
 //! Worlds drawn in proportion to how well they explain the others' play, by a Metropolis chain that
 //! swaps cards between two hands.
 
-use super::styles::{Evidence, Fit, Style, draw_styles, fit, likelihood};
+use super::styles::{Fit, SeenMoves, Style, draw_styles, fit, likelihood};
 use crate::{
     cards::CardSet,
     game::Position,
@@ -26,15 +26,15 @@ pub(super) struct Reading {
 pub(super) struct Guess {
     pub(super) state: State,
     pub(super) styles: [Style; SEATS],
-    /// Seeds the rollouts, so that every move meets the same luck.
-    pub(super) luck: u64,
+    /// Seeds the rollouts, so that every move meets common random numbers.
+    pub(super) common_seed: u64,
 }
 
 pub(super) struct Beliefs {
     seat: usize,
     reading: Reading,
     sampler: Dealer,
-    evidence: Evidence,
+    evidence: SeenMoves,
     state: State,
     fits: [Fit; SEATS],
     /// The seats that hold cards not known to be theirs.
@@ -45,7 +45,7 @@ impl Beliefs {
     pub(super) fn new(position: &Position<'_, Pits>, reading: Reading, rng: &mut Rng) -> Self {
         let sampler = Dealer::new(position.view, position.seat);
         let state = sampler.sample(rng);
-        let mut evidence = Evidence::new(position);
+        let mut evidence = SeenMoves::new(position);
         let fits = std::array::from_fn(|seat| fit(&mut evidence, seat, state.hands[seat]));
         let unsure = (0..SEATS).filter(|&seat| seat != position.seat && !guessed(&state, seat).is_empty()).collect();
         let mut beliefs = Self { seat: position.seat, reading, sampler, evidence, state, fits, unsure };
@@ -58,7 +58,7 @@ impl Beliefs {
         let state = if self.reading.cards { self.state } else { self.sampler.sample(rng) };
         let mut styles = if self.reading.styles { draw_styles(&self.fits, rng) } else { [Style::Sound; SEATS] };
         styles[self.seat] = Style::Sound;
-        Guess { state, styles, luck: rng.word() }
+        Guess { state, styles, common_seed: rng.word() }
     }
 }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use self::{
     beliefs::{Beliefs, Reading},
     race::Race,
-    rollout::Rollouts,
+    rollout::PolicyRollouts,
 };
 use super::{
     learned::history,
@@ -48,7 +48,7 @@ pub(crate) fn definition() -> Definition<Pits> {
             search: given.switch("search"),
             reading: Reading { cards: given.switch("inference"), styles: given.switch("styles") },
             halt: given.halt().clone(),
-            menu: ActionFeatures::default(),
+            action_features: ActionFeatures::default(),
         })
     })
     .parameters(parameters)
@@ -60,21 +60,21 @@ struct Expert {
     search: bool,
     reading: Reading,
     halt: Halt,
-    menu: ActionFeatures<Move>,
+    action_features: ActionFeatures<Move>,
 }
 
 impl Expert {
     fn race(&self, position: &Position<'_, Pits>, goal: Goal, rng: &mut Rng) -> Race<'_> {
         let (model, stakes) = (&*self.model, position.stakes);
-        let critic = model.rater.as_ref().expect("the built-in weights have a critic");
+        let critic = model.value_function.as_ref().expect("the built-in weights have a critic");
         Race {
-            rollouts: Rollouts {
+            rollouts: PolicyRollouts {
                 model,
                 critic,
                 history: history(position),
                 stakes,
                 goal,
-                menu: ActionFeatures::default(),
+                action_features: ActionFeatures::default(),
             },
             beliefs: Beliefs::new(position, self.reading, rng),
             halt: &self.halt,
@@ -84,13 +84,13 @@ impl Expert {
 
 impl Agent<Pits> for Expert {
     fn choose(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Move {
-        self.model.score(position, &mut self.menu);
+        self.model.score(position, &mut self.action_features);
         let goal = Goal::new::<Pits>(position.stakes);
         let points_are_gone = !goal.is_whole_game() && position.view.table.out >= 2;
-        if self.menu.moves.len() == 1 || points_are_gone || !self.search {
-            return self.menu.moves[self.menu.best()];
+        if self.action_features.moves.len() == 1 || points_are_gone || !self.search {
+            return self.action_features.moves[self.action_features.best()];
         }
-        self.race(position, goal, rng).winner(&self.menu, self.effort * ROLLOUTS_PER_EFFORT, rng)
+        self.race(position, goal, rng).winner(&self.action_features, self.effort * ROLLOUTS_PER_EFFORT, rng)
     }
 
     /// Its choice comes first, and the rest by their values.

@@ -2,7 +2,7 @@
 
 use super::{
     beliefs::{Beliefs, Guess},
-    rollout::Rollouts,
+    rollout::PolicyRollouts,
     styles::Style,
 };
 use crate::{
@@ -40,23 +40,23 @@ impl Runner {
 }
 
 pub(super) struct Race<'a> {
-    pub(super) rollouts: Rollouts<'a>,
+    pub(super) rollouts: PolicyRollouts<'a>,
     pub(super) beliefs: Beliefs,
     pub(super) halt: &'a Halt,
 }
 
 impl Race<'_> {
-    /// The best move of a scored menu, once one is left or about `budget` rollouts are spent.
-    pub(super) fn winner(&mut self, menu: &ActionFeatures<Move>, budget: usize, rng: &mut Rng) -> Move {
+    /// The best move of a scored list, once one is left or about `budget` rollouts are spent.
+    pub(super) fn winner(&mut self, action_features: &ActionFeatures<Move>, budget: usize, rng: &mut Rng) -> Move {
         let mut lap = self.lap(rng);
         let sound = lap.iter().filter(|guess| guess.styles == [Style::Sound; SEATS]).count();
         let head_start = PRIOR_WORLDS * (LAP + sound) as f32 / (2 * LAP) as f32 * self.rollouts.critic.reward_per_score;
         let runner = |index: usize| Runner {
-            mv: menu.moves[index],
-            total: head_start * menu.scores[index],
+            mv: action_features.moves[index],
+            total: head_start * action_features.scores[index],
             rewards: Vec::new(),
         };
-        let mut runners: Vec<Runner> = menu.ranking().into_iter().take(MOST_RUNNERS).map(runner).collect();
+        let mut runners: Vec<Runner> = action_features.ranking().into_iter().take(MOST_RUNNERS).map(runner).collect();
         let mut spent = 0;
         while spent < budget && !self.halt.is_raised() {
             // As the budget runs out, a smaller lead is enough to be safe.

@@ -5,7 +5,7 @@ use crate::{
     agent::Policies,
     game::{Game, Goal, Stakes},
     games::pits::{
-        learned::{History, encode},
+        learned::{MoveSummary, encode},
         policies::PitsPolicy,
         rules::{Move, Pits, SEATS},
     },
@@ -17,20 +17,20 @@ use crate::{
 /// more luck than knowledge.
 const HORIZON: usize = 12;
 
-pub(super) struct Rollouts<'a> {
+pub(super) struct PolicyRollouts<'a> {
     pub(super) model: &'a Model<Standard<Pits>>,
     pub(super) critic: &'a Critic<Pits>,
-    pub(super) history: History,
+    pub(super) history: MoveSummary,
     pub(super) stakes: Stakes,
     pub(super) goal: Goal,
-    pub(super) menu: ActionFeatures<Move>,
+    pub(super) action_features: ActionFeatures<Move>,
 }
 
-impl Rollouts<'_> {
+impl PolicyRollouts<'_> {
     /// The mover's reward for `first`, with every seat then playing in its style.
     pub(super) fn reward(&mut self, guess: &Guess, first: Move) -> f32 {
-        let (mut state, mut history, mut rng) = (guess.state, self.history, Rng::new(guess.luck));
-        let (seat, menu) = (state.table.mover(), &mut self.menu);
+        let (mut state, mut history, mut rng) = (guess.state, self.history, Rng::new(guess.common_seed));
+        let (seat, action_features) = (state.table.mover(), &mut self.action_features);
         // The critic knows only how hands go among copies of the policy.
         let mut choices_left = if guess.styles == [Style::Sound; SEATS] { HORIZON } else { usize::MAX };
         let mut mv = first;
@@ -46,18 +46,23 @@ impl Rollouts<'_> {
                 Style::Random => Pits::follow(PitsPolicy::Random, view, &mut rng),
                 Style::Sound if view.is_plainly_stuck() => Move::Pass,
                 Style::Sound => {
-                    menu.clear();
-                    encode(view, &history, &self.stakes, menu);
-                    if menu.moves.len() > 1 {
+                    action_features.clear();
+                    encode(view, &history, &self.stakes, action_features);
+                    if action_features.moves.len() > 1 {
                         // Once a seat is out, the rest is short and turns on single cards.
                         if choices_left == 0 && state.table.out == 0 {
-                            let value = self.critic.value(&state, mover, &menu.features[menu.shared()], seat);
+                            let value = self.critic.value(
+                                &state,
+                                mover,
+                                &action_features.features[action_features.shared()],
+                                seat,
+                            );
                             return par::<Pits>(&self.goal)[seat] + value;
                         }
                         choices_left = choices_left.saturating_sub(1);
                     }
-                    self.model.policy.score(menu);
-                    menu.moves[menu.best()]
+                    self.model.policy.score(action_features);
+                    action_features.moves[action_features.best()]
                 }
             };
         }

@@ -46,12 +46,12 @@ struct Clue {
 }
 
 /// The others' moves since the exchange.
-pub(super) struct Evidence {
+pub(super) struct SeenMoves {
     clues: [Vec<Clue>; SEATS],
     chances: Vec<f32>,
 }
 
-impl Evidence {
+impl SeenMoves {
     pub(super) fn new(position: &Position<'_, Pits>) -> Self {
         let mut table = Table::new(position.view.table.rules, position.start);
         let mut clues: [Vec<Clue>; SEATS] = Default::default();
@@ -71,7 +71,7 @@ impl Evidence {
 
 /// How well each style explains the moves of `seat`, if it now holds `hand`.
 #[apply(multiversioned)]
-pub(super) fn fit(evidence: &mut Evidence, seat: usize, hand: CardSet) -> Fit {
+pub(super) fn fit(evidence: &mut SeenMoves, seat: usize, hand: CardSet) -> Fit {
     let (mut fit, chances) = (UNTESTED, &mut evidence.chances);
     // Only suits hang on these draws, and suits are not compared.
     let mut suits = Rng::new(0);

@@ -17,7 +17,7 @@ fn expert(effort: usize) -> Expert {
         search: true,
         reading: ALL,
         halt: Halt::default(),
-        menu: ActionFeatures::default(),
+        action_features: ActionFeatures::default(),
     }
 }
 

@@ -16,9 +16,9 @@ pub(crate) struct Tells {
 
 /// A summary of a hand's moves that a rollout can keep up cheaply.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct History(pub(super) [Tells; SEATS]);
+pub(crate) struct MoveSummary(pub(super) [Tells; SEATS]);
 
-impl History {
+impl MoveSummary {
     /// Takes note of a move that is about to be played at `table`.
     #[inline(always)]
     pub(crate) fn note(&mut self, table: &Table, mv: Move) {

@@ -3,7 +3,7 @@
 mod features;
 mod history;
 
-pub(crate) use history::History;
+pub(crate) use history::MoveSummary;
 
 use self::features::{every_hand, moves, position};
 use super::rules::{Move, Pits, State, Table};
@@ -22,7 +22,7 @@ impl Learn for Pits {
     fn recipe() -> Recipe {
         Recipe {
             hands: 8_500_000,
-            reply_hands: 2_000_000,
+            response_hands: 2_000_000,
             games_one_in: 40,
             reward_scale: 1.0,
             learning_rate: 0.002,
@@ -33,8 +33,8 @@ impl Learn for Pits {
     }
 
     #[inline(always)]
-    fn features(position: &Position<'_, Self>, menu: &mut ActionFeatures<Move>) {
-        encode(position.view, &history(position), &position.stakes, menu);
+    fn features(position: &Position<'_, Self>, action_features: &mut ActionFeatures<Move>) {
+        encode(position.view, &history(position), &position.stakes, action_features);
     }
 
     #[inline(always)]
@@ -48,8 +48,8 @@ impl Learn for Pits {
     }
 }
 
-pub(crate) fn history(position: &Position<'_, Pits>) -> History {
-    let (mut table, mut history) = (Table::new(position.view.table.rules, position.start), History::default());
+pub(crate) fn history(position: &Position<'_, Pits>) -> MoveSummary {
+    let (mut table, mut history) = (Table::new(position.view.table.rules, position.start), MoveSummary::default());
     for &mv in position.moves {
         history.note(&table, mv);
         table.play(mv);
@@ -59,28 +59,33 @@ pub(crate) fn history(position: &Position<'_, Pits>) -> History {
 
 /// [`Learn::features`], for a caller that keeps up the history itself.
 #[apply(multiversioned)]
-pub(crate) fn encode(view: View<'_, Pits>, history: &History, stakes: &Stakes, menu: &mut ActionFeatures<Move>) {
+pub(crate) fn encode(
+    view: View<'_, Pits>,
+    history: &MoveSummary,
+    stakes: &Stakes,
+    action_features: &mut ActionFeatures<Move>,
+) {
     position::describe(
         view,
         history,
         stakes,
         #[inline(always)]
-        |feature| menu.describe(feature),
+        |feature| action_features.describe(feature),
     );
     // Going out is never worse than staying in, so nothing else is offered.
     if let Some(meld) = view.way_out() {
-        return menu.offer(Move::Play(meld));
+        return action_features.offer(Move::Play(meld));
     }
     view.for_each_candidate(
         #[inline(always)]
         |mv| {
-            if !matches!(mv, Move::Play(meld) if meld.is_suited() && menu.moves.contains(&mv)) {
-                menu.offer(mv);
+            if !matches!(mv, Move::Play(meld) if meld.is_suited() && action_features.moves.contains(&mv)) {
+                action_features.offer(mv);
             }
         },
     );
     let mover = moves::Mover::new(view);
-    menu.describe_each(
+    action_features.describe_each(
         #[inline(always)]
         |mv, features| {
             mover.describe(

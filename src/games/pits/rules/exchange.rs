@@ -5,20 +5,20 @@ use crate::cards::{Card, CardSet, rank};
 
 /// What the exchange asks of the seat to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum ExchangeStep {
     GiveBest,
     GiveAny,
     Take,
 }
 
 /// Each step, with the last hand's place of the seat that makes it.
-const STEPS: [(Step, usize); 6] = [
-    (Step::GiveBest, 3),
-    (Step::GiveBest, 4),
-    (Step::Take, 0),
-    (Step::GiveAny, 0),
-    (Step::GiveAny, 1),
-    (Step::Take, 3),
+const STEPS: [(ExchangeStep, usize); 6] = [
+    (ExchangeStep::GiveBest, 3),
+    (ExchangeStep::GiveBest, 4),
+    (ExchangeStep::Take, 0),
+    (ExchangeStep::GiveAny, 0),
+    (ExchangeStep::GiveAny, 1),
+    (ExchangeStep::Take, 3),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl Exchange {
 
     /// The next step, or `None` once play has begun.
     #[inline(always)]
-    pub(crate) fn step(&self) -> Option<Step> {
+    pub(crate) fn step(&self) -> Option<ExchangeStep> {
         STEPS.get(usize::from(self.done)).map(|&(step, _)| step)
     }
 
@@ -55,7 +55,7 @@ impl Exchange {
     }
 
     pub(super) fn give(&mut self, seat: usize, card: Card) {
-        if self.step() == Some(Step::GiveBest) {
+        if self.step() == Some(ExchangeStep::GiveBest) {
             self.ceilings[seat] = card.rank_index();
         }
         self.received[seat] -= CardSet::of(card);
@@ -80,9 +80,9 @@ impl Exchange {
     /// The cards that the seat to move may give or take.
     pub(crate) fn choices(&self, hand: CardSet) -> CardSet {
         match self.step() {
-            Some(Step::GiveBest) => hand & CardSet::of_rank(hand.highest().rank_index()),
-            Some(Step::GiveAny) => hand,
-            Some(Step::Take) => self.offered,
+            Some(ExchangeStep::GiveBest) => hand & CardSet::of_rank(hand.highest().rank_index()),
+            Some(ExchangeStep::GiveAny) => hand,
+            Some(ExchangeStep::Take) => self.offered,
             None => CardSet::EMPTY,
         }
     }

@@ -1,6 +1,6 @@
 //! The legal moves: all of them, one at random, and why a move is not among them.
 
-use super::{Family, Meld, Move, Pits, Step, WILD, Wilds, family::set_ranks, run_families};
+use super::{ExchangeStep, Family, Meld, Move, Pits, WILD, Wilds, family::set_ranks, run_families};
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
@@ -12,7 +12,7 @@ use crate::{
 /// Eleven cards make no run wider than this.
 pub(crate) const WIDEST_RUN: u8 = 3;
 
-impl Step {
+impl ExchangeStep {
     pub(crate) fn with(self, card: Card) -> Move {
         if self == Self::Take { Move::Take(card) } else { Move::Give(card) }
     }
@@ -204,8 +204,10 @@ pub(super) fn check(view: View<'_, Pits>, mv: Move) -> Result<()> {
         missing => refuse!("not held: the hand {hand} has no {missing}"),
     };
     match (table.exchange.step(), mv) {
-        (Some(Step::Take), Move::Take(card)) if table.exchange.offered.contains(card) => Ok(()),
-        (Some(Step::Take), _) => refuse!("not on offer: the exchange asks to take one of {}", table.exchange.offered),
+        (Some(ExchangeStep::Take), Move::Take(card)) if table.exchange.offered.contains(card) => Ok(()),
+        (Some(ExchangeStep::Take), _) => {
+            refuse!("not on offer: the exchange asks to take one of {}", table.exchange.offered)
+        }
         (Some(_), Move::Give(card)) => {
             check_held(CardSet::of(card))?;
             let choices = table.exchange.choices(hand);

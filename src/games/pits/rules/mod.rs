@@ -14,7 +14,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use exchange::Step;
+pub(crate) use exchange::ExchangeStep;
 pub(crate) use family::{Family, run_families};
 pub(crate) use legal::{WIDEST_RUN, random_answer, random_lead, random_over_single};
 pub(crate) use measures::PLACE_NAMES;

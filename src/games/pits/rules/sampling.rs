@@ -17,11 +17,11 @@ pub(crate) struct Dealer {
     known: State,
     /// The other cards, in rising order.
     pool: [Card; 64],
-    shares: [Share; SEATS],
+    shares: [Allotment; SEATS],
 }
 
 #[derive(Clone, Copy)]
-struct Share {
+struct Allotment {
     seat: usize,
     cards: usize,
     /// How many cards of the pool are under this seat's ceiling.
@@ -38,7 +38,7 @@ impl Dealer {
         for (place, card) in pool.iter_mut().zip(unplaced) {
             *place = card;
         }
-        let mut shares: [Share; SEATS] = std::array::from_fn(|seat| Share {
+        let mut shares: [Allotment; SEATS] = std::array::from_fn(|seat| Allotment {
             seat,
             cards: usize::from(table.counts[seat]) - hands[seat].len(),
             eligible: (unplaced & CardSet::below_rank(table.exchange.ceilings[seat] + 1)).len(),

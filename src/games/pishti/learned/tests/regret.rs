@@ -62,12 +62,12 @@ impl<K: Ord> Game<K> {
         values[0]
     }
 
-    /// What the best reply to `other` wins for `player`.
+    /// What the best response to `other` wins for `player`.
     pub(super) fn best_response(&self, player: usize, other: &Strategy) -> f64 {
         self.value(player, other, |_, values| values.iter().copied().fold(f64::MIN, f64::max))
     }
 
-    /// What the best reply wins, as a mean over the two seats. It is zero only at an equilibrium.
+    /// What the best response wins, as a mean over the two seats. It is zero only at an equilibrium.
     pub(super) fn exploitability(&self, [first, second]: &[Strategy; 2]) -> f64 {
         (self.best_response(0, second) + self.best_response(1, first)) / 2.0
     }

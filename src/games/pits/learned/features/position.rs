@@ -6,7 +6,7 @@ use crate::{
     game::{Stakes, Unit, View},
     games::pits::{
         counter::{Split, threats},
-        learned::History,
+        learned::MoveSummary,
         rules::{JOKERS, Pits, SEATS, TWOS, WILD},
     },
     learn::Block,
@@ -68,7 +68,7 @@ fn of_stakes(view: View<'_, Pits>, stakes: &Stakes, add: &mut impl FnMut(usize))
 }
 
 #[inline(always)]
-pub(crate) fn describe(view: View<'_, Pits>, history: &History, stakes: &Stakes, mut add: impl FnMut(usize)) {
+pub(crate) fn describe(view: View<'_, Pits>, history: &MoveSummary, stakes: &Stakes, mut add: impl FnMut(usize)) {
     let (table, unseen) = (view.table, view.unseen());
     of_stakes(view, stakes, &mut add);
     add(SHAPE_TO_BEAT.at([table.beat.map_or(SHAPES + usize::from(table.exchange.step().is_some()), shape)]));

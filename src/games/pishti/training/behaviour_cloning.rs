@@ -27,7 +27,7 @@ const TEMPERED_HANDS: usize = 24;
 /// The share of each choice that is spread over the whole hand, so that no style rules a move out.
 const LABEL_SMOOTHING: f32 = 0.001;
 
-pub(super) struct Mimicry {
+pub(super) struct BehaviourCloning {
     pub(super) learner: Learner<64, 16>,
     pub(super) updates: u64,
     /// One for each of [`IMITATED`].
@@ -36,7 +36,7 @@ pub(super) struct Mimicry {
     key: Key,
 }
 
-impl Mimicry {
+impl BehaviourCloning {
     pub(super) fn new(rules: Rules, key: Key, updates: u64, start: Option<&Weights>) -> Result<Self> {
         let styles = match start.filter(|start| start.has_network("styles")) {
             Some(start) => start.network("styles", STYLE_INPUTS, STYLES)?,
@@ -50,7 +50,7 @@ impl Mimicry {
         Ok(Self { learner: Learner::new(styles), updates, teachers, rules, key })
     }
 
-    /// Watches each style's teacher play against `own`. A reply needs only the last style, which is its `opponent`.
+    /// Watches each style's teacher play against `own`. A best response needs only the last style, which is its `opponent`.
     pub(super) fn update(&mut self, update: u64, own: &Tempered, opponent: Option<&Tempered>) {
         let Self { learner, teachers, rules, key, .. } = self;
         let learning_rate = LEARNING_RATE * (1.0 - update as f32 / self.updates as f32);
@@ -104,8 +104,8 @@ fn fit(styles: &Styles, style: usize, knowledge: &Knowledge<'_>, played: Card, w
         let share = f32::from(chosen.contains(*card)) / chosen.len() as f32;
         let target = share + LABEL_SMOOTHING * (1.0 / hand.len() as f32 - share);
         // A softmax leaves the level of its scores free, so a slight pull keeps them near zero.
-        let slope = odds / total - target + 1e-4 * styles.output(pass, style);
-        let by_first = styles.backward(pass, &[(style, weight * slope)], gradient);
+        let derivative = odds / total - target + 1e-4 * styles.output(pass, style);
+        let by_first = styles.backward(pass, &[(style, weight * derivative)], gradient);
         gradient.add_to_inputs(inputs, &by_first);
     }
 }

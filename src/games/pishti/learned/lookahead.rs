@@ -47,7 +47,7 @@ static ODDS_OF_A_MATCH: [[[u8; 5]; 5]; 53] = {
     table
 };
 
-pub(super) struct Prospects<'a> {
+pub(super) struct Lookahead<'a> {
     scene: &'a Scene,
     hand: CardSet,
     unseen: CardSet,
@@ -55,7 +55,7 @@ pub(super) struct Prospects<'a> {
     other_size: usize,
 }
 
-impl<'a> Prospects<'a> {
+impl<'a> Lookahead<'a> {
     #[inline(always)]
     pub(super) fn new(scene: &'a Scene, hand: CardSet, peeked: CardSet) -> Self {
         let unseen = CardSet::deck(52) - scene.table.shown - hand - peeked;
