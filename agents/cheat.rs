@@ -27,7 +27,12 @@ impl<G: Game> Agent<G> for Cheat<G> {
         refuse!("`cheat` needs the hidden cards, which a position lacks")
     }
 
-    fn cheat(&mut self, position: &Position<'_, G>, truth: Truth<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+    fn cheat(
+        &mut self,
+        position: &Position<'_, G>,
+        truth: Truth<'_, G>,
+        rng: &mut Rng,
+    ) -> Result<G::Move> {
         self.0.search.truth = Some(*truth.0);
         self.0.try_choose(position, rng)
     }

@@ -9,9 +9,17 @@ use crate::{
 };
 
 pub(super) fn definition<G: Game>() -> Definition<G> {
-    Definition::new("ismcts", 1, "single-observer information-set Monte Carlo tree search", |setup| {
-        Ok(Searcher::new(Ismcts { tree: Tree::new(setup)?, inference: setup.switch("inference") }))
-    })
+    Definition::new(
+        "ismcts",
+        1,
+        "single-observer information-set Monte Carlo tree search",
+        |setup| {
+            Ok(Searcher::new(Ismcts {
+                tree: Tree::new(setup)?,
+                inference: setup.switch("inference"),
+            }))
+        },
+    )
     .parameters(Tree::<G>::parameters(1000, "iterations for a decision, each in a sampled world"))
     .parameters([inference_parameter()])
 }

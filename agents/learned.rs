@@ -21,7 +21,10 @@ pub(crate) fn definition<M: Method>() -> Definition<M::Game> {
             action_features: ActionFeatures::default(),
         })
     })
-    .parameters([Setting::file("weights", "a file from `train` or `exploit`, in place of the built-in weights")])
+    .parameters([Setting::file(
+        "weights",
+        "a file from `train` or `exploit`, in place of the built-in weights",
+    )])
 }
 
 struct Learned<M: Method> {
@@ -48,30 +51,45 @@ impl<G: Learn, M: Method<Game = G>> Agent<G> for Learned<M> {
 
     fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
         self.weigh(position);
-        let chances =
-            self.action_features.moves.iter().zip(&self.action_features.scores).filter(|&(_, &chance)| chance > 0.0);
+        let chances = self
+            .action_features
+            .moves
+            .iter()
+            .zip(&self.action_features.scores)
+            .filter(|&(_, &chance)| chance > 0.0);
         Ok(Some(chances.map(|(&mv, &chance)| (mv, chance.into())).collect()))
     }
 
-    fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
+    fn rate(
+        &mut self,
+        position: &Position<'_, G>,
+        rng: &mut Rng,
+    ) -> Result<Option<Assessment<G::Move>>> {
         let Self { model, action_features } = self;
         model.score(position, action_features);
         let goal = Goal::new::<G>(position.stakes);
-        let rewards =
-            model.value_function.as_ref().map(|value_function| value_function.rewards(position, action_features, rng));
+        let rewards = model
+            .value_function
+            .as_ref()
+            .map(|value_function| value_function.rewards(position, action_features, rng));
         let rated = |index: usize| {
             let guess = rewards.as_ref().map(|rewards| goal.on_scale(rewards[index].into()));
             Rated::new(
                 action_features.moves[index],
-                guess.map(|guess| certainty(position, action_features.moves[index], rng).unwrap_or(guess)),
+                guess.map(|guess| {
+                    certainty(position, action_features.moves[index], rng).unwrap_or(guess)
+                }),
             )
         };
-        Ok(Some(Assessment::new(goal.scale(), action_features.ranking().into_iter().map(rated).collect())))
+        Ok(Some(Assessment::new(
+            goal.scale(),
+            action_features.ranking().into_iter().map(rated).collect(),
+        )))
     }
 }
 
-/// The chance 1 or 0, which no network quite gives, if the game ends the same way after `mv` however
-/// often the hand is played out at random.
+/// The chance 1 or 0, which no network quite gives, if the game ends the same way after `mv`
+/// however often the hand is played out at random.
 fn certainty<G: Learn>(position: &Position<'_, G>, mv: G::Move, rng: &mut Rng) -> Option<f64> {
     const PLAYOUTS: usize = 300;
     position.target().filter(|_| position.scale() == Scale::Win)?;

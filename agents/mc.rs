@@ -1,6 +1,8 @@
 //! `mc`: flat Monte Carlo, which tries every move in the same sampled worlds.
 
-use super::search::{BUDGET_LIMIT, MoveStatistics, Rollouts, Search, Searcher, Worlds, inference_parameter};
+use super::search::{
+    BUDGET_LIMIT, MoveStatistics, Rollouts, Search, Searcher, Worlds, inference_parameter,
+};
 use crate::{
     agent::Definition,
     cpu::{apply, multiversioned},
@@ -12,16 +14,26 @@ use crate::{
 };
 
 pub(super) fn definition<G: Game>() -> Definition<G> {
-    let budget = Setting::count("rollouts", 1000, BUDGET_LIMIT, "rollouts for a decision, over all moves together");
-    Definition::new("mc", 1, "flat Monte Carlo: tries every move in the same sampled worlds", |setup| {
-        Ok(Searcher::new(MonteCarlo {
-            budget: setup.count("rollouts") as usize,
-            rollouts: Rollouts::new(setup)?,
-            is_random: setup.choice("rollout") == "random",
-            inference: setup.switch("inference"),
-            halt: setup.halt().clone(),
-        }))
-    })
+    let budget = Setting::count(
+        "rollouts",
+        1000,
+        BUDGET_LIMIT,
+        "rollouts for a decision, over all moves together",
+    );
+    Definition::new(
+        "mc",
+        1,
+        "flat Monte Carlo: tries every move in the same sampled worlds",
+        |setup| {
+            Ok(Searcher::new(MonteCarlo {
+                budget: setup.count("rollouts") as usize,
+                rollouts: Rollouts::new(setup)?,
+                is_random: setup.choice("rollout") == "random",
+                inference: setup.switch("inference"),
+                halt: setup.halt().clone(),
+            }))
+        },
+    )
     .parameters([budget, Rollouts::<G>::parameter(), inference_parameter()])
 }
 
@@ -43,8 +55,11 @@ impl<G: Game> Search<G> for MonteCarlo<G> {
     ) -> Result<Vec<MoveStatistics>> {
         let worlds = (self.budget / candidates.len()).max(1);
         let is_plain = self.is_random && !self.inference;
-        let quick =
-            if is_plain { G::ROLLOUT.random_values(position.view, candidates, worlds, goal, rng) } else { None };
+        let quick = if is_plain {
+            G::ROLLOUT.random_values(position.view, candidates, worlds, goal, rng)
+        } else {
+            None
+        };
         quick
             .map_or_else(|| move_by_move(self, position, candidates, worlds, goal, rng), Ok)
             .map(MoveStatistics::by_visits)

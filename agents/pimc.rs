@@ -44,7 +44,13 @@ impl<G: Game> Search<G> for Pimc<G> {
         // A world is one sample, however many rollouts it had.
         let mut means = vec![ValueSum::default(); candidates.len()];
         for _ in (0..self.worlds).take_while(|_| !self.halt.is_raised()) {
-            let values = self.tree.grow(position, &mut Worlds::Fixed(worlds.draw(rng)), candidates, goal, rng)?;
+            let values = self.tree.grow(
+                position,
+                &mut Worlds::Fixed(worlds.draw(rng)),
+                candidates,
+                goal,
+                rng,
+            )?;
             for (place, value) in values.iter().enumerate() {
                 visits[place] += value.count;
                 if let Some(mean) = value.mean() {
@@ -52,6 +58,10 @@ impl<G: Game> Search<G> for Pimc<G> {
                 }
             }
         }
-        Ok(visits.into_iter().zip(means).map(|(support, value)| MoveStatistics { support, value }).collect())
+        Ok(visits
+            .into_iter()
+            .zip(means)
+            .map(|(support, value)| MoveStatistics { support, value })
+            .collect())
     }
 }

@@ -2,14 +2,15 @@
 //!
 //!     cargo run --release --example hearts -- tournament hearts random mc
 //!
-//! Four seats play thirteen tricks. Each heart taken costs a point and the queen of spades 13, unless
-//! one seat takes them all, which costs each other seat 26. A seat scores 26 less its penalty.
+//! Four seats play thirteen tricks. Each heart taken costs a point and the queen of spades 13,
+//! unless one seat takes them all, which costs each other seat 26. A seat scores 26 less its
+//! penalty.
 
 use std::process::ExitCode;
 
 use cardlab::{
-    Card, CardSet, Error, Game, Measure, Options, Picture, Position, Present, Rank, Registry, Rng, Start, Suit, Unit,
-    View, World, deal_unseen,
+    Card, CardSet, Error, Game, Measure, Options, Picture, Position, Present, Rank, Registry, Rng,
+    Start, Suit, Unit, View, World, deal_unseen,
 };
 
 const SEATS: usize = 4;
@@ -224,7 +225,8 @@ impl Present<Self> for Hearts {
 
     fn situation(&self, position: &Position<'_, Self>, names: &[String]) -> Vec<String> {
         let taken = names.iter().zip(position.view().table.taken);
-        let taken: Vec<_> = taken.map(|(name, cards)| format!("{name} {}", penalty(cards))).collect();
+        let taken: Vec<_> =
+            taken.map(|(name, cards)| format!("{name} {}", penalty(cards))).collect();
         let trick: Vec<_> = trick(position).iter().map(Card::to_string).collect();
         let trick = if trick.is_empty() { "your lead".to_owned() } else { trick.join(" ") };
         vec![format!("Penalties: {}", taken.join(", ")), format!("Trick: {trick}")]

@@ -8,8 +8,8 @@
 use std::{fmt, process::ExitCode};
 
 use cardlab::{
-    Card, CardSet, Encode, Encoder, Error, Fields, Game, Learn, Position, Rank, Recall, Registry, Rng, Start, Suit,
-    View,
+    Card, CardSet, Encode, Encoder, Error, Fields, Game, Learn, Position, Rank, Recall, Registry,
+    Rng, Start, Suit, View,
 };
 
 const RANKS: [Rank; 3] = [Rank::Jack, Rank::Queen, Rank::King];

@@ -23,17 +23,18 @@ impl<G: Game> Agent<G> for Sampler {
             };
             worlds.iter().copied().map(play_out).sum()
         };
-        position.legal_moves().into_iter().max_by_key(|&mv| points_after(mv)).expect("a seat to move has a move")
+        position
+            .legal_moves()
+            .into_iter()
+            .max_by_key(|&mv| points_after(mv))
+            .expect("a seat to move has a move")
     }
 }
 
 fn main() -> Result<ExitCode, Error> {
     let summary = "plays each move out in eight sampled worlds";
-    let registry = Registry::new().add::<Pishti, _>("sampler", 1, summary, || Sampler)?.add::<Pits, _>(
-        "sampler",
-        1,
-        summary,
-        || Sampler,
-    )?;
+    let registry = Registry::new()
+        .add::<Pishti, _>("sampler", 1, summary, || Sampler)?
+        .add::<Pits, _>("sampler", 1, summary, || Sampler)?;
     Ok(cardlab::main(&registry))
 }

@@ -1,11 +1,14 @@
-//! Information-set MCTS (Cowling, Powley and Whitehouse, 2012) on the public API, with a parameter of
-//! its own and rollouts by the built-in `counter`:
+//! Information-set MCTS (Cowling, Powley and Whitehouse, 2012) on the public API, with a parameter
+//! of its own and rollouts by the built-in `counter`:
 //!
-//!     cargo run --release --example own_search -- tournament pits 'own:c={0.5,2}' --against greedy --hands 200
+//!     cargo run --release --example own_search -- tournament pits 'own:c={0.5,2}' \
+//!         --against greedy --hands 200
 
 use std::process::ExitCode;
 
-use cardlab::{Agent, Definition, Error, Game, Pishti, Pits, Player, Position, Registry, Rng, Setting, World};
+use cardlab::{
+    Agent, Definition, Error, Game, Pishti, Pits, Player, Position, Registry, Rng, Setting, World,
+};
 
 /// A move in the tree, with the rewards of the seat that made it.
 struct Node<G: Game> {
@@ -24,10 +27,19 @@ struct Search<G: Game> {
 }
 
 impl<G: Game> Search<G> {
-    /// Plays one world to its end: down the tree to an untried move, and on from there by a rollout.
-    fn iterate(&mut self, nodes: &mut Vec<Node<G>>, world: &mut World<G>, rng: &mut Rng) -> Result<(), Error> {
-        let Some(position) = world.position().filter(|_| !world.is_settled()) else { return Ok(()) };
-        let (seat, moves) = (position.seat(), position.short_list());
+    /// Plays one world to its end: down the tree to an untried move, and on from there by a
+    /// rollout.
+    fn iterate(
+        &mut self,
+        nodes: &mut Vec<Node<G>>,
+        world: &mut World<G>,
+        rng: &mut Rng,
+    ) -> Result<(), Error> {
+        let Some(position) = world.position().filter(|_| !world.is_settled()) else {
+            return Ok(());
+        };
+        let seat = position.seat();
+        let moves = position.short_list();
         let untried: Vec<G::Move> =
             moves.iter().copied().filter(|&mv| nodes.iter().all(|node| node.mv != mv)).collect();
         if !untried.is_empty() {
@@ -38,9 +50,13 @@ impl<G: Game> Search<G> {
             0.0 => f64::INFINITY,
             visits => node.reward / visits + self.c * (node.available.ln() / visits).sqrt(),
         };
-        let mut legal: Vec<&mut Node<G>> = nodes.iter_mut().filter(|node| moves.contains(&node.mv)).collect();
+        let mut legal: Vec<&mut Node<G>> =
+            nodes.iter_mut().filter(|node| moves.contains(&node.mv)).collect();
         legal.iter_mut().for_each(|node| node.available += 1.0);
-        let node = legal.into_iter().max_by(|a, b| bound(a).total_cmp(&bound(b))).expect("there is a move");
+        let node = legal
+            .into_iter()
+            .max_by(|a, b| bound(a).total_cmp(&bound(b)))
+            .expect("there is a move");
 
         world.play(node.mv)?;
         if node.visits == 0.0 {
@@ -60,7 +76,8 @@ impl<G: Game> Agent<G> for Search<G> {
     }
 
     fn try_choose(&mut self, position: &Position<G>, rng: &mut Rng) -> Result<G::Move, Error> {
-        let (moves, mut first_moves) = (position.short_list(), Vec::new());
+        let moves = position.short_list();
+        let mut first_moves = Vec::new();
         for _ in 0..if moves.len() > 1 { self.iterations } else { 0 } {
             self.iterate(&mut first_moves, &mut position.sample(rng), rng)?;
         }
@@ -71,7 +88,11 @@ impl<G: Game> Agent<G> for Search<G> {
 
 fn definition<G: Game>(c: f64) -> Definition<G> {
     Definition::new("own", 1, "a short ISMCTS", |setup| {
-        Ok(Search { c: setup.real("c"), iterations: setup.count("iterations"), rollout: setup.player("rollout")? })
+        Ok(Search {
+            c: setup.real("c"),
+            iterations: setup.count("iterations"),
+            rollout: setup.player("rollout")?,
+        })
     })
     .parameters([
         Setting::real("c", c, 0.0..=1000.0, "the UCB constant, in points"),
@@ -82,6 +103,7 @@ fn definition<G: Game>(c: f64) -> Definition<G> {
 }
 
 fn main() -> Result<ExitCode, Error> {
-    let registry = Registry::new().define(definition::<Pishti>(20.0))?.define(definition::<Pits>(1.0))?;
+    let registry =
+        Registry::new().define(definition::<Pishti>(20.0))?.define(definition::<Pits>(1.0))?;
     Ok(cardlab::main(&registry))
 }

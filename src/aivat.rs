@@ -12,7 +12,12 @@ pub(crate) trait Aivat<G: Game>: Send {
     ///
     /// Hands with the same `seed` and `deal` sample the same cards, so that much of the sampling's
     /// error cancels between the two sides of a deal, and between candidates.
-    fn margin(&self, hand: &World<G>, known: (&mut Player<G>, usize), origin: (u64, u64)) -> Result<f64>;
+    fn margin(
+        &self,
+        hand: &World<G>,
+        known: (&mut Player<G>, usize),
+        origin: (u64, u64),
+    ) -> Result<f64>;
 }
 
 /// The part of a game that makes its estimator.
@@ -26,7 +31,10 @@ pub(crate) fn estimator<G: Game>(registry: &Registry) -> Result<Box<dyn Aivat<G>
     match registry.optional_part::<MakeAivat<G>>(GameKind::of::<G>()) {
         Some(make) => make(),
         None if G::SEATS > 2 => {
-            refuse!("`aivat` is for a two-player game: in {} more than one other hand is hidden", G::NAME)
+            refuse!(
+                "`aivat` is for a two-player game: in {} more than one other hand is hidden",
+                G::NAME
+            )
         }
         None => refuse!("`aivat` needs an estimator, which {} lacks", G::NAME),
     }

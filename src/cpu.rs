@@ -2,8 +2,9 @@
 
 pub(crate) use macro_rules_attribute::apply;
 
-/// `#[apply(multiversioned)]` builds a function twice, for AVX2 with the bit instructions and for any
-/// processor, and picks at run time. What it calls must be inlined to get the same instructions.
+/// `#[apply(multiversioned)]` builds a function twice, for AVX2 with the bit instructions and for
+/// any processor, and picks at run time. What it calls must be inlined to get the same
+/// instructions.
 macro_rules! multiversioned {
     ($($function:tt)*) => {
         #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]

@@ -24,8 +24,8 @@ pub enum ErrorKind {
     BadInput,
     /// A check, a run or an agent failed.
     Failed,
-    /// A run cannot go on, and a random move cannot make up for it: the machine lacks something, or an
-    /// agent cannot be started.
+    /// A run cannot go on, and a random move cannot make up for it: the machine lacks something, or
+    /// an agent cannot be started.
     Fatal,
     /// What was asked for does not fit in memory.
     OutOfMemory,
@@ -84,7 +84,9 @@ impl Error {
         /// `ENFILE` and `EMFILE`, which have these numbers on every Unix.
         const NO_DESCRIPTORS: [Option<i32>; 2] = [Some(23), Some(24)];
         match cause.kind() {
-            _ if cfg!(unix) && NO_DESCRIPTORS.contains(&cause.raw_os_error()) => self.lacking(Resource::Descriptors),
+            _ if cfg!(unix) && NO_DESCRIPTORS.contains(&cause.raw_os_error()) => {
+                self.lacking(Resource::Descriptors)
+            }
             io::ErrorKind::WouldBlock => self.lacking(Resource::Processes),
             io::ErrorKind::OutOfMemory => self.lacking(Resource::Memory),
             _ => self,
@@ -97,17 +99,27 @@ impl Error {
             Resource::Processes => ("processes", "raise `ulimit -u` or the container's limit"),
             Resource::Memory => ("memory", "give the job more"),
         };
-        self.into_fatal().hint(format_args!("The run ran out of {what}. Use fewer --threads or bots, or {remedy}."))
+        self.into_fatal().hint(format_args!(
+            "The run ran out of {what}. Use fewer --threads or bots, or {remedy}."
+        ))
     }
 
     pub(crate) fn on_output(cause: &io::Error) -> Self {
-        let kind = if cause.kind() == io::ErrorKind::BrokenPipe { ErrorKind::PipeClosed } else { ErrorKind::Failed };
+        let kind = if cause.kind() == io::ErrorKind::BrokenPipe {
+            ErrorKind::PipeClosed
+        } else {
+            ErrorKind::Failed
+        };
         Self { kind, message: format!("cannot write to standard output: {cause}") }
     }
 
     /// Bad input, as a check or run that failed.
     pub(crate) fn into_failure(self) -> Self {
-        if self.kind == ErrorKind::BadInput { Self { kind: ErrorKind::Failed, ..self } } else { self }
+        if self.kind == ErrorKind::BadInput {
+            Self { kind: ErrorKind::Failed, ..self }
+        } else {
+            self
+        }
     }
 
     /// A failure, as one that no random move makes up for.

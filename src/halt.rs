@@ -13,7 +13,8 @@ use std::sync::{
 /// use cardlab::{Halt, Registry, Tournament};
 ///
 /// let halt = Halt::new();
-/// let endless = Tournament::new("pishti", ["greedy", "random"]).games(1_000_000_000_000).halt(&halt);
+/// let endless =
+///     Tournament::new("pishti", ["greedy", "random"]).games(1_000_000_000_000).halt(&halt);
 /// let playing = std::thread::spawn(move || endless.run(&Registry::new()));
 /// halt.raise();
 /// assert_eq!(playing.join().unwrap().unwrap_err().exit_status(), 130);
@@ -38,7 +39,8 @@ impl Halt {
         self.0.load(Ordering::SeqCst)
     }
 
-    /// A flag that Ctrl-C and SIGTERM raise, in place of ending the process. It is for the command line alone.
+    /// A flag that Ctrl-C and SIGTERM raise, in place of ending the process. It is for the command
+    /// line alone.
     pub(crate) fn on_signals() -> Self {
         use signal_hook::consts::{SIGINT, SIGTERM};
         let halt = Self::default();
@@ -48,7 +50,8 @@ impl Halt {
             // Without a handler the signal ends the process, which a run also survives.
             let _ = signal_hook::flag::register(signal, Arc::clone(&halt.0));
         }
-        // With any handler, passing a limit on the size of files is a failed write, like a full disk.
+        // With any handler, passing a limit on the size of files is a failed write, like a full
+        // disk.
         #[cfg(unix)]
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         halt
@@ -62,8 +65,8 @@ impl Halt {
     }
 }
 
-/// Ends the process by SIGINT, if [`Halt::on_signals`] caught a Ctrl-C that was typed at the terminal.
-/// A shell leaves its loop or script only when its child dies of the signal.
+/// Ends the process by SIGINT, if [`Halt::on_signals`] caught a Ctrl-C that was typed at the
+/// terminal. A shell leaves its loop or script only when its child dies of the signal.
 pub(crate) fn pass_on_ctrl_c() {
     #[cfg(unix)]
     if terminal::has_interrupted() {
@@ -91,9 +94,15 @@ mod terminal {
     }
 
     pub(super) fn has_interrupted() -> bool {
-        // Other systems do not give the origin in a portable way, so there it is enough to be at a terminal.
-        let is_typed =
-            |code| if cfg!(target_os = "linux") { code == SI_KERNEL } else { std::io::stdin().is_terminal() };
+        // Other systems do not give the origin in a portable way, so there it is enough to be at a
+        // terminal.
+        let is_typed = |code| {
+            if cfg!(target_os = "linux") {
+                code == SI_KERNEL
+            } else {
+                std::io::stdin().is_terminal()
+            }
+        };
         let mut caught = CAUGHT.lock().ok();
         let signals = caught.as_mut().and_then(|caught| caught.as_mut());
         signals.is_some_and(|signals| signals.pending().any(|signal| is_typed(signal.si_code)))

@@ -1,8 +1,8 @@
-//! Fast, reproducible tournaments between agents for card games with hidden information: [`Pishti`],
-//! also in partnerships as [`PishtiTeams`], [`Pits`], and any [`Game`] of your own.
+//! Fast, reproducible tournaments between agents for card games with hidden information:
+//! [`Pishti`], also in partnerships as [`PishtiTeams`], [`Pits`], and any [`Game`] of your own.
 //!
-//! Most work needs only the `cardlab` command. The library is for stepping a [`Match`], or many in a
-//! [`VectorEnv`], for writing an [`Agent`], and for running a [`Tournament`] from code:
+//! Most work needs only the `cardlab` command. The library is for stepping a [`Match`], or many in
+//! a [`VectorEnv`], for writing an [`Agent`], and for running a [`Tournament`] from code:
 //!
 //! ```
 //! use cardlab::{Agent, Card, Pishti, Position, Registry, Rng, Tournament};
@@ -62,16 +62,18 @@ mod vector_env;
 mod words;
 
 pub use agent::{
-    Agent, Assessment, Chances, Dealt, Definition, Identity, Player, Policies, Rated, Registry, Setup, Turn,
+    Agent, Assessment, Chances, Dealt, Definition, Identity, Player, Policies, Rated, Registry,
+    Setup, Turn,
 };
 pub use cards::{Card, CardBag, CardSet, Cards, Rank, Suit};
 pub use cli::{main, run_command};
 pub use conformance::check_game;
 pub use error::{Error, ErrorKind};
 pub use game::{
-    Candidate, Claim, Encode, Encoder, Encoding, Event, Fields, Game, Goal, History, Likelihood, MAX_SEATS, Match,
-    MatchBuilder, MatchEquity, Measure, Observed, Options, Pace, Picture, Playout, Position, Present, Recall, Rollout,
-    Sampler, Scale, Start, Unit, ValueSum, View, World, deal_unseen,
+    Candidate, Claim, Encode, Encoder, Encoding, Event, Fields, Game, Goal, History, Likelihood,
+    MAX_SEATS, Match, MatchBuilder, MatchEquity, Measure, Observed, Options, Pace, Picture,
+    Playout, Position, Present, Recall, Rollout, Sampler, Scale, Start, Unit, ValueSum, View,
+    World, deal_unseen,
 };
 pub use games::{
     pishti::{FaceDown, Pishti, PishtiFor, PishtiTeams, Rules as PishtiRules, Taken},

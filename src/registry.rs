@@ -30,7 +30,9 @@ impl Registry {
             .with(HelpExamples(pishti::EXAMPLES))
             .with(FirstSettings(pishti::FIRST_SETTINGS))
             .enter(&mut registry, true);
-        Registration::<PishtiTeams>::new(pishti::team_agents()).learned_by::<TeamsMethod>().enter(&mut registry, true);
+        Registration::<PishtiTeams>::new(pishti::team_agents())
+            .learned_by::<TeamsMethod>()
+            .enter(&mut registry, true);
         Registration::new(pits::agents())
             .learned_by::<Standard<Pits>>()
             .with(HelpExamples(pits::EXAMPLES))
@@ -57,7 +59,11 @@ impl Registry {
         check_shape::<G>()?;
         let filled = Encoding::of::<G>().size;
         if filled != G::OBSERVATION_SIZE {
-            refuse!("the `OBSERVATION_SIZE` of {} is {}, but `describe` fills {filled}", G::NAME, G::OBSERVATION_SIZE);
+            refuse!(
+                "the `OBSERVATION_SIZE` of {} is {}, but `describe` fills {filled}",
+                G::NAME,
+                G::OBSERVATION_SIZE
+            );
         }
         if G::INPUTS.max(G::CRITIC_INPUTS) > 1 << 16 {
             refuse!("{} has more than 65,536 features", G::NAME);

@@ -26,7 +26,8 @@ pub struct Rng {
     spare_draws: u8,
 }
 
-/// Twelve draws use 24 bits of a word at most, so no outcome is off by more than 2⁻⁴⁰ of its chance.
+/// Twelve draws use 24 bits of a word at most, so no outcome is off by more than 2⁻⁴⁰ of its
+/// chance.
 const SMALL_DRAWS: u8 = 12;
 
 /// The SplitMix64 step: a bijection that spreads every bit over the whole word.
@@ -58,7 +59,11 @@ impl Key {
 
     #[inline(always)]
     pub(crate) fn stream(self) -> Rng {
-        Rng { words: Pcg64Mcg::new(u128::from(self.0) << 64 | u128::from(mix(self.0))), spare: 0, spare_draws: 0 }
+        Rng {
+            words: Pcg64Mcg::new(u128::from(self.0) << 64 | u128::from(mix(self.0))),
+            spare: 0,
+            spare_draws: 0,
+        }
     }
 }
 
@@ -118,12 +123,16 @@ impl Rng {
     }
 
     /// The place of one of `weights`, drawn in proportion to them, or `None` if none is above zero.
-    pub fn weighted(&mut self, weights: impl IntoIterator<Item = f64, IntoIter: Clone>) -> Option<usize> {
+    pub fn weighted(
+        &mut self,
+        weights: impl IntoIterator<Item = f64, IntoIter: Clone>,
+    ) -> Option<usize> {
         let weights = weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0.0);
         let mut point = self.fraction() * weights.clone().map(|(_, weight)| weight).sum::<f64>();
         let mut drawn = None;
         for (place, weight) in weights {
-            (drawn, point) = (Some(place), point - weight);
+            drawn = Some(place);
+            point = point - weight;
             if point < 0.0 {
                 break;
             }
@@ -137,16 +146,18 @@ impl Rng {
         self.small_draws(1, bound)
     }
 
-    /// The next `draws` small draws as the digits of one number, if `outcomes` is the product of their
-    /// bounds. That holds while a stream is always read in groups of one size.
+    /// The next `draws` small draws as the digits of one number, if `outcomes` is the product of
+    /// their bounds. That holds while a stream is always read in groups of one size.
     #[inline(always)]
     pub(crate) fn small_draws(&mut self, draws: u8, outcomes: usize) -> usize {
         debug_assert!(outcomes <= 1 << (2 * draws) && SMALL_DRAWS.is_multiple_of(draws));
         if self.spare_draws < draws {
-            (self.spare, self.spare_draws) = (self.word(), SMALL_DRAWS);
+            self.spare = self.word();
+            self.spare_draws = SMALL_DRAWS;
         }
         let wide = u128::from(self.spare) * outcomes as u128;
-        (self.spare, self.spare_draws) = (wide as u64, self.spare_draws - draws);
+        self.spare = wide as u64;
+        self.spare_draws -= draws;
         (wide >> 64) as usize
     }
 
@@ -160,10 +171,12 @@ impl Rng {
             let mut draws = [0; N];
             for (draw, bound) in draws.iter_mut().zip(bounds) {
                 let wide = u128::from(rest) * bound as u128;
-                (*draw, rest) = ((wide >> 64) as usize, wide as u64);
+                *draw = (wide >> 64) as usize;
+                rest = wide as u64;
             }
             // Several dice have at most 2⁴⁸ outcomes, so their product is seldom needed.
-            if rest >= if N == 1 { bounds[0] as u64 } else { 1 << 48 } || is_unbiased(rest, bounds) {
+            if rest >= if N == 1 { bounds[0] as u64 } else { 1 << 48 } || is_unbiased(rest, bounds)
+            {
                 return draws;
             }
         }

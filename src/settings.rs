@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     error::{Result, refuse},
     text::{
-        choose, grouped, listed, normalised, parse_count, parse_integer, parse_real, printable, quoted, real_range,
+        choose, grouped, listed, normalised, parse_count, parse_integer, parse_real, printable,
+        quoted, real_range,
     },
 };
 
@@ -70,19 +71,34 @@ impl Setting {
     }
 
     /// A whole number, which may be zero or negative.
-    pub fn integer(name: &'static str, default: i64, range: RangeInclusive<i64>, help: &'static str) -> Self {
+    pub fn integer(
+        name: &'static str,
+        default: i64,
+        range: RangeInclusive<i64>,
+        help: &'static str,
+    ) -> Self {
         Self { name, help, default: Value::Integer(default), domain: Domain::Integer(range) }
     }
 
     /// Any finite number in `range`.
-    pub fn real(name: &'static str, default: f64, range: RangeInclusive<f64>, help: &'static str) -> Self {
+    pub fn real(
+        name: &'static str,
+        default: f64,
+        range: RangeInclusive<f64>,
+        help: &'static str,
+    ) -> Self {
         let finite = range.start().max(f64::MIN)..=range.end().min(f64::MAX);
         Self { name, help, default: Value::Real(default), domain: Domain::Real(finite) }
     }
 
     /// One of `choices`, of which the first is the default.
     pub fn choice(name: &'static str, choices: &[&'static str], help: &'static str) -> Self {
-        Self { name, help, default: Value::first_of(choices), domain: Domain::Choice(choices.to_vec()) }
+        Self {
+            name,
+            help,
+            default: Value::first_of(choices),
+            domain: Domain::Choice(choices.to_vec()),
+        }
     }
 
     /// A file, or by default none. A run records its hash, and never blends two versions of it.
@@ -90,15 +106,19 @@ impl Setting {
         Self { name, help, default: Value::first_of(&[]), domain: Domain::File }
     }
 
-    /// The name of any agent, which plays at its defaults. The first of `examples` is the default. A
-    /// run records that agent's revision too.
+    /// The name of any agent, which plays at its defaults. The first of `examples` is the default.
+    /// A run records that agent's revision too.
     pub fn agent(name: &'static str, examples: &[&'static str], help: &'static str) -> Self {
         let domain = Domain::Agent { built_in: Vec::new(), examples: examples.to_vec() };
         Self { name, help, default: Value::first_of(examples), domain }
     }
 
     /// One of `built_in`, of which the first is the default, or else the name of any agent.
-    pub(crate) fn choice_or_agent(name: &'static str, built_in: &[&'static str], help: &'static str) -> Self {
+    pub(crate) fn choice_or_agent(
+        name: &'static str,
+        built_in: &[&'static str],
+        help: &'static str,
+    ) -> Self {
         let domain = Domain::Agent { built_in: built_in.to_vec(), examples: built_in.to_vec() };
         Self { name, help, default: Value::first_of(built_in), domain }
     }
@@ -112,7 +132,9 @@ impl Setting {
             Domain::Real(range) => real_range(range),
             Domain::Choice(choices) => listed(choices, "or"),
             Domain::File => "a file".to_owned(),
-            Domain::Agent { examples, .. } => listed(examples.iter().chain(&["any other agent"]), "or"),
+            Domain::Agent { examples, .. } => {
+                listed(examples.iter().chain(&["any other agent"]), "or")
+            }
         }
     }
 
@@ -164,7 +186,9 @@ pub struct Settings(BTreeMap<String, Value>);
 
 impl Settings {
     pub(crate) fn defaults(known: &[Setting]) -> Self {
-        known.iter().fold(Self::default(), |all, setting| all.with(setting.name, setting.default.clone()))
+        known
+            .iter()
+            .fold(Self::default(), |all, setting| all.with(setting.name, setting.default.clone()))
     }
 
     /// Sets a value that is known to be allowed.
@@ -231,35 +255,45 @@ impl Settings {
     /// The value of a [`Setting::switch`].
     #[track_caller]
     pub fn switch(&self, name: &str) -> bool {
-        let Some(Value::Switch(value)) = self.0.get(name) else { panic!("no switch is named `{name}`") };
+        let Some(Value::Switch(value)) = self.0.get(name) else {
+            panic!("no switch is named `{name}`")
+        };
         *value
     }
 
     /// The value of a [`Setting::count`].
     #[track_caller]
     pub fn count(&self, name: &str) -> u64 {
-        let Some(Value::Count(value)) = self.0.get(name) else { panic!("no count is named `{name}`") };
+        let Some(Value::Count(value)) = self.0.get(name) else {
+            panic!("no count is named `{name}`")
+        };
         *value
     }
 
     /// The value of a [`Setting::integer`].
     #[track_caller]
     pub fn integer(&self, name: &str) -> i64 {
-        let Some(Value::Integer(value)) = self.0.get(name) else { panic!("no integer is named `{name}`") };
+        let Some(Value::Integer(value)) = self.0.get(name) else {
+            panic!("no integer is named `{name}`")
+        };
         *value
     }
 
     /// The value of a [`Setting::real`].
     #[track_caller]
     pub fn real(&self, name: &str) -> f64 {
-        let Some(Value::Real(value)) = self.0.get(name) else { panic!("no real number is named `{name}`") };
+        let Some(Value::Real(value)) = self.0.get(name) else {
+            panic!("no real number is named `{name}`")
+        };
         *value
     }
 
     /// The value of a [`Setting::choice`], or a file or agent as it was typed.
     #[track_caller]
     pub fn choice(&self, name: &str) -> &str {
-        let Some(Value::Text(value)) = self.0.get(name) else { panic!("no choice is named `{name}`") };
+        let Some(Value::Text(value)) = self.0.get(name) else {
+            panic!("no choice is named `{name}`")
+        };
         value
     }
 }
@@ -279,7 +313,8 @@ impl fmt::Display for Value {
 /// As on the command line: `key=value,key=value`.
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pairs: Vec<String> = self.pairs().map(|(name, value)| format!("{name}={value}")).collect();
+        let pairs: Vec<String> =
+            self.pairs().map(|(name, value)| format!("{name}={value}")).collect();
         f.write_str(&pairs.join(","))
     }
 }

@@ -73,7 +73,11 @@ fn typed(texts: impl IntoIterator<Item = impl ToString>) -> Vec<Typed> {
 impl Tournament {
     /// A round robin of `agents`, each written as on the command line.
     pub fn new(game: &str, agents: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self::of(Proposal { game: Typed::from(&game), agents: typed(agents), ..Proposal::default() })
+        Self::of(Proposal {
+            game: Typed::from(&game),
+            agents: typed(agents),
+            ..Proposal::default()
+        })
     }
 
     /// The experiment in a TOML file, as `cardlab run` plays it. Its programs run from the file's
@@ -83,7 +87,10 @@ impl Tournament {
     ///
     /// If the file cannot be read, or has a key that no experiment has.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { file: Some(path.as_ref().to_owned()), ..Self::of(read_experiment(path.as_ref())?) })
+        Ok(Self {
+            file: Some(path.as_ref().to_owned()),
+            ..Self::of(read_experiment(path.as_ref())?)
+        })
     }
 
     pub(crate) fn of(draft: Proposal) -> Self {
@@ -111,13 +118,15 @@ impl Tournament {
 
     /// Plays this many whole games at each table.
     pub fn games(mut self, count: u64) -> Self {
-        (self.draft.games, self.draft.hands) = (Some(Typed::from(&count)), None);
+        self.draft.games = Some(Typed::from(&count));
+        self.draft.hands = None;
         self
     }
 
     /// Plays this many single hands at each table.
     pub fn hands(mut self, count: u64) -> Self {
-        (self.draft.games, self.draft.hands) = (None, Some(Typed::from(&count)));
+        self.draft.games = None;
+        self.draft.hands = Some(Typed::from(&count));
         self
     }
 
@@ -145,8 +154,9 @@ impl Tournament {
         self
     }
 
-    /// Also gives each margin with the luck taken out, and judges by that. It needs single hands of a game that has an estimator,
-    /// and at each table an agent that gives its chances, such as `learned`.
+    /// Also gives each margin with the luck taken out, and judges by that. It needs single hands of
+    /// a game that has an estimator, and at each table an agent that gives its chances, such as
+    /// `learned`.
     pub fn aivat(mut self) -> Self {
         self.draft.aivat = Some(Typed::from(&true));
         self
@@ -189,7 +199,8 @@ impl Tournament {
         self
     }
 
-    /// Says what happens when an agent fails: the run may `stop`, as by default, or play a `random` move.
+    /// Says what happens when an agent fails: the run may `stop`, as by default, or play a `random`
+    /// move.
     pub fn on_fault(mut self, action: &str) -> Self {
         self.draft.on_fault = Some(Typed::from(&action));
         self
@@ -210,7 +221,8 @@ impl Tournament {
         Self { out: Out::Folder(folder.into()), ..self }
     }
 
-    /// As [`out`](Self::out), with the folder under `results/local` that the command line would choose.
+    /// As [`out`](Self::out), with the folder under `results/local` that the command line would
+    /// choose.
     pub(crate) fn default_out(self) -> Self {
         Self { out: Out::DefaultFolder, ..self }
     }
@@ -270,7 +282,8 @@ impl Tournament {
     /// If a name or number is not allowed, the folder cannot be used, an agent from outside cardlab
     /// fails, or the run is halted.
     pub fn run(&self, registry: &Registry) -> Result<Results> {
-        let no_results = || Error::bad_input("a shard has no results of its own, so play it with `run_with`");
+        let no_results =
+            || Error::bad_input("a shard has no results of its own, so play it with `run_with`");
         if self.shard.is_some() {
             return Err(no_results());
         }
@@ -312,7 +325,8 @@ impl Tournament {
     pub(crate) fn check(&self, context: &Context) -> Result<()> {
         let (job, _) = self.job(context.registry)?;
         let destination = self.destination(&job, context.registry)?;
-        destination.map_or(Ok(()), |destination| run::check(&job, self.home(), &destination, context))
+        destination
+            .map_or(Ok(()), |destination| run::check(&job, self.home(), &destination, context))
     }
 
     /// Fails if a file that no run wrote is in the way, whatever run the folder holds.
@@ -347,9 +361,14 @@ impl Tournament {
 
     fn destination(&self, job: &Job, registry: &Registry) -> Result<Option<Destination>> {
         let existing = match (self.force, self.extend) {
-            (true, true) => refuse!("--force replaces the run in the folder, and --extend keeps it: use only one"),
+            (true, true) => refuse!(
+                "--force replaces the run in the folder, and --extend keeps it: use only one"
+            ),
             (_, true) if self.shard.is_some() => {
-                refuse!("--extend goes on from a whole run: merge the shards, and extend that without --shard")
+                refuse!(
+                    "--extend goes on from a whole run: merge the shards, and extend that without \
+                     --shard"
+                )
             }
             (_, true) => Existing::Extend,
             (true, _) => Existing::Replace,
@@ -359,16 +378,28 @@ impl Tournament {
         let (mut folder, is_named_by_size) = match (&self.out, file_name) {
             (Out::Folder(folder), _) => (folder.clone(), false),
             (Out::DefaultFolder, Some(name)) => (Path::new(LOCAL_RESULTS).join(name), false),
-            (Out::DefaultFolder, None) => (Path::new(LOCAL_RESULTS).join(job.default_name(registry)), true),
+            (Out::DefaultFolder, None) => {
+                (Path::new(LOCAL_RESULTS).join(job.default_name(registry)), true)
+            }
             (Out::Memory, _) => {
-                let asked = [("extend", self.extend), ("per_game", self.per_game), ("log", self.log)];
-                return match asked.into_iter().chain([("shard", self.shard.is_some())]).find(|&(_, is_on)| is_on) {
+                let asked =
+                    [("extend", self.extend), ("per_game", self.per_game), ("log", self.log)];
+                return match asked
+                    .into_iter()
+                    .chain([("shard", self.shard.is_some())])
+                    .find(|&(_, is_on)| is_on)
+                {
                     Some((name, _)) => refuse!("`{name}` needs a folder, which `out` gives"),
                     None => Ok(None),
                 };
             }
         };
         folder.extend(self.shard.map(|shard| shard.to_string()));
-        Ok(Some(Destination { folder, existing, is_named_by_size, assurance: self.assurance.clone() }))
+        Ok(Some(Destination {
+            folder,
+            existing,
+            is_named_by_size,
+            assurance: self.assurance.clone(),
+        }))
     }
 }

@@ -25,15 +25,26 @@ fn number(row: &Row, column: &str) -> f64 {
 
 /// A figure, plus or minus the longer arm of its interval.
 fn figure(row: &Row, column: &str, factor: f64, decimals: usize) -> String {
-    let end = |end: &str| number(row, &if row.contains_key(end) { end.to_owned() } else { format!("{column}_{end}") });
+    let end = |end: &str| {
+        number(row, &if row.contains_key(end) { end.to_owned() } else { format!("{column}_{end}") })
+    };
     let value = number(row, column);
     let reach = (end("high") - value).max(value - end("low"));
-    let sign = if value >= 0.0 && ["margin", "aivat_margin", "difference", "elo"].contains(&column) { "+" } else { "" };
+    let sign = if value >= 0.0 && ["margin", "aivat_margin", "difference", "elo"].contains(&column)
+    {
+        "+"
+    } else {
+        ""
+    };
     format!("{sign}{:.decimals$} ± {:.decimals$}", factor * value, factor * reach).replace('-', "−")
 }
 
 fn name(row: &Row) -> String {
-    format!("`{}`{}", row["agent"], if row["cheating"].contains("agent") { " (cheating)" } else { "" })
+    format!(
+        "`{}`{}",
+        row["agent"],
+        if row["cheating"].contains("agent") { " (cheating)" } else { "" }
+    )
 }
 
 fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Table {
@@ -48,20 +59,25 @@ fn best_first(mut rows: Vec<Row>, column: &str) -> Vec<Row> {
 fn pishti_ladder() -> Table {
     let summary = rows("pishti-ladder", "summary.csv");
     let row = |rating: &Row| {
-        let against = |opponent| find(&summary, &[("agent", &rating["agent"]), ("opponent", opponent)]);
-        let margins = ["safest", "learned", "expert"]
-            .map(|opponent| against(opponent).map_or(String::new(), |row| figure(row, "margin", 1.0, 1)));
+        let against =
+            |opponent| find(&summary, &[("agent", &rating["agent"]), ("opponent", opponent)]);
+        let margins = ["safest", "learned", "expert"].map(|opponent| {
+            against(opponent).map_or(String::new(), |row| figure(row, "margin", 1.0, 1))
+        });
         [name(rating), figure(rating, "elo", 1.0, 0)].into_iter().chain(margins).collect()
     };
-    let header = ["Agent", "Elo", "Margin against `safest`", "against `learned`", "against `expert`"];
+    let header =
+        ["Agent", "Elo", "Margin against `safest`", "against `learned`", "against `expert`"];
     table(&header, best_first(rows("pishti-ladder", "ratings.csv"), "elo").iter().map(row))
 }
 
 fn luck_free() -> Table {
     let summary = rows("pishti-luck-free", "summary.csv");
     let row = |agent: &str| {
-        let against = |opponent| find(&summary, &[("agent", agent), ("opponent", opponent)]).unwrap();
-        let margins = ["weak", "strong"].map(|opponent| figure(against(opponent), "aivat_margin", 1.0, 2));
+        let against =
+            |opponent| find(&summary, &[("agent", agent), ("opponent", opponent)]).unwrap();
+        let margins =
+            ["weak", "strong"].map(|opponent| figure(against(opponent), "aivat_margin", 1.0, 2));
         [format!("`{agent}`")].into_iter().chain(margins).collect()
     };
     let agents = ["expert", "learned", "ismcts", "mc", "counter", "safest", "pimc", "greedy"];
@@ -69,7 +85,9 @@ fn luck_free() -> Table {
 }
 
 fn pits_ladder() -> Table {
-    let row = |row: &Row| vec![name(row), figure(row, "points", 1.0, 2), figure(row, "win_rate", 100.0, 1)];
+    let row = |row: &Row| {
+        vec![name(row), figure(row, "points", 1.0, 2), figure(row, "win_rate", 100.0, 1)]
+    };
     table(
         &["Agent", "Points a hand (par 0.6)", "Out first, %"],
         best_first(rows("pits-ladder", "summary.csv"), "points").iter().map(row),
@@ -81,11 +99,15 @@ fn notes() -> Table {
     let row = |note: &str| {
         let without = format!("counter:{note}=false");
         let worth = |opponent| {
-            find(&comparisons, &[("agent", "counter"), ("other", &without), ("opponent", opponent)]).unwrap()
+            find(&comparisons, &[("agent", "counter"), ("other", &without), ("opponent", opponent)])
+                .unwrap()
         };
         [format!("`{note}`")]
             .into_iter()
-            .chain(["safest", "greedy", "random"].map(|opponent| figure(worth(opponent), "difference", 1.0, 3)))
+            .chain(
+                ["safest", "greedy", "random"]
+                    .map(|opponent| figure(worth(opponent), "difference", 1.0, 3)),
+            )
             .collect()
     };
     table(
@@ -95,11 +117,15 @@ fn notes() -> Table {
 }
 
 fn budget(run: &str, budgets: [&str; 3], column: &str) -> Table {
-    let candidates: Vec<Row> = rows(run, "summary.csv").into_iter().filter(|row| row["agent"].contains(':')).collect();
+    let candidates: Vec<Row> =
+        rows(run, "summary.csv").into_iter().filter(|row| row["agent"].contains(':')).collect();
     let row = |sweep: &[Row]| {
         let mut agent = sweep[0].clone();
         agent.get_mut("agent").unwrap().truncate(sweep[0]["agent"].find(':').unwrap());
-        [name(&agent)].into_iter().chain(sweep.iter().map(|row| figure(row, column, 1.0, 2))).collect()
+        [name(&agent)]
+            .into_iter()
+            .chain(sweep.iter().map(|row| figure(row, column, 1.0, 2)))
+            .collect()
     };
     table(&[&["Rollouts a decision"], &budgets[..]].concat(), candidates.chunks(3).map(row))
 }
@@ -114,7 +140,8 @@ fn equal_time() -> Table {
         });
         [format!("`{agent}`")].into_iter().chain(cells).collect()
     };
-    let header = ["Agent", "Pishti: margin", "µs a decision", "Pits: points (par 0.6)", "µs a decision"];
+    let header =
+        ["Agent", "Pishti: margin", "µs a decision", "Pits: points (par 0.6)", "µs a decision"];
     table(&header, ["mc", "pimc", "ismcts", "learned", "expert"].map(row))
 }
 
@@ -123,31 +150,40 @@ fn first_seat(runs: &[&str]) -> Vec<Row> {
 }
 
 fn first_mover() -> Table {
-    let row = |row: &Row| vec![name(row), figure(row, "margin", 1.0, 2), figure(row, "win_rate", 100.0, 2)];
+    let row = |row: &Row| {
+        vec![name(row), figure(row, "margin", 1.0, 2), figure(row, "win_rate", 100.0, 2)]
+    };
     let header = ["Both players", "First mover's margin", "Hands won, %"];
     let runs = ["pishti-first-mover", "pishti-first-mover-search", "pishti-first-mover-learned"];
     table(&header, first_seat(&runs).iter().map(row))
 }
 
 fn length() -> Table {
-    let runs = ["hand", "101", "151"].map(|length| rows(&format!("pishti-length-{length}"), "summary.csv"));
+    let runs = ["hand", "101", "151"]
+        .map(|length| rows(&format!("pishti-length-{length}"), "summary.csv"));
     let row = |pair: &Row| {
-        let rates =
-            runs.iter().map(|run| find(run, &[("agent", &pair["agent"]), ("opponent", &pair["opponent"])]).unwrap());
+        let rates = runs.iter().map(|run| {
+            find(run, &[("agent", &pair["agent"]), ("opponent", &pair["opponent"])]).unwrap()
+        });
         [format!("{} over `{}`", name(pair), pair["opponent"])]
             .into_iter()
             .chain(rates.map(|row| figure(row, "win_rate", 100.0, 2)))
             .collect()
     };
-    table(&["Won, %", "One hand", "A game to 101", "A game to 151"], runs[0].iter().step_by(2).map(row))
+    table(
+        &["Won, %", "One hand", "A game to 101", "A game to 151"],
+        runs[0].iter().step_by(2).map(row),
+    )
 }
 
 fn depth() -> Table {
     const PLACES: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
     let details = rows("pits-depth", "details.csv");
     let row = |(agent, before): (&str, &str)| {
-        let detail =
-            |what| find(&details, &[("agent", agent), ("measure", &format!("{what}_after_{before}"))]).unwrap();
+        let detail = |what| {
+            find(&details, &[("agent", agent), ("measure", &format!("{what}_after_{before}"))])
+                .unwrap()
+        };
         let chances = PLACES.map(|place| figure(detail(place), "value", 100.0, 1));
         [format!("`{agent}`"), before.to_owned()]
             .into_iter()
@@ -155,12 +191,18 @@ fn depth() -> Table {
             .chain([figure(detail("points"), "value", 1.0, 3)])
             .collect()
     };
-    let cases = ["counter", "greedy", "random"].into_iter().flat_map(|agent| PLACES.map(|before| (agent, before)));
-    table(&["Five of", "After", "first, %", "second", "third", "fourth", "fifth", "Points"], cases.map(row))
+    let cases = ["counter", "greedy", "random"]
+        .into_iter()
+        .flat_map(|agent| PLACES.map(|before| (agent, before)));
+    table(
+        &["Five of", "After", "first, %", "second", "third", "fourth", "fifth", "Points"],
+        cases.map(row),
+    )
 }
 
 fn dealer() -> Table {
-    let row = |row: &Row| vec![name(row), figure(row, "points", 1.0, 3), figure(row, "margin", 1.0, 3)];
+    let row =
+        |row: &Row| vec![name(row), figure(row, "points", 1.0, 3), figure(row, "margin", 1.0, 3)];
     table(
         &["Five of", "Dealer's points (par 0.6)", "Lead over the others' mean"],
         first_seat(&["pits-dealer"]).iter().map(row),
@@ -169,7 +211,8 @@ fn dealer() -> Table {
 
 fn pairing(run: &str, step: usize) -> Table {
     let row = |row: &Row| {
-        let (reach, gain) = (number(row, "margin_high") - number(row, "margin"), number(row, "pairing_gain"));
+        let reach = number(row, "margin_high") - number(row, "margin");
+        let gain = number(row, "pairing_gain");
         vec![
             format!("{} against `{}`", name(row), row["opponent"]),
             format!("± {reach:.4}"),
@@ -190,9 +233,19 @@ fn partners() -> Table {
     let row = |own: &Row| {
         let with_learned = find(&paired, &[("agent", &own["agent"])]).unwrap();
         let halfway = format!("{:+.2}", (number(own, "margin") + learned) / 2.0).replace('-', "−");
-        vec![name(own), figure(own, "margin", 1.0, 2), figure(with_learned, "margin", 1.0, 2), halfway]
+        vec![
+            name(own),
+            figure(own, "margin", 1.0, 2),
+            figure(with_learned, "margin", 1.0, 2),
+            halfway,
+        ]
     };
-    let header = ["Agent", "With a copy of itself", "With `learned`", "Halfway from its copies to `learned`'s"];
+    let header = [
+        "Agent",
+        "With a copy of itself",
+        "With `learned`",
+        "Halfway from its copies to `learned`'s",
+    ];
     table(&header, copies.iter().step_by(2).map(row))
 }
 
@@ -214,7 +267,8 @@ fn markdown(name: &str) -> String {
         "partners" => partners(),
         _ => panic!("there is no table {name}"),
     };
-    let mut lines: Vec<String> = table.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    let mut lines: Vec<String> =
+        table.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
     lines.insert(1, format!("|---|{}\n", "---:|".repeat(table[0].len() - 1)));
     lines.concat()
 }
@@ -225,7 +279,9 @@ fn regenerated(text: &str) -> String {
     let mut fresh = String::new();
     while let Some(line) = lines.next() {
         fresh.extend([line, "\n"]);
-        if let Some(name) = line.strip_prefix("<!-- table: ").and_then(|rest| rest.strip_suffix(" -->")) {
+        if let Some(name) =
+            line.strip_prefix("<!-- table: ").and_then(|rest| rest.strip_suffix(" -->"))
+        {
             while lines.next_if(|line| line.starts_with('|')).is_some() {}
             fresh += &markdown(name);
         }
@@ -241,7 +297,10 @@ fn the_tables_match_the_csv_files() {
         if std::env::var_os("UPDATE_FINDINGS").is_some() {
             fs::write(root().join(page), regenerated(&text)).unwrap();
         } else {
-            assert!(regenerated(&text) == text, "{page} has drifted: run UPDATE_FINDINGS=1 cargo test --test findings");
+            assert!(
+                regenerated(&text) == text,
+                "{page} has drifted: run UPDATE_FINDINGS=1 cargo test --test findings"
+            );
         }
     }
 }
@@ -249,15 +308,23 @@ fn the_tables_match_the_csv_files() {
 /// Repeating a finished run prints it only if its experiment and every revision are today's.
 #[test]
 fn each_experiment_has_results_from_the_present_revisions() {
-    let files = fs::read_dir(root().join("experiments")).unwrap().map(|entry| entry.unwrap().path());
-    let experiments: Vec<PathBuf> =
-        files.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).collect();
+    let files =
+        fs::read_dir(root().join("experiments")).unwrap().map(|entry| entry.unwrap().path());
+    let experiments: Vec<PathBuf> = files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+        .collect();
     assert!(!experiments.is_empty());
     for experiment in experiments {
         let published = root().join("results").join(experiment.file_stem().unwrap());
-        assert!(published.join("manifest.json").is_file(), "{} has no results", experiment.display());
+        assert!(
+            published.join("manifest.json").is_file(),
+            "{} has no results",
+            experiment.display()
+        );
         let copy = tempfile::tempdir().unwrap();
-        for file in fs::read_dir(&published).unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        for file in
+            fs::read_dir(&published).unwrap().flatten().filter(|entry| entry.path().is_file())
+        {
             fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
         }
         let output = Command::new(env!("CARGO_BIN_EXE_cardlab"))
@@ -267,6 +334,11 @@ fn each_experiment_has_results_from_the_present_revisions() {
             .arg(copy.path())
             .output()
             .unwrap();
-        assert!(output.status.success(), "{}: {}", experiment.display(), String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}: {}",
+            experiment.display(),
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 }

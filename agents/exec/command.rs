@@ -55,21 +55,34 @@ impl CommandLine {
             word.starts_with(start) && typed.split_whitespace().any(|raw| raw.starts_with(start))
         };
         let mut words = shlex::split(typed).unwrap_or_default().into_iter();
-        let (mut environment, mut command, mut stderr) = (Vec::new(), Vec::new(), None);
+        let mut environment = Vec::new();
+        let mut command = Vec::new();
+        let mut stderr = None;
         while let Some(word) = words.next() {
             if let Some((name, value)) = as_assignment(&word).filter(|_| command.is_empty()) {
                 environment.push((name.to_owned(), with_home(value)));
             } else if is_bare(&word, "2>&") {
                 refuse!(
-                    "{} would mix the bot's messages with its answers; use `2>FILE`, or leave it out",
+                    "{} would mix the bot's messages with its answers; use `2>FILE`, or leave it \
+                     out",
                     quoted(&word)
                 );
             } else if is_bare(&word, "2>") {
-                let joined = Some(word[1..].trim_start_matches('>').to_owned()).filter(|file| !file.is_empty());
-                let Some(file) = joined.or_else(|| words.next()) else { refuse!("`2>` needs the name of a file") };
+                let joined = Some(word[1..].trim_start_matches('>').to_owned())
+                    .filter(|file| !file.is_empty());
+                let Some(file) = joined.or_else(|| words.next()) else {
+                    refuse!("`2>` needs the name of a file")
+                };
                 stderr = Some(folder.join(with_home(&file)));
-            } else if ["|", "&", ";", "<", ">", "1>"].iter().any(|operator| is_bare(&word, operator)) {
-                refuse!("{} needs a shell, and `exec:` runs none. Type {}", quoted(&word), through_shell(typed));
+            } else if ["|", "&", ";", "<", ">", "1>"]
+                .iter()
+                .any(|operator| is_bare(&word, operator))
+            {
+                refuse!(
+                    "{} needs a shell, and `exec:` runs none. Type {}",
+                    quoted(&word),
+                    through_shell(typed)
+                );
             } else {
                 command.push(if is_bare(&word, "~/") { with_home(&word) } else { word });
             }
@@ -77,7 +90,9 @@ impl CommandLine {
         if command.is_empty() {
             refuse!("{} names no program", quoted(typed));
         }
-        let (typed, folder, program) = (typed.to_owned(), folder.to_owned(), command.remove(0));
+        let typed = typed.to_owned();
+        let folder = folder.to_owned();
+        let program = command.remove(0);
         Ok(Self { typed, folder, environment, program, arguments: command, stderr })
     }
 
@@ -85,11 +100,16 @@ impl CommandLine {
     pub(super) fn identity(&self) -> Result<Identity> {
         self.check_program().map_err(|cause| self.cannot_start(&cause))?;
         let declared = self.environment.iter().rfind(|(name, _)| name == REVISION);
-        let revision = declared.map(|(_, text)| parse_count(REVISION, text, 0..=u32::MAX.into())).transpose()?;
+        let revision = declared
+            .map(|(_, text)| parse_count(REVISION, text, 0..=u32::MAX.into()))
+            .transpose()?;
         let variables = self.environment.iter().map(|(name, value)| format!("{name}={value}"));
-        let words: Vec<String> = variables.chain([self.program.clone()]).chain(self.arguments.clone()).collect();
+        let words: Vec<String> =
+            variables.chain([self.program.clone()]).chain(self.arguments.clone()).collect();
         let identity = Identity::new(revision.map(|revision| revision as u32));
-        Ok(named_files(&words, &self.folder).into_iter().fold(identity, |so_far, (name, path)| so_far.file(name, path)))
+        Ok(named_files(&words, &self.folder)
+            .into_iter()
+            .fold(identity, |so_far, (name, path)| so_far.file(name, path)))
     }
 
     /// Finds out before a run begins, or is submitted, that a program with a path cannot start.
@@ -101,7 +121,8 @@ impl CommandLine {
         Ok(())
     }
 
-    /// A name to look for on the `PATH`, or a whole path: platforms differ on where a relative one starts.
+    /// A name to look for on the `PATH`, or a whole path: platforms differ on where a relative one
+    /// starts.
     pub(super) fn program(&self) -> io::Result<PathBuf> {
         match self.program.contains('/') {
             true => std::path::absolute(self.folder.join(&self.program)),
@@ -109,30 +130,44 @@ impl CommandLine {
         }
     }
 
-    /// The error for a program that did not start, with what to type. No random move makes up for it.
+    /// The error for a program that did not start, with what to type. No random move makes up for
+    /// it.
     pub(super) fn cannot_start(&self, cause: &io::Error) -> Error {
         const NOT_EXECUTABLE_FORMAT: Option<i32> = Some(8);
-        let error = Error::failed(format!("cannot start {}: {cause}", quoted(&self.typed))).or_shortage(cause);
-        let (is_path, is_there) = (self.program.contains('/'), self.folder.join(&self.program).is_file());
+        let error = Error::failed(format!("cannot start {}: {cause}", quoted(&self.typed)))
+            .or_shortage(cause);
+        let is_path = self.program.contains('/');
+        let is_there = self.folder.join(&self.program).is_file();
         let program = shell_line([&self.program]);
         let advice = match cause.kind() {
             _ if error.kind() == error::ErrorKind::Fatal => return error,
             ErrorKind::NotFound if is_there && !is_path => {
-                format!("A bare name is looked for on the PATH. For the file in this folder, type exec:./{program}")
+                format!(
+                    "A bare name is looked for on the PATH. For the file in this folder, type \
+                     exec:./{program}"
+                )
             }
             ErrorKind::NotFound if is_there => {
-                "The file is there, so its #! line names a missing program, or has a Windows line end.".to_owned()
+                "The file is there, so its #! line names a missing program, or has a Windows line \
+                 end."
+                    .to_owned()
             }
             ErrorKind::NotFound if self.typed.contains(['$', ';', '`']) => {
                 format!("To have a shell read the command, type {}", through_shell(&self.typed))
             }
-            ErrorKind::NotFound if is_path => format!("There is no {}", self.program().unwrap_or_default().display()),
+            ErrorKind::NotFound if is_path => {
+                format!("There is no {}", self.program().unwrap_or_default().display())
+            }
             ErrorKind::NotFound => format!("{} is not on the PATH.", quoted(&self.program)),
             ErrorKind::PermissionDenied if is_there => {
-                format!("Run `chmod +x {program}`, or put its interpreter first, as in 'exec:python3 bot.py'")
+                format!(
+                    "Run `chmod +x {program}`, or put its interpreter first, as in 'exec:python3 \
+                     bot.py'"
+                )
             }
             _ if cause.raw_os_error() == NOT_EXECUTABLE_FORMAT => {
-                "Give it a #! line, or put its interpreter first, as in 'exec:python3 bot.py'".to_owned()
+                "Give it a #! line, or put its interpreter first, as in 'exec:python3 bot.py'"
+                    .to_owned()
             }
             _ => return error.into_fatal(),
         };
@@ -167,7 +202,10 @@ mod tests {
         for typed in ["cd 'my bots' && ./bot", "bot | tee out", "bot >out", "bot < in"] {
             let error = parse(typed).unwrap_err().to_string();
             let agent = shlex::split(error.split_once("Type ").unwrap().1).unwrap().concat();
-            assert_eq!(parse(agent.strip_prefix("exec:").unwrap()).unwrap().arguments, ["-c", typed]);
+            assert_eq!(
+                parse(agent.strip_prefix("exec:").unwrap()).unwrap().arguments,
+                ["-c", typed]
+            );
         }
         assert!(["A=1", "bot 2>&1", "bot 2>"].into_iter().all(|typed| parse(typed).is_err()));
     }

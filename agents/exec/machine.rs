@@ -16,11 +16,17 @@ pub(super) fn raise_limits() {
     static RAISED: Once = Once::new();
     RAISED.call_once(|| {
         for resource in [process::Resource::Nofile, process::Resource::Nproc] {
-            let Rlimit { current: Some(current), maximum } = process::getrlimit(resource) else { continue };
-            // Bots inherit the limit, and some programs walk all of it as they start. macOS allows only the second.
-            let mut wanted = [65_536, 10_240].into_iter().map(|wanted| maximum.unwrap_or(wanted).min(wanted));
+            let Rlimit { current: Some(current), maximum } = process::getrlimit(resource) else {
+                continue;
+            };
+            // Bots inherit the limit, and some programs walk all of it as they start. macOS allows
+            // only the second.
+            let mut wanted =
+                [65_536, 10_240].into_iter().map(|wanted| maximum.unwrap_or(wanted).min(wanted));
             wanted.any(|raised| {
-                raised <= current || process::setrlimit(resource, Rlimit { current: Some(raised), maximum }).is_ok()
+                raised <= current
+                    || process::setrlimit(resource, Rlimit { current: Some(raised), maximum })
+                        .is_ok()
             });
         }
     });
@@ -32,8 +38,13 @@ pub(super) fn memory_kills() -> Option<u64> {
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
-/// What a bot ran out of, if that is why it ended. `kills_before` is [`memory_kills`] from when it started.
-pub(super) fn shortage(status: ExitStatus, last_words: &str, kills_before: Option<u64>) -> Option<Resource> {
+/// What a bot ran out of, if that is why it ended. `kills_before` is [`memory_kills`] from when it
+/// started.
+pub(super) fn shortage(
+    status: ExitStatus,
+    last_words: &str,
+    kills_before: Option<u64>,
+) -> Option<Resource> {
     /// How the C library, shells and common runtimes put it.
     const COMPLAINTS: [(&str, Resource); 9] = [
         ("too many open files", Resource::Descriptors),
@@ -53,7 +64,10 @@ pub(super) fn shortage(status: ExitStatus, last_words: &str, kills_before: Optio
         return Some(Resource::Memory);
     }
     let words = last_words.to_lowercase();
-    COMPLAINTS.into_iter().find(|(complaint, _)| !status.success() && words.contains(complaint)).map(|(_, lack)| lack)
+    COMPLAINTS
+        .into_iter()
+        .find(|(complaint, _)| !status.success() && words.contains(complaint))
+        .map(|(_, lack)| lack)
 }
 
 /// Counts the time in which this process was running. It is read many times a second, so a long gap

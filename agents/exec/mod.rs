@@ -23,7 +23,8 @@ use crate::{
     text::{parse_json, printable, quoted},
 };
 
-/// A first answer includes starting up, so it gets this many timeouts, and never less than the floor.
+/// A first answer includes starting up, so it gets this many timeouts, and never less than the
+/// floor.
 const START_FACTOR: u32 = 5;
 const START_FLOOR: Duration = Duration::from_secs(3);
 
@@ -61,7 +62,9 @@ impl<G: Game> Agent<G> for Bot {
         let answer = self.ask(&question).map_err(|fault| self.blame(fault, &question, None))?;
         let read = parse_json(answer.trim_start_matches('\u{feff}'))
             .map_err(|why| why.at(r#"its answer is not like {"move": "7h"}"#))
-            .and_then(|BotAnswer { mv }| G::read_move(position.view, &mv).map_err(|why| why.at("illegal move")));
+            .and_then(|BotAnswer { mv }| {
+                G::read_move(position.view, &mv).map_err(|why| why.at("illegal move"))
+            });
         read.map_err(|fault| self.blame(fault, &question, Some(&answer)))
     }
 }
@@ -99,7 +102,10 @@ impl Bot {
         fault
             .into_failure()
             .hint(format_args!("position: {}", String::from_utf8_lossy(question).trim_end()))
-            .hint(format_args!("answer: {}", answer.map_or("none".to_owned(), |answer| quoted(answer.trim()))))
+            .hint(format_args!(
+                "answer: {}",
+                answer.map_or("none".to_owned(), |answer| quoted(answer.trim()))
+            ))
             .hint(match printable(&process.last_words()).trim() {
                 "" => "its standard error: empty".to_owned(),
                 words => format!("the end of its standard error:\n{words}"),

@@ -10,7 +10,8 @@ use std::{
 /// Programs here belong to the machine, and may differ between those that play a run's shards.
 const SYSTEM_FOLDERS: [&str; 4] = ["/bin", "/usr/bin", "/proc", "/sys"];
 /// So do these, of any version, wherever the `PATH` finds them.
-const INTERPRETERS: &str = "python pypy uv conda node deno bun java julia ruby perl php lua Rscript dotnet sh bash";
+const INTERPRETERS: &str =
+    "python pypy uv conda node deno bun java julia ruby perl php lua Rscript dotnet sh bash";
 /// An option or variable whose name has one of these as its last word names a file that is written.
 const WRITTEN: [&str; 6] = ["log", "logfile", "out", "output", "trace", "stderr"];
 
@@ -69,7 +70,9 @@ impl FileSearch {
     }
 
     fn read_word(&mut self, word: &str) {
-        if self.add(word, &[PathBuf::new()]) || self.add(&format!("{word}/__main__.py"), &[PathBuf::new()]) {
+        if self.add(word, &[PathBuf::new()])
+            || self.add(&format!("{word}/__main__.py"), &[PathBuf::new()])
+        {
             self.has_program = true;
         } else if let Some((name, value)) = word.split_once('=') {
             self.variables.insert(name.to_owned(), value.to_owned());
@@ -96,7 +99,8 @@ impl FileSearch {
     fn add_module(&mut self, module: &str) {
         let roots = [vec![PathBuf::new()], self.search_path("PYTHONPATH")].concat();
         let path = module.replace('.', "/");
-        let packages = Path::new(&path).ancestors().filter(|package| !package.as_os_str().is_empty());
+        let packages =
+            Path::new(&path).ancestors().filter(|package| !package.as_os_str().is_empty());
         let initials = packages.map(|package| format!("{}/__init__.py", package.display()));
         for name in initials.chain([format!("{path}.py"), format!("{path}/__main__.py")]) {
             self.has_program |= self.add(&name, &roots);
@@ -122,7 +126,9 @@ impl FileSearch {
     /// Adds the first file of this name under one of `roots`, and says whether there was one.
     fn add(&mut self, name: &str, roots: &[PathBuf]) -> bool {
         let mut paths = roots.iter().map(|root| self.folder.join(root).join(self.expanded(name)));
-        let Some(path) = paths.find(|path| path.is_file()).and_then(|path| path.canonicalize().ok()) else {
+        let Some(path) =
+            paths.find(|path| path.is_file()).and_then(|path| path.canonicalize().ok())
+        else {
             return false;
         };
         let is_machines = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
@@ -163,7 +169,10 @@ mod tests {
             ("sh -c 'cd in && ./deep 2>../o.txt'", "./deep"),
             ("D=in sh -c 'exec $D/deep <m.pt > o.txt'", "$D/deep m.pt"),
             ("sh -c 'tee -a o.txt | ./bot.py'", "./bot.py"),
-            ("LOG_FILE=o.txt bot.py --log o.txt --trace-file=o.txt x.log --out-model m.pt", "bot.py m.pt"),
+            (
+                "LOG_FILE=o.txt bot.py --log o.txt --trace-file=o.txt x.log --out-model m.pt",
+                "bot.py m.pt",
+            ),
         ] {
             let found = named_files(&shlex::split(command).unwrap(), folder.path());
             assert_eq!(found.into_keys().collect::<Vec<_>>().join(" "), expected, "{command}");

@@ -13,7 +13,8 @@ pub(super) enum Process {}
 
 impl Process {
     pub(super) fn start(_command: &CommandLine, _supervisor: &Arc<Supervisor>) -> Result<Self> {
-        Err(Error::failed("`exec:` agents need Linux, macOS or another Unix; on Windows, use WSL").into_fatal())
+        Err(Error::failed("`exec:` agents need Linux, macOS or another Unix; on Windows, use WSL")
+            .into_fatal())
     }
 
     pub(super) fn ask(

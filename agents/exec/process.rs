@@ -32,8 +32,8 @@ const LAST_WORDS: usize = 2000;
 const CHUNK: usize = 1 << 16;
 /// The longest wait between two looks at the clock and the halt flag.
 const SLICE: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
-/// Waking a sleeping core takes about as long as a quick bot does, so a wait with a core to itself stays
-/// awake this long.
+/// Waking a sleeping core takes about as long as a quick bot does, so a wait with a core to itself
+/// stays awake this long.
 const AWAKE: Duration = Duration::from_micros(100);
 /// How long a process has to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(800);
@@ -50,7 +50,8 @@ impl Watchdog {
     fn start() -> io::Result<Self> {
         let mut command = Command::new("/bin/sh");
         command.args(["-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]).process_group(0);
-        let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let child =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         Ok(Self { child, owner: std::process::id() })
     }
 
@@ -92,14 +93,25 @@ impl Process {
         machine::raise_limits();
         // Every seat has a process of its own, so the file is added to and never emptied.
         let open = |path| {
-            File::options().append(true).create(true).open(path).map_err(|cause| Error::unwritable(path, &cause))
+            File::options()
+                .append(true)
+                .create(true)
+                .open(path)
+                .map_err(|cause| Error::unwritable(path, &cause))
         };
-        let error_file = command.stderr.as_deref().map(open).transpose().map_err(Error::into_fatal)?;
-        Self::spawn(command, error_file, Arc::downgrade(supervisor)).map_err(|cause| command.cannot_start(&cause))
+        let error_file =
+            command.stderr.as_deref().map(open).transpose().map_err(Error::into_fatal)?;
+        Self::spawn(command, error_file, Arc::downgrade(supervisor))
+            .map_err(|cause| command.cannot_start(&cause))
     }
 
-    fn spawn(command: &CommandLine, error_file: Option<File>, supervisor: Weak<Supervisor>) -> io::Result<Self> {
-        let (watchdog, memory_kills) = (Watchdog::start()?, machine::memory_kills());
+    fn spawn(
+        command: &CommandLine,
+        error_file: Option<File>,
+        supervisor: Weak<Supervisor>,
+    ) -> io::Result<Self> {
+        let watchdog = Watchdog::start()?;
+        let memory_kills = machine::memory_kills();
         let mut child = Command::new(command.program()?)
             .args(&command.arguments)
             .envs(command.environment.iter().cloned())
@@ -109,7 +121,8 @@ impl Process {
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()?;
-        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             return Err(ErrorKind::BrokenPipe.into());
         };
@@ -145,10 +158,12 @@ impl Process {
         halt: &Halt,
     ) -> Result<String> {
         let mut waited = AwakeTime::start();
-        let (mut answer, mut is_idle) = (Vec::new(), false);
+        let mut answer = Vec::new();
+        let mut is_idle = false;
         loop {
             question = self.send(question)?;
-            // A child of the bot may hold the pipes open. The output is read once more after this look.
+            // A child of the bot may hold the pipes open. The output is read once more after this
+            // look.
             let has_died = is_idle && self.has_died();
             let [has_output, has_errors] = self.wait(!question.is_empty(), has_own_core);
             is_idle = !has_output;
@@ -178,27 +193,34 @@ impl Process {
                 return Err(self.ended("ended"));
             }
             if is_late {
-                let problem = if question.is_empty() { "gave no answer" } else { "did not read its input" };
-                return Err(Error::failed(format!("timeout: it {problem} within {timeout:?}")).hint(
-                    "A bot must end each answer with a line break and flush it; --move-timeout gives it longer.",
-                ));
+                let problem =
+                    if question.is_empty() { "gave no answer" } else { "did not read its input" };
+                return Err(Error::failed(format!("timeout: it {problem} within {timeout:?}"))
+                    .hint(
+                        "A bot must end each answer with a line break and flush it; --move-timeout \
+                         gives it longer.",
+                    ));
             }
         }
     }
 
-    /// Whether it has ended, and not as a launcher does that leaves another process to read and answer.
+    /// Whether it has ended, and not as a launcher does that leaves another process to read and
+    /// answer.
     fn has_died(&mut self) -> bool {
         let has_reader = |input: &ChildStdin| {
             let mut pipe = [PollFd::new(input, PollFlags::OUT)];
             poll(&mut pipe, Some(&Timespec::default())).is_err()
                 || !pipe[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
         };
-        matches!(self.child.try_wait(), Ok(Some(status)) if !status.success() || !self.input.as_ref().is_some_and(has_reader))
+        let Ok(Some(status)) = self.child.try_wait() else { return false };
+        !status.success() || !self.input.as_ref().is_some_and(has_reader)
     }
 
     /// Writes what the pipe has room for, and returns the rest.
     fn send<'a>(&mut self, bytes: &'a [u8]) -> Result<&'a [u8]> {
-        let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) else { return Ok(bytes) };
+        let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) else {
+            return Ok(bytes);
+        };
         match input.write(bytes) {
             Ok(written) => Ok(&bytes[written..]),
             Err(cause) if would_block(&cause) => Ok(bytes),
@@ -210,9 +232,17 @@ impl Process {
     fn wait(&self, has_more_to_send: bool, has_own_core: bool) -> [bool; 2] {
         let mut pipes = vec![PollFd::new(&self.output, PollFlags::IN)];
         pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
-        pipes.extend(self.input.as_ref().filter(|_| has_more_to_send).map(|input| PollFd::new(input, PollFlags::OUT)));
+        pipes.extend(
+            self.input
+                .as_ref()
+                .filter(|_| has_more_to_send)
+                .map(|input| PollFd::new(input, PollFlags::OUT)),
+        );
         let began = Instant::now();
-        while has_own_core && began.elapsed() < AWAKE && poll(&mut pipes, Some(&Timespec::default())) == Ok(0) {
+        while has_own_core
+            && began.elapsed() < AWAKE
+            && poll(&mut pipes, Some(&Timespec::default())) == Ok(0)
+        {
             std::thread::yield_now();
         }
         if pipes.iter().all(|pipe| pipe.revents().is_empty()) {
@@ -224,7 +254,9 @@ impl Process {
 
     fn read_output(&mut self, answer: &mut Vec<u8>) -> Result<()> {
         match self.output.read(&mut self.buffer) {
-            Ok(read @ 1..) if answer.is_empty() => answer.extend(self.buffer[..read].trim_ascii_start()),
+            Ok(read @ 1..) if answer.is_empty() => {
+                answer.extend(self.buffer[..read].trim_ascii_start())
+            }
             Ok(read @ 1..) => answer.extend(&self.buffer[..read]),
             Err(cause) if would_block(&cause) => {}
             _ => return Err(self.ended("closed its output")),
@@ -256,9 +288,15 @@ impl Process {
     }
 
     fn ended(&mut self, otherwise: &str) -> Error {
-        let Some(status) = self.wait_for_exit(GRACE) else { return Error::failed(format!("it {otherwise}")) };
+        let Some(status) = self.wait_for_exit(GRACE) else {
+            return Error::failed(format!("it {otherwise}"));
+        };
         let error = Error::failed(format!("it ended without an answer ({status})"));
-        match machine::shortage(status, &String::from_utf8_lossy(&self.last_words), self.memory_kills) {
+        match machine::shortage(
+            status,
+            &String::from_utf8_lossy(&self.last_words),
+            self.memory_kills,
+        ) {
             Some(resource) => error.lacking(resource),
             None => error,
         }
@@ -270,7 +308,9 @@ impl Process {
             let status = self.child.try_wait();
             self.read_errors();
             match status {
-                Ok(None) if waited.elapsed() < patience => std::thread::sleep(Duration::from_millis(1)),
+                Ok(None) if waited.elapsed() < patience => {
+                    std::thread::sleep(Duration::from_millis(1))
+                }
                 status => return status.ok().flatten(),
             }
         }

@@ -39,7 +39,8 @@ impl MoveStatistics {
 
 /// The part of a search agent that is its own.
 pub(super) trait Search<G: Game>: Send {
-    /// Whether each reward of a move is a fresh sample, so that their spread gives a standard error.
+    /// Whether each reward of a move is a fresh sample, so that their spread gives a standard
+    /// error.
     const IS_INDEPENDENT: bool = true;
 
     /// A finding for each candidate.
@@ -74,12 +75,22 @@ impl<G: Game, S: Search<G>> Agent<G> for Searcher<G, S> {
         if let [only] = self.candidates[..] {
             return Ok(only.mv);
         }
-        let findings = self.search.search(position, &self.candidates, &Goal::new::<G>(position.stakes), rng)?;
+        let findings = self.search.search(
+            position,
+            &self.candidates,
+            &Goal::new::<G>(position.stakes),
+            rng,
+        )?;
         Ok(self.candidates[ranking(&findings)[0]].mv)
     }
 
-    /// The order is that of play. Where play is not by the true chance of winning, a second search gives that.
-    fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
+    /// The order is that of play. Where play is not by the true chance of winning, a second search
+    /// gives that.
+    fn rate(
+        &mut self,
+        position: &Position<'_, G>,
+        rng: &mut Rng,
+    ) -> Result<Option<Assessment<G::Move>>> {
         G::short_list(position.view, &mut self.candidates);
         let goal = Goal::new::<G>(position.stakes);
         let mut findings = self.search.search(position, &self.candidates, &goal, rng)?;
@@ -102,7 +113,8 @@ pub(crate) fn rated<M>(mv: M, rewards: &ValueSum, goal: &Goal) -> Rated<M> {
 
 /// The places of the findings, best first.
 fn ranking(findings: &[MoveStatistics]) -> Vec<usize> {
-    let key = |place: usize| (findings[place].support, findings[place].value.mean().unwrap_or(f64::MIN));
+    let key =
+        |place: usize| (findings[place].support, findings[place].value.mean().unwrap_or(f64::MIN));
     let mut order: Vec<usize> = (0..findings.len()).collect();
     order.sort_by(|&a, &b| key(b).0.total_cmp(&key(a).0).then(key(b).1.total_cmp(&key(a).1)));
     order

@@ -16,7 +16,11 @@ pub(crate) enum Rollouts<G: Game> {
 
 impl<G: Game> Rollouts<G> {
     pub(crate) fn parameter() -> Setting {
-        Setting::choice_or_agent("rollout", G::ROLLOUT.policies(), "how the seats play in a rollout")
+        Setting::choice_or_agent(
+            "rollout",
+            G::ROLLOUT.policies(),
+            "how the seats play in a rollout",
+        )
     }
 
     pub(crate) fn new(setup: &Setup<G>) -> Result<Self> {

@@ -39,7 +39,8 @@ fn id_of(parent: usize, key: u32) -> u64 {
 #[inline(always)]
 fn find(nodes: &[Node], id: u64) -> usize {
     let mask = nodes.len() - 1;
-    let mut slot = (id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (mask as u64).leading_zeros()) as usize & mask;
+    let mut slot =
+        (id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (mask as u64).leading_zeros()) as usize & mask;
     // A free slot has the id 0, and the right one gives 0 under xor, so one test stops at either.
     while nodes[slot].id.min(nodes[slot].id ^ id) != 0 {
         slot = (slot + 1) & mask;
@@ -56,13 +57,14 @@ pub(crate) struct Tree<G: Game> {
     expand_after: u32,
     shared_trials: usize,
     halt: Halt,
-    /// A table hashed on parent and move, so that a child is found without a walk over its siblings.
+    /// A table hashed on parent and move, so that a child is found without a walk over its
+    /// siblings.
     nodes: Vec<Node>,
     /// The nodes of this iteration, each with the seat that moved and its move.
     path: Vec<(usize, usize, G::Move)>,
     candidates: Vec<Candidate<G::Move>>,
-    /// The world and the rollout's stream that every first move meets on its first visit, its second
-    /// and so on. First moves then differ by their merit more than by their luck.
+    /// The world and the rollout's stream that every first move meets on its first visit, its
+    /// second and so on. First moves then differ by their merit more than by their luck.
     trials: Vec<(G::State, Rng)>,
 }
 
@@ -90,16 +92,29 @@ impl<G: Game> Tree<G> {
     pub(crate) fn parameters(iterations: u64, help: &'static str) -> [Setting; 6] {
         [
             Setting::count("iterations", iterations, BUDGET_LIMIT, help),
-            Setting::real("exploration", G::ROLLOUT.exploration(), 0.0..=1e6, "the UCB constant, in points"),
+            Setting::real(
+                "exploration",
+                G::ROLLOUT.exploration(),
+                0.0..=1e6,
+                "the UCB constant, in points",
+            ),
             Rollouts::<G>::parameter(),
-            Setting::switch("share_worlds", true, "have all first moves meet the same worlds and random numbers"),
+            Setting::switch(
+                "share_worlds",
+                true,
+                "have all first moves meet the same worlds and random numbers",
+            ),
             Setting::count(
                 "expand_after",
                 G::ROLLOUT.expand_after(),
                 BUDGET_LIMIT,
                 "the visits to a node before the tree grows below it",
             ),
-            Setting::switch("count_first", true, "count a move as available before it is weighed, and not after"),
+            Setting::switch(
+                "count_first",
+                true,
+                "count a move as available before it is weighed, and not after",
+            ),
         ]
     }
 
@@ -113,7 +128,9 @@ impl<G: Game> Tree<G> {
             iterations,
             rollouts: Rollouts::new(setup)?,
             exploration,
-            bonuses: (0..=iterations.min(1 << 14) as u32).map(|available| exploration.bonus(available)).collect(),
+            bonuses: (0..=iterations.min(1 << 14) as u32)
+                .map(|available| exploration.bonus(available))
+                .collect(),
             expand_after: setup.count("expand_after") as u32,
             shared_trials: if setup.switch("share_worlds") { SHARED_TRIALS } else { 0 },
             halt: setup.halt().clone(),
@@ -133,7 +150,8 @@ impl<G: Game> Tree<G> {
         goal: &Goal,
         rng: &mut Rng,
     ) -> Result<Vec<ValueSum>> {
-        // An iteration adds one node at most, so the table stays under half full. A small one can afford more room.
+        // An iteration adds one node at most, so the table stays under half full. A small one can
+        // afford more room.
         let slots = (2 * self.iterations).max((4 * self.iterations).min(1 << 14));
         self.nodes.clear();
         self.nodes.resize(slots.next_power_of_two(), Node::default());
@@ -143,7 +161,12 @@ impl<G: Game> Tree<G> {
 
     /// The trial for a first move that has had `visits` so far.
     #[inline(always)]
-    fn trial(&mut self, visits: usize, worlds: &mut Worlds<'_, G>, rng: &mut Rng) -> (G::State, Rng) {
+    fn trial(
+        &mut self,
+        visits: usize,
+        worlds: &mut Worlds<'_, G>,
+        rng: &mut Rng,
+    ) -> (G::State, Rng) {
         self.trials.truncate(self.shared_trials);
         let place = visits.min(self.shared_trials);
         if place == self.trials.len() {
@@ -155,13 +178,20 @@ impl<G: Game> Tree<G> {
     /// Picks an untried move at random, or else the one with the highest upper bound. Returns its
     /// place in `moves`, and its node.
     #[inline(always)]
-    fn descend(&mut self, parent: usize, moves: &[Candidate<G::Move>], rng: &mut Rng) -> (usize, usize) {
+    fn descend(
+        &mut self,
+        parent: usize,
+        moves: &[Candidate<G::Move>],
+        rng: &mut Rng,
+    ) -> (usize, usize) {
         // An untried move scores above any bound, by a random amount, which needs no branch.
         const UNTRIED: i32 = 1_000_000;
         let mut noise = rng.word();
-        let (mut best_score, mut best) = (f32::MIN, (0, 0));
+        let mut best_score = f32::MIN;
+        let mut best = (0, 0);
         // As slices, they are not read again after each write to a node.
-        let (nodes, bonuses) = (&mut self.nodes[..], &self.bonuses[..]);
+        let nodes = &mut self.nodes[..];
+        let bonuses = &self.bonuses[..];
         assert!(!nodes.is_empty());
         for (place, candidate) in moves.iter().enumerate() {
             let slot = find(nodes, id_of(parent, candidate.key));
@@ -174,7 +204,9 @@ impl<G: Game> Tree<G> {
                 None => self.exploration.bonus(node.available),
             };
             noise = noise.wrapping_mul(0xd134_2543_de82_ef95);
-            let score = node.mean + bonus * node.uncertainty + (untried & (UNTRIED + (noise >> 44) as i32)) as f32;
+            let score = node.mean
+                + bonus * node.uncertainty
+                + (untried & (UNTRIED + (noise >> 44) as i32)) as f32;
             best = select(score > best_score, (place, slot), best);
             best_score = select(score > best_score, score, best_score);
         }
@@ -202,7 +234,8 @@ fn iterate<G: Game>(
             break;
         }
         let (first, mut node) = tree.descend(ROOT, first_moves, rng);
-        let (mut state, mut common_numbers) = tree.trial(tree.nodes[node].visits as usize, worlds, rng);
+        let (mut state, mut common_numbers) =
+            tree.trial(tree.nodes[node].visits as usize, worlds, rng);
         tree.path.clear();
         tree.path.push((node, root.seat, first_moves[first].mv));
         G::play(&mut state, first_moves[first].mv);
@@ -217,7 +250,13 @@ fn iterate<G: Game>(
             G::play(&mut state, moves[place].mv);
         }
 
-        tree.rollouts.play(root, tree.path.iter().map(|&(.., mv)| mv), &mut state, goal, &mut common_numbers)?;
+        tree.rollouts.play(
+            root,
+            tree.path.iter().map(|&(.., mv)| mv),
+            &mut state,
+            goal,
+            &mut common_numbers,
+        )?;
         let rewards = goal.rewards::<G>(&state);
         values[first].add(rewards[root.seat]);
         let nodes = &mut tree.nodes[..];

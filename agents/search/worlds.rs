@@ -42,7 +42,8 @@ impl<'a, G: Game> Worlds<'a, G> {
                     let proposal = sampler(rng);
                     let proposed = weigh(&proposal);
                     if proposed >= *likelihood * rng.fraction() as f32 {
-                        (*world, *likelihood) = (proposal, proposed);
+                        *world = proposal;
+                        *likelihood = proposed;
                     }
                 }
                 *world

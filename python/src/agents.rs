@@ -44,23 +44,33 @@ impl<G: Game> Tracker<G> {
         if position.scores() != self.scores {
             return position.scores().iter().zip(&self.scores).all(|(now, then)| now >= then);
         }
-        let is_same_turn = position.moves().len() == self.moves.len() && position.seat() == self.key.0;
+        let is_same_turn =
+            position.moves().len() == self.moves.len() && position.seat() == self.key.0;
         position.moves().starts_with(&self.moves) && (!is_same_turn || position.key() == self.key.1)
     }
 }
 
 impl PlayerCache {
     /// The player, which has forgotten its game if `position` cannot be a later one of that.
-    pub fn at<G: Game>(&mut self, position: &cardlab::Position<'_, G>) -> Result<&mut Player<G>, Error> {
+    pub fn at<G: Game>(
+        &mut self,
+        position: &cardlab::Position<'_, G>,
+    ) -> Result<&mut Player<G>, Error> {
         let (registry, agent) = &*self.registry;
         let made = match self.made.entry(G::NAME) {
             Entry::Occupied(made) => made.into_mut(),
             Entry::Vacant(place) => {
                 let player = registry.player_with_halt::<G>(agent, &self.halt)?;
-                place.insert(Box::new(Tracker { player, scores: Vec::new(), moves: Vec::new(), key: (0, 0) }))
+                place.insert(Box::new(Tracker {
+                    player,
+                    scores: Vec::new(),
+                    moves: Vec::new(),
+                    key: (0, 0),
+                }))
             }
         };
-        let follower: &mut Tracker<G> = made.downcast_mut().expect("it is kept under its game's name");
+        let follower: &mut Tracker<G> =
+            made.downcast_mut().expect("it is kept under its game's name");
         if !self.is_python {
             return Ok(&mut follower.player);
         }
@@ -117,7 +127,11 @@ impl Agent {
     /// The agent must be known in at least one game.
     #[new]
     fn new(py: Python<'_>, agent: String, guests: Vec<(String, AgentFacts)>) -> PyResult<Self> {
-        let name = agent.split(':').next().and_then(|labelled| labelled.rsplit('=').next()).unwrap_or_default();
+        let name = agent
+            .split(':')
+            .next()
+            .and_then(|labelled| labelled.rsplit('=').next())
+            .unwrap_or_default();
         let is_python = !guests.is_empty() || name.trim().eq_ignore_ascii_case("py");
         let host = Host::new(py, Caller::User, guests)?;
         let raised = Arc::clone(&host.raised);
@@ -128,7 +142,12 @@ impl Agent {
         {
             return Err(Raised::exception(&raised, py, error));
         }
-        Ok(Self { registry: Arc::new((registry, agent)), idle: Mutex::default(), is_python, raised })
+        Ok(Self {
+            registry: Arc::new((registry, agent)),
+            idle: Mutex::default(),
+            is_python,
+            raised,
+        })
     }
 
     fn begin_game(&self) {

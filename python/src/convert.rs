@@ -76,7 +76,11 @@ pub fn texts(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 }
 
 /// An array that takes over `values`, so nothing here can change it again.
-pub fn matrix<T: Element>(py: Python<'_>, values: Vec<T>, columns: usize) -> PyResult<Bound<'_, PyArray2<T>>> {
+pub fn matrix<T: Element>(
+    py: Python<'_>,
+    values: Vec<T>,
+    columns: usize,
+) -> PyResult<Bound<'_, PyArray2<T>>> {
     let rows = values.len() / columns;
     PyArray1::from_vec(py, values).reshape([rows, columns])
 }

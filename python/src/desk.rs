@@ -106,10 +106,20 @@ impl Clerk {
     fn start(may_go_on: &dyn Fn() -> Result<(), Error>) -> Result<Self, Error> {
         let (calls, received) = mpsc::channel();
         let is_abandoned = Arc::<AtomicBool>::default();
-        let inbox = Inbox { calls: received.into(), reply: None.into(), is_abandoned: Arc::clone(&is_abandoned) };
-        let start = || Python::attach(|py| py.import("cardlab._threads")?.call_method1("start", (inbox,)).map(drop));
+        let inbox = Inbox {
+            calls: received.into(),
+            reply: None.into(),
+            is_abandoned: Arc::clone(&is_abandoned),
+        };
+        let start = || {
+            Python::attach(|py| {
+                py.import("cardlab._threads")?.call_method1("start", (inbox,)).map(drop)
+            })
+        };
         let (sender, started) = mpsc::channel();
-        thread::Builder::new().spawn(move || sender.send(start().is_ok())).map_err(|_| no_thread())?;
+        thread::Builder::new()
+            .spawn(move || sender.send(start().is_ok()))
+            .map_err(|_| no_thread())?;
         // Python would abort if it exited while that thread was still in it.
         let has_started = wait(&started, Duration::MAX, may_go_on)? == Some(true);
         has_started.then_some(Self { calls, is_abandoned }).ok_or_else(no_thread)
@@ -137,7 +147,8 @@ impl Desk {
         let reply: Reply = Box::new(move |py, answer| drop(sender.send(read(py, answer))));
         clerk.calls.send((question, reply)).map_err(|_| no_thread())?;
         AWAITED.fetch_add(1, Ordering::Relaxed);
-        let answer = soon(&answers).map_or_else(|| wait(&answers, limit, may_go_on), |answer| Ok(Some(answer)));
+        let answer = soon(&answers)
+            .map_or_else(|| wait(&answers, limit, may_go_on), |answer| Ok(Some(answer)));
         AWAITED.fetch_sub(1, Ordering::Relaxed);
         match answer {
             Ok(Some(_)) => *place = Some(clerk),
@@ -164,7 +175,9 @@ fn wait<T>(
         // A process that was suspended has not been thinking.
         let passed = began.elapsed().min(2 * TICK);
         // Calls take turns with the GIL, so each is charged only its share of the working time.
-        let work = process_time().zip(work_before).map_or(passed, |(now, before)| passed.min(now - before));
+        let work = process_time()
+            .zip(work_before)
+            .map_or(passed, |(now, before)| passed.min(now - before));
         left = left.saturating_sub(passed - work + work / AWAITED.load(Ordering::Relaxed).max(1));
         if let Err(stop) = may_go_on() {
             let _ = answers.recv_timeout(GRACE);

@@ -82,11 +82,17 @@ impl SeatedGames {
         Ok(())
     }
 
-    fn run(&mut self, work: impl FnOnce(&mut dyn AnyEnv) -> Result<Step, Error> + Send) -> PyResult<Step> {
+    fn run(
+        &mut self,
+        work: impl FnOnce(&mut dyn AnyEnv) -> Result<Step, Error> + Send,
+    ) -> PyResult<Step> {
         if self.watch.halt.is_raised() {
             self.seat_players()?;
         }
-        let env = self.env.as_deref_mut().ok_or_else(|| bad_value("its agents failed: call `reset` with a seed"))?;
+        let env = self
+            .env
+            .as_deref_mut()
+            .ok_or_else(|| bad_value("its agents failed: call `reset` with a seed"))?;
         // Only an agent can make a step long.
         let has_agents = self.seating.opponent.is_some() || self.seating.partner.is_some();
         if has_agents { self.watch.run(|| work(env))? } else { work(env) }.map_err(exception)
@@ -104,7 +110,8 @@ impl Games {
 impl Games {
     #[new]
     fn new(game: &str, seed: Whole, unit: &str, rules: Rules, seating: Seating) -> PyResult<Self> {
-        let terms = Terms { unit: game::unit(unit)?, rules, seed: seed.0, deal: 0, decks: Vec::new() };
+        let terms =
+            Terms { unit: game::unit(unit)?, rules, seed: seed.0, deal: 0, decks: Vec::new() };
         let env = game::find(game)?.vector_env(&terms, &seating).map_err(exception)?;
         let mut seated = SeatedGames { env: Some(env), seating, watch: Watch::default() };
         seated.seat_players()?;
@@ -115,26 +122,34 @@ impl Games {
         arrays(py, self.with(py, |games| games.run(|env| env.reset()))?)
     }
 
-    fn step<'py>(&self, py: Python<'py>, actions: PyReadonlyArray1<'py, i64>) -> PyResult<Bound<'py, PyTuple>> {
+    fn step<'py>(
+        &self,
+        py: Python<'py>,
+        actions: PyReadonlyArray1<'py, i64>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
         // Another thread may write to the array once the GIL is released.
         let actions = actions.as_slice()?;
         if let Some(game) = actions.iter().position(|&action| action < 0) {
             return Err(bad_value(format!("game {game}: there is no action {}", actions[game])));
         }
-        let actions: Vec<usize> = actions.iter().map(|&action| Whole(action as u64).size()).collect();
+        let actions: Vec<usize> =
+            actions.iter().map(|&action| Whole(action as u64).size()).collect();
         arrays(py, self.with(py, |games| games.run(|env| env.step(&actions)))?)
     }
 
     fn position(&self, py: Python<'_>, game: Whole) -> PyResult<Position> {
         let position = self.with(py, |games| games.env.as_ref()?.position(game.size()));
-        position.ok_or_else(|| bad_value(format!("there is no game {}, or `reset` has not begun it", game.0)))
+        position.ok_or_else(|| {
+            bad_value(format!("there is no game {}, or `reset` has not begun it", game.0))
+        })
     }
 }
 
 /// The fields of a `cardlab.Step`.
 fn arrays(py: Python<'_>, step: Step) -> PyResult<Bound<'_, PyTuple>> {
     let Step { observations, masks, seats, rewards, done, winners, deals, .. } = step;
-    let [size, actions, seat_count] = [observations.len(), masks.len(), rewards.len()].map(|all| all / done.len());
+    let [size, actions, seat_count] =
+        [observations.len(), masks.len(), rewards.len()].map(|all| all / done.len());
     let arrays = (
         matrix(py, observations, size)?,
         matrix(py, masks, actions)?,

@@ -3,8 +3,8 @@
 use std::{marker::PhantomData, sync::Arc};
 
 use cardlab::{
-    Card, Encoding, Error, Game, LogLine, Match, Pishti, PishtiTeams, Pits, PositionBuf, Registry, Unit, VectorEnv,
-    game_name,
+    Card, Encoding, Error, Game, LogLine, Match, Pishti, PishtiTeams, Pits, PositionBuf, Registry,
+    Unit, VectorEnv, game_name,
 };
 use pyo3::{prelude::*, types::PyDict};
 
@@ -49,7 +49,8 @@ pub fn unit(text: &str) -> PyResult<Unit> {
 impl Terms {
     fn start<G: Game>(&self) -> Result<Match<G>, Error> {
         let builder = Match::builder().unit(self.unit).seed(self.seed).deal(self.deal);
-        let builder = self.rules.0.iter().fold(builder, |builder, (key, value)| builder.rule(key, value));
+        let builder =
+            self.rules.0.iter().fold(builder, |builder, (key, value)| builder.rule(key, value));
         self.decks.iter().fold(builder, |builder, deck| builder.deck(deck)).start()
     }
 }
@@ -120,7 +121,10 @@ impl<G: Game> AnyGame for Of<G> {
 
 /// The built-in agents and those in Python, for every game.
 pub fn registry(host: &Arc<Host>) -> PyResult<Registry> {
-    GAMES.iter().try_fold(Registry::new(), |registry, game| game.admit(registry, host)).map_err(exception)
+    GAMES
+        .iter()
+        .try_fold(Registry::new(), |registry, game| game.admit(registry, host))
+        .map_err(exception)
 }
 
 #[pyfunction]
@@ -132,14 +136,18 @@ pub fn game_names() -> Vec<&'static str> {
 #[pyfunction]
 pub fn describe<'py>(py: Python<'py>, game: &str) -> PyResult<Bound<'py, PyDict>> {
     let game = find(game)?;
-    let (Encoding { version, size, fields, actions, .. }, facts) = (game.encoding(), PyDict::new(py));
+    let Encoding { version, size, fields, actions, .. } = game.encoding();
+    let facts = PyDict::new(py);
     facts.set_item("game", game.name())?;
     facts.set_item("seats", game.seats())?;
     facts.set_item("sides", game.sides())?;
     facts.set_item("version", version)?;
     facts.set_item("size", size)?;
     facts.set_item("highest", Encoding::HIGHEST)?;
-    facts.set_item("fields", Vec::from_iter(fields.into_iter().map(|(name, at)| (name, at.start, at.end))))?;
+    facts.set_item(
+        "fields",
+        Vec::from_iter(fields.into_iter().map(|(name, at)| (name, at.start, at.end))),
+    )?;
     facts.set_item("actions", actions)?;
     Ok(facts)
 }

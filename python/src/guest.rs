@@ -54,26 +54,43 @@ impl Guest {
         read: impl FnOnce(Bound<'_, PyAny>) -> PyResult<T> + Send + 'static,
     ) -> Result<T, Error> {
         let has_started = self.has_started.swap(true, Ordering::Relaxed);
-        let limit = if has_started { self.timeout } else { START_FLOOR.max(self.timeout * START_FACTOR) };
-        self.host.call(&self.source.desk, CallLimits { halt: &self.halt, limit, kind: Error::failed }, question, read)
+        let limit =
+            if has_started { self.timeout } else { START_FLOOR.max(self.timeout * START_FACTOR) };
+        self.host.call(
+            &self.source.desk,
+            CallLimits { halt: &self.halt, limit, kind: Error::failed },
+            question,
+            read,
+        )
     }
 
-    fn ask_function<G: Game>(&self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move, Error> {
+    fn ask_function<G: Game>(
+        &self,
+        position: &Position<'_, G>,
+        rng: &mut Rng,
+    ) -> Result<G::Move, Error> {
         // As for an outside bot, the seed is the top 53 bits of one word.
         let shown = crate::position::Position::new(*position, Some(rng.word() >> 11));
         let source = Arc::clone(&self.source);
         let seat = Arc::clone(&self.seat);
         let question: Question = Box::new(move |py| {
-            (&source.facts.choose, shown, seat.get_or_init(|| PyList::empty(py).unbind())).into_pyobject(py)
+            (&source.facts.choose, shown, seat.get_or_init(|| PyList::empty(py).unbind()))
+                .into_pyobject(py)
         });
         let text: String = self.call(question, |answer| match answer.extract() {
             Ok(text) => Ok(text),
-            Err(_) => Err(PyTypeError::new_err(format!("an agent returns a move as a str, not {}", answer.repr()?))),
+            Err(_) => Err(PyTypeError::new_err(format!(
+                "an agent returns a move as a str, not {}",
+                answer.repr()?
+            ))),
         })?;
-        position.parse_move(&text).map_err(|why| self.host.raised.bad_answer(format!("it played {text:?}: {why}")))
+        position
+            .parse_move(&text)
+            .map_err(|why| self.host.raised.bad_answer(format!("it played {text:?}: {why}")))
     }
 
-    /// Asks a policy about all of `positions`, and hands `visit` each one's legal moves with their weights.
+    /// Asks a policy about all of `positions`, and hands `visit` each one's legal moves with their
+    /// weights.
     fn ask_policy<G: Game>(
         &self,
         positions: &[Position<'_, G>],
@@ -87,7 +104,10 @@ impl Guest {
         let mut places = Vec::new();
         let mut ends = Vec::with_capacity(positions.len());
         for (game, position) in positions.iter().enumerate() {
-            position.encode(&mut observations[game * size..][..size], &mut masks[game * actions..][..actions]);
+            position.encode(
+                &mut observations[game * size..][..size],
+                &mut masks[game * actions..][..actions],
+            );
             for (action, mv) in position.actions() {
                 moves.push(mv);
                 places.push(game * actions + action);
@@ -96,7 +116,8 @@ impl Guest {
         }
         let source = Arc::clone(&self.source);
         let question: Question = Box::new(move |py| {
-            (&source.facts.agent, matrix(py, observations, size)?, matrix(py, masks, actions)?).into_pyobject(py)
+            (&source.facts.agent, matrix(py, observations, size)?, matrix(py, masks, actions)?)
+                .into_pyobject(py)
         });
         let weights = self.call(question, move |answer| match answer.cast::<PyArray2<f32>>() {
             Ok(chances) => pick(chances, &places),
@@ -106,7 +127,9 @@ impl Guest {
         for (game, end) in ends.into_iter().enumerate() {
             let total: f64 = weights[start..end].iter().sum();
             if total <= 0.0 || !total.is_finite() {
-                let why = format!("game {game} of the batch: the legal actions' chances add up to {total}");
+                let why = format!(
+                    "game {game} of the batch: the legal actions' chances add up to {total}"
+                );
                 return Err(self.host.raised.bad_answer(why));
             }
             visit(game, &moves[start..end], &weights[start..end]);
@@ -117,7 +140,10 @@ impl Guest {
 }
 
 /// The bridge has checked the shape of `chances`, and that each is finite and not negative.
-fn pick<T: Element + Copy + Into<f64>>(chances: &Bound<'_, PyArray2<T>>, places: &[usize]) -> PyResult<Vec<f64>> {
+fn pick<T: Element + Copy + Into<f64>>(
+    chances: &Bound<'_, PyArray2<T>>,
+    places: &[usize],
+) -> PyResult<Vec<f64>> {
     let chances = chances.try_readonly()?;
     let chances = chances.as_slice()?;
     Ok(places.iter().map(|&place| chances[place].into()).collect())
@@ -137,7 +163,10 @@ impl<G: Game> Agent<G> for Guest {
 
     fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>, Error> {
         if self.source.facts.batch.is_none() {
-            return turns.iter_mut().map(|turn| self.ask_function(&turn.position, turn.rng)).collect();
+            return turns
+                .iter_mut()
+                .map(|turn| self.ask_function(&turn.position, turn.rng))
+                .collect();
         }
         let positions: Vec<_> = turns.iter().map(|turn| turn.position).collect();
         let mut moves = Vec::with_capacity(turns.len());
@@ -161,7 +190,9 @@ impl<G: Game> Agent<G> for Guest {
         if self.source.facts.batch.is_some() {
             self.ask_policy(&[*position], |_, legal, weights| {
                 let total: f64 = weights.iter().sum();
-                chances = Some(legal.iter().zip(weights).map(|(&mv, weight)| (mv, weight / total)).collect());
+                chances = Some(
+                    legal.iter().zip(weights).map(|(&mv, weight)| (mv, weight / total)).collect(),
+                );
             })?;
         }
         Ok(chances)

@@ -59,12 +59,17 @@ fn identity(fields: &Bound<'_, PyAny>) -> PyResult<Identity> {
     let sources: BTreeMap<String, Vec<u8>> = fields.getattr("sources")?.extract()?;
     let files: BTreeMap<String, PathBuf> = fields.getattr("files")?.extract()?;
     let identity = Identity::new(fields.getattr("revision")?.extract()?);
-    let identity = sources.iter().fold(identity, |identity, (name, text)| identity.source(name, text));
+    let identity =
+        sources.iter().fold(identity, |identity, (name, text)| identity.source(name, text));
     Ok(files.into_iter().fold(identity, |identity, (name, path)| identity.file(name, path)))
 }
 
 impl Host {
-    pub fn new(py: Python<'_>, caller: Caller, handed: Vec<(String, AgentFacts)>) -> PyResult<Arc<Self>> {
+    pub fn new(
+        py: Python<'_>,
+        caller: Caller,
+        handed: Vec<(String, AgentFacts)>,
+    ) -> PyResult<Arc<Self>> {
         let source = |(name, facts)| (name, Arc::new(LoadedAgent { facts, desk: Desk::default() }));
         Ok(Arc::new(Self {
             caller,
@@ -81,9 +86,11 @@ impl Host {
             let identity = source.facts.identity.clone();
             let host = Arc::clone(self);
             let source = Arc::clone(source);
-            Definition::new(name, 0, "an object in Python", move |setup| Ok(Guest::new(&host, &source, setup)))
-                .identified_by(move |_| Ok(identity.clone()))
-                .transient()
+            Definition::new(name, 0, "an object in Python", move |setup| {
+                Ok(Guest::new(&host, &source, setup))
+            })
+            .identified_by(move |_| Ok(identity.clone()))
+            .transient()
         });
         let host = Arc::clone(self);
         let build = move |setup: &Setup<G>| Ok(Guest::new(&host, &host.load(setup)?, setup));
@@ -95,7 +102,9 @@ impl Host {
             Ok(identity)
         };
         let summary = "what a Python function returns: MODULE.FACTORY[:KEY=VALUE,...]";
-        handed.chain([Definition::program("py", summary, build).identified_by(identify)]).map(Definition::shared)
+        handed
+            .chain([Definition::program("py", summary, build).identified_by(identify)])
+            .map(Definition::shared)
     }
 
     fn load<G: Game>(&self, setup: &Setup<G>) -> Result<Arc<LoadedAgent>, Error> {
@@ -125,18 +134,26 @@ impl Host {
         };
         if self.caller == Caller::User {
             return Python::attach(|py| {
-                read(py, question(py).and_then(|call| call.get_item(0)?.call1(call.get_slice(1, call.len()))))
+                read(
+                    py,
+                    question(py)
+                        .and_then(|call| call.get_item(0)?.call1(call.get_slice(1, call.len()))),
+                )
             });
         }
         let may_go_on = || {
             if self.caller == Caller::Run(thread::current().id()) {
-                Python::attach(|py| py.check_signals().map_err(|why| self.raised.keep(py, why, Error::fatal)))?;
+                Python::attach(|py| {
+                    py.check_signals().map_err(|why| self.raised.keep(py, why, Error::fatal))
+                })?;
             }
             if halt.is_raised() { Err(Error::interrupted("halted")) } else { Ok(()) }
         };
         desk.call(question, read, limit, &may_go_on)?.unwrap_or_else(|| {
-            let why =
-                format!("it gave no answer in {} seconds; a larger move timeout allows more", limit.as_secs_f64());
+            let why = format!(
+                "it gave no answer in {} seconds; a larger move timeout allows more",
+                limit.as_secs_f64()
+            );
             self.raised.add(why.clone(), PyTimeoutError::new_err(why.clone()));
             Err(Error::failed(why))
         })

@@ -1,6 +1,8 @@
 //! `cardlab.Match`.
 
-use cardlab::{Card, Encoding, Error, Game, Halt, LogLine, Match as GameMatch, Player, Rng, TRAINING_DEALS};
+use cardlab::{
+    Card, Encoding, Error, Game, Halt, LogLine, Match as GameMatch, Player, Rng, TRAINING_DEALS,
+};
 use pyo3::{prelude::*, types::PyType};
 
 use crate::{
@@ -123,7 +125,10 @@ impl<G: Game> AnyMatch for GameMatch<G> {
     }
 
     fn first_hand_position(&self, seat: usize) -> Position {
-        Position::new(self.hands().next().map_or(self.world(), |(hand, _)| hand).position_of(seat), None)
+        Position::new(
+            self.hands().next().map_or(self.world(), |(hand, _)| hand).position_of(seat),
+            None,
+        )
     }
 
     fn to_log(&self, agents: &[&str]) -> String {
@@ -149,10 +154,13 @@ impl<G: Game> AnyMatch for GameMatch<G> {
 
     fn examples(&self, line: &LogLine) -> Result<ExampleRows, Error> {
         let mut rows = ExampleRows { sizes: Encoding::sizes::<G>(), ..ExampleRows::default() };
-        let (mut again, [size, actions]) = (self.clone(), rows.sizes);
+        let mut again = self.clone();
+        let [size, actions] = rows.sizes;
         again.restart(self.origin().1);
-        for (number, (hand, _)) in self.hands().enumerate().filter(|(_, (hand, _))| hand.is_over()) {
-            let (first, before) = (rows.seats.len(), again.margins());
+        for (number, (hand, _)) in self.hands().enumerate().filter(|(_, (hand, _))| hand.is_over())
+        {
+            let first = rows.seats.len();
+            let before = again.margins();
             for (turn, &mv) in hand.moves().iter().enumerate() {
                 if line.is_fault(number, turn) {
                     again.advance(mv)?;
@@ -162,8 +170,10 @@ impl<G: Game> AnyMatch for GameMatch<G> {
                 rows.observations.resize((row + 1) * size, 0);
                 rows.masks.resize((row + 1) * actions, false);
                 let position = again.position().ok_or_else(over)?;
-                position
-                    .encode(&mut rows.observations[row * size..][..size], &mut rows.masks[row * actions..][..actions]);
+                position.encode(
+                    &mut rows.observations[row * size..][..size],
+                    &mut rows.masks[row * actions..][..actions],
+                );
                 let action = position.action_of(mv)?;
                 rows.actions.push(action);
                 rows.exact.push(position.move_of(action)? == mv);
@@ -172,7 +182,9 @@ impl<G: Game> AnyMatch for GameMatch<G> {
                 again.advance(mv)?;
             }
             let after = again.margins();
-            rows.outcomes.extend(rows.seats[first..].iter().map(|&seat| (after[seat] - before[seat]) as f32));
+            rows.outcomes.extend(
+                rows.seats[first..].iter().map(|&seat| (after[seat] - before[seat]) as f32),
+            );
         }
         Ok(rows)
     }
@@ -188,7 +200,14 @@ pub struct Match(pub Box<dyn AnyMatch>);
 
 impl Match {
     pub fn check_seat(&self, seat: Whole) -> PyResult<usize> {
-        let no_such = || bad_value(format!("{} has the seats 0 to {}, not {}", self.game(), self.seats() - 1, seat.0));
+        let no_such = || {
+            bad_value(format!(
+                "{} has the seats 0 to {}, not {}",
+                self.game(),
+                self.seats() - 1,
+                seat.0
+            ))
+        };
         Some(seat.size()).filter(|&seat| seat < self.seats()).ok_or_else(no_such)
     }
 }
@@ -197,8 +216,12 @@ impl Match {
 impl Match {
     #[new]
     #[pyo3(
-        signature = (game, *, seed = Whole(1), deal = Whole(0), unit = "hand", rules = None, decks = None, training = false),
-        text_signature = "(game, *, seed=1, deal=0, unit='hand', rules=None, decks=None, training=False)"
+        signature = (
+            game, *, seed = Whole(1), deal = Whole(0), unit = "hand", rules = None, decks = None,
+            training = false
+        ),
+        text_signature = "(game, *, seed=1, deal=0, unit='hand', rules=None, decks=None, \
+         training=False)"
     )]
     fn new(
         game: &str,
@@ -210,9 +233,17 @@ impl Match {
         training: bool,
     ) -> PyResult<Self> {
         let deal = if training { deal.0 | TRAINING_DEALS } else { deal.0 };
-        let read = |deck: &Vec<String>| deck.iter().map(|card| card.parse::<Card>().map_err(bad_value)).collect();
+        let read = |deck: &Vec<String>| {
+            deck.iter().map(|card| card.parse::<Card>().map_err(bad_value)).collect()
+        };
         let decks = decks.iter().flatten().map(read).collect::<PyResult<_>>()?;
-        let terms = Terms { unit: game::unit(unit)?, rules: rules.unwrap_or_default(), seed: seed.0, deal, decks };
+        let terms = Terms {
+            unit: game::unit(unit)?,
+            rules: rules.unwrap_or_default(),
+            seed: seed.0,
+            deal,
+            decks,
+        };
         game::find(game)?.start(&terms).map(Self).map_err(bad_value)
     }
 
@@ -304,10 +335,13 @@ impl Match {
     #[pyo3(signature = (seat = None))]
     fn position(&self, seat: Option<Whole>) -> PyResult<Position> {
         let seat = seat.map(|seat| self.check_seat(seat)).transpose()?.or(self.to_move());
-        Ok(self.0.position(seat.ok_or_else(|| bad_value("the match is over, so say which seat's position you want"))?))
+        Ok(self.0.position(seat.ok_or_else(|| {
+            bad_value("the match is over, so say which seat's position you want")
+        })?))
     }
 
-    /// The match as one line of a log, for `cardlab replay` or `Match.from_log`. `agents` names the seats.
+    /// The match as one line of a log, for `cardlab replay` or `Match.from_log`. `agents` names the
+    /// seats.
     #[pyo3(signature = (agents = None))]
     fn to_log(&self, agents: Option<Vec<String>>) -> String {
         self.0.to_log(&Vec::from_iter(agents.iter().flatten().map(String::as_str)))
@@ -332,6 +366,11 @@ impl Match {
 
     fn __repr__(&self) -> String {
         let turn = self.to_move().map_or("over".to_owned(), |seat| format!("seat {seat} to move"));
-        format!("<cardlab.Match of {}: hand {}, {turn}, scores {:?}>", self.game(), self.hand_number(), self.scores())
+        format!(
+            "<cardlab.Match of {}: hand {}, {turn}, scores {:?}>",
+            self.game(),
+            self.hand_number(),
+            self.scores()
+        )
     }
 }

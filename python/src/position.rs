@@ -77,7 +77,8 @@ impl<G: Game> AnyPosition for PositionBuf<G> {
 
     fn encode(&self) -> (Vec<i8>, Vec<bool>) {
         let [size, actions] = Encoding::sizes::<G>();
-        let (mut observation, mut mask) = (vec![0; size], vec![false; actions]);
+        let mut observation = vec![0; size];
+        let mut mask = vec![false; actions];
         self.position().encode(&mut observation, &mut mask);
         (observation, mask)
     }
@@ -100,16 +101,22 @@ impl<G: Game> AnyPosition for PositionBuf<G> {
 
     fn rate(&self, players: &mut PlayerCache, rng: &mut Rng) -> Result<Ratings, Error> {
         let moves = players.at(&self.position())?.rate(&self.position(), rng)?.moves;
-        Ok(moves.into_iter().map(|rated| (rated.mv.to_string(), rated.value, rated.error)).collect())
+        Ok(moves
+            .into_iter()
+            .map(|rated| (rated.mv.to_string(), rated.value, rated.error))
+            .collect())
     }
 
     fn chances(&self, players: &mut PlayerCache) -> Result<Option<Vec<(String, f64)>>, Error> {
         let chances = players.at(&self.position())?.chances(&self.position())?;
-        Ok(chances.map(|chances| chances.into_iter().map(|(mv, chance)| (mv.to_string(), chance)).collect()))
+        Ok(chances.map(|chances| {
+            chances.into_iter().map(|(mv, chance)| (mv.to_string(), chance)).collect()
+        }))
     }
 }
 
-/// All that one seat knows. It holds no hidden card and never changes, and it can be hashed and pickled.
+/// All that one seat knows. It holds no hidden card and never changes, and it can be hashed and
+/// pickled.
 #[pyclass(frozen, module = "cardlab")]
 pub struct Position {
     pub known: Box<dyn AnyPosition>,
@@ -125,10 +132,12 @@ impl Position {
 
 #[pymethods]
 impl Position {
-    /// Reads the fields of the bot protocol, for the seat to move. ValueError says why they are impossible.
+    /// Reads the fields of the bot protocol, for the seat to move. ValueError says why they are
+    /// impossible.
     #[staticmethod]
     fn from_dict(fields: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let line: String = fields.py().import("json")?.call_method1("dumps", (fields,))?.extract()?;
+        let line: String =
+            fields.py().import("json")?.call_method1("dumps", (fields,))?.extract()?;
         let known = game::named_in(fields)?.read_position(&line).map_err(bad_value)?;
         let seed = fields.get_item("seed").and_then(|seed| seed.extract()).ok();
         Ok(Self { known, seed: seed.filter(|&seed| seed != 0) })
@@ -236,17 +245,33 @@ impl Position {
 
     /// The pickle holds a guess at the hidden cards, and so gives nothing away.
     #[allow(clippy::type_complexity)]
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Match, usize, Option<u64>))> {
-        Ok((py.get_type::<Self>().getattr("_restore")?, (self.sample(Whole(0)), self.seat(), self.seed)))
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, (Match, usize, Option<u64>))> {
+        Ok((
+            py.get_type::<Self>().getattr("_restore")?,
+            (self.sample(Whole(0)), self.seat(), self.seed),
+        ))
     }
 
     #[classmethod]
-    fn _restore(_class: &Bound<'_, PyType>, guess: &Match, seat: Whole, seed: Option<u64>) -> PyResult<Self> {
+    fn _restore(
+        _class: &Bound<'_, PyType>,
+        guess: &Match,
+        seat: Whole,
+        seed: Option<u64>,
+    ) -> PyResult<Self> {
         Ok(Self { seed, ..guess.0.first_hand_position(guess.check_seat(seat)?) })
     }
 
     fn __repr__(&self) -> String {
-        let (hand, moves) = (self.hand().join(" "), self.moves().len());
-        format!("<cardlab.Position of {}: seat {} holds [{hand}] at move {moves}>", self.game(), self.seat())
+        let hand = self.hand().join(" ");
+        let moves = self.moves().len();
+        format!(
+            "<cardlab.Position of {}: seat {} holds [{hand}] at move {moves}>",
+            self.game(),
+            self.seat()
+        )
     }
 }

@@ -21,10 +21,16 @@ impl Raised {
     const KEPT: usize = 64;
 
     pub fn keep(&self, py: Python<'_>, raised: PyErr, kind: fn(String) -> Error) -> Error {
-        let described = py.import(BRIDGE).and_then(|bridge| bridge.call_method1("describe", (&raised,))?.extract());
+        let described = py
+            .import(BRIDGE)
+            .and_then(|bridge| bridge.call_method1("describe", (&raised,))?.extract());
         let text: String = described.unwrap_or_else(|_: PyErr| raised.to_string());
         // KeyboardInterrupt and SystemExit are no faults to make up for.
-        let error = if raised.is_instance_of::<PyException>(py) { kind(text.clone()) } else { Error::fatal(&text) };
+        let error = if raised.is_instance_of::<PyException>(py) {
+            kind(text.clone())
+        } else {
+            Error::fatal(&text)
+        };
         self.add(text, raised);
         error
     }

@@ -34,14 +34,19 @@ impl Tournament {
 
     /// Calls the builder's method of that name. A switch is turned on whatever the value.
     fn set(&mut self, name: &str, value: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (run, whole) = (self.0.clone(), || value.extract::<Whole>());
+        let run = self.0.clone();
+        let whole = || value.extract::<Whole>();
         self.0 = match name {
             "against" => run.against(value.extract::<Vec<String>>()?),
             "partner" => run.partner(&value.extract::<String>()?),
             "games" => run.games(whole()?.0),
             "hands" => run.hands(whole()?.0),
             "seed" => run.seed(whole()?.0),
-            "rules" => value.extract::<Rules>()?.0.iter().fold(run, |run, (key, value)| run.rule(key, value)),
+            "rules" => value
+                .extract::<Rules>()?
+                .0
+                .iter()
+                .fold(run, |run, (key, value)| run.rule(key, value)),
             "vary" => {
                 let variables: Vec<(String, Vec<String>)> = value.extract()?;
                 variables.iter().fold(run, |run, (name, values)| run.vary(name, values))
@@ -52,7 +57,11 @@ impl Tournament {
             "on_fault" => run.on_fault(&value.extract::<String>()?),
             "threads" => match whole()?.size() {
                 threads @ 1..=1024 => run.threads(threads),
-                threads => return Err(bad_value(format!("there may be 1 to 1,024 threads, not {threads}"))),
+                threads => {
+                    return Err(bad_value(format!(
+                        "there may be 1 to 1,024 threads, not {threads}"
+                    )));
+                }
             },
             "out" => run.out(value.extract::<PathBuf>()?),
             "shard" => value.extract::<[Whole; 2]>().map(|[index, of]| run.shard(index.0, of.0))?,
@@ -86,27 +95,35 @@ impl Tournament {
         let mut interruption = None;
         let run = py.detach(|| {
             tournament.run_with(&registry, |notice| {
-                if let Err(why) = Python::attach(|py| py.check_signals().and_then(|()| tell(listener.bind(py), notice)))
-                {
+                if let Err(why) = Python::attach(|py| {
+                    py.check_signals().and_then(|()| tell(listener.bind(py), notice))
+                }) {
                     interruption.get_or_insert(why);
                     halt.raise();
                 }
             })
         });
-        let run = run.map_err(|error| interruption.take().unwrap_or_else(|| raised.exception(py, error)))?;
+        let run = run
+            .map_err(|error| interruption.take().unwrap_or_else(|| raised.exception(py, error)))?;
         if let Ending::Stopped { share_done, error, .. } = run.ending {
             let why = interruption.unwrap_or_else(|| raised.exception(py, error));
             if let Some(folder) = run.folder {
-                let (percent, folder) = ((100.0 * share_done).floor(), folder.display());
-                let how = "the same call goes on from there, with unchanged=True if an agent has no revision";
+                let percent = (100.0 * share_done).floor();
+                let folder = folder.display();
+                let how = "the same call goes on from there, with unchanged=True if an agent has \
+                     no revision";
                 why.add_note(py, format!("{percent}% is kept in {folder}, and {how}"))?;
             }
             return Err(why);
         }
         interruption.map_or(Ok(()), Err)?;
-        let (fields, sheets) = (PyDict::new(py), PyDict::new(py));
+        let fields = PyDict::new(py);
+        let sheets = PyDict::new(py);
         if let Some(results) = &run.results {
-            results.csv_names().into_iter().try_for_each(|name| sheets.set_item(name, results.csv(name)))?;
+            results
+                .csv_names()
+                .into_iter()
+                .try_for_each(|name| sheets.set_item(name, results.csv(name)))?;
             fields.set_item("verdict", results.verdict())?;
             fields.set_item("text", results.to_string())?;
         }
@@ -118,7 +135,9 @@ impl Tournament {
 
 fn tell(listener: &Bound<'_, PyAny>, notice: Notice<'_>) -> PyResult<()> {
     match notice {
-        Notice::Progress { played, total, unit, .. } => listener.call_method1("progress", (played, total, unit)),
+        Notice::Progress { played, total, unit, .. } => {
+            listener.call_method1("progress", (played, total, unit))
+        }
         Notice::Note(text) => listener.call_method1("note", (text,)),
         Notice::Warning(text) => listener.call_method1("warning", (text,)),
         _ => return Ok(()),

@@ -30,7 +30,8 @@ impl Watch {
     pub fn run<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> PyResult<T> {
         let began = Instant::now();
         let result = if self.quick_calls < QUICK_CALLS { self.watched(work) } else { Ok(work()) };
-        self.quick_calls = if began.elapsed() < QUICK { self.quick_calls.saturating_add(1) } else { 0 };
+        self.quick_calls =
+            if began.elapsed() < QUICK { self.quick_calls.saturating_add(1) } else { 0 };
         result
     }
 

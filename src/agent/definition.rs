@@ -25,7 +25,8 @@ use crate::{
 #[derive(Debug, Clone)]
 pub(crate) struct About {
     pub(crate) name: String,
-    /// Raised whenever the agent's play changes. A program has none, as its command says what plays.
+    /// Raised whenever the agent's play changes. A program has none, as its command says what
+    /// plays.
     pub(crate) revision: Option<u32>,
     pub(crate) summary: String,
     pub(crate) parameters: Vec<Setting>,
@@ -105,7 +106,8 @@ impl<G: Game> Definition<G> {
         }
     }
 
-    /// An agent that follows one of its game's [`Policies`], which `policy` picks by its parameters.
+    /// An agent that follows one of its game's [`Policies`], which `policy` picks by its
+    /// parameters.
     pub fn following(
         name: &str,
         revision: u32,
@@ -129,12 +131,15 @@ impl<G: Game> Definition<G> {
 
     fn of_quick(name: &str, revision: u32, summary: &str, make: Arc<MakeQuick<G>>) -> Self {
         let quick = Some(Arc::clone(&make));
-        Self { quick, ..Self::new(name, revision, summary, move |setup| Ok(Follower(make(setup)))).shared() }
+        Self {
+            quick,
+            ..Self::new(name, revision, summary, move |setup| Ok(Follower(make(setup)))).shared()
+        }
     }
 
-    /// An agent that runs whatever follows its name and a colon, as `exec:` does. `build` finds that
-    /// text in [`Setup::command`]. A file or manifest that names it needs `--allow-exec`.
-    /// It has no revision, unless it is [`Self::identified_by`] one.
+    /// An agent that runs whatever follows its name and a colon, as `exec:` does. `build` finds
+    /// that text in [`Setup::command`]. A file or manifest that names it needs `--allow-exec`. It
+    /// has no revision, unless it is [`Self::identified_by`] one.
     pub fn program<A: Agent<G> + 'static>(
         name: &str,
         summary: &str,
@@ -151,14 +156,15 @@ impl<G: Game> Definition<G> {
         self
     }
 
-    /// Has one instance on each thread serve every seat and game, which spares building it again. Its
-    /// moves must then depend on nothing that it has kept: it meets the same deal from other seats.
+    /// Has one instance on each thread serve every seat and game, which spares building it again.
+    /// Its moves must then depend on nothing that it has kept: it meets the same deal from other
+    /// seats.
     pub fn shared(self) -> Self {
         Self { is_shared: true, ..self }
     }
 
-    /// Has each thread keep `games` in flight, from 1 to 65,536, so that [`Agent::choose_batch`] is asked
-    /// about that many positions at once. It makes the agent [`Self::shared`].
+    /// Has each thread keep `games` in flight, from 1 to 65,536, so that [`Agent::choose_batch`] is
+    /// asked about that many positions at once. It makes the agent [`Self::shared`].
     pub fn batched(self, games: usize) -> Self {
         Self { batch: games.clamp(1, BATCH_LIMIT), ..self.shared() }
     }
@@ -171,7 +177,10 @@ impl<G: Game> Definition<G> {
 
     /// For an agent whose code lies outside this program. `identify` is called as a run starts, and
     /// its [`Identity`] takes the place of the definition's revision.
-    pub fn identified_by(self, identify: impl Fn(&Setup<G>) -> Result<Identity> + Send + Sync + 'static) -> Self {
+    pub fn identified_by(
+        self,
+        identify: impl Fn(&Setup<G>) -> Result<Identity> + Send + Sync + 'static,
+    ) -> Self {
         Self { identify: Some(Arc::new(identify)), ..self }
     }
 
@@ -189,9 +198,18 @@ impl<G: Game> Definition<G> {
 
     pub(super) fn factory(&self, setup: Setup<G>) -> Factory<G> {
         let Self { is_shared, is_per_seat, batch, cheats, .. } = *self;
-        let (build, is_built_in) = (Arc::clone(&self.build), self.about.is_built_in);
+        let build = Arc::clone(&self.build);
+        let is_built_in = self.about.is_built_in;
         let quick = self.quick.as_ref().map(|make| make(&setup));
-        Factory { quick, make: Arc::new(move || build(&setup)), is_shared, is_per_seat, batch, cheats, is_built_in }
+        Factory {
+            quick,
+            make: Arc::new(move || build(&setup)),
+            is_shared,
+            is_per_seat,
+            batch,
+            cheats,
+            is_built_in,
+        }
     }
 }
 
@@ -224,7 +242,8 @@ impl Default for Surroundings {
     }
 }
 
-/// What an agent is built from. It derefs to the [`Settings`] of its parameters, as in `setup.real("c")`.
+/// What an agent is built from. It derefs to the [`Settings`] of its parameters, as in
+/// `setup.real("c")`.
 pub struct Setup<G: Game> {
     pub(super) parameters: Settings,
     pub(super) moved: BTreeMap<String, PathBuf>,

@@ -13,8 +13,8 @@ pub type Chances<M> = Vec<(M, f64)>;
 
 /// A player of the game `G`. Only [`Self::choose`] is required.
 ///
-/// For a run to repeat, all its random choices must come from the stream that it is handed. It is only
-/// asked about positions whose seat is to move.
+/// For a run to repeat, all its random choices must come from the stream that it is handed. It is
+/// only asked about positions whose seat is to move.
 ///
 /// ```
 /// use cardlab::{Agent, Chances, Error, Game, Match, Position, Rng};
@@ -48,13 +48,15 @@ pub trait Agent<G: Game>: Send {
     ///
     /// # Errors
     ///
-    /// Whatever keeps the agent from moving. A run stops with it, or counts a fault, as `on_fault` says.
+    /// Whatever keeps the agent from moving. A run stops with it, or counts a fault, as `on_fault`
+    /// says.
     fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
         Ok(self.choose(position, rng))
     }
 
-    /// A move for each of `turns`, which are from different games. A run asks for many at once if the
-    /// agent is [`batched`](crate::Definition::batched). Each move must depend on its own turn alone.
+    /// A move for each of `turns`, which are from different games. A run asks for many at once if
+    /// the agent is [`batched`](crate::Definition::batched). Each move must depend on its own turn
+    /// alone.
     ///
     /// # Errors
     ///
@@ -63,14 +65,14 @@ pub trait Agent<G: Game>: Send {
         turns.iter_mut().map(|turn| self.try_choose(&turn.position, turn.rng)).collect()
     }
 
-    /// Takes the place of what [`batched`](crate::Definition::batched) said, for an agent that knows its best
-    /// batch only once it is built.
+    /// Takes the place of what [`batched`](crate::Definition::batched) said, for an agent that
+    /// knows its best batch only once it is built.
     fn batch_size(&self) -> Option<usize> {
         None
     }
 
-    /// Takes the place of [`shared`](crate::Definition::shared), for an agent that knows only once it
-    /// is built that it remembers. Each seat of each game then gets an instance from this.
+    /// Takes the place of [`shared`](crate::Definition::shared), for an agent that knows only once
+    /// it is built that it remembers. Each seat of each game then gets an instance from this.
     #[expect(clippy::type_complexity, reason = "an alias would be one more public name")]
     fn maker(&self) -> Option<Arc<dyn Fn() -> Result<Box<dyn Agent<G>>> + Send + Sync>> {
         None
@@ -81,7 +83,11 @@ pub trait Agent<G: Game>: Send {
     /// # Errors
     ///
     /// As for [`Self::try_choose`].
-    fn rate(&mut self, _position: &Position<'_, G>, _rng: &mut Rng) -> Result<Option<Assessment<G::Move>>> {
+    fn rate(
+        &mut self,
+        _position: &Position<'_, G>,
+        _rng: &mut Rng,
+    ) -> Result<Option<Assessment<G::Move>>> {
         Ok(None)
     }
 
@@ -96,7 +102,12 @@ pub trait Agent<G: Game>: Send {
 
     /// The door through which `cheat` sees the hidden cards. No other crate can name its key.
     #[doc(hidden)]
-    fn cheat(&mut self, position: &Position<'_, G>, _truth: Truth<'_, G>, rng: &mut Rng) -> Result<G::Move> {
+    fn cheat(
+        &mut self,
+        position: &Position<'_, G>,
+        _truth: Truth<'_, G>,
+        rng: &mut Rng,
+    ) -> Result<G::Move> {
         self.try_choose(position, rng)
     }
 }
@@ -104,7 +115,8 @@ pub trait Agent<G: Game>: Send {
 /// The hidden cards, for an agent that is labelled as cheating.
 pub struct Truth<'a, G: Game>(pub(crate) &'a G::State);
 
-/// [`Agent::choose`] for a built-in agent that can fail. A [`Player`](crate::Player) never calls it.
+/// [`Agent::choose`] for a built-in agent that can fail. A [`Player`](crate::Player) never calls
+/// it.
 pub(crate) fn or_panic<M>(chosen: Result<M>) -> M {
     chosen.unwrap_or_else(|error| panic!("{error}"))
 }
@@ -132,7 +144,8 @@ impl<'a, G: Game> Turn<'a, G> {
 /// use cardlab::{Assessment, Match, Pishti, Rated, Scale};
 ///
 /// let cards = Match::<Pishti>::hand(1, 0).legal_moves();
-/// let opinion = Assessment::new(Scale::Margin, vec![Rated::new(cards[2], 1.5), Rated::new(cards[0], -2.0)]);
+/// let opinion =
+///     Assessment::new(Scale::Margin, vec![Rated::new(cards[2], 1.5), Rated::new(cards[0], -2.0)]);
 /// assert_eq!(opinion.moves[0].value, Some(1.5));
 /// ```
 #[derive(Debug, Clone, PartialEq)]

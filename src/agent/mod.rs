@@ -1,4 +1,5 @@
-//! What an agent is, how it is described, and how it is found by name. No built-in agent is named here.
+//! What an agent is, how it is described, and how it is found by name. No built-in agent is named
+//! here.
 
 mod definition;
 mod halting;

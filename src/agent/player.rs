@@ -56,7 +56,14 @@ impl<G: Game> Factory<G> {
         }
         let instance = player.instance(0)?;
         if let Some(make) = instance.maker() {
-            return Ok(Self { make, is_shared: false, is_per_seat: false, batch: 1, ..self.clone() }.lazy_player());
+            return Ok(Self {
+                make,
+                is_shared: false,
+                is_per_seat: false,
+                batch: 1,
+                ..self.clone()
+            }
+            .lazy_player());
         }
         let batch = instance.batch_size().map_or(self.batch, |games| games.clamp(1, BATCH_LIMIT));
         player.factory.batch = if self.is_per_seat { 1 } else { batch };
@@ -64,13 +71,14 @@ impl<G: Game> Factory<G> {
     }
 }
 
-/// An agent that is ready to be asked, from [`Registry::player`](crate::Registry::player). Every move
-/// that it returns is legal.
+/// An agent that is ready to be asked, from [`Registry::player`](crate::Registry::player). Every
+/// move that it returns is legal.
 ///
 /// ```
 /// use cardlab::{Match, Pishti, Registry, Rng};
 ///
-/// let (registry, game) = (Registry::new(), Match::<Pishti>::hand(1, 0));
+/// let registry = Registry::new();
+/// let game = Match::<Pishti>::hand(1, 0);
 /// let position = game.position().unwrap();
 ///
 /// let advice = registry.player::<Pishti>("mc:rollouts=4000")?.rate(&position, &mut Rng::new(1))?;
@@ -108,7 +116,8 @@ impl<G: Game> Player<G> {
     #[inline(always)]
     fn checked(&self, position: &Position<'_, G>, mv: G::Move) -> Result<G::Move> {
         if !self.factory.is_built_in {
-            G::check(position.view, mv).map_err(|why| Error::failed(format!("it played {mv}: {why}")))?;
+            G::check(position.view, mv)
+                .map_err(|why| Error::failed(format!("it played {mv}: {why}")))?;
         }
         Ok(mv)
     }
@@ -144,8 +153,8 @@ impl<G: Game> Player<G> {
         self.checked(position, mv)
     }
 
-    /// The move of the seat to move in `world`. The agent is shown that seat's position alone, unless it
-    /// is `cheat`.
+    /// The move of the seat to move in `world`. The agent is shown that seat's position alone,
+    /// unless it is `cheat`.
     ///
     /// # Errors
     ///
@@ -162,7 +171,10 @@ impl<G: Game> Player<G> {
     /// A move for each of `turns`, which are from different games.
     pub(crate) fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
         if !self.factory.is_shared {
-            return turns.iter_mut().map(|turn| self.another()?.choose(&turn.position, turn.rng)).collect();
+            return turns
+                .iter_mut()
+                .map(|turn| self.another()?.choose(&turn.position, turn.rng))
+                .collect();
         }
         if self.factory.is_per_seat {
             return turns.iter_mut().map(|turn| self.choose(&turn.position, turn.rng)).collect();
@@ -170,7 +182,11 @@ impl<G: Game> Player<G> {
         turns.iter().try_for_each(|turn| turn.position.check_turn())?;
         let moves = self.instance(0)?.choose_batch(turns)?;
         if moves.len() != turns.len() {
-            return Err(Error::failed(format!("it gave {} moves for {} positions", moves.len(), turns.len())));
+            return Err(Error::failed(format!(
+                "it gave {} moves for {} positions",
+                moves.len(),
+                turns.len()
+            )));
         }
         turns.iter().zip(moves).map(|(turn, mv)| self.checked(&turn.position, mv)).collect()
     }
@@ -196,11 +212,19 @@ impl<G: Game> Player<G> {
     /// # Errors
     ///
     /// As for [`Self::choose`].
-    pub fn rate(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<Assessment<G::Move>> {
-        let Assessment { scale, moves: rated } = match self.agent_for(position)?.rate(position, rng)? {
-            Some(assessment) => assessment,
-            None => Assessment::new(position.scale(), vec![Rated::new(self.choose(position, rng)?, None)]),
-        };
+    pub fn rate(
+        &mut self,
+        position: &Position<'_, G>,
+        rng: &mut Rng,
+    ) -> Result<Assessment<G::Move>> {
+        let Assessment { scale, moves: rated } =
+            match self.agent_for(position)?.rate(position, rng)? {
+                Some(assessment) => assessment,
+                None => Assessment::new(
+                    position.scale(),
+                    vec![Rated::new(self.choose(position, rng)?, None)],
+                ),
+            };
         rated.iter().try_for_each(|rated| self.checked(position, rated.mv).map(drop))?;
         let place_of = |mv| rated.iter().position(|other| other.mv == mv);
         let placed = |mv| {
@@ -227,7 +251,9 @@ impl<G: Game> Player<G> {
         if chances.iter().all(|&(_, chance)| chance >= 0.0) && (total - 1.0).abs() < 1e-3 {
             return Ok(Some(chances));
         }
-        Err(Error::failed(format!("its chances must be 0 or more and add up to 1, and they add up to {total}")))
+        Err(Error::failed(format!(
+            "its chances must be 0 or more and add up to 1, and they add up to {total}"
+        )))
     }
 }
 

@@ -13,8 +13,8 @@ use crate::{
 /// A hand that was just dealt, with each seat's stream.
 pub type Dealt<'a, G> = (&'a mut <G as Game>::State, &'a mut [Rng; MAX_SEATS]);
 
-/// A game's simple ways to move, which [`Definition::following`](crate::Definition::following) makes
-/// agents of. Where every seat follows one, a tournament hands the game whole hands to play.
+/// A game's simple ways to move, which [`Definition::following`](crate::Definition::following)
+/// makes agents of. Where every seat follows one, a tournament hands the game whole hands to play.
 pub trait Policies: Game {
     /// A way to move that needs only the view.
     type Policy: Copy + Send + Sync;
@@ -35,7 +35,10 @@ pub trait Policies: Game {
 }
 
 #[inline(always)]
-pub(crate) fn play_seat_by_seat<G: Policies>(dealt: &mut [Dealt<'_, G>], policies: &[G::Policy]) -> u64 {
+pub(crate) fn play_seat_by_seat<G: Policies>(
+    dealt: &mut [Dealt<'_, G>],
+    policies: &[G::Policy],
+) -> u64 {
     play_by::<G>(
         dealt,
         #[inline(always)]
@@ -44,7 +47,10 @@ pub(crate) fn play_seat_by_seat<G: Policies>(dealt: &mut [Dealt<'_, G>], policie
 }
 
 #[inline(always)]
-fn play_by<G: Game>(dealt: &mut [Dealt<'_, G>], choose: impl Fn(usize, View<'_, G>, &mut Rng) -> G::Move) -> u64 {
+fn play_by<G: Game>(
+    dealt: &mut [Dealt<'_, G>],
+    choose: impl Fn(usize, View<'_, G>, &mut Rng) -> G::Move,
+) -> u64 {
     let mut moves = 0;
     for (state, rngs) in dealt {
         while let Some(seat) = G::mover(state) {
@@ -84,14 +90,18 @@ impl<G: Policies> Quick<G> for Following<G> {
     fn play_hands(&self, dealt: &mut [Dealt<'_, G>], seated: &[&dyn Quick<G>]) -> u64 {
         let mut policies = [self.0; MAX_SEATS];
         for (policy, &other) in policies.iter_mut().zip(&seated[..G::SEATS]) {
-            *policy = (other as &dyn Any).downcast_ref::<Self>().expect("the seats are of one type").0;
+            *policy =
+                (other as &dyn Any).downcast_ref::<Self>().expect("the seats are of one type").0;
         }
         play_by_policies::<G>(dealt, &policies)
     }
 }
 
 #[apply(multiversioned)]
-fn play_by_policies<G: Policies>(dealt: &mut [Dealt<'_, G>], policies: &[G::Policy; MAX_SEATS]) -> u64 {
+fn play_by_policies<G: Policies>(
+    dealt: &mut [Dealt<'_, G>],
+    policies: &[G::Policy; MAX_SEATS],
+) -> u64 {
     G::play_hands(dealt, &policies[..G::SEATS])
 }
 

@@ -45,7 +45,10 @@ impl Parts {
 pub struct Registry(Vec<GameEntry>);
 
 fn is_plain(name: &str) -> bool {
-    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
+    !name.is_empty()
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
 }
 
 fn check(About { name, parameters, .. }: &About) -> Result<()> {
@@ -56,11 +59,14 @@ fn check(About { name, parameters, .. }: &About) -> Result<()> {
     for parameter in parameters {
         if !is_plain(parameter.name) || !keys.insert(parameter.name) {
             refuse!(
-                "{} cannot name a parameter of `{name}`: use a to z, digits and _, and each name once",
+                "{} cannot name a parameter of `{name}`: use a to z, digits and _, and each name \
+                 once",
                 quoted(parameter.name)
             );
         }
-        parameter.parse(&parameter.default.to_string()).map_err(|why| why.at(format_args!("a default of `{name}`")))?;
+        parameter
+            .parse(&parameter.default.to_string())
+            .map_err(|why| why.at(format_args!("a default of `{name}`")))?;
     }
     Ok(())
 }
@@ -71,7 +77,12 @@ impl Registry {
     }
 
     /// Adds a game with the agents that come with it. Of two with one name, the first stays.
-    pub(crate) fn enter<G: Game>(&mut self, definitions: Vec<Definition<G>>, parts: Parts, is_built_in: bool) {
+    pub(crate) fn enter<G: Game>(
+        &mut self,
+        definitions: Vec<Definition<G>>,
+        parts: Parts,
+        is_built_in: bool,
+    ) {
         let mut agents: Vec<(About, Erased)> = Vec::new();
         for mut definition in definitions {
             definition.about.is_built_in = true;
@@ -109,8 +120,8 @@ impl Registry {
         self.optional_part(game).expect("the game came from this registry")
     }
 
-    /// Adds an agent that has no parameters, for the game `G`. `make` is called for each seat of each
-    /// game. It is short for [`Self::define`] with a [`Definition::new`].
+    /// Adds an agent that has no parameters, for the game `G`. `make` is called for each seat of
+    /// each game. It is short for [`Self::define`] with a [`Definition::new`].
     ///
     /// # Errors
     ///
@@ -126,7 +137,8 @@ impl Registry {
     }
 
     /// Adds your agent for the game `G`. To play several games, add it once for each. It takes the
-    /// place of a built-in one of the same name, so that new built-in agents cannot break your program.
+    /// place of a built-in one of the same name, so that new built-in agents cannot break your
+    /// program.
     ///
     /// # Errors
     ///
@@ -135,7 +147,9 @@ impl Registry {
     pub fn define<G: Game>(mut self, definition: Definition<G>) -> Result<Self> {
         check(&definition.about)?;
         let name = &definition.about.name;
-        let Some(GameEntry { agents, .. }) = self.0.iter_mut().find(|entry| entry.game.name() == G::NAME) else {
+        let Some(GameEntry { agents, .. }) =
+            self.0.iter_mut().find(|entry| entry.game.name() == G::NAME)
+        else {
             refuse!("add the game {} before its agent `{name}`", G::NAME);
         };
         if agents.iter().any(|(other, _)| other.name == *name && !other.is_built_in) {
@@ -151,7 +165,12 @@ impl Registry {
     }
 
     /// `wanted` if the game has that agent, and else `fallback`, which every game has.
-    pub(crate) fn agent_or<'a>(&self, game: GameKind, wanted: &'a str, fallback: &'a str) -> &'a str {
+    pub(crate) fn agent_or<'a>(
+        &self,
+        game: GameKind,
+        wanted: &'a str,
+        fallback: &'a str,
+    ) -> &'a str {
         if self.agents(game).any(|about| about.name == wanted) { wanted } else { fallback }
     }
 
@@ -171,8 +190,12 @@ impl Registry {
     }
 
     pub(super) fn definition<G: Game>(&self, name: &str) -> Result<&Definition<G>> {
-        let mut agents = self.entry(GameKind::of::<G>()).into_iter().flat_map(|entry| &entry.agents);
-        match agents.find(|(about, _)| about.name == name).and_then(|(_, definition)| definition.downcast_ref()) {
+        let mut agents =
+            self.entry(GameKind::of::<G>()).into_iter().flat_map(|entry| &entry.agents);
+        match agents
+            .find(|(about, _)| about.name == name)
+            .and_then(|(_, definition)| definition.downcast_ref())
+        {
             Some(definition) => Ok(definition),
             None => refuse!("this program has no {} agent {}", G::NAME, quoted(name)),
         }

@@ -57,7 +57,8 @@ pub(crate) fn split_label(text: &str) -> (Option<&str>, &str) {
 pub(crate) fn check_label(label: &str) -> Result<()> {
     if label.trim().is_empty() || is_formula(label) {
         refuse!(
-            "the label {} is empty or starts with =, +, - or @, which a spreadsheet would run as a formula",
+            "the label {} is empty or starts with =, +, - or @, which a spreadsheet would run as \
+             a formula",
             quoted(label)
         );
     }
@@ -73,7 +74,9 @@ impl AgentSpec {
         let (label, agent) = split_label(text.trim());
         let label = label.unwrap_or(agent).to_owned();
         let (name, given) = agent.split_once(':').unwrap_or((agent, ""));
-        let spec = if let Some(about) = registry.programs(game).find(|about| about.name == normalised(name)) {
+        let spec = if let Some(about) =
+            registry.programs(game).find(|about| about.name == normalised(name))
+        {
             Self::program(label, &about.name, given.trim())?
         } else {
             // An unknown name is the more useful error, so it comes before any in the parameters.
@@ -95,7 +98,12 @@ impl AgentSpec {
         if shlex::split(command).is_none_or(|words| words.is_empty()) || command.contains('\0') {
             refuse!("`{name}:` needs a command whose quotes pair up, not {}", quoted(command));
         }
-        Ok(Self { label, name: name.to_owned(), command: Some(command.to_owned()), ..Self::default() })
+        Ok(Self {
+            label,
+            name: name.to_owned(),
+            command: Some(command.to_owned()),
+            ..Self::default()
+        })
     }
 
     fn named<V: AsRef<str>>(
@@ -106,9 +114,16 @@ impl AgentSpec {
         registry: &Registry,
     ) -> Result<Self> {
         let about = registry.find(game, name)?;
-        let parameters = Settings::resolve(&format!("{} parameter", about.name), &about.parameters, given)?;
+        let parameters =
+            Settings::resolve(&format!("{} parameter", about.name), &about.parameters, given)?;
         check_other_agents(about, &parameters, &mut Vec::new(), game, registry)?;
-        Ok(Self { label, name: about.name.clone(), revision: about.revision, parameters, ..Self::default() })
+        Ok(Self {
+            label,
+            name: about.name.clone(),
+            revision: about.revision,
+            parameters,
+            ..Self::default()
+        })
     }
 
     /// An agent of the run in the folder `run` as this build would play it, before it is pinned.
@@ -117,7 +132,9 @@ impl AgentSpec {
         let label = self.label.clone();
         let mut renewed = match &self.command {
             Some(command) => Self::program(label, &self.name, command)?,
-            None => Self::named(label, &self.name, self.parameters.pairs().collect(), game, registry)?,
+            None => {
+                Self::named(label, &self.name, self.parameters.pairs().collect(), game, registry)?
+            }
         };
         for (key, typed) in self.parameters.pairs() {
             let path = run.join(Path::new(&typed).file_name().unwrap_or_default());
@@ -129,20 +146,32 @@ impl AgentSpec {
     }
 
     /// The agent as it is now in `folder`: with its declared revision, and the hash of each file.
-    pub(crate) fn pinned(mut self, game: GameKind, registry: &Registry, folder: &Path) -> Result<Self> {
+    pub(crate) fn pinned(
+        mut self,
+        game: GameKind,
+        registry: &Registry,
+        folder: &Path,
+    ) -> Result<Self> {
         let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
         self.pin_for(game, registry, &surroundings).and(Ok(self))
     }
 
     /// As [`Self::pinned`], in place.
-    pub(crate) fn pin_for(&mut self, game: GameKind, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
+    pub(crate) fn pin_for(
+        &mut self,
+        game: GameKind,
+        registry: &Registry,
+        surroundings: &Surroundings,
+    ) -> Result<()> {
         (registry.part::<Pinning>(game).0)(self, registry, surroundings)
     }
 
     fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
         let (definition, setup) = registry.setup::<G>(self, surroundings)?;
         self.is_transient = definition.about.is_transient;
-        for parameter in definition.about.parameters.iter().filter(|parameter| parameter.domain == Domain::File) {
+        for parameter in
+            definition.about.parameters.iter().filter(|parameter| parameter.domain == Domain::File)
+        {
             if let Some(path) = setup.file(parameter.name) {
                 self.uses.insert(parameter.name.to_owned(), file_hash(&path)?);
             }
@@ -159,8 +188,12 @@ impl AgentSpec {
             let mut other = Self::parse(name, GameKind::of::<G>(), registry)?;
             other.pin::<G>(registry, surroundings)?;
             self.uses.insert(key.to_owned(), in_words(other.revision));
-            self.uses.extend(other.uses.into_iter().map(|(inner, version)| (format!("{key}.{inner}"), version)));
-            self.files.extend(other.files.into_iter().map(|(name, hash)| (format!("{key}: {name}"), hash)));
+            self.uses.extend(
+                other.uses.into_iter().map(|(inner, version)| (format!("{key}.{inner}"), version)),
+            );
+            self.files.extend(
+                other.files.into_iter().map(|(name, hash)| (format!("{key}: {name}"), hash)),
+            );
             self.is_transient |= other.is_transient;
         }
         Ok(())
@@ -173,19 +206,29 @@ impl AgentSpec {
     /// How its revision or a parameter's differs from that of a stored namesake, in words.
     pub(crate) fn change_from(&self, stored: &Self) -> Option<String> {
         let label = quoted(&self.label);
-        if let Some((here, there)) = self.revision.zip(stored.revision).filter(|(here, there)| here != there) {
+        if let Some((here, there)) =
+            self.revision.zip(stored.revision).filter(|(here, there)| here != there)
+        {
             return Some(format!("the agent {label} is at revision {there} there and {here} here"));
         }
         self.uses.iter().find_map(|(key, here)| {
             let there = stored.uses.get(key)?;
             let differs = here != there && here != NO_REVISION && there != NO_REVISION;
-            differs.then(|| format!("{} is {} there and {} here", subject(key, &label), quoted(there), quoted(here)))
+            differs.then(|| {
+                format!(
+                    "{} is {} there and {} here",
+                    subject(key, &label),
+                    quoted(there),
+                    quoted(here)
+                )
+            })
         })
     }
 
     /// Which of the files that a stored namesake rested on is no longer the same, in words.
     pub(crate) fn edit_since(&self, stored: &Self) -> Option<String> {
-        let (name, _) = stored.files.iter().find(|&(name, hash)| self.files.get(name) != Some(hash))?;
+        let (name, _) =
+            stored.files.iter().find(|&(name, hash)| self.files.get(name) != Some(hash))?;
         let state = if self.files.contains_key(name) { "has changed" } else { "is missing" };
         Some(format!("the file `{}` of the agent {} {state}", printable(name), quoted(&self.label)))
     }
@@ -196,12 +239,20 @@ impl AgentSpec {
         if self.revision.is_none() || stored.revision.is_none() {
             return Some(format!("the agent {label} declares no revision"));
         }
-        if let Some((key, _)) = self.uses.iter().chain(&stored.uses).find(|(_, version)| *version == NO_REVISION) {
+        if let Some((key, _)) =
+            self.uses.iter().chain(&stored.uses).find(|(_, version)| *version == NO_REVISION)
+        {
             return Some(format!("{} declares no revision", subject(key, &label)));
         }
         // Up to version 0.2.0 no file was recorded, and the revision alone was the user's word.
-        let name = self.files.keys().find(|name| !stored.files.is_empty() && !stored.files.contains_key(*name))?;
-        Some(format!("no hash was recorded for the file `{}` of the agent {label}", printable(name)))
+        let name = self
+            .files
+            .keys()
+            .find(|name| !stored.files.is_empty() && !stored.files.contains_key(*name))?;
+        Some(format!(
+            "no hash was recorded for the file `{}` of the agent {label}",
+            printable(name)
+        ))
     }
 
     pub(crate) fn cheats(&self) -> bool {
@@ -233,14 +284,19 @@ impl AgentSpec {
 
     /// Short text that gives this agent again, with a label only if it was given one.
     pub(crate) fn as_typed(&self, game: GameKind, registry: &Registry) -> String {
-        let defaults = registry.find(game, &self.name).map(|about| Settings::defaults(&about.parameters));
+        let defaults =
+            registry.find(game, &self.name).map(|about| Settings::defaults(&about.parameters));
         let agent = match defaults.map(|defaults| self.parameters.changed_from(&defaults)) {
             Ok(changed) if changed.is_empty() => self.name.clone(),
             Ok(changed) => format!("{}:{}", self.name, changed.join(",")),
             Err(_) => self.definition(),
         };
         // A label that was given has no colon.
-        if self.label.contains(':') || self.label == agent { agent } else { format!("{}={agent}", self.label) }
+        if self.label.contains(':') || self.label == agent {
+            agent
+        } else {
+            format!("{}={agent}", self.label)
+        }
     }
 }
 
@@ -274,11 +330,13 @@ impl Pinning {
 }
 
 /// The parameters that name another agent, each with that name.
-fn other_agents<'a>(about: &'a About, given: &'a Settings) -> impl Iterator<Item = (&'static str, &'a str)> {
+fn other_agents<'a>(
+    about: &'a About,
+    given: &'a Settings,
+) -> impl Iterator<Item = (&'static str, &'a str)> {
     about.parameters.iter().filter_map(|parameter| match &parameter.domain {
-        Domain::Agent { built_in, .. } => {
-            Some((parameter.name, given.choice(parameter.name))).filter(|(_, name)| !built_in.contains(name))
-        }
+        Domain::Agent { built_in, .. } => Some((parameter.name, given.choice(parameter.name)))
+            .filter(|(_, name)| !built_in.contains(name)),
         _ => None,
     })
 }
@@ -313,25 +371,43 @@ impl Registry {
     ///
     /// If the name or a parameter is not allowed, or the agent cannot be built.
     pub fn player<G: Game>(&self, agent: &str) -> Result<Player<G>> {
-        self.factory(&AgentSpec::parse(agent, GameKind::of::<G>(), self)?, &Surroundings::default())?.player()
+        self.factory(
+            &AgentSpec::parse(agent, GameKind::of::<G>(), self)?,
+            &Surroundings::default(),
+        )?
+        .player()
     }
 
-    pub(crate) fn factory<G: Game>(&self, spec: &AgentSpec, surroundings: &Surroundings) -> Result<Factory<G>> {
+    pub(crate) fn factory<G: Game>(
+        &self,
+        spec: &AgentSpec,
+        surroundings: &Surroundings,
+    ) -> Result<Factory<G>> {
         let (definition, setup) = self.setup(spec, surroundings)?;
         Ok(definition.factory(setup))
     }
 
-    fn setup<G: Game>(&self, spec: &AgentSpec, surroundings: &Surroundings) -> Result<(&Definition<G>, Setup<G>)> {
+    fn setup<G: Game>(
+        &self,
+        spec: &AgentSpec,
+        surroundings: &Surroundings,
+    ) -> Result<(&Definition<G>, Setup<G>)> {
         let definition = self
             .definition::<G>(&spec.name)
             .map_err(|why| if spec.name == "py" { why.hint(PYTHON_HINT) } else { why })?;
-        let other =
-            |(key, name)| Ok((key, self.factory(&AgentSpec::parse(name, GameKind::of::<G>(), self)?, surroundings)?));
+        let other = |(key, name)| {
+            Ok((
+                key,
+                self.factory(&AgentSpec::parse(name, GameKind::of::<G>(), self)?, surroundings)?,
+            ))
+        };
         let setup = Setup {
             parameters: spec.parameters.clone(),
             moved: spec.moved.clone(),
             command: spec.command.clone().unwrap_or_default(),
-            agents: other_agents(&definition.about, &spec.parameters).map(other).collect::<Result<_>>()?,
+            agents: other_agents(&definition.about, &spec.parameters)
+                .map(other)
+                .collect::<Result<_>>()?,
             surroundings: surroundings.clone(),
         };
         Ok((definition, setup))

@@ -13,7 +13,8 @@ use std::{
 
 /// How much of a program's standard error is kept.
 const STDERR_LIMIT: u64 = 1 << 20;
-/// An agent that fails this often before its first move is broken, not unlucky. The smallest run asks more.
+/// An agent that fails this often before its first move is broken, not unlucky. The smallest run
+/// asks more.
 const FIRST_TRIES: u32 = 8;
 
 #[derive(Default)]
@@ -48,7 +49,8 @@ impl Supervisor {
     /// Counts a fault, and says how many there were if the agent has had its tries and never moved.
     pub(crate) fn note_fault(&self) -> Option<u32> {
         let is_untried = !self.has_moved.load(Ordering::Relaxed);
-        (is_untried && self.early_faults.fetch_add(1, Ordering::Relaxed) + 1 >= FIRST_TRIES).then_some(FIRST_TRIES)
+        (is_untried && self.early_faults.fetch_add(1, Ordering::Relaxed) + 1 >= FIRST_TRIES)
+            .then_some(FIRST_TRIES)
     }
 
     /// Puts off waiting for a process, so that all of a run's can end side by side.
@@ -58,7 +60,8 @@ impl Supervisor {
 
     pub(crate) fn wait_for_processes(&self) {
         // The lock is free again before the waiting starts.
-        let exiting = std::mem::take(&mut *self.exiting.lock().unwrap_or_else(PoisonError::into_inner));
+        let exiting =
+            std::mem::take(&mut *self.exiting.lock().unwrap_or_else(PoisonError::into_inner));
         drop(exiting);
     }
 }
@@ -66,10 +69,13 @@ impl Supervisor {
 /// Adds what fits to a file, and says whether there is room for more. It is not held open, as
 /// descriptors may be scarce.
 fn append(path: &Path, bytes: &[u8]) -> io::Result<bool> {
-    const CUT: &[u8] = b"\n[cardlab keeps no more than 1 MiB; end the bot's command with 2>FILE to keep all]\n";
+    const CUT: &[u8] =
+        b"\n[cardlab keeps no more than 1 MiB; end the bot's command with 2>FILE to keep all]\n";
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = File::options().append(true).create(true).open(path)?;
-    let Some(room) = (STDERR_LIMIT - CUT.len() as u64).checked_sub(file.metadata()?.len()) else { return Ok(false) };
+    let Some(room) = (STDERR_LIMIT - CUT.len() as u64).checked_sub(file.metadata()?.len()) else {
+        return Ok(false);
+    };
     match bytes.split_at_checked(room as usize) {
         Some((fitting, [_, ..])) => file.write_all(&[fitting, CUT].concat()).and(Ok(false)),
         _ => file.write_all(bytes).and(Ok(true)),

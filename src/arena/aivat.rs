@@ -21,7 +21,10 @@ pub(crate) struct AivatTally {
 impl AivatTally {
     pub(super) fn new(schedule: &Schedule) -> Self {
         let entrants = schedule.entrants();
-        Self { entrants: vec![Default::default(); entrants], blocks: vec![vec![0; BLOCKS]; entrants] }
+        Self {
+            entrants: vec![Default::default(); entrants],
+            blocks: vec![vec![0; BLOCKS]; entrants],
+        }
     }
 
     pub(super) fn shape(&self) -> (usize, Vec<usize>) {
@@ -30,19 +33,28 @@ impl AivatTally {
 
     /// Adds one deal at one table, with seat 0's margin in each rotation.
     #[inline(never)]
-    pub(super) fn record(&mut self, table: &Seating, deal: u64, margins: impl Iterator<Item = i32>) {
+    pub(super) fn record(
+        &mut self,
+        table: &Seating,
+        deal: u64,
+        margins: impl Iterator<Item = i32>,
+    ) {
         let mut samples = [[(0, 0); 3]; 2];
         for (rotation, first) in margins.enumerate() {
             let seating = table.seating(deal, rotation, 2);
             for (seat, margin) in [first, -first].into_iter().enumerate() {
                 for part in [seat, 2] {
                     let (total, hands) = &mut samples[usize::from(seating[seat])][part];
-                    (*total, *hands) = (*total + i64::from(margin), *hands + 1);
+                    *total = *total + i64::from(margin);
+                    *hands = *hands + 1;
                 }
             }
         }
         for (entrant, samples) in (table.first_entrant..).zip(&samples[..table.entrants.len()]) {
-            self.entrants[entrant].iter_mut().zip(samples).for_each(|(sums, &(total, hands))| sums.add(total, hands));
+            self.entrants[entrant]
+                .iter_mut()
+                .zip(samples)
+                .for_each(|(sums, &(total, hands))| sums.add(total, hands));
             self.blocks[entrant][deal as usize % BLOCKS] += samples[2].0;
         }
     }
@@ -50,6 +62,10 @@ impl AivatTally {
     pub(super) fn merge(&mut self, other: &Self) {
         let sums = self.entrants.as_flattened_mut().iter_mut();
         sums.zip(other.entrants.as_flattened()).for_each(|(sums, other)| sums.merge(other));
-        self.blocks.iter_mut().flatten().zip(other.blocks.iter().flatten()).for_each(|(sum, other)| *sum += other);
+        self.blocks
+            .iter_mut()
+            .flatten()
+            .zip(other.blocks.iter().flatten())
+            .for_each(|(sum, other)| *sum += other);
     }
 }

@@ -71,8 +71,11 @@ impl<G: Game> GameInPlay<G> {
         self.play.restart(self.origin.deal);
         for seat in 0..G::SEATS {
             let agent = self.sides[seat % G::SIDES];
-            self.agents[seat] =
-                if G::SEATS > G::SIDES { schedule.seated(agent, deal, seat >= G::SIDES) } else { agent };
+            self.agents[seat] = if G::SEATS > G::SIDES {
+                schedule.seated(agent, deal, seat >= G::SIDES)
+            } else {
+                agent
+            };
             self.rngs[seat] = self.play.stream(seat, rotation);
         }
         self.outcome.faults = [0; MAX_SEATS];
@@ -105,14 +108,19 @@ impl<G: Game> GameInPlay<G> {
     #[inline(never)]
     fn write_rows(&self, credits: &[Credit], text: &mut Text) {
         let half_wins = self.outcome.half_wins(G::SIDES);
-        let (rows, mut digits) = (&mut text.rows, itoa::Buffer::new());
+        let rows = &mut text.rows;
+        let mut digits = itoa::Buffer::new();
         let mut field = |rows: &mut Vec<u8>, number: i64, end: u8| {
             rows.extend_from_slice(digits.format(number).as_bytes());
             rows.push(end);
         };
         for (side, &agent) in self.sides[..G::SIDES].iter().enumerate() {
-            for number in [self.origin.table as i64, self.origin.deal as i64, self.origin.rotation as i64, side as i64]
-            {
+            for number in [
+                self.origin.table as i64,
+                self.origin.deal as i64,
+                self.origin.rotation as i64,
+                side as i64,
+            ] {
                 field(rows, number, b',');
             }
             rows.extend_from_slice(credits[agent].field.as_bytes());
@@ -126,8 +134,10 @@ impl<G: Game> GameInPlay<G> {
     #[inline(never)]
     fn write_log(&self, experiment: &Experiment, credits: &[Credit], text: &mut Text) {
         let agents = || self.agents[..G::SEATS].iter();
-        let labels: Vec<&str> = agents().map(|&agent| experiment.agent(agent).label.as_str()).collect();
-        let definitions: Vec<&RawValue> = agents().map(|&agent| &*credits[agent].definition).collect();
+        let labels: Vec<&str> =
+            agents().map(|&agent| experiment.agent(agent).label.as_str()).collect();
+        let definitions: Vec<&RawValue> =
+            agents().map(|&agent| &*credits[agent].definition).collect();
         let credits = Credits { labels: &labels, definitions: &definitions, faults: &self.faults };
         write_log(&self.play, self.origin, &credits, false, &mut text.log);
     }

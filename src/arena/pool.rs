@@ -45,7 +45,10 @@ pub(crate) fn play(
     interrupt: &Halt,
     observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
-    let threads = plan.threads.min(usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX)).max(1);
+    let threads = plan
+        .threads
+        .min(usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX))
+        .max(1);
     let queue = &Queue::new(plan, progress.games);
     let (sender, receiver) = mpsc::channel();
     let &Work(play_games) = plan.registry.part(plan.experiment.game);
@@ -56,7 +59,8 @@ pub(crate) fn play(
             // An agent may also panic as it is dropped, when its games are already in.
             let work = move || caught(|| play_games(plan, queue, &sender));
             thread::Builder::new().spawn_scoped(scope, work).map_err(|cause| {
-                Error::failed(format!("cannot start {threads} threads: {cause}")).or_shortage(&cause)
+                Error::failed(format!("cannot start {threads} threads: {cause}"))
+                    .or_shortage(&cause)
             })?;
         }
         collect(plan, progress, interrupt, queue, &receiver, observe)
@@ -78,8 +82,14 @@ impl Drop for StopOnDrop<'_> {
 /// A user's agent may panic, and the games before that one are still worth keeping.
 fn caught<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Error::failed(format!("an agent panicked: {}", printable(message.unwrap_or("it gave no message"))))
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Error::failed(format!(
+            "an agent panicked: {}",
+            printable(message.unwrap_or("it gave no message"))
+        ))
     })
 }
 
@@ -94,7 +104,8 @@ fn work<G: Game>(plan: &Plan, queue: &Queue, sender: &mpsc::Sender<Delivery>) {
     };
     while let Some(games) = claim(&worker) {
         let began = Instant::now();
-        let batch = caught(|| worker.as_mut().map_err(|error| error.clone())?.play(games.clone())).flatten();
+        let batch = caught(|| worker.as_mut().map_err(|error| error.clone())?.play(games.clone()))
+            .flatten();
         let weight = match &batch {
             Ok(batch) => queue.finish(batch, began.elapsed()),
             Err(_) => {
@@ -116,7 +127,8 @@ fn collect(
     receiver: &mpsc::Receiver<Delivery>,
     observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
-    let (began, seconds_before) = (Instant::now(), progress.timing.seconds);
+    let began = Instant::now();
+    let seconds_before = progress.timing.seconds;
     let mut waiting: HashMap<u64, (usize, Result<Batch>)> = HashMap::new();
     while !progress.is_complete(plan) && !interrupt.is_raised() {
         let mut text = Text::default();
@@ -153,7 +165,13 @@ struct QueueState {
 
 impl Queue {
     fn new(plan: &Plan, first: u64) -> Self {
-        let state = QueueState { unclaimed: first..plan.games(), backlog: 0, games: 0, seconds: 0.0, bytes: 0.0 };
+        let state = QueueState {
+            unclaimed: first..plan.games(),
+            backlog: 0,
+            games: 0,
+            seconds: 0.0,
+            bytes: 0.0,
+        };
         Self {
             state: Mutex::new(state),
             has_room: Condvar::new(),
@@ -169,14 +187,22 @@ impl Queue {
 
     /// The next games, for about `seconds`: at least `in_flight`, unless that leaves a thread none.
     fn claim(&self, in_flight: usize, seconds: f64) -> Option<Range<u64>> {
-        let is_full = |state: &mut QueueState| state.backlog > BACKLOG_BYTES && !state.unclaimed.is_empty();
-        let mut state = self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
-        let Range { start, end } = Some(state.unclaimed.clone()).filter(|games| !games.is_empty())?;
+        let is_full =
+            |state: &mut QueueState| state.backlog > BACKLOG_BYTES && !state.unclaimed.is_empty();
+        let mut state =
+            self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
+        let Range { start, end } =
+            Some(state.unclaimed.clone()).filter(|games| !games.is_empty())?;
         let deals_played = state.games / self.games_per_deal;
-        let fitting = deals_played as f64 * (seconds / state.seconds).min(BATCH_BYTES / state.bytes);
+        let fitting =
+            deals_played as f64 * (seconds / state.seconds).min(BATCH_BYTES / state.bytes);
         let fair_share = (end - start) / self.games_per_deal / self.threads;
         let deals = (fitting as u64).min(deals_played).min(fair_share);
-        let count = if start.is_multiple_of(self.games_per_deal) { (deals * self.games_per_deal).max(1) } else { 1 };
+        let count = if start.is_multiple_of(self.games_per_deal) {
+            (deals * self.games_per_deal).max(1)
+        } else {
+            1
+        };
         let count = count.max((in_flight as u64).min((end - start).div_ceil(self.threads)));
         state.unclaimed.start += count;
         Some(start..start + count)

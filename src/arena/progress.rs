@@ -44,7 +44,10 @@ impl Progress {
             && self.timing.clocks.len() == experiment.everyone().count()
             && self.pending.len() as u64 <= self.games % schedule.games_per_deal()
             && (self.games - self.pending.len() as u64).is_multiple_of(schedule.seats as u64)
-            && self.pending.iter().all(|outcome| outcome.counters.len() == schedule.counters * schedule.seats)
+            && self
+                .pending
+                .iter()
+                .all(|outcome| outcome.counters.len() == schedule.counters * schedule.seats)
     }
 
     pub(crate) fn is_complete(&self, plan: &Plan) -> bool {
@@ -58,7 +61,8 @@ impl Progress {
         self.timing.merge(&other.timing);
     }
 
-    /// Takes in the next games, and returns their text. A sequential test may stop short of their end.
+    /// Takes in the next games, and returns their text. A sequential test may stop short of their
+    /// end.
     pub(super) fn absorb(&mut self, plan: &Plan, batch: Batch) -> Text {
         let Batch { games, played, mut text, timing } = batch;
         self.timing.merge(&timing);
@@ -89,13 +93,18 @@ impl Progress {
             return;
         }
         let (index, first_table, _) = schedule.locate(self.games - self.pending.len() as u64);
-        for (table, outcomes) in schedule.tables[first_table..].iter().zip(self.pending.chunks(schedule.seats)) {
+        for (table, outcomes) in
+            schedule.tables[first_table..].iter().zip(self.pending.chunks(schedule.seats))
+        {
             self.tally.record(schedule, table, plan.deals.get(index), outcomes);
         }
         if let Some(bounds) = plan.experiment.sprt {
             // The first agent's seat is the number of the rotation.
-            let half_wins =
-                self.pending.iter().enumerate().map(|(seat, outcome)| outcome.half_wins(schedule.seats)[seat]);
+            let half_wins = self
+                .pending
+                .iter()
+                .enumerate()
+                .map(|(seat, outcome)| outcome.half_wins(schedule.seats)[seat]);
             self.pairs.0[half_wins.sum::<u32>() as usize] += 1;
             self.decided = self.pairs.decision(bounds).is_some();
         }

@@ -44,7 +44,13 @@ pub(super) struct Seats<G: Game> {
 
 impl<G: Game> Seats<G> {
     pub(super) fn new() -> Self {
-        Self { idle: Vec::new(), playing: 0, is_crowded: false, starts: 0, starting: Duration::ZERO }
+        Self {
+            idle: Vec::new(),
+            playing: 0,
+            is_crowded: false,
+            starts: 0,
+            starting: Duration::ZERO,
+        }
     }
 
     /// The mean time that a start takes, if players have to be started again and again.
@@ -52,7 +58,12 @@ impl<G: Game> Seats<G> {
         self.starting.checked_div(self.starts).filter(|_| self.is_crowded)
     }
 
-    pub(super) fn ask(&mut self, seated: &mut Seated<G>, world: &World<G>, rng: &mut Rng) -> Result<G::Move> {
+    pub(super) fn ask(
+        &mut self,
+        seated: &mut Seated<G>,
+        world: &World<G>,
+        rng: &mut Rng,
+    ) -> Result<G::Move> {
         let began = std::mem::take(&mut seated.is_new).then(Instant::now);
         let chosen = seated.player.choose_in(world, rng);
         if let Some(began) = began {
@@ -63,19 +74,33 @@ impl<G: Game> Seats<G> {
     }
 
     /// The player for a seat of a new game, unless the agent's one instance serves it.
-    pub(super) fn fill(&mut self, place: Place, deal: u64, factory: &Factory<G>) -> Option<Box<Seated<G>>> {
+    pub(super) fn fill(
+        &mut self,
+        place: Place,
+        deal: u64,
+        factory: &Factory<G>,
+    ) -> Option<Box<Seated<G>>> {
         if factory.is_memoryless() {
             return None;
         }
         let kept = if factory.is_per_seat { self.take(place, deal) } else { None };
         let is_new = factory.is_per_seat && kept.is_none();
-        Some(Box::new(Seated { player: kept.unwrap_or_else(|| factory.lazy_player()), is_new, place, deal }))
+        Some(Box::new(Seated {
+            player: kept.unwrap_or_else(|| factory.lazy_player()),
+            is_new,
+            place,
+            deal,
+        }))
     }
 
     /// A player that has yet to meet `deal`. If there is none, it makes room for a new one.
     fn take(&mut self, place: Place, deal: u64) -> Option<Player<G>> {
         self.playing += 1;
-        let fitting = self.idle.iter().enumerate().filter(|(_, seated)| seated.place == place && seated.deal < deal);
+        let fitting = self
+            .idle
+            .iter()
+            .enumerate()
+            .filter(|(_, seated)| seated.place == place && seated.deal < deal);
         if let Some((at, _)) = fitting.max_by_key(|(_, seated)| seated.deal) {
             return Some(self.idle.remove(at).player);
         }

@@ -1,7 +1,7 @@
 //! Timing a decision by the wall clock and in CPU time.
 //!
-//! Reading a thread's CPU clock is a system call, which takes longer than many decisions do. So it is
-//! read only once [`BRIEF`] has passed, and a briefer stretch counts as spent on the processor.
+//! Reading a thread's CPU clock is a system call, which takes longer than many decisions do. So it
+//! is read only once [`BRIEF`] has passed, and a briefer stretch counts as spent on the processor.
 
 use std::time::{Duration, Instant};
 
@@ -64,7 +64,13 @@ impl Stopwatch {
         }
         let at_start = self.cpu.map(|cpu| cpu + (began - self.read_at));
         self.read_cpu();
-        Lap { wall, cpu: self.cpu.zip(at_start).map(|(now, at_start)| now.saturating_sub(at_start).min(wall)) }
+        Lap {
+            wall,
+            cpu: self
+                .cpu
+                .zip(at_start)
+                .map(|(now, at_start)| now.saturating_sub(at_start).min(wall)),
+        }
     }
 }
 
@@ -74,12 +80,17 @@ mod tests {
 
     #[test]
     fn waiting_is_wall_time_and_only_work_is_cpu_time() {
-        let (work, wait) = (Duration::from_millis(5), Duration::from_millis(60));
+        let work = Duration::from_millis(5);
+        let wait = Duration::from_millis(60);
         let mut stopwatch = Stopwatch::new();
-        let (began, cpu_before) = (stopwatch.start(), thread_cpu_time().unwrap());
+        let began = stopwatch.start();
+        let cpu_before = thread_cpu_time().unwrap();
         while thread_cpu_time().unwrap() - cpu_before < work {}
         std::thread::sleep(wait);
         let Lap { wall, cpu } = stopwatch.stop(began);
-        assert!(wall >= work + wait - BRIEF && (work - BRIEF..wait).contains(&cpu.unwrap()), "{wall:?} {cpu:?}");
+        assert!(
+            wall >= work + wait - BRIEF && (work - BRIEF..wait).contains(&cpu.unwrap()),
+            "{wall:?} {cpu:?}"
+        );
     }
 }

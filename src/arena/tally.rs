@@ -145,8 +145,11 @@ impl Entrant {
     /// Each lead that came up, in rising order, with how often.
     pub(crate) fn leads(&self) -> Vec<(i64, u64)> {
         let lead = |index: i64| (index >> 1) ^ -(index & 1);
-        let mut leads: Vec<_> =
-            (0..).map(lead).zip(self.leads.iter().copied()).filter(|&(_, count)| count > 0).collect();
+        let mut leads: Vec<_> = (0..)
+            .map(lead)
+            .zip(self.leads.iter().copied())
+            .filter(|&(_, count)| count > 0)
+            .collect();
         leads.sort_unstable();
         leads
     }
@@ -175,29 +178,50 @@ impl Tally {
     pub(crate) fn new(schedule: &Schedule) -> Self {
         let cell = Cell { counters: vec![0; schedule.counters], ..Cell::default() };
         let details =
-            vec![Ratio::default(); schedule.measures.iter().filter(|measure| measure.detail.is_some()).count()];
+            vec![
+                Ratio::default();
+                schedule.measures.iter().filter(|measure| measure.detail.is_some()).count()
+            ];
         let entrant = Entrant { seats: vec![cell; schedule.seats], details, ..Entrant::default() };
         let aivat = schedule.aivat.then(|| AivatTally::new(schedule));
-        Self { entrants: vec![entrant; schedule.entrants()], blocks: vec![Vec::new(); BLOCKS], aivat }
+        Self {
+            entrants: vec![entrant; schedule.entrants()],
+            blocks: vec![Vec::new(); BLOCKS],
+            aivat,
+        }
     }
 
     /// Whether a tally that was read from a file has the shape that this schedule needs.
     pub(crate) fn fits(&self, schedule: &Schedule) -> bool {
         let shape = |entrant: &Entrant| {
-            (entrant.details.len(), entrant.seats.iter().map(|cell| cell.counters.len()).collect::<Vec<_>>())
+            (
+                entrant.details.len(),
+                entrant.seats.iter().map(|cell| cell.counters.len()).collect::<Vec<_>>(),
+            )
         };
         let empty = Self::new(schedule);
         self.entrants.iter().map(shape).eq(empty.entrants.iter().map(shape))
-            && self.aivat.as_ref().map(AivatTally::shape) == empty.aivat.as_ref().map(AivatTally::shape)
+            && self.aivat.as_ref().map(AivatTally::shape)
+                == empty.aivat.as_ref().map(AivatTally::shape)
             && self.blocks.len() == BLOCKS
             && self.blocks.iter().all(|row| row.is_empty() || row.len() == self.entrants.len())
     }
 
     /// Adds one deal at one table: an outcome for each rotation, and so for each seat.
     #[inline(always)]
-    pub(super) fn record(&mut self, schedule: &Schedule, table: &Seating, deal: u64, outcomes: &[Outcome]) {
+    pub(super) fn record(
+        &mut self,
+        schedule: &Schedule,
+        table: &Seating,
+        deal: u64,
+        outcomes: &[Outcome],
+    ) {
         if let Some(aivat) = &mut self.aivat {
-            aivat.record(table, deal, outcomes.iter().map(|outcome| outcome.aivat.unwrap_or_default()));
+            aivat.record(
+                table,
+                deal,
+                outcomes.iter().map(|outcome| outcome.aivat.unwrap_or_default()),
+            );
         }
         let seats = outcomes.len();
         let row = &mut self.blocks[deal as usize % BLOCKS];
@@ -205,8 +229,11 @@ impl Tally {
             row.resize(self.entrants.len(), Totals::default());
         }
         // Two sides are the usual case, and the quickest games have them.
-        let by_seat: &mut [Totals] =
-            if seats == 2 { &mut [Totals::default(); 4] } else { &mut [Totals::default(); MAX_SEATS * MAX_SEATS] };
+        let by_seat: &mut [Totals] = if seats == 2 {
+            &mut [Totals::default(); 4]
+        } else {
+            &mut [Totals::default(); MAX_SEATS * MAX_SEATS]
+        };
         for (rotation, outcome) in outcomes.iter().enumerate() {
             let seating = table.seating(deal, rotation, seats);
             let half_wins = outcome.half_wins(seats);
@@ -228,7 +255,9 @@ impl Tally {
                 cell.wins += u64::from(half_wins[seat] / 2);
                 cell.draws += u64::from(half_wins[seat] % 2);
                 cell.faults += u64::from(outcome.faults[seat]);
-                for (sum, &count) in cell.counters.iter_mut().zip(&outcome.counters[seat * schedule.counters..]) {
+                for (sum, &count) in
+                    cell.counters.iter_mut().zip(&outcome.counters[seat * schedule.counters..])
+                {
                     *sum += u64::from(count);
                 }
             }
@@ -270,13 +299,23 @@ impl Tally {
             rows.iter().for_each(|row| merge_lists(&mut sums, row, Totals::merge));
             sums
         };
-        self.blocks.chunks(schedule.blocks_per_sample()).map(sum).filter(|sums| !sums.is_empty()).collect()
+        self.blocks
+            .chunks(schedule.blocks_per_sample())
+            .map(sum)
+            .filter(|sums| !sums.is_empty())
+            .collect()
     }
 
     /// Roughly the memory that it takes.
     pub(super) fn bytes(&self) -> usize {
-        let entrant = |entrant: &Entrant| size_of_val(&entrant.leads[..]) + 2 * size_of_val(&entrant.seats[..]);
-        self.entrants.iter().map(entrant).chain(self.blocks.iter().map(|row| size_of_val(&row[..]))).sum()
+        let entrant = |entrant: &Entrant| {
+            size_of_val(&entrant.leads[..]) + 2 * size_of_val(&entrant.seats[..])
+        };
+        self.entrants
+            .iter()
+            .map(entrant)
+            .chain(self.blocks.iter().map(|row| size_of_val(&row[..])))
+            .sum()
     }
 }
 
@@ -292,14 +331,18 @@ fn record_details(
     let mut played = 0;
     for (rotation, outcome) in outcomes.iter().enumerate() {
         let seating = table.seating(deal, rotation, schedule.seats);
-        for (counters, _) in
-            outcome.counters.chunks(schedule.counters).zip(seating).filter(|&(_, seated)| usize::from(seated) == at)
+        for (counters, _) in outcome
+            .counters
+            .chunks(schedule.counters)
+            .zip(seating)
+            .filter(|&(_, seated)| usize::from(seated) == at)
         {
             sums.iter_mut().zip(counters).for_each(|(sum, &count)| *sum += u64::from(count));
             played += 1;
         }
     }
-    for (ratio, measure) in details.iter_mut().zip(schedule.measures.iter().filter(|measure| measure.detail.is_some()))
+    for (ratio, measure) in
+        details.iter_mut().zip(schedule.measures.iter().filter(|measure| measure.detail.is_some()))
     {
         ratio.add(sums[measure.counter] as i64, measure.per.map_or(played, |per| sums[per]));
     }

@@ -13,9 +13,11 @@ fn a_mixed_table_evens_out_seats_and_neighbours() {
             ..Proposal::default()
         };
         let table = &Schedule::new(&draft.resolve(&Registry::new()).unwrap().0).tables[0];
-        let (mut seated, mut follows) = (vec![[0; 5]; agents], vec![vec![0; agents]; agents]);
+        let mut seated = vec![[0; 5]; agents];
+        let mut follows = vec![vec![0; agents]; agents];
         for deal in 0..500 {
-            for seating in (0..5).map(|rotation| table.seating(deal, rotation, 5).map(usize::from)) {
+            for seating in (0..5).map(|rotation| table.seating(deal, rotation, 5).map(usize::from))
+            {
                 (0..5).for_each(|seat| seated[seating[seat]][seat] += 1);
                 follows[seating[0]][seating[1]] += 1;
             }

@@ -66,12 +66,20 @@ impl<'a, G: Game> Worker<'a, G> {
                 supervisor: supervisor.clone(),
             };
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
-            let mut player = plan.registry.factory(agent, &surroundings).and_then(|it| it.player()).map_err(unmade)?;
-            let is_known = experiment.aivat && agent.command.is_none() && is_known(&mut player).map_err(unmade)?;
+            let mut player = plan
+                .registry
+                .factory(agent, &surroundings)
+                .and_then(|it| it.player())
+                .map_err(unmade)?;
+            let is_known = experiment.aivat
+                && agent.command.is_none()
+                && is_known(&mut player).map_err(unmade)?;
             entrants.push(Participant { policy: player.factory().quick.clone(), player, is_known });
         }
         // Policies of two types could not play a hand together.
-        let type_of = |entrant: &Participant<G>| entrant.policy.as_deref().map(|policy| (policy as &dyn Any).type_id());
+        let type_of = |entrant: &Participant<G>| {
+            entrant.policy.as_deref().map(|policy| (policy as &dyn Any).type_id())
+        };
         let first_type = entrants.iter().find_map(type_of);
         for entrant in entrants.iter_mut().filter(|entrant| type_of(entrant) != first_type) {
             entrant.policy = None;
@@ -96,25 +104,35 @@ impl<'a, G: Game> Worker<'a, G> {
         let factories = || self.entrants.iter().map(|entrant| entrant.player.factory());
         let wanted = factories().map(|factory| factory.batch).max().unwrap_or(1);
         // Each game in flight holds its own bots, and as many may wait for another rotation.
-        if factories().any(|factory| factory.is_per_seat) { wanted.min(MOST_KEPT / 2 / G::SEATS) } else { wanted }
+        if factories().any(|factory| factory.is_per_seat) {
+            wanted.min(MOST_KEPT / 2 / G::SEATS)
+        } else {
+            wanted
+        }
     }
 
     pub(super) fn batch_seconds(&self) -> f64 {
         let restarts = self.plan.schedule.games_per_deal() as f64;
-        self.seats.restart_time().map_or(BATCH_SECONDS, |time| TIMES_THE_RESTARTS * restarts * time.as_secs_f64())
+        self.seats
+            .restart_time()
+            .map_or(BATCH_SECONDS, |time| TIMES_THE_RESTARTS * restarts * time.as_secs_f64())
     }
 
     pub(super) fn play(&mut self, numbers: Range<u64>) -> Result<Batch> {
-        let (plan, count) = (self.plan, numbers.end - numbers.start);
+        let plan = self.plan;
+        let count = numbers.end - numbers.start;
         let mut games = std::mem::take(&mut self.games);
         let per_deal = plan.schedule.games_per_deal();
-        let whole_deals = numbers.start.is_multiple_of(per_deal) && numbers.end.is_multiple_of(per_deal);
+        let whole_deals =
+            numbers.start.is_multiple_of(per_deal) && numbers.end.is_multiple_of(per_deal);
         // A sequential test must see each deal by itself.
         let is_tallied = whole_deals && plan.experiment.sprt.is_none() && self.in_flight() == 1;
-        let is_quick = !self.needs_history() && self.entrants.iter().all(|entrant| entrant.policy.is_some());
+        let is_quick =
+            !self.needs_history() && self.entrants.iter().all(|entrant| entrant.policy.is_some());
         let lanes = self.entrants[0].policy.as_ref().map_or(1, |policy| policy.lanes());
         // Whole games end one by one, so it takes more of them to keep the lanes full.
-        let deals = if plan.experiment.size.unit() == Unit::Game && lanes > 1 { 4 * lanes } else { lanes };
+        let deals =
+            if plan.experiment.size.unit() == Unit::Game && lanes > 1 { 4 * lanes } else { lanes };
         let wanted = match is_tallied {
             true if is_quick => deals,
             // Each table then plays all its deals in a row, and so starts its bots once.
@@ -125,7 +143,11 @@ impl<'a, G: Game> Worker<'a, G> {
         games.resize_with(games.len().max(wanted), || GameInPlay::new(plan));
 
         let played = if is_tallied {
-            Played::Tallied(play_deals(self, &mut games[..wanted], numbers.start / per_deal..numbers.end / per_deal)?)
+            Played::Tallied(play_deals(
+                self,
+                &mut games[..wanted],
+                numbers.start / per_deal..numbers.end / per_deal,
+            )?)
         } else {
             let mut outcomes = Vec::new();
             for first in numbers.clone().step_by(wanted) {
@@ -143,16 +165,23 @@ impl<'a, G: Game> Worker<'a, G> {
         Ok(Batch { games: count, played, text: std::mem::take(&mut self.text), timing })
     }
 
-    /// Plays the games from number `first` on. Each runs until a batched agent is to move, and that agent
-    /// is then asked about all its games at once.
+    /// Plays the games from number `first` on. Each runs until a batched agent is to move, and that
+    /// agent is then asked about all its games at once.
     fn play_together(&mut self, flight: &mut [GameInPlay<G>], first: u64) -> Result<()> {
         for (game, number) in flight.iter_mut().zip(first..) {
             let (index, table, rotation) = self.plan.schedule.locate(number);
-            start(self, std::slice::from_mut(game), &[self.plan.deals.get(index)], table, rotation)?;
+            start(
+                self,
+                std::slice::from_mut(game),
+                &[self.plan.deals.get(index)],
+                table,
+                rotation,
+            )?;
         }
         let mover = |game: &GameInPlay<G>| game.play.to_move().map(|seat| game.agents[seat]);
         while let Some(agent) = flight.iter().find_map(mover) {
-            let mut waiting: Vec<_> = flight.iter_mut().filter(|game| mover(game) == Some(agent)).collect();
+            let mut waiting: Vec<_> =
+                flight.iter_mut().filter(|game| mover(game) == Some(agent)).collect();
             let moves = self.decide_together(agent, &mut waiting)?;
             for (game, mv) in waiting.into_iter().zip(moves) {
                 self.step(game, mv)?;
@@ -182,7 +211,8 @@ impl<'a, G: Game> Worker<'a, G> {
     fn seat_players(&mut self, game: &mut GameInPlay<G>) {
         for (seat, &agent) in game.agents[..G::SEATS].iter().enumerate() {
             let place = Place { agent, table: game.origin.table, seat };
-            game.own_players[seat] = self.seats.fill(place, game.origin.deal, self.entrants[agent].player.factory());
+            game.own_players[seat] =
+                self.seats.fill(place, game.origin.deal, self.entrants[agent].player.factory());
         }
     }
 
@@ -191,12 +221,14 @@ impl<'a, G: Game> Worker<'a, G> {
     fn run_until_batched(&mut self, game: &mut GameInPlay<G>) -> Result<()> {
         let times_policies = self.times_policies(game);
         while let Some(seat) = game.play.to_move() {
-            let (agent, world) = (game.agents[seat], game.play.world());
+            let agent = game.agents[seat];
+            let world = game.play.world();
             let entrant = &mut self.entrants[agent];
             if entrant.player.factory().batch > 1 {
                 break;
             }
-            let began = (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());
+            let began =
+                (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());
             let chosen = match &mut game.own_players[seat] {
                 Some(own) => self.seats.ask(own, world, &mut game.rngs[seat]),
                 None => entrant.player.choose_in(world, &mut game.rngs[seat]),
@@ -213,10 +245,17 @@ impl<'a, G: Game> Worker<'a, G> {
         Ok(())
     }
 
-    fn decide_together(&mut self, agent: usize, waiting: &mut [&mut GameInPlay<G>]) -> Result<Vec<G::Move>> {
+    fn decide_together(
+        &mut self,
+        agent: usize,
+        waiting: &mut [&mut GameInPlay<G>],
+    ) -> Result<Vec<G::Move>> {
         let makes_up = self.plan.experiment.on_fault == OnFault::Random;
-        let unused: Vec<_> =
-            waiting.iter().filter(|_| makes_up && waiting.len() > 1).map(|game| game.rngs.clone()).collect();
+        let unused: Vec<_> = waiting
+            .iter()
+            .filter(|_| makes_up && waiting.len() > 1)
+            .map(|game| game.rngs.clone())
+            .collect();
         let mut turns = Vec::with_capacity(waiting.len());
         for GameInPlay { play, rngs, .. } in waiting.iter_mut().map(|game| &mut **game) {
             let position = play.position().expect("it is waiting for a move");
@@ -224,7 +263,8 @@ impl<'a, G: Game> Worker<'a, G> {
         }
         let began = self.stopwatch.start();
         let chosen = self.entrants[agent].player.choose_batch(&mut turns);
-        let (each, seat) = (self.stopwatch.stop(began).shared_by(turns.len()), turns[0].position.seat);
+        let each = self.stopwatch.stop(began).shared_by(turns.len());
+        let seat = turns[0].position.seat;
         turns.iter().for_each(|turn| self.clock(agent, each, turn.position.view));
         match (chosen.inspect(|_| self.plan.supervisors[agent].note_move()), waiting) {
             (Ok(moves), _) => Ok(moves),
@@ -239,7 +279,9 @@ impl<'a, G: Game> Worker<'a, G> {
             }
             (Err(fault), _) => {
                 let label = quoted(&self.plan.experiment.agent(agent).label);
-                Err(fault.into_failure().at(format_args!("the agent {label} failed on a batch of positions")))
+                Err(fault
+                    .into_failure()
+                    .at(format_args!("the agent {label} failed on a batch of positions")))
             }
         }
     }
@@ -251,15 +293,25 @@ impl<'a, G: Game> Worker<'a, G> {
 
     /// A random move in place of one that an agent failed to give, if the run allows that.
     #[cold]
-    fn make_up_for(&mut self, fault: Error, game: &mut GameInPlay<G>, seat: usize) -> Result<G::Move> {
+    fn make_up_for(
+        &mut self,
+        fault: Error,
+        game: &mut GameInPlay<G>,
+        seat: usize,
+    ) -> Result<G::Move> {
         let experiment = self.plan.experiment;
-        let (label, deal) = (quoted(&experiment.agent(game.agents[seat]).label), game.origin.deal);
-        let fault = fault.into_failure().at(format_args!("the agent {label} failed on deal {deal}, in seat {seat}"));
+        let label = quoted(&experiment.agent(game.agents[seat]).label);
+        let deal = game.origin.deal;
+        let fault = fault
+            .into_failure()
+            .at(format_args!("the agent {label} failed on deal {deal}, in seat {seat}"));
         if experiment.on_fault == OnFault::Stop || !is_fault(&fault) {
             return Err(fault);
         }
         if let Some(tries) = self.plan.supervisors[game.agents[seat]].note_fault() {
-            let reason = format!("It never made a move in {tries} tries, so random moves do not make up for it.");
+            let reason = format!(
+                "It never made a move in {tries} tries, so random moves do not make up for it."
+            );
             return Err(fault.into_fatal().hint(reason));
         }
         game.outcome.faults[seat % G::SIDES] += 1;
@@ -279,7 +331,10 @@ impl<'a, G: Game> Worker<'a, G> {
         if game.play.world().is_over() {
             self.timing.hands += 1;
             if !game.end_hand() {
-                game.own_players.iter_mut().filter_map(Option::take).for_each(|own| self.seats.vacate(*own));
+                game.own_players
+                    .iter_mut()
+                    .filter_map(Option::take)
+                    .for_each(|own| self.seats.vacate(*own));
             }
             if self.aivat.is_some() {
                 self.take_out_luck(game)?;
@@ -288,17 +343,29 @@ impl<'a, G: Game> Worker<'a, G> {
         Ok(())
     }
 
-    /// The known player is the later of those that can be, which makes it the opponent and not the candidate.
+    /// The known player is the later of those that can be, which makes it the opponent and not the
+    /// candidate.
     #[inline(never)]
     fn take_out_luck(&mut self, game: &mut GameInPlay<G>) -> Result<()> {
         let known = (0..G::SEATS).filter(|&seat| self.entrants[game.agents[seat]].is_known);
-        let (Some(aivat), Some(seat)) = (&self.aivat, known.max_by_key(|&seat| game.agents[seat])) else {
-            return Err(Error::failed("`aivat` needs an agent at each table that gives the chances of its moves"));
+        let (Some(aivat), Some(seat)) = (&self.aivat, known.max_by_key(|&seat| game.agents[seat]))
+        else {
+            return Err(Error::failed(
+                "`aivat` needs an agent at each table that gives the chances of its moves",
+            ));
         };
-        let (experiment, agent, deal) = (self.plan.experiment, game.agents[seat], game.origin.deal);
-        let margin = aivat.margin(game.play.world(), (&mut self.entrants[agent].player, seat), (experiment.seed, deal));
+        let experiment = self.plan.experiment;
+        let agent = game.agents[seat];
+        let deal = game.origin.deal;
+        let margin = aivat.margin(
+            game.play.world(),
+            (&mut self.entrants[agent].player, seat),
+            (experiment.seed, deal),
+        );
         let label = quoted(&experiment.agent(agent).label);
-        let margin = margin.map_err(|why| why.at(format_args!("the agent {label} failed `aivat` on deal {deal}")))?;
+        let margin = margin.map_err(|why| {
+            why.at(format_args!("the agent {label} failed `aivat` on deal {deal}"))
+        })?;
         game.outcome.aivat = Some((margin * PARTS).round() as i32);
         Ok(())
     }
@@ -311,12 +378,18 @@ fn is_fault(error: &Error) -> bool {
 
 /// Plays whole deals, one in each of `games` at a time.
 #[apply(multiversioned)]
-fn play_deals<G: Game>(worker: &mut Worker<'_, G>, games: &mut [GameInPlay<G>], indices: Range<u64>) -> Result<Tally> {
+fn play_deals<G: Game>(
+    worker: &mut Worker<'_, G>,
+    games: &mut [GameInPlay<G>],
+    indices: Range<u64>,
+) -> Result<Tally> {
     let plan = worker.plan;
     let mut tally = Tally::new(&plan.schedule);
-    let mut kept: Vec<([Outcome; MAX_SEATS], Text)> = games.iter().map(|_| Default::default()).collect();
+    let mut kept: Vec<([Outcome; MAX_SEATS], Text)> =
+        games.iter().map(|_| Default::default()).collect();
     for first in indices.clone().step_by(games.len()) {
-        let deals: Vec<u64> = (first..indices.end).take(games.len()).map(|index| plan.deals.get(index)).collect();
+        let deals: Vec<u64> =
+            (first..indices.end).take(games.len()).map(|index| plan.deals.get(index)).collect();
         let games = &mut games[..deals.len()];
         for (table, seated) in plan.schedule.tables.iter().enumerate() {
             for rotation in 0..G::SIDES {
@@ -358,14 +431,19 @@ fn start<G: Game>(
     }
     // The fast path plays a hand of every game at a time, and keeps no history.
     while !quick.is_empty() {
-        for alike in quick.chunk_by_mut(|game, next| game.agents[..G::SEATS] == next.agents[..G::SEATS]) {
-            let policy = |agent: usize| worker.entrants[agent].policy.as_deref().expect("the game is quick");
+        for alike in
+            quick.chunk_by_mut(|game, next| game.agents[..G::SEATS] == next.agents[..G::SEATS])
+        {
+            let policy =
+                |agent: usize| worker.entrants[agent].policy.as_deref().expect("the game is quick");
             let mut seated = [policy(alike[0].agents[0]); MAX_SEATS];
             for seat in 1..G::SEATS {
                 seated[seat] = policy(alike[0].agents[seat]);
             }
-            let mut dealt: Vec<_> =
-                alike.iter_mut().map(|game| (&mut game.play.world_mut().state, &mut game.rngs)).collect();
+            let mut dealt: Vec<_> = alike
+                .iter_mut()
+                .map(|game| (&mut game.play.world_mut().state, &mut game.rngs))
+                .collect();
             worker.timing.moves += seated[0].play_hands(&mut dealt, &seated);
         }
         worker.timing.hands += quick.len() as u64;

@@ -53,7 +53,9 @@ impl IntoIterator for CardBag {
     type IntoIter = std::vec::IntoIter<Card>;
 
     fn into_iter(self) -> Self::IntoIter {
-        let copies = |(index, copies): (usize, u8)| std::iter::repeat_n(Card::from_index(index), copies.into());
+        let copies = |(index, copies): (usize, u8)| {
+            std::iter::repeat_n(Card::from_index(index), copies.into())
+        };
         self.0.into_iter().enumerate().flat_map(copies).collect::<Vec<_>>().into_iter()
     }
 }

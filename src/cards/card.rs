@@ -79,7 +79,8 @@ pub enum Suit {
     Spades,
 }
 
-/// A playing card, written like `Td` or `Xb`. Cards sort by rank, `3` to `A`, `2`, `X`, then by suit.
+/// A playing card, written like `Td` or `Xb`. Cards sort by rank, `3` to `A`, `2`, `X`, then by
+/// suit.
 ///
 /// ```
 /// use cardlab::{Card, Rank};
@@ -93,7 +94,8 @@ pub enum Suit {
 pub struct Card(pub(super) u8);
 
 impl Card {
-    /// The card of a rank and a suit. Clubs and spades give the black joker, and the others the red.
+    /// The card of a rank and a suit. Clubs and spades give the black joker, and the others the
+    /// red.
     ///
     /// ```
     /// use cardlab::{Card, Rank, Suit};
@@ -114,7 +116,11 @@ impl Card {
     #[inline(always)]
     pub const fn suit(self) -> Option<Suit> {
         let suits = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades];
-        if self.rank_index() == rank::JOKER { None } else { Some(suits[self.suit_index() as usize]) }
+        if self.rank_index() == rank::JOKER {
+            None
+        } else {
+            Some(suits[self.suit_index() as usize])
+        }
     }
 
     #[inline(always)]
@@ -203,7 +209,8 @@ pub(crate) fn parse_cards(text: &str) -> Result<Vec<Card>> {
         };
         let (Some(rank), Some(suit)) = (rank, suit) else {
             refuse!(
-                "cannot read {} as cards: a card is a rank (A, 2 to 9, T, J, Q, K) and a suit (c, d, h, s), or the joker Xb or Xr",
+                "cannot read {} as cards: a card is a rank (A, 2 to 9, T, J, Q, K) and a suit (c, \
+                 d, h, s), or the joker Xb or Xr",
                 quoted(text)
             );
         };

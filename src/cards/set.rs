@@ -123,7 +123,8 @@ impl CardSet {
         (pairs & (3 * EACH_RANK)) + (pairs >> 2 & (3 * EACH_RANK))
     }
 
-    /// All four places of each rank of which there are `count` cards or more, for a `count` up to 8.
+    /// All four places of each rank of which there are `count` cards or more, for a `count` up to
+    /// 8.
     #[inline(always)]
     pub(crate) const fn ranks_with(self, count: u8) -> Self {
         Self(((self.rank_counts() + (8 - count as u64) * EACH_RANK) >> 3 & EACH_RANK) * 0xf)
@@ -133,7 +134,11 @@ impl CardSet {
     #[inline(always)]
     pub(crate) const fn one_of_each_rank(self) -> Self {
         let set = self.0;
-        Self(set & !(set << 1 & (0xe * EACH_RANK) | set << 2 & (0xc * EACH_RANK) | set << 3 & (8 * EACH_RANK)))
+        Self(
+            set & !(set << 1 & (0xe * EACH_RANK)
+                | set << 2 & (0xc * EACH_RANK)
+                | set << 3 & (8 * EACH_RANK)),
+        )
     }
 
     /// The lowest card of a set that is not empty.

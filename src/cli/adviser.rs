@@ -21,7 +21,11 @@ pub(super) fn check_agent(text: Option<&str>, registry: &Registry) -> Result<()>
     tried.reduce(|found, other| found.or_else(|why| other.or(Err(why)))).unwrap_or(Ok(()))
 }
 
-pub(super) fn resolve(text: Option<&str>, game: GameKind, registry: &Registry) -> Result<AgentSpec> {
+pub(super) fn resolve(
+    text: Option<&str>,
+    game: GameKind,
+    registry: &Registry,
+) -> Result<AgentSpec> {
     let agent = AgentSpec::parse(text.unwrap_or(strongest(game, registry)), game, registry)?;
     if agent.cheats() {
         refuse!("`cheat` needs the hidden cards, which a position lacks");
@@ -33,7 +37,9 @@ pub(super) fn resolve(text: Option<&str>, game: GameKind, registry: &Registry) -
 }
 
 pub(super) fn adviser<G: Game>(text: Option<&str>, registry: &Registry) -> Result<Player<G>> {
-    registry.factory(&resolve(text, GameKind::of::<G>(), registry)?, &Surroundings::default())?.player()
+    registry
+        .factory(&resolve(text, GameKind::of::<G>(), registry)?, &Surroundings::default())?
+        .player()
 }
 
 /// Every legal move, best first, as text.
@@ -54,12 +60,19 @@ pub(super) struct Advised {
 }
 
 impl Advice {
-    pub(super) fn new<G: Game>(adviser: &mut Player<G>, position: &Position<'_, G>, seed: u64) -> Result<Self> {
+    pub(super) fn new<G: Game>(
+        adviser: &mut Player<G>,
+        position: &Position<'_, G>,
+        seed: u64,
+    ) -> Result<Self> {
         let Assessment { scale, moves } = adviser.rate(position, &mut Rng::new(seed))?;
         let only_picks = moves.iter().all(|rated| rated.value.is_none());
         let why_no_value = |mv| match G::representative(position.view, mv) {
             _ if only_picks => "this agent only picks a move, which comes first",
-            None => "search leaves out a move that spends more wild cards than it must, or spoils a suit",
+            None => {
+                "search leaves out a move that spends more wild cards than it must, or spoils a \
+                 suit"
+            }
             Some(_) => "the agent spent its budget on other moves",
         };
         let advised = |Rated { mv, value, error }: Rated<G::Move>| Advised {
@@ -84,19 +97,37 @@ impl Advice {
                 reasons.extend((!reasons.contains(&reason)).then_some(reason));
                 "*".repeat(reasons.iter().take_while(|&&other| other != reason).count() + 1)
             });
-            let sign = if self.scale == Scale::Margin && rated.value >= Some(0.0) { "+" } else { "" };
-            let value =
-                rated.value.map(|value| format!("{sign}{:.2}{unit}", factor * value)).or(note).unwrap_or_default();
-            let error = rated.error.map_or("-".to_owned(), |error| format!("{:.2}{unit}", factor * error));
+            let sign =
+                if self.scale == Scale::Margin && rated.value >= Some(0.0) { "+" } else { "" };
+            let value = rated
+                .value
+                .map(|value| format!("{sign}{:.2}{unit}", factor * value))
+                .or(note)
+                .unwrap_or_default();
+            let error =
+                rated.error.map_or("-".to_owned(), |error| format!("{:.2}{unit}", factor * error));
             [rated.mv.clone(), value, error][..width].to_vec()
         };
-        let table =
-            columns(&["move", heading, "standard error"][..width], 1, self.moves.iter().take(most).map(row).collect());
-        let notes =
-            reasons.iter().zip(1..).map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
-        let is_by_value = self.moves.iter().take(most).filter_map(|rated| rated.value).is_sorted_by(|a, b| a >= b);
-        let order =
-            if is_by_value { "" } else { "\nThe order is the agent's own, which rests on more than these values." };
+        let table = columns(
+            &["move", heading, "standard error"][..width],
+            1,
+            self.moves.iter().take(most).map(row).collect(),
+        );
+        let notes = reasons
+            .iter()
+            .zip(1..)
+            .map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
+        let is_by_value = self
+            .moves
+            .iter()
+            .take(most)
+            .filter_map(|rated| rated.value)
+            .is_sorted_by(|a, b| a >= b);
+        let order = if is_by_value {
+            ""
+        } else {
+            "\nThe order is the agent's own, which rests on more than these values."
+        };
         table + order + &notes.collect::<String>()
     }
 }
@@ -108,9 +139,17 @@ mod tests {
     #[test]
     fn an_order_that_the_values_do_not_explain_has_a_note() {
         let table = |values: [f64; 3]| {
-            let advised = |value| Advised { mv: "2c".into(), value: Some(value), error: None, why_no_value: None };
+            let advised = |value| Advised {
+                mv: "2c".into(),
+                value: Some(value),
+                error: None,
+                why_no_value: None,
+            };
             Advice { scale: Scale::Win, moves: values.map(advised).into() }.table(3)
         };
-        assert!(table([0.5, 0.3, 0.4]).contains("agent's own") && !table([0.5, 0.4, 0.4]).contains("agent's own"));
+        assert!(
+            table([0.5, 0.3, 0.4]).contains("agent's own")
+                && !table([0.5, 0.4, 0.4]).contains("agent's own")
+        );
     }
 }

@@ -12,7 +12,13 @@ pub(super) fn listing(registry: &Registry) -> String {
     for game in registry.games() {
         let _ = writeln!(text, "Agents for {}", game.name());
         for about in registry.agents(game) {
-            let _ = writeln!(text, "\n  {} (revision {}): {}", about.name, about.revision.unwrap_or(0), about.summary);
+            let _ = writeln!(
+                text,
+                "\n  {} (revision {}): {}",
+                about.name,
+                about.revision.unwrap_or(0),
+                about.summary
+            );
             let rows = about.parameters.iter().map(|parameter| {
                 vec![
                     format!("      {}={}", parameter.name, parameter.default),

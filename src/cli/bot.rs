@@ -50,7 +50,9 @@ impl Args {
                 let game = registry.find_game(&line.game)?;
                 let player = match players.entry(game.name()) {
                     Entry::Occupied(player) => player.into_mut(),
-                    Entry::Vacant(none) => none.insert((registry.part::<ForGame>(game).0)(&self.agent, registry)?),
+                    Entry::Vacant(none) => {
+                        none.insert((registry.part::<ForGame>(game).0)(&self.agent, registry)?)
+                    }
                 };
                 player(&line)
             };

@@ -41,7 +41,8 @@ pub(super) struct Args {
 
 fn parse_time(text: &str) -> Result<f64> {
     let units = [("ms", 1e-3), ("us", 1e-6), ("µs", 1e-6), ("μs", 1e-6), ("s", 1.0)];
-    let Some((number, unit)) = units.into_iter().find_map(|(name, unit)| Some((text.trim().strip_suffix(name)?, unit)))
+    let Some((number, unit)) =
+        units.into_iter().find_map(|(name, unit)| Some((text.trim().strip_suffix(name)?, unit)))
     else {
         refuse!("--time needs a unit, as in 200us, 1ms or 0.5s, and {} has none", quoted(text));
     };
@@ -62,10 +63,14 @@ impl ForGame {
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        let (game, target) = (registry.find_game(&self.game)?, parse_time(&self.time)?);
+        let game = registry.find_game(&self.game)?;
+        let target = parse_time(&self.time)?;
         for text in &self.agents {
             if AgentSpec::parse(text, game, registry)?.command.is_some() {
-                refuse!("{} is a program, which has no budget that cardlab knows; try some with --vary", quoted(text));
+                refuse!(
+                    "{} is a program, which has no budget that cardlab knows; try some with --vary",
+                    quoted(text)
+                );
             }
         }
         let measure = (registry.part::<ForGame>(game).0)(target, registry)?;
@@ -76,7 +81,9 @@ impl Args {
         let opponent = registry.agent_or(game, "counter", "random");
         let alone = if rows.len() == 1 { format!(" --against {opponent}") } else { String::new() };
         say(columns(&["agent", "", "ms a choice"], 2, rows))?;
-        say(format_args!("\nA run counts work and not time, so it repeats on any machine:\n    {command}{alone}"))
+        say(format_args!(
+            "\nA run counts work and not time, so it repeats on any machine:\n    {command}{alone}"
+        ))
     }
 }
 
@@ -89,11 +96,10 @@ struct TimedHands<'a, G: Game> {
 impl<'a, G: Game> TimedHands<'a, G> {
     fn new(target: f64, registry: &'a Registry) -> Result<Self> {
         let wanted = ((MEASUREMENT / target) as usize).clamp(POSITIONS[0], POSITIONS[1]);
-        let (mut counter, mut rng, mut all) = (
-            registry.player::<G>(registry.agent_or(GameKind::of::<G>(), "counter", "random"))?,
-            Rng::new(1),
-            Vec::new(),
-        );
+        let mut counter =
+            registry.player::<G>(registry.agent_or(GameKind::of::<G>(), "counter", "random"))?;
+        let mut rng = Rng::new(1);
+        let mut all = Vec::new();
         for deal in 0..40 {
             let mut game = Match::<G>::hand(1, deal);
             while let Some(position) = game.position() {
@@ -103,14 +109,15 @@ impl<'a, G: Game> TimedHands<'a, G> {
         }
         // Early choices cost most, so the picks are spread evenly over the course of a hand.
         all.sort_by_key(|world| world.moves().len());
-        let worlds = (0..wanted).map(|pick| all[(2 * pick + 1) * all.len() / (2 * wanted)]).collect();
+        let worlds =
+            (0..wanted).map(|pick| all[(2 * pick + 1) * all.len() / (2 * wanted)]).collect();
         Ok(Self { worlds, registry })
     }
 
     fn time(&self, agent: &str) -> Result<f64> {
         let spec = AgentSpec::parse(agent, GameKind::of::<G>(), self.registry)?;
-        let (mut player, mut rng) =
-            (self.registry.factory::<G>(&spec, &Surroundings::default())?.player()?, Rng::new(1));
+        let mut player = self.registry.factory::<G>(&spec, &Surroundings::default())?.player()?;
+        let mut rng = Rng::new(1);
         // The first choice may load weights, or grow a tree's memory.
         player.choose_in(&self.worlds[0], &mut rng)?;
         let mut stopwatch = Stopwatch::new();
@@ -125,8 +132,16 @@ impl<'a, G: Game> TimedHands<'a, G> {
 }
 
 /// The agent with its budget, a remark, and the time that it takes.
-fn calibrate(text: &str, game: GameKind, registry: &Registry, target: f64, measure: &Timer) -> Result<Vec<String>> {
-    let row = |agent: String, remark: &str, time: f64| vec![agent, remark.to_owned(), format!("{:.4}", 1e3 * time)];
+fn calibrate(
+    text: &str,
+    game: GameKind,
+    registry: &Registry,
+    target: f64,
+    measure: &Timer,
+) -> Result<Vec<String>> {
+    let row = |agent: String, remark: &str, time: f64| {
+        vec![agent, remark.to_owned(), format!("{:.4}", 1e3 * time)]
+    };
     let about = registry.find(game, &AgentSpec::parse(text, game, registry)?.name)?;
     let given = split_label(text).1.split_once(':').map(|(_, given)| given);
     let is_set = |name| {
@@ -143,11 +158,16 @@ fn calibrate(text: &str, game: GameKind, registry: &Registry, target: f64, measu
             Domain::Count { most } => Some((parameter.name, most)),
             _ => None,
         });
-    let Some((name, most)) = budget else { return Ok(row(text.to_owned(), "no budget", measure(text)?)) };
-    let with = |budget: u64| format!("{text}{}{name}={budget}", if given.is_some() { "," } else { ":" });
+    let Some((name, most)) = budget else {
+        return Ok(row(text.to_owned(), "no budget", measure(text)?));
+    };
+    let with =
+        |budget: u64| format!("{text}{}{name}={budget}", if given.is_some() { "," } else { ":" });
 
-    // Time rises with the budget, often in proportion. Where that guess leaves the bounds, halve them.
-    let (mut low, mut high) = (1, most);
+    // Time rises with the budget, often in proportion. Where that guess leaves the bounds, halve
+    // them.
+    let mut low = 1;
+    let mut high = most;
     let mut budget = Settings::defaults(&about.parameters).count(name);
     let mut best = (f64::INFINITY, budget, 0.0);
     for _ in 0..MOST_STEPS {
@@ -165,7 +185,11 @@ fn calibrate(text: &str, game: GameKind, registry: &Registry, target: f64, measu
             break;
         }
         let guess = ((budget as f64 * target / time).round() as u64).clamp(1, most);
-        budget = if (low..=high).contains(&guess) { guess } else { (low as f64 * high as f64).sqrt() as u64 };
+        budget = if (low..=high).contains(&guess) {
+            guess
+        } else {
+            (low as f64 * high as f64).sqrt() as u64
+        };
     }
     let (miss, budget, time) = best;
     Ok(row(with(budget), if miss > 1.25 { "the nearest that it gets" } else { "" }, time))

@@ -29,7 +29,9 @@ pub(super) fn show(text: &str) -> Result<()> {
 
 pub(super) fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|cause| Error::on_output(&cause))
+    out.write_all(text.as_bytes())
+        .and_then(|()| out.flush())
+        .map_err(|cause| Error::on_output(&cause))
 }
 
 /// Lines are broken to fit a terminal of 80 columns.
@@ -56,7 +58,12 @@ pub(super) fn wrap(text: &str) -> String {
 pub(super) fn paint(text: &str) -> String {
     let paint_word = |piece: &str| {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-        let colour = match word.parse::<Card>().ok().filter(|card| card.to_string() == word).map(Card::suit_letter) {
+        let colour = match word
+            .parse::<Card>()
+            .ok()
+            .filter(|card| card.to_string() == word)
+            .map(Card::suit_letter)
+        {
             Some('c') => Some(AnsiColor::Green.into()),
             Some('d') => Some(AnsiColor::Cyan.into()),
             Some('h') => Some(AnsiColor::Red.into()),

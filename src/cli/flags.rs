@@ -27,14 +27,25 @@ pub(super) struct EffortFlags {
 
 impl EffortFlags {
     pub(super) fn threads(&self) -> Result<usize> {
-        let parse = |text: &String| Ok(parse_count("--threads", text, 1..=THREAD_LIMIT as u64)? as usize);
+        let parse =
+            |text: &String| Ok(parse_count("--threads", text, 1..=THREAD_LIMIT as u64)? as usize);
         self.threads.as_ref().map_or(Ok(all_cores()), parse)
     }
 
     /// Does work on a run's folder, with its notices shown and Ctrl-C caught.
-    pub(super) fn with_context<T>(&self, registry: &Registry, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-        let (threads, meter) = (self.threads()?, Meter::new(self.quiet));
-        work(&Context { registry, threads, halt: &Halt::on_signals(), notify: &|notice| meter.show(notice) })
+    pub(super) fn with_context<T>(
+        &self,
+        registry: &Registry,
+        work: impl FnOnce(&Context) -> Result<T>,
+    ) -> Result<T> {
+        let threads = self.threads()?;
+        let meter = Meter::new(self.quiet);
+        work(&Context {
+            registry,
+            threads,
+            halt: &Halt::on_signals(),
+            notify: &|notice| meter.show(notice),
+        })
     }
 }
 

@@ -55,21 +55,32 @@ impl Meter {
 
 impl Batch {
     fn new(first: u64, total: u64, unit: &str) -> Self {
-        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr_with_hz(10));
-        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}s {{elapsed}} {{msg}}");
-        bar.set_style(ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar =
+            ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr_with_hz(10));
+        let template =
+            format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}s {{elapsed}} {{msg}}");
+        bar.set_style(
+            ProgressStyle::with_template(&template)
+                .unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
         Self { owes_forecast: bar.is_hidden(), bar, first, total, began: Instant::now() }
     }
 
     fn update(&mut self, played: u64, bound: &str) {
         self.bar.set_position(played);
         let elapsed = self.began.elapsed();
-        let share_left = self.total.saturating_sub(played) as f64 / played.saturating_sub(self.first) as f64;
-        let Ok(left) = Duration::try_from_secs_f64(elapsed.as_secs_f64() * share_left) else { return };
+        let share_left =
+            self.total.saturating_sub(played) as f64 / played.saturating_sub(self.first) as f64;
+        let Ok(left) = Duration::try_from_secs_f64(elapsed.as_secs_f64() * share_left) else {
+            return;
+        };
         self.bar.set_message(format!("({bound} {} left)", HumanDuration(left)));
         if self.owes_forecast && elapsed >= WATCH && played < self.total {
             self.owes_forecast = false;
-            note(&format!("expected duration: {bound} {}", HumanDuration(left.saturating_add(elapsed))));
+            note(&format!(
+                "expected duration: {bound} {}",
+                HumanDuration(left.saturating_add(elapsed))
+            ));
         }
     }
 }

@@ -71,7 +71,8 @@ enum Command {
     },
 }
 
-/// Runs the whole `cardlab` command line on the process's arguments, with the games and agents of `registry`.
+/// Runs the whole `cardlab` command line on the process's arguments, with the games and agents of
+/// `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
     run_command(registry, std::env::args_os()).into()
 }
@@ -88,9 +89,13 @@ pub fn main(registry: &Registry) -> ExitCode {
 /// assert_eq!(cardlab::run_command(&registry, ["cardlab", "--version"]), 0);
 /// assert_eq!(cardlab::run_command(&registry, ["cardlab", "tournament", "chess", "random"]), 2);
 /// ```
-pub fn run_command(registry: &Registry, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+pub fn run_command(
+    registry: &Registry,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let words: Vec<String> = arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> =
+        arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let matches = help::with_examples(Command::command(), registry).try_get_matches_from(arguments);
     let command = match matches.and_then(|matches| Command::from_arg_matches(&matches)) {
         Ok(command) => command,
@@ -98,7 +103,10 @@ pub fn run_command(registry: &Registry, arguments: impl IntoIterator<Item = impl
             if error.kind() == clap::error::ErrorKind::UnknownArgument
                 && words.iter().any(|word| word.contains("exec:"))
             {
-                note("hint: an exec: agent and its arguments go in one pair of quotes: 'exec:python3 -u bot.py'");
+                note(
+                    "hint: an exec: agent and its arguments go in one pair of quotes: \
+                     'exec:python3 -u bot.py'",
+                );
             }
             // If the message cannot be printed, the status still tells.
             let _ = error.print();
@@ -132,7 +140,8 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
         Command::Reproduce(args) => args.execute(registry),
         Command::Merge(args) => args.execute(registry),
         Command::Report { dir } => {
-            let report = EffortFlags::default().with_context(registry, |context| rewrite_report(&dir, context))?;
+            let report = EffortFlags::default()
+                .with_context(registry, |context| rewrite_report(&dir, context))?;
             say(format_args!("Wrote {}", report.display()))
         }
         Command::Replay(args) => args.execute(registry),

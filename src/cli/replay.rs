@@ -38,7 +38,8 @@ pub(super) struct Args {
     /// Only the Nth game of the log
     #[arg(long, value_name = "N")]
     game: Option<String>,
-    /// Print the position before this move, as `advise` reads it (of game 1 and hand 0 unless given)
+    /// Print the position before this move, as `advise` reads it (of game 1 and hand 0 unless
+    /// given)
     #[arg(long, value_name = "[HAND:]MOVE")]
     position: Option<String>,
     /// Print the position before every move, each with `played`, `agent` and the hand's `points`
@@ -71,7 +72,10 @@ impl Args {
             checked += 1;
         }
         if self.check {
-            say(format_args!("{}: every move is legal and every score is right.", counted(checked, "game")))
+            say(format_args!(
+                "{}: every move is legal and every score is right.",
+                counted(checked, "game")
+            ))
         } else {
             Ok(())
         }
@@ -94,10 +98,13 @@ fn parse_moment(text: &str) -> Result<Moment> {
 }
 
 fn position_at<G: Game>(line: &LogLine, moment: Moment) -> Result<String> {
-    let (mut found, mut lengths) = (None, Vec::new());
+    let mut found = None;
+    let mut lengths = Vec::new();
     let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
         if (hand_number, hand.moves().len()) == moment {
-            found = hand.position().map(|position| position_line(&position, moment_word(moment.0, moment.1)));
+            found = hand
+                .position()
+                .map(|position| position_line(&position, moment_word(moment.0, moment.1)));
         }
         lengths.extend(mv.is_none().then_some(hand.moves().len()));
     });
@@ -109,8 +116,14 @@ fn position_at<G: Game>(line: &LogLine, moment: Moment) -> Result<String> {
 /// `lengths` has the number of moves in each hand.
 fn no_such_moment((hand, turn): Moment, lengths: &[usize]) -> Error {
     Error::bad_input(match lengths.get(hand) {
-        Some(&moves) => format!("there is no move {turn}: hand {hand} has {}, counted from 0", counted(moves, "move")),
-        None => format!("there is no hand {hand}: the game has {}, counted from 0", counted(lengths.len(), "hand")),
+        Some(&moves) => format!(
+            "there is no move {turn}: hand {hand} has {}, counted from 0",
+            counted(moves, "move")
+        ),
+        None => format!(
+            "there is no hand {hand}: the game has {}, counted from 0",
+            counted(lengths.len(), "hand")
+        ),
     })
 }
 
@@ -118,7 +131,9 @@ fn no_such_moment((hand, turn): Moment, lengths: &[usize]) -> Error {
 fn stream_positions<G: Game>(line: &LogLine) -> Result<()> {
     let game = line.replay::<G>(&mut |_| ())?;
     for (number, (end, deck)) in game.hands().enumerate() {
-        let (mut world, mut text, points) = (end.rewound(deck), String::new(), json!(end.signed_points()));
+        let mut world = end.rewound(deck);
+        let mut text = String::new();
+        let points = json!(end.signed_points());
         for (turn, &mv) in end.moves().iter().enumerate() {
             let Some(position) = world.position() else { break };
             let fields = position_line(&position, moment_word(number, turn));
@@ -127,7 +142,9 @@ fn stream_positions<G: Game>(line: &LogLine) -> Result<()> {
             let is_fault = line.is_fault(number, turn);
             let agent = json!(line.labels().get(position.seat).filter(|_| !is_fault));
             let fault = if is_fault { ",\"fault\":true" } else { "" };
-            text += &format!("{fields},\"played\":\"{mv}\",\"agent\":{agent}{fault},\"points\":{points}}}\n");
+            text += &format!(
+                "{fields},\"played\":\"{mv}\",\"agent\":{agent}{fault},\"points\":{points}}}\n"
+            );
             world.step(mv);
         }
         print(&text)?;
@@ -137,27 +154,38 @@ fn stream_positions<G: Game>(line: &LogLine) -> Result<()> {
 
 /// Prints the game up to any move that breaks a rule.
 fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
-    let (names, undos, mut text) = (line.names(G::SEATS), line.undos(), String::new());
+    let names = line.names(G::SEATS);
+    let undos = line.undos();
+    let mut text = String::new();
     let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let move_width = if G::moves_are_cards() { 2 } else { 20 };
     let mut add = |line: String| text.extend([line.trim_end(), "\n"]);
     let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
         let number = hand.moves().len();
         if number == 0 {
-            add(format!("Game {game}, hand {hand_number} of {}: {} deals", G::NAME, names[hand.start.dealer]));
+            add(format!(
+                "Game {game}, hand {hand_number} of {}: {} deals",
+                G::NAME,
+                names[hand.start.dealer]
+            ));
         }
         if let Some((position, mv)) = hand.position().zip(mv) {
             G::PRESENT.dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
-            for undo in undos.iter().filter(|undo| (undo.hand, undo.turn) == (hand_number, number)) {
+            for undo in undos.iter().filter(|undo| (undo.hand, undo.turn) == (hand_number, number))
+            {
                 add(format!("       ({} was played here, and taken back)", quoted(&undo.played)));
             }
             if line.is_fault(hand_number, number) {
-                add(format!("       ({} failed here, and a random move was made for it)", names[position.seat]));
+                add(format!(
+                    "       ({} failed here, and a random move was made for it)",
+                    names[position.seat]
+                ));
             }
             let consequence = consequence(&position, mv, &names);
             let mut after = *hand;
             after.step(mv);
-            let seen = after.position().map_or(String::new(), |position| G::PRESENT.aftermath(&position));
+            let seen =
+                after.position().map_or(String::new(), |position| G::PRESENT.aftermath(&position));
             add(format!(
                 "  {number:>3}  {:width$}  {:move_width$}  {consequence}{seen}",
                 names[position.seat],
@@ -171,7 +199,11 @@ fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
                 } else {
                     String::new()
                 };
-                add(format!("  {name:width$}  {}{total}{}", points_in_words(points[seat]), result_note(hand, seat)));
+                add(format!(
+                    "  {name:width$}  {}{total}{}",
+                    points_in_words(points[seat]),
+                    result_note(hand, seat)
+                ));
             }
             if let Some(winner) = after.winner::<G>().filter(|_| after.unit == Unit::Game) {
                 add(format!("  {}", victory::<G>(winner, &names)));

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::{console::say, flags::EffortFlags};
-use crate::{agent::Registry, error::Result, experiment::BLOCKS, run::reproduce, text::parse_count};
+use crate::{
+    agent::Registry, error::Result, experiment::BLOCKS, run::reproduce, text::parse_count,
+};
 
 /// Play a finished run again from its manifest, and compare
 #[derive(clap::Args)]
@@ -23,9 +25,13 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        let sample = self.sample.map(|text| parse_count("--sample", &text, 1..=BLOCKS as u64)).transpose()?;
-        let finding =
-            self.effort.with_context(registry, |context| reproduce(&self.dir, sample, self.allow_exec, context))?;
+        let sample = self
+            .sample
+            .map(|text| parse_count("--sample", &text, 1..=BLOCKS as u64))
+            .transpose()?;
+        let finding = self.effort.with_context(registry, |context| {
+            reproduce(&self.dir, sample, self.allow_exec, context)
+        })?;
         say(format_args!("{} is {finding}", self.dir.display()))
     }
 }

@@ -41,7 +41,9 @@ impl Args {
             return self.flags.execute(tournament, registry, words);
         }
         let tournament = self.flags.apply(tournament)?;
-        self.flags.effort.with_context(registry, |context| tournament.halt(context.halt).check(context))
+        self.flags
+            .effort
+            .with_context(registry, |context| tournament.halt(context.halt).check(context))
     }
 }
 
@@ -91,13 +93,20 @@ impl RunFlags {
             (self.extend, Tournament::extend),
             (self.allow_exec, Tournament::allow_exec),
         ];
-        let switched =
-            switches.into_iter().filter(|&(is_on, _)| is_on).fold(tournament, |so_far, (_, set)| set(so_far));
+        let switched = switches
+            .into_iter()
+            .filter(|&(is_on, _)| is_on)
+            .fold(tournament, |so_far, (_, set)| set(so_far));
         Ok(switched.assured(self.unchanged.assurance().clone()).threads(self.effort.threads()?))
     }
 
     /// Plays a tournament as the flags say. `words` are the command as it was typed.
-    pub(super) fn execute(&self, tournament: Tournament, registry: &Registry, words: &[String]) -> Result<()> {
+    pub(super) fn execute(
+        &self,
+        tournament: Tournament,
+        registry: &Registry,
+        words: &[String],
+    ) -> Result<()> {
         self.play(self.apply(tournament)?, registry, words).map(drop)
     }
 
@@ -113,27 +122,40 @@ impl RunFlags {
         let run = tournament.run_with(registry, move |notice| meter.show(notice))?;
         let folder = run.folder.clone().unwrap_or_default();
         if let Ending::Stopped { share_done, error } = run.ending {
-            let needs_assurance = run.results.as_ref().is_some_and(|results| results.experiment.lacks_a_revision());
+            let needs_assurance =
+                run.results.as_ref().is_some_and(|results| results.experiment.lacks_a_revision());
             if let Some(standings) = run.results.filter(|_| share_done > 0.0) {
-                let (percent, standings) = ((1000.0 * share_done).floor() / 10.0, standings.standings());
+                let percent = (1000.0 * share_done).floor() / 10.0;
+                let standings = standings.standings();
                 // Why the run stopped matters more than whether this could be printed.
-                let _ = say(format_args!("UNFINISHED: partial standings after {percent}% of the run\n{standings}"));
+                let _ = say(format_args!(
+                    "UNFINISHED: partial standings after {percent}% of the run\n{standings}"
+                ));
             }
             let command = command_to_go_on(words, needs_assurance);
             let proviso = if needs_assurance { PROVISO } else { "" };
-            let again = format!("go on from the checkpoint in {}{proviso} with:\n    {command}", folder.display());
+            let again = format!(
+                "go on from the checkpoint in {}{proviso} with:\n    {command}",
+                folder.display()
+            );
             return Err(match error.exit_status() {
                 130 => Error::interrupted(format!("Interrupted. To resume, {again}")),
                 _ if share_done == 0.0 => error,
                 _ => error.hint(format_args!(
-                    "An agent that is mended is a new one, and --force starts its run again. Otherwise {again}"
+                    "An agent that is mended is a new one, and --force starts its run again. \
+                     Otherwise {again}"
                 )),
             });
         }
         announce(&run, self.effort.quiet)?;
         let test = run.results.as_ref().and_then(|results| results.csv("sprt.csv"));
         if test.is_some_and(|test| test.split([',', '\n']).any(|cell| cell == "undecided")) {
-            say(how_to_go_on(&tournament.job(registry)?.0, self.out.is_some() || words[1] == "run", &folder, words))?;
+            say(how_to_go_on(
+                &tournament.job(registry)?.0,
+                self.out.is_some() || words[1] == "run",
+                &folder,
+                words,
+            ))?;
         }
         Ok(run.results)
     }
@@ -141,24 +163,35 @@ impl RunFlags {
 
 /// The command as it was typed, changed to go on with what it began.
 pub(super) fn command_to_go_on(words: &[String], needs_assurance: bool) -> String {
-    let kept = words.iter().map(String::as_str).filter(|word| !["--force", UNCHANGED].contains(word));
+    let kept =
+        words.iter().map(String::as_str).filter(|word| !["--force", UNCHANGED].contains(word));
     shell_line(kept.chain(needs_assurance.then_some(UNCHANGED)))
 }
 
-/// The command that gives an undecided sequential test ten times the room. It stops as soon as it decides.
+/// The command that gives an undecided sequential test ten times the room. It stops as soon as it
+/// decides.
 fn how_to_go_on(job: &Job, names_folder: bool, folder: &Path, words: &[String]) -> String {
     let experiment = job.experiment.lengthened(10);
     let mut flags: Vec<String> = job.flags().map(String::from).collect();
-    // The command may have to run from the bots' folder, and then only a whole path finds the run's.
-    let whole_path = experiment.depends_on_folder().then(|| std::path::absolute(folder).ok()).flatten();
+    // The command may have to run from the bots' folder, and then only a whole path finds the
+    // run's.
+    let whole_path =
+        experiment.depends_on_folder().then(|| std::path::absolute(folder).ok()).flatten();
     if names_folder {
-        flags.extend(["--out".to_owned(), whole_path.as_deref().unwrap_or(folder).display().to_string()]);
+        flags.extend([
+            "--out".to_owned(),
+            whole_path.as_deref().unwrap_or(folder).display().to_string(),
+        ]);
     }
     flags.extend(experiment.lacks_a_revision().then(|| UNCHANGED.to_owned()));
     let command = experiment.command();
     let arguments = command.strip_prefix("cardlab").unwrap_or(&command);
-    let (program, flags) = (shell_line(&words[..1]), shell_line(flags.into_iter().chain(["--extend".to_owned()])));
-    format!("\nTo go on with the undecided test{}:\n    {program}{arguments} {flags}", experiment.command_place())
+    let program = shell_line(&words[..1]);
+    let flags = shell_line(flags.into_iter().chain(["--extend".to_owned()]));
+    format!(
+        "\nTo go on with the undecided test{}:\n    {program}{arguments} {flags}",
+        experiment.command_place()
+    )
 }
 
 /// Prints a finished run.
@@ -174,8 +207,12 @@ pub(super) fn announce(run: &Run, quiet: bool) -> Result<()> {
         }
         Some(results) => {
             let command = shell_line(["cardlab", "report", &place.to_string()]);
-            say(format_args!("{results}\n\nThe CSV files are in {place}. To write the report again: {command}"))
+            say(format_args!(
+                "{results}\n\nThe CSV files are in {place}. To write the report again: {command}"
+            ))
         }
-        None => say(format_args!("The shard in {place} is finished. Once all are, `cardlab merge` joins them.")),
+        None => say(format_args!(
+            "The shard in {place} is finished. Once all are, `cardlab merge` joins them."
+        )),
     }
 }

@@ -18,7 +18,10 @@ use crate::{
     learn::network::Weights,
     run::{Assurance, Context},
     text::{parse_count, parse_real, shell_line},
-    training::{Learning, StoredWeights, Teacher, Training, TrainingPlan, as_parameter, existing, folder_for},
+    training::{
+        Learning, StoredWeights, Teacher, Training, TrainingPlan, as_parameter, existing,
+        folder_for,
+    },
 };
 
 const NOTE: &str = "\
@@ -75,7 +78,10 @@ pub(super) struct TrainingFlags {
 
 impl TrainingFlags {
     pub(super) fn plan(&self, game: GameKind, source: Teacher) -> Result<TrainingPlan> {
-        let timeout = self.move_timeout.as_ref().map(|text| parse_real("--move-timeout", text, TIMEOUT_RANGE));
+        let timeout = self
+            .move_timeout
+            .as_ref()
+            .map(|text| parse_real("--move-timeout", text, TIMEOUT_RANGE));
         Ok(TrainingPlan {
             source,
             options: parse_rules(game, &self.rules)?,
@@ -97,17 +103,24 @@ pub(super) fn train(
     context: &Context,
 ) -> Result<Weights> {
     let needs_assurance = training.needs_assurance();
-    let trained = (Learning::of(game, context.registry)?.run)(training, out, force, assurance, context);
+    let trained =
+        (Learning::of(game, context.registry)?.run)(training, out, force, assurance, context);
     trained.map_err(|error| {
         let folder = out.map(folder_for).filter(|folder| folder.exists());
         let command = command_to_go_on(words, needs_assurance);
         let proviso = if needs_assurance { ", if the agent has not changed," } else { "" };
-        let again = folder.map(|folder| format!("go on from {}{proviso} with:\n    {command}", folder.display()));
+        let again = folder
+            .map(|folder| format!("go on from {}{proviso} with:\n    {command}", folder.display()));
         match (error.kind(), again) {
-            (ErrorKind::Interrupted, Some(again)) => Error::interrupted(format!("Interrupted. To resume, {again}")),
-            (ErrorKind::Interrupted, None) if out.is_none() => error.hint("Only a training with --out can be resumed."),
+            (ErrorKind::Interrupted, Some(again)) => {
+                Error::interrupted(format!("Interrupted. To resume, {again}"))
+            }
+            (ErrorKind::Interrupted, None) if out.is_none() => {
+                error.hint("Only a training with --out can be resumed.")
+            }
             (ErrorKind::Failed | ErrorKind::Fatal, Some(again)) => error.hint(format!(
-                "Once that is mended, {again}\nAn agent that is mended is a new one, and needs --force."
+                "Once that is mended, {again}\nAn agent that is mended is a new one, and needs \
+                 --force."
             )),
             _ => error,
         }
@@ -134,14 +147,22 @@ impl Args {
             if self.is_trained(&training, context)? {
                 return Ok(None);
             }
-            train(game, training, (out, self.force), self.unchanged.assurance(), words, context).map(Some)
+            train(game, training, (out, self.force), self.unchanged.assurance(), words, context)
+                .map(Some)
         })?;
         let Some(file) = parameter else {
             let bytes = weights.map(|weights| weights.to_bytes()).unwrap_or_default();
             let mut stdout = std::io::stdout().lock();
-            return stdout.write_all(&bytes).and_then(|()| stdout.flush()).map_err(|cause| Error::on_output(&cause));
+            return stdout
+                .write_all(&bytes)
+                .and_then(|()| stdout.flush())
+                .map_err(|cause| Error::on_output(&cause));
         };
-        let news = if weights.is_some() { format!("Wrote {file}") } else { format!("{file} is already trained") };
+        let news = if weights.is_some() {
+            format!("Wrote {file}")
+        } else {
+            format!("{file} is already trained")
+        };
         let agent = shell_line([format!("learned:weights={file}")]);
         say(format_args!("{news}. To play with it, name the agent {agent}"))
     }
@@ -150,14 +171,17 @@ impl Args {
     fn is_trained(&self, training: &Training, context: &Context) -> Result<bool> {
         let Some(out) = self.out.as_deref().filter(|_| !self.force) else { return Ok(false) };
         let place = out.display();
-        let advice = "It is left as it is. Choose another name with --out, or add --force to replace it.";
+        let advice =
+            "It is left as it is. Choose another name with --out, or add --force to replace it.";
         match training.look_at(out, self.unchanged.assurance(), context)? {
             StoredWeights::Nothing => Ok(false),
             StoredWeights::Same => Ok(true),
             StoredWeights::Stale(why) => {
                 refuse!("{place} holds the weights of an earlier training, and {why}\n{advice}")
             }
-            StoredWeights::Other(command) => refuse!("{place} holds other weights, from: {command}\n{advice}"),
+            StoredWeights::Other(command) => {
+                refuse!("{place} holds other weights, from: {command}\n{advice}")
+            }
         }
     }
 }

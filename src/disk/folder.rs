@@ -32,7 +32,11 @@ impl Folder {
         let place = path.display();
         let unusable = |cause: io::Error| {
             let error = Error::bad_input(format!("cannot use the folder {place}: {cause}"));
-            if cause.kind() == io::ErrorKind::StorageFull { error.into_failure() } else { error.or_shortage(&cause) }
+            if cause.kind() == io::ErrorKind::StorageFull {
+                error.into_failure()
+            } else {
+                error.or_shortage(&cause)
+            }
         };
         fs::create_dir_all(path).map_err(unusable)?;
         let lock = Lock::take(&path.join(LOCK));
@@ -40,7 +44,9 @@ impl Folder {
             Err(cause) if cause.kind() == io::ErrorKind::ResourceBusy => {
                 refuse!("another cardlab process is running in {place}")
             }
-            Ok(Lock { unsupported: Some(cause), .. }) => user.warn(&format!("cannot lock {place}: {cause}")),
+            Ok(Lock { unsupported: Some(cause), .. }) => {
+                user.warn(&format!("cannot lock {place}: {cause}"))
+            }
             _ => {}
         }
         Ok(Self { path: path.to_owned(), lock: lock.map_err(unusable) })
@@ -57,7 +63,8 @@ impl Folder {
     /// Removes what killed processes left half written, and says whether that was all there was.
     pub(crate) fn sweep(&self) -> Result<bool> {
         self.writable(LOCK)?;
-        let entries = fs::read_dir(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
+        let entries =
+            fs::read_dir(&self.path).map_err(|cause| Error::unreadable(&self.path, &cause))?;
         let mut is_empty = true;
         for entry in entries.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
@@ -114,9 +121,17 @@ pub(crate) fn set_aside(folder: &Path, name: &Path, user: &dyn Warn) -> Result<(
     }
     let aside = folder.join(SET_ASIDE);
     let numbered = (2..).map(|number| aside.join(number.to_string()).join(name));
-    let to = [aside.join(name)].into_iter().chain(numbered).find(|path| !exists(path)).unwrap_or_default();
+    let to = [aside.join(name)]
+        .into_iter()
+        .chain(numbered)
+        .find(|path| !exists(path))
+        .unwrap_or_default();
     let moved = fs::create_dir_all(parent(&to)).and_then(|()| rename(&from, &to));
     moved.map_err(|cause| Error::unwritable(&to, &cause))?;
-    user.warn(&format!("{} may hold work of yours, so it is kept as {}", from.display(), to.display()));
+    user.warn(&format!(
+        "{} may hold work of yours, so it is kept as {}",
+        from.display(),
+        to.display()
+    ));
     Ok(())
 }

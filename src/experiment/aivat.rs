@@ -18,7 +18,8 @@ impl GivesChances {
     pub(crate) fn of<G: Game>() -> Self {
         Self(|agent, registry, surroundings| {
             estimator::<G>(registry)?;
-            Ok(agent.command.is_none() && is_known(&mut registry.factory::<G>(agent, surroundings)?.player()?)?)
+            Ok(agent.command.is_none()
+                && is_known(&mut registry.factory::<G>(agent, surroundings)?.player()?)?)
         })
     }
 }
@@ -26,13 +27,19 @@ impl GivesChances {
 impl Experiment {
     pub(super) fn check_aivat(&self) -> Result<()> {
         if self.size.unit() != Unit::Hand {
-            refuse!("`aivat` corrects the margin of a hand, and not who wins a game: give `hands` (--hands N)");
+            refuse!(
+                "`aivat` corrects the margin of a hand, and not who wins a game: give `hands` \
+                 (--hands N)"
+            );
         }
         if self.sprt.is_some() {
             refuse!("`aivat` corrects margins, and `sprt` counts wins: use only one");
         }
         if self.everyone().any(AgentSpec::cheats) {
-            refuse!("`aivat` averages over the cards that a player cannot see, and `cheat` sees them all");
+            refuse!(
+                "`aivat` averages over the cards that a player cannot see, and `cheat` sees them \
+                 all"
+            );
         }
         Ok(())
     }
@@ -46,11 +53,14 @@ impl Experiment {
             .map(|agent| gives_chances(agent, registry, &surroundings))
             .collect::<Result<Vec<bool>>>()?;
         let tables = Schedule::new(self).tables;
-        if let Some(table) = tables.iter().find(|table| !table.entrants.iter().any(|&agent| known[agent])) {
-            let labels: Vec<String> = table.entrants.iter().map(|&agent| quoted(&self.agent(agent).label)).collect();
+        if let Some(table) =
+            tables.iter().find(|table| !table.entrants.iter().any(|&agent| known[agent]))
+        {
+            let labels: Vec<String> =
+                table.entrants.iter().map(|&agent| quoted(&self.agent(agent).label)).collect();
             refuse!(
-                "`aivat` needs an agent at each table that gives the chances of its moves, and the table of {} has \
-                 none; try `--against learned`",
+                "`aivat` needs an agent at each table that gives the chances of its moves, and \
+                 the table of {} has none; try `--against learned`",
                 labels.join(" and ")
             );
         }

@@ -1,7 +1,8 @@
 //! An experiment as it was typed. Flags and files both fill one in, so both get the same checks.
 
 use super::{
-    AGENT_LIMIT, DEFAULT_TIMEOUT, Experiment, OnFault, SIZE_LIMIT, SPRT_LIMIT, Size, TIMEOUT_RANGE, add_agents,
+    AGENT_LIMIT, DEFAULT_TIMEOUT, Experiment, OnFault, SIZE_LIMIT, SPRT_LIMIT, Size, TIMEOUT_RANGE,
+    add_agents,
     vary::{self, Variable},
 };
 use crate::{
@@ -37,7 +38,10 @@ impl Typed {
     }
 }
 
-fn read_optional<T>(value: &Option<Typed>, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+fn read_optional<T>(
+    value: &Option<Typed>,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<Option<T>> {
     value.as_ref().map(|typed| typed.read(parse)).transpose()
 }
 
@@ -71,10 +75,16 @@ impl Proposal {
         let ([agents, against], partner) = self.resolve_agents(game, registry)?;
         let (unit, asked) = self.resolve_size(game)?;
         // Each rule is tried alone first, so that an error has its line.
-        let check_rule = |text| split_pair(text).and_then(|pair| game.options([pair]).and(Ok(pair)));
-        let rules = self.rules.iter().map(|rule| rule.read(check_rule)).collect::<Result<Vec<_>>>()?;
-        let on_fault = read_optional(&self.on_fault, |text| choose("`on_fault` value", text, &["stop", "random"]))?;
-        let switch = |what, value| read_optional(value, |text| parse_switch(what, text)).map(|on| on == Some(true));
+        let check_rule =
+            |text| split_pair(text).and_then(|pair| game.options([pair]).and(Ok(pair)));
+        let rules =
+            self.rules.iter().map(|rule| rule.read(check_rule)).collect::<Result<Vec<_>>>()?;
+        let on_fault = read_optional(&self.on_fault, |text| {
+            choose("`on_fault` value", text, &["stop", "random"])
+        })?;
+        let switch = |what, value| {
+            read_optional(value, |text| parse_switch(what, text)).map(|on| on == Some(true))
+        };
         let aivat = switch("`aivat`", &self.aivat)?;
         let self_play = switch("`self_play`", &self.self_play)?;
         let fresh_deals = switch("`fresh_deals`", &self.fresh_deals)?;
@@ -85,7 +95,8 @@ impl Proposal {
             agents,
             against,
             size: Size::new(unit, asked),
-            seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?.unwrap_or(1),
+            seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?
+                .unwrap_or(1),
             mixed: switch("`mixed`", &self.mixed)?,
             self_play,
             aivat,
@@ -94,8 +105,10 @@ impl Proposal {
             fresh_self_play: self_play && !fresh_deals,
             partner,
             sprt: read_optional(&self.sprt, parse_bounds)?,
-            move_timeout: read_optional(&self.move_timeout, |text| parse_real("`move_timeout`", text, TIMEOUT_RANGE))?
-                .unwrap_or(DEFAULT_TIMEOUT),
+            move_timeout: read_optional(&self.move_timeout, |text| {
+                parse_real("`move_timeout`", text, TIMEOUT_RANGE)
+            })?
+            .unwrap_or(DEFAULT_TIMEOUT),
             on_fault: if on_fault == Some(1) { OnFault::Random } else { OnFault::Stop },
         };
         let count = asked.next_multiple_of(experiment.size_step().max(1));
@@ -112,12 +125,17 @@ impl Proposal {
         Ok((experiment, note))
     }
 
-    fn resolve_agents(&self, game: GameKind, registry: &Registry) -> Result<([Vec<AgentSpec>; 2], Option<AgentSpec>)> {
+    fn resolve_agents(
+        &self,
+        game: GameKind,
+        registry: &Registry,
+    ) -> Result<([Vec<AgentSpec>; 2], Option<AgentSpec>)> {
         let listed = self.agents.len() + self.against.len();
         if listed > AGENT_LIMIT {
             refuse!("{listed} agents are listed, and the limit is {AGENT_LIMIT}");
         }
-        let (variables, mut everyone) = (self.resolve_variables()?, Vec::new());
+        let variables = self.resolve_variables()?;
+        let mut everyone = Vec::new();
         let mut add = |list: &[Typed]| -> Result<usize> {
             let mut add_one = |text| {
                 vary::expand(text, &variables)?
@@ -127,7 +145,8 @@ impl Proposal {
             list.iter().try_for_each(|typed| typed.read(&mut add_one))?;
             Ok(everyone.len())
         };
-        let (candidates, entrants) = (add(&self.agents)?, add(&self.against)?);
+        let candidates = add(&self.agents)?;
+        let entrants = add(&self.against)?;
         if add(self.partner.as_slice())? > entrants + 1 {
             refuse!("`partner` is one agent, and cannot be a sweep");
         }
@@ -144,7 +163,12 @@ impl Proposal {
             if variables.iter().any(|other| other.placeholder == variable.placeholder) {
                 return typed.read(|_| refuse!("{name} is varied twice"));
             }
-            if !self.agents.iter().chain(&self.against).any(|agent| agent.text.contains(&variable.placeholder)) {
+            if !self
+                .agents
+                .iter()
+                .chain(&self.against)
+                .any(|agent| agent.text.contains(&variable.placeholder))
+            {
                 return typed.read(|_| refuse!("{name} is varied, but stands in no agent"));
             }
             variables.push(variable);
@@ -153,7 +177,8 @@ impl Proposal {
     }
 
     fn resolve_size(&self, game: GameKind) -> Result<(Unit, u64)> {
-        let count = |what, typed: &Typed| typed.read(|text| parse_count(what, text, 1..=SIZE_LIMIT));
+        let count =
+            |what, typed: &Typed| typed.read(|text| parse_count(what, text, 1..=SIZE_LIMIT));
         match (&self.games, &self.hands) {
             (Some(_), Some(hands)) => hands.read(|_| refuse!("give `games` or `hands`, not both")),
             (Some(games), None) => Ok((Unit::Game, count("`games`", games)?)),

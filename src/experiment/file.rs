@@ -87,14 +87,18 @@ pub(super) fn parse(text: &str) -> Result<Proposal> {
             "partner" => draft.partner = Some(single()?),
             "vary" => draft.vary = source.pairs(name, value)?,
             "sprt" => {
-                let bounds: Vec<String> = source.list(name, value)?.into_iter().map(|bound| bound.text).collect();
+                let bounds: Vec<String> =
+                    source.list(name, value)?.into_iter().map(|bound| bound.text).collect();
                 draft.sprt = Some(source.typed(&bounds.join(","), &value.span()));
             }
             _ => draft.rules = source.pairs(name, value)?,
         }
     }
     if !seen.contains(&"game") {
-        refuse!("`game` is missing; add a line such as game = \"NAME\", with a name that `cardlab agents` lists");
+        refuse!(
+            "`game` is missing; add a line such as game = \"NAME\", with a name that `cardlab \
+             agents` lists"
+        );
     }
     Ok(draft)
 }
@@ -122,7 +126,8 @@ impl FileText {
     fn single(&self, key: &str, value: &Spanned<DeValue>) -> Result<Typed> {
         let text = match value.get_ref() {
             DeValue::String(text) => text.to_string(),
-            DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix()) {
+            DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix())
+            {
                 Ok(number) => number.to_string(),
                 Err(_) => number.to_string(),
             },
@@ -152,14 +157,23 @@ impl FileText {
         let mut entries: Vec<_> = entries.iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
         let pair = |(key, value): (&Spanned<std::borrow::Cow<str>>, _)| {
-            let (name, line) = (key.get_ref().as_ref(), self.line(&key.span()));
+            let name = key.get_ref().as_ref();
+            let line = self.line(&key.span());
             if table == "rules" && KEYS.contains(&name) {
                 refuse!("line {line}: `{name}` is not a rule; move it above [rules]");
             }
-            let values = if table == "rules" { vec![self.single(name, value)?] } else { self.list(name, value)? };
+            let values = if table == "rules" {
+                vec![self.single(name, value)?]
+            } else {
+                self.list(name, value)?
+            };
             let values: Vec<String> = values.into_iter().map(|value| value.text).collect();
-            if let Some(value) = values.iter().find(|value| values.len() > 1 && value.contains(',')) {
-                refuse!("line {line}: the value {} holds a comma, which would split it in two", quoted(value));
+            if let Some(value) = values.iter().find(|value| values.len() > 1 && value.contains(','))
+            {
+                refuse!(
+                    "line {line}: the value {} holds a comma, which would split it in two",
+                    quoted(value)
+                );
             }
             Ok(self.typed(&format!("{name}={}", values.join(",")), &key.span()))
         };

@@ -1,10 +1,12 @@
-//! Keeping stored experiments and folder names valid as agents gain parameters, and games gain rules.
+//! Keeping stored experiments and folder names valid as agents gain parameters, and games gain
+//! rules.
 
 use super::{AgentSpec, Experiment};
 use crate::{agent::Registry, game::GameKind, settings::Settings};
 
 /// What version 0.1.0 put in the name of a run's folder, even at its default. Never add to these.
-const FIRST_KEYS: &str = "game rules agents against size seed mixed self_play sprt on_fault move_timeout";
+const FIRST_KEYS: &str =
+    "game rules agents against size seed mixed self_play sprt on_fault move_timeout";
 const FIRST_PARAMETERS: [(&str, &str); 4] = [
     ("mc", "rollouts rollout inference"),
     ("ismcts", "iterations exploration rollout inference"),
@@ -44,7 +46,8 @@ impl Experiment {
         })
     }
 
-    /// Equal for two experiments that differ at most in description and revisions, in every version.
+    /// Equal for two experiments that differ at most in description and revisions, in every
+    /// version.
     pub(crate) fn identity(&self, registry: &Registry) -> String {
         let own = registry.optional_part(self.game).map_or(&[][..], |FirstSettings(own)| own);
         let without_later_defaults = |settings: &Settings, defaults: &Settings, owner: &str| {
@@ -52,12 +55,23 @@ impl Experiment {
             let first = first.map_or("", |(_, names)| names);
             settings.without_defaults(defaults, |name| !has_word(first, name))
         };
-        let rules = without_later_defaults(&self.rules, &self.game.default_options(), self.game.name());
+        let rules =
+            without_later_defaults(&self.rules, &self.game.default_options(), self.game.name());
         let plain = self.with_settings(rules, |agent| {
-            without_later_defaults(&agent.parameters, &defaults_of(agent, self.game, registry), &agent.name)
+            without_later_defaults(
+                &agent.parameters,
+                &defaults_of(agent, self.game, registry),
+                &agent.name,
+            )
         });
-        let counts =
-            |(key, value): &(&str, String)| has_word(FIRST_KEYS, key) || !["", "false", "off"].contains(&&**value);
-        plain.outline().into_iter().filter(counts).map(|(key, value)| format!("{key}: {value}\n")).collect()
+        let counts = |(key, value): &(&str, String)| {
+            has_word(FIRST_KEYS, key) || !["", "false", "off"].contains(&&**value)
+        };
+        plain
+            .outline()
+            .into_iter()
+            .filter(counts)
+            .map(|(key, value)| format!("{key}: {value}\n"))
+            .collect()
     }
 }

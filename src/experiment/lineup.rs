@@ -12,24 +12,37 @@ use crate::{
 const TEXT_LIMIT: usize = 2000;
 
 /// Adds the agents that `text` expands to, numbering repeats.
-pub(crate) fn add_agents(list: &mut Vec<AgentSpec>, text: &str, game: GameKind, registry: &Registry) -> Result<()> {
+pub(crate) fn add_agents(
+    list: &mut Vec<AgentSpec>,
+    text: &str,
+    game: GameKind,
+    registry: &Registry,
+) -> Result<()> {
     if text.chars().nth(TEXT_LIMIT).is_some() {
         refuse!("an agent is at most {TEXT_LIMIT} characters, and {} is longer", quoted(text));
     }
     // Braces in a command line are the program's own.
-    let is_outside =
-        split_label(text).1.split_once(':').is_some_and(|(name, _)| name.trim().eq_ignore_ascii_case("exec"));
-    let texts =
-        if is_outside { vec![text.to_owned()] } else { sweep::expand(text, AGENT_LIMIT.saturating_sub(list.len()))? };
+    let is_outside = split_label(text)
+        .1
+        .split_once(':')
+        .is_some_and(|(name, _)| name.trim().eq_ignore_ascii_case("exec"));
+    let texts = if is_outside {
+        vec![text.to_owned()]
+    } else {
+        sweep::expand(text, AGENT_LIMIT.saturating_sub(list.len()))?
+    };
     for text in texts {
-        let mut spec = AgentSpec::parse(&text, game, registry).map_err(|error| match list.last() {
-            Some(AgentSpec { name, command: Some(command), .. }) if name == "exec" => error.hint(format!(
-                "If that belongs to the command before it, put the whole agent in quotes: 'exec:{} {}'",
-                printable(command),
-                printable(&text)
-            )),
-            _ => error,
-        })?;
+        let mut spec =
+            AgentSpec::parse(&text, game, registry).map_err(|error| match list.last() {
+                Some(AgentSpec { name, command: Some(command), .. }) if name == "exec" => error
+                    .hint(format!(
+                        "If that belongs to the command before it, put the whole agent in quotes: \
+                         'exec:{} {}'",
+                        printable(command),
+                        printable(&text)
+                    )),
+                _ => error,
+            })?;
         let typed_label = spec.label.clone();
         for repeat in 2.. {
             let Some(namesake) = list.iter().find(|other| other.label == spec.label) else { break };
@@ -44,13 +57,19 @@ pub(crate) fn add_agents(list: &mut Vec<AgentSpec>, text: &str, game: GameKind, 
 }
 
 /// A file never runs a program unasked.
-pub(crate) fn check_exec_allowed<'a>(agents: impl Iterator<Item = &'a AgentSpec>, allowed: bool) -> Result<()> {
+pub(crate) fn check_exec_allowed<'a>(
+    agents: impl Iterator<Item = &'a AgentSpec>,
+    allowed: bool,
+) -> Result<()> {
     let commands: Vec<String> = agents
         .filter_map(|agent| agent.command.as_deref())
         .map(|command| printable(command).replace('\n', " "))
         .collect();
     if !allowed && !commands.is_empty() {
-        refuse!("it would run:\n    {}\nIf you trust that, add --allow-exec", commands.join("\n    "));
+        refuse!(
+            "it would run:\n    {}\nIf you trust that, add --allow-exec",
+            commands.join("\n    ")
+        );
     }
     Ok(())
 }

@@ -110,7 +110,8 @@ impl Size {
 }
 
 impl Experiment {
-    /// The agents, then their opponents, then any partner. Elsewhere an agent is an index into this.
+    /// The agents, then their opponents, then any partner. Elsewhere an agent is an index into
+    /// this.
     pub(crate) fn everyone(&self) -> impl Iterator<Item = &AgentSpec> {
         self.agents.iter().chain(&self.against).chain(&self.partner)
     }
@@ -145,18 +146,24 @@ impl Experiment {
 
     /// The size must be a multiple of this, for every agent to sit equally often in each seat.
     fn size_step(&self) -> u64 {
-        let (seats, agents) = (self.game.sides(), self.agents.len());
+        let seats = self.game.sides();
+        let agents = self.agents.len();
         (if self.mixed && agents < seats { seats * agents } else { seats }) as u64
     }
 
     /// The same with `factor` times the size, or as near as the limit allows.
     pub(crate) fn lengthened(&self, factor: u64) -> Self {
-        Self { size: Size::new(self.size.unit(), (self.size.count() * factor).min(SIZE_LIMIT)), ..self.clone() }
+        Self {
+            size: Size::new(self.size.unit(), (self.size.count() * factor).min(SIZE_LIMIT)),
+            ..self.clone()
+        }
     }
 
     /// Checks that the parts fit together.
     fn check(&self) -> Result<()> {
-        let (game, seats, agents) = (self.game.name(), self.game.sides(), self.agents.len());
+        let game = self.game.name();
+        let seats = self.game.sides();
+        let agents = self.agents.len();
         let has_opponents = !self.against.is_empty();
         if self.everyone().count() > AGENT_LIMIT {
             refuse!("a run has at most {AGENT_LIMIT} agents");
@@ -165,7 +172,10 @@ impl Experiment {
             refuse!("`against`, `mixed` and `self_play` each say who plays whom: use only one");
         }
         if agents < if self.self_play || has_opponents { 1 } else { 2 } {
-            refuse!("a run needs two agents, or one with `against` or `self_play`; `cardlab agents` lists them");
+            refuse!(
+                "a run needs two agents, or one with `against` or `self_play`; `cardlab agents` \
+                 lists them"
+            );
         }
         if self.mixed && seats == 2 {
             refuse!("`mixed` needs a game of more than two seats or sides, and {game} has two");
@@ -177,15 +187,24 @@ impl Experiment {
             refuse!("`partner` needs a game of partnerships, and {game} has none");
         }
         if self.partner.as_ref().is_some_and(AgentSpec::cheats) {
-            refuse!("`partner` cannot be `cheat`, since its side's results would pass for honest ones");
+            refuse!(
+                "`partner` cannot be `cheat`, since its side's results would pass for honest ones"
+            );
         }
         let tables = Schedule::table_count(self);
         if tables > TABLE_LIMIT {
-            refuse!("these agents make {tables} tables, and the limit is {TABLE_LIMIT}; `against` makes fewer");
+            refuse!(
+                "these agents make {tables} tables, and the limit is {TABLE_LIMIT}; `against` \
+                 makes fewer"
+            );
         }
-        let (count, step) = (self.size.count(), self.size_step());
+        let count = self.size.count();
+        let step = self.size_step();
         if count == 0 || count >= SIZE_LIMIT + step || !count.is_multiple_of(step) {
-            refuse!("the size must be a multiple of {step} up to {}, not {count}", grouped(SIZE_LIMIT));
+            refuse!(
+                "the size must be a multiple of {step} up to {}, not {count}",
+                grouped(SIZE_LIMIT)
+            );
         }
         if !TIMEOUT_RANGE.contains(&self.move_timeout) {
             refuse!("`move_timeout` cannot be {}", self.move_timeout);
@@ -195,7 +214,9 @@ impl Experiment {
         }
         if let Some([elo0, elo1]) = self.sprt {
             if !(-SPRT_LIMIT <= elo0 && elo0 < elo1 && elo1 <= SPRT_LIMIT) {
-                refuse!("`sprt` needs ELO0 below ELO1, both within ±{SPRT_LIMIT}, not {elo0},{elo1}");
+                refuse!(
+                    "`sprt` needs ELO0 below ELO1, both within ±{SPRT_LIMIT}, not {elo0},{elo1}"
+                );
             }
             if seats != 2 || tables != 1 || self.self_play {
                 refuse!("`sprt` needs exactly two agents, in a game of two seats or sides");
@@ -229,15 +250,23 @@ impl Experiment {
 
     /// Each agent whose revision differs in `stored`, in words.
     pub(crate) fn revision_changes(&self, stored: &Self) -> Vec<String> {
-        let namesakes = self.everyone().zip(stored.everyone()).filter(|(new, old)| new.name == old.name);
-        let baselines = self.aivat_revision.zip(stored.aivat_revision).filter(|(new, old)| new != old);
-        let of_aivat = baselines
-            .map(|(new, old)| format!("`aivat` rests on `learned`, which is at revision {old} there and {new} here"));
+        let namesakes =
+            self.everyone().zip(stored.everyone()).filter(|(new, old)| new.name == old.name);
+        let baselines =
+            self.aivat_revision.zip(stored.aivat_revision).filter(|(new, old)| new != old);
+        let of_aivat = baselines.map(|(new, old)| {
+            format!("`aivat` rests on `learned`, which is at revision {old} there and {new} here")
+        });
         namesakes.filter_map(|(new, old)| new.change_from(old)).chain(of_aivat).collect()
     }
 
     /// The experiment with its agents as they are now in `folder`: see [`AgentSpec::pinned`].
-    pub(crate) fn pinned(mut self, registry: &Registry, folder: &Path, halt: &Halt) -> Result<Self> {
+    pub(crate) fn pinned(
+        mut self,
+        registry: &Registry,
+        folder: &Path,
+        halt: &Halt,
+    ) -> Result<Self> {
         let surroundings = Surroundings {
             folder: folder.to_owned(),
             timeout: self.move_timeout,
@@ -263,13 +292,16 @@ impl Experiment {
         let dealt_otherwise = (self.repeats_self_play() != stored.repeats_self_play())
             .then(|| "one repeats its deals, as self-play did in an earlier release".to_owned());
         revised
-            .or(differing.map(|((key, here), (_, there))| format!("`{key}` is {there} there and {here} here")))
+            .or(differing.map(|((key, here), (_, there))| {
+                format!("`{key}` is {there} there and {here} here")
+            }))
             .or(dealt_otherwise)
     }
 
     fn outline(&self) -> Vec<(&'static str, String)> {
-        let agents =
-            |list: &[AgentSpec]| format!("[{}]", list.iter().map(AgentSpec::in_full).collect::<Vec<_>>().join(" "));
+        let agents = |list: &[AgentSpec]| {
+            format!("[{}]", list.iter().map(AgentSpec::in_full).collect::<Vec<_>>().join(" "))
+        };
         vec![
             ("game", self.game.name().to_owned()),
             ("rules", self.rules.to_string()),
@@ -284,10 +316,15 @@ impl Experiment {
             ("self_play", self.self_play.to_string()),
             ("sprt", self.sprt.map_or("off".to_owned(), |[elo0, elo1]| format!("{elo0},{elo1}"))),
             ("on_fault", format!("{:?}", self.on_fault).to_lowercase()),
-            // Where a fault stops the run, the timeout changes no result, and may be raised to go on.
+            // Where a fault stops the run, the timeout changes no result, and may be raised to go
+            // on.
             (
                 "move_timeout",
-                if self.on_fault == OnFault::Stop { String::new() } else { self.move_timeout.to_string() },
+                if self.on_fault == OnFault::Stop {
+                    String::new()
+                } else {
+                    self.move_timeout.to_string()
+                },
             ),
         ]
     }
@@ -299,7 +336,8 @@ impl Experiment {
 
     /// The command that plays this experiment.
     pub(crate) fn command(&self) -> String {
-        let mut words: Vec<String> = ["cardlab", "tournament", self.game.name()].map(String::from).into();
+        let mut words: Vec<String> =
+            ["cardlab", "tournament", self.game.name()].map(String::from).into();
         let built_in = Registry::new();
         let as_typed = |agent: &AgentSpec| agent.as_typed(self.game, &built_in);
         words.extend(self.agents.iter().map(as_typed));
@@ -308,13 +346,18 @@ impl Experiment {
         words.extend([format!("--{}s", self.size.unit().name()), self.size.count().to_string()]);
         words.extend(["--seed".to_owned(), self.seed.to_string()]);
         words.extend(self.changed_rules().flat_map(|rule| ["--rule".to_owned(), rule]));
-        words.extend(self.partner.iter().flat_map(|partner| ["--partner".to_owned(), as_typed(partner)]));
+        words.extend(
+            self.partner.iter().flat_map(|partner| ["--partner".to_owned(), as_typed(partner)]),
+        );
         words.extend(self.fresh_deals.then(|| "--fresh-deals".to_owned()));
         words.extend(self.aivat.then(|| "--aivat".to_owned()));
         words.extend(self.mixed.then(|| "--mixed".to_owned()));
         words.extend(self.self_play.then(|| "--self-play".to_owned()));
         words.extend(self.sprt.map(|[elo0, elo1]| format!("--sprt={elo0},{elo1}")));
-        words.extend((self.move_timeout != DEFAULT_TIMEOUT).then(|| format!("--move-timeout={}", self.move_timeout)));
+        words.extend(
+            (self.move_timeout != DEFAULT_TIMEOUT)
+                .then(|| format!("--move-timeout={}", self.move_timeout)),
+        );
         words.extend((self.on_fault == OnFault::Random).then(|| "--on-fault=random".to_owned()));
         crate::text::shell_line(words)
     }

@@ -58,14 +58,18 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub(crate) fn new(experiment: &Experiment) -> Self {
-        let (seats, unit) = (experiment.game.sides(), experiment.size.unit());
+        let seats = experiment.game.sides();
+        let unit = experiment.size.unit();
         let measures = experiment.game.measures(unit);
         let mut first_entrant = 0;
         let table = |entrants: Vec<usize>| {
             let (reported, lineups) = match entrants.len() {
                 1 => (1, vec![[0; MAX_SEATS]]),
                 agents if experiment.mixed => (agents, mixed_lineups(agents, seats)),
-                _ => (if seats == 2 { 2 } else { 1 }, vec![std::array::from_fn(|seat| u8::from(seat > 0))]),
+                _ => (
+                    if seats == 2 { 2 } else { 1 },
+                    vec![std::array::from_fn(|seat| u8::from(seat > 0))],
+                ),
             };
             first_entrant += entrants.len();
             Seating { first_entrant: first_entrant - entrants.len(), entrants, reported, lineups }
@@ -76,7 +80,10 @@ impl Schedule {
             deals: experiment.size.count() / seats as u64,
             fresh_deals: experiment.has_fresh_deals(),
             aivat: experiment.aivat,
-            partner: experiment.partner.as_ref().map(|_| (experiment.agents.len(), experiment.entrants())),
+            partner: experiment
+                .partner
+                .as_ref()
+                .map(|_| (experiment.agents.len(), experiment.entrants())),
             counters: Measure::counters(&measures),
             measures,
         }
@@ -84,9 +91,16 @@ impl Schedule {
 
     /// The agent whose results each side's are.
     #[inline(always)]
-    pub(crate) fn by_side(&self, deal: u64, table: usize, rotation: usize, sides: usize) -> [usize; MAX_SEATS] {
+    pub(crate) fn by_side(
+        &self,
+        deal: u64,
+        table: usize,
+        rotation: usize,
+        sides: usize,
+    ) -> [usize; MAX_SEATS] {
         let table = &self.tables[table];
-        let (seating, mut agents) = (table.seating(deal, rotation, sides), [0; MAX_SEATS]);
+        let seating = table.seating(deal, rotation, sides);
+        let mut agents = [0; MAX_SEATS];
         for side in 0..sides {
             agents[side] = table.entrants[usize::from(seating[side])];
         }
@@ -98,7 +112,11 @@ impl Schedule {
     #[inline(always)]
     pub(crate) fn seated(&self, agent: usize, deal: u64, is_second: bool) -> usize {
         match self.partner {
-            Some((candidates, partner)) if agent < candidates && is_second == deal.is_multiple_of(2) => partner,
+            Some((candidates, partner))
+                if agent < candidates && is_second == deal.is_multiple_of(2) =>
+            {
+                partner
+            }
             _ => agent,
         }
     }
@@ -120,7 +138,8 @@ impl Schedule {
     /// How many neighbouring blocks make one sample. Where lineups take turns, a single block would
     /// always get the same ones, and their differences would pass for luck.
     pub(crate) fn blocks_per_sample(&self) -> usize {
-        let cycles = self.tables.iter().map(|table| table.lineups.len()).chain(self.partner.map(|_| 2));
+        let cycles =
+            self.tables.iter().map(|table| table.lineups.len()).chain(self.partner.map(|_| 2));
         cycles.map(|cycle| 1 << cycle.trailing_zeros()).max().unwrap_or(1)
     }
 
@@ -138,7 +157,8 @@ impl Schedule {
 
 /// The agents at each table. Of two, the first plays alone against the second in all other seats.
 fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
-    let (agents, everyone) = (experiment.agents.len(), experiment.entrants());
+    let agents = experiment.agents.len();
+    let everyone = experiment.entrants();
     if experiment.mixed {
         return vec![(0..agents).collect()];
     }
@@ -147,12 +167,13 @@ fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
     }
     let opponents = if everyone > agents { agents..everyone } else { 0..agents };
     let is_symmetric = experiment.game.sides() == 2;
-    let pairs = (0..agents).flat_map(|agent| opponents.clone().map(move |opponent| vec![agent, opponent]));
+    let pairs =
+        (0..agents).flat_map(|agent| opponents.clone().map(move |opponent| vec![agent, opponent]));
     pairs.filter(|pair| pair[0] < pair[1] || (pair[0] > pair[1] && !is_symmetric)).collect()
 }
 
-/// A cycle of lineups in which the spare seats go to each agent in turn, and each agent sits equally
-/// often after each other. Every lineup is the one that best evens out those before it.
+/// A cycle of lineups in which the spare seats go to each agent in turn, and each agent sits
+/// equally often after each other. Every lineup is the one that best evens out those before it.
 fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
     const LONGEST_CYCLE: usize = 120;
     let with = |mut follows: [[u32; MAX_SEATS]; MAX_SEATS], lineup: &Lineup| {
@@ -162,19 +183,25 @@ fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
         follows
     };
     let unevenness = |follows: [[u32; MAX_SEATS]; MAX_SEATS]| {
-        let counts = || (0..agents).flat_map(|a| (0..agents).filter(move |&b| b != a).map(move |b| follows[a][b]));
-        counts().count() as u32 * counts().map(|count| count * count).sum::<u32>() - counts().sum::<u32>().pow(2)
+        let counts = || {
+            (0..agents)
+                .flat_map(|a| (0..agents).filter(move |&b| b != a).map(move |b| follows[a][b]))
+        };
+        counts().count() as u32 * counts().map(|count| count * count).sum::<u32>()
+            - counts().sum::<u32>().pow(2)
     };
     // Lineups that step through the agents evenly fit together best, so they win ties.
     let strides = |lineup: &Lineup| {
-        let stride =
-            |seat: usize| (agents + usize::from(lineup[(seat + 1) % seats]) - usize::from(lineup[seat])) % agents;
+        let stride = |seat: usize| {
+            (agents + usize::from(lineup[(seat + 1) % seats]) - usize::from(lineup[seat])) % agents
+        };
         (0..seats).fold(0u32, |seen, seat| seen | 1 << stride(seat)).count_ones()
     };
     let mut follows = [[0; MAX_SEATS]; MAX_SEATS];
     let mut cycle = Vec::new();
     loop {
-        let mut due: Vec<u8> = (0..seats).map(|place| ((cycle.len() + place) % agents) as u8).collect();
+        let mut due: Vec<u8> =
+            (0..seats).map(|place| ((cycle.len() + place) % agents) as u8).collect();
         due.sort_unstable();
         // Turning a lineup round changes nothing, so the lowest agent may as well come first.
         let best = orders(&due[..1], &due[1..])
@@ -190,14 +217,20 @@ fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
     }
 }
 
-/// Every lineup that starts with `seated` and goes on with `waiting`, which is sorted, in rising order.
+/// Every lineup that starts with `seated` and goes on with `waiting`, which is sorted, in rising
+/// order.
 fn orders(seated: &[u8], waiting: &[u8]) -> Vec<Lineup> {
     if waiting.is_empty() {
         return vec![std::array::from_fn(|seat| seated.get(seat).copied().unwrap_or(0))];
     }
-    let distinct = (0..waiting.len()).filter(|&next| next == 0 || waiting[next] != waiting[next - 1]);
-    let with =
-        |next: usize| orders(&[seated, &[waiting[next]]].concat(), &[&waiting[..next], &waiting[next + 1..]].concat());
+    let distinct =
+        (0..waiting.len()).filter(|&next| next == 0 || waiting[next] != waiting[next - 1]);
+    let with = |next: usize| {
+        orders(
+            &[seated, &[waiting[next]]].concat(),
+            &[&waiting[..next], &waiting[next + 1..]].concat(),
+        )
+    };
     distinct.flat_map(with).collect()
 }
 
@@ -216,7 +249,9 @@ impl Deals {
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::Range(range) => range.end - range.start,
-            Self::Blocks { blocks, end } => blocks.iter().map(|block| (end - block).div_ceil(BLOCKS as u64)).sum(),
+            Self::Blocks { blocks, end } => {
+                blocks.iter().map(|block| (end - block).div_ceil(BLOCKS as u64)).sum()
+            }
         }
     }
 

@@ -14,11 +14,16 @@ pub(super) fn expand(text: &str, room: usize) -> Result<Vec<String>> {
         match first_group(&next)? {
             None => done.push(next),
             Some((before, options, after)) => {
-                waiting.extend(options.iter().rev().map(|option| format!("{before}{}{after}", option.trim())));
+                waiting.extend(
+                    options.iter().rev().map(|option| format!("{before}{}{after}", option.trim())),
+                );
             }
         }
         if done.len() + waiting.len() > room {
-            refuse!("with {}, the run has more than the limit of {AGENT_LIMIT} agents", quoted(text));
+            refuse!(
+                "with {}, the run has more than the limit of {AGENT_LIMIT} agents",
+                quoted(text)
+            );
         }
     }
     Ok(done)
@@ -27,7 +32,8 @@ pub(super) fn expand(text: &str, room: usize) -> Result<Vec<String>> {
 /// The text before the first pair of braces, the options inside, and the text after.
 fn first_group(text: &str) -> Result<Option<(&str, Vec<String>, &str)>> {
     let Some(open) = text.find(['{', '}']) else { return Ok(None) };
-    let (mut depth, mut start) = (0, open + 1);
+    let mut depth = 0;
+    let mut start = open + 1;
     let mut options = Vec::new();
     for (at, byte) in text.bytes().enumerate().skip(open) {
         match (byte, depth) {
@@ -54,12 +60,17 @@ fn first_group(text: &str) -> Result<Option<(&str, Vec<String>, &str)>> {
 
 /// A range's numbers, cut off just past the limit.
 fn range(text: &str) -> Option<Vec<String>> {
-    let numbers: Vec<u64> = text.split("..").map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
+    let numbers: Vec<u64> =
+        text.split("..").map(|number| number.trim().parse().ok()).collect::<Option<_>>()?;
     let (first, last, step) = match numbers[..] {
         [first, last] => (first, last, 1),
         [first, last, step] if step > 0 => (first, last, step),
         _ => return None,
     };
     let steps = 0..=(first.abs_diff(last) / step).min(AGENT_LIMIT as u64);
-    Some(steps.map(|n| if first <= last { first + n * step } else { first - n * step }.to_string()).collect())
+    Some(
+        steps
+            .map(|n| if first <= last { first + n * step } else { first - n * step }.to_string())
+            .collect(),
+    )
 }

@@ -33,7 +33,10 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T>, parts: &[&str]) {
 #[test]
 fn a_file_may_be_typed_in_many_ways() {
     let expected = resolve(FILE).unwrap();
-    assert_eq!((expected.size, expected.seed, expected.rules.count("target")), (Size::Hands(1_000_000), 7, 151));
+    assert_eq!(
+        (expected.size, expected.seed, expected.rules.count("target")),
+        (Size::Hands(1_000_000), 7, 151)
+    );
     for (plain, typed) in [
         ("\"pishti\"", "'Pishti'"),
         ("\"pishti\"", "'pişti'"),
@@ -70,22 +73,34 @@ fn a_mistake_is_shown_at_its_line_with_the_nearest_match() {
 #[test]
 fn every_setting_survives_json_and_the_printed_command_names_it() {
     let mut experiment = resolve(FILE).unwrap();
-    (experiment.seed, experiment.sprt) = (u64::MAX, Some([-1.75, 0.1]));
+    experiment.seed = u64::MAX;
+    experiment.sprt = Some([-1.75, 0.1]);
     let json = serde_json::to_string(&experiment).unwrap();
-    let stored: Experiment = GameKind::among(Registry::new().games(), || serde_json::from_str(&json)).unwrap();
+    let stored: Experiment =
+        GameKind::among(Registry::new().games(), || serde_json::from_str(&json)).unwrap();
     assert_eq!(stored.renewed(&Registry::new(), Path::new(".")), Ok(experiment.clone()));
     let command = experiment.command();
-    for part in
-        ["ismcts:iterations=100 ismcts ", "count=false", "--rule target=151", "--sprt=-1.75,0.1", "--on-fault=random"]
-    {
+    for part in [
+        "ismcts:iterations=100 ismcts ",
+        "count=false",
+        "--rule target=151",
+        "--sprt=-1.75,0.1",
+        "--on-fault=random",
+    ] {
         assert!(command.contains(part), "{command}");
     }
 }
 
 #[test]
 fn sweeps_expand_as_in_a_shell() {
-    assert_eq!(sweep::expand("a{1,{2,3}}b{x, y}", 99).unwrap(), ["a1bx", "a1by", "a2bx", "a2by", "a3bx", "a3by"]);
-    assert_eq!(sweep::expand("{10..30..10}{2..1}", 99).unwrap(), ["102", "101", "202", "201", "302", "301"]);
+    assert_eq!(
+        sweep::expand("a{1,{2,3}}b{x, y}", 99).unwrap(),
+        ["a1bx", "a1by", "a2bx", "a2by", "a3bx", "a3by"]
+    );
+    assert_eq!(
+        sweep::expand("{10..30..10}{2..1}", 99).unwrap(),
+        ["102", "101", "202", "201", "302", "301"]
+    );
     assert_eq!(labels("'exec:echo {a,b}', 'random'").unwrap(), ["exec:echo {a,b}", "random"]);
     assert_refused(sweep::expand("a{1,2", 99), &["braces"]);
 }
@@ -113,7 +128,9 @@ fn labels_are_numbered_and_never_formulas() {
 
 #[test]
 fn sizes_round_up_so_that_seats_come_out_even() {
-    let size = |settings: &str| resolve(&format!("agents = ['random', 'greedy', 'mc']\n{settings}")).unwrap().size;
+    let size = |settings: &str| {
+        resolve(&format!("agents = ['random', 'greedy', 'mc']\n{settings}")).unwrap().size
+    };
     assert_eq!(size("game = 'pishti'"), Size::Games(1000));
     assert_eq!(size("game = 'pishti'\nhands = 1"), Size::Hands(2));
     assert_eq!(size("game = 'pits'\ngames = 11"), Size::Games(15));
@@ -130,28 +147,42 @@ fn a_broken_file_is_an_error_and_never_a_panic() {
 #[test]
 fn vary_makes_an_agent_for_each_value() {
     let varied = |agents: &str, table: &str| {
-        let agents = resolve(&format!("game = 'pishti'\nagents = [{agents}]\n[vary]\n{table}"))?.agents;
+        let agents =
+            resolve(&format!("game = 'pishti'\nagents = [{agents}]\n[vary]\n{table}"))?.agents;
         Ok(agents
             .iter()
             .map(|agent| format!("{} {}", agent.label, agent.command.clone().unwrap_or_default()))
             .collect::<Vec<_>>())
     };
     assert_eq!(
-        varied("'a=exec:bot {n} {x} {other}', 'b{n}=mc:rollouts={n}', 'random'", "n = [1, 2]\nx = 'k=v'").unwrap(),
+        varied(
+            "'a=exec:bot {n} {x} {other}', 'b{n}=mc:rollouts={n}', 'random'",
+            "n = [1, 2]\nx = 'k=v'"
+        )
+        .unwrap(),
         ["a_1_k_v bot 1 k=v {other}", "a_2_k_v bot 2 k=v {other}", "b1 ", "b2 ", "random "]
     );
     assert_refused(varied("'random', 'greedy'", "n = [1, 2]"), &["line 4", "stands in no agent"]);
     assert_refused(varied("'exec:bot {n}'", "n = ['1,5', 2]"), &["line 4", "comma"]);
     let many = format!("[{}]", "1,".repeat(100));
-    assert_refused(varied("'exec:bot {a}{b}{c}'", &format!("a = {many}\nb = {many}\nc = {many}")), &["limit of 256"]);
+    assert_refused(
+        varied("'exec:bot {a}{b}{c}'", &format!("a = {many}\nb = {many}\nc = {many}")),
+        &["limit of 256"],
+    );
 }
 
 #[test]
 fn a_broken_agent_or_sweep_is_refused_or_gives_agents_that_read_back() {
     let registry = Registry::new();
     let read = |game: &str, agents: Vec<String>| {
-        let (game, against) = (Typed::from(&game), vec![Typed::from(&"x=random")]);
-        let draft = Proposal { game, agents: agents.iter().map(Typed::from).collect(), against, ..Proposal::default() };
+        let game = Typed::from(&game);
+        let against = vec![Typed::from(&"x=random")];
+        let draft = Proposal {
+            game,
+            agents: agents.iter().map(Typed::from).collect(),
+            against,
+            ..Proposal::default()
+        };
         draft.resolve(&registry).map(|(experiment, _)| experiment)
     };
     for (game, text) in [
@@ -165,9 +196,13 @@ fn a_broken_agent_or_sweep_is_refused_or_gives_agents_that_read_back() {
             Err(error) => assert_eq!(error.exit_status(), 2, "{text:?}"),
             Ok(experiment) => {
                 accepted += 1;
-                let typed = experiment.agents.iter().map(|agent| agent.as_typed(experiment.game, &registry));
-                let definitions =
-                    |experiment: &Experiment| Vec::from_iter(experiment.agents.iter().map(AgentSpec::definition));
+                let typed = experiment
+                    .agents
+                    .iter()
+                    .map(|agent| agent.as_typed(experiment.game, &registry));
+                let definitions = |experiment: &Experiment| {
+                    Vec::from_iter(experiment.agents.iter().map(AgentSpec::definition))
+                };
                 assert_eq!(
                     read(game, typed.collect()).map(|again| definitions(&again)),
                     Ok(definitions(&experiment)),

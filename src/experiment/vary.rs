@@ -17,10 +17,12 @@ pub(super) struct Variable {
 impl Variable {
     /// Reads `NAME=A,B,C`.
     pub(super) fn parse(text: &str) -> Result<Self> {
-        let (name, values) = split_pair(text).map_err(|why| why.hint("`vary` is written as in depth=1,2,3."))?;
+        let (name, values) =
+            split_pair(text).map_err(|why| why.hint("`vary` is written as in depth=1,2,3."))?;
         let values: Vec<String> = values.split(',').map(|value| value.trim().to_owned()).collect();
         let name = name.trim();
-        if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
+        if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+        {
             refuse!("{} cannot be varied: a name is made of letters, digits and _", quoted(name));
         }
         if values.iter().any(String::is_empty) {
@@ -35,7 +37,9 @@ impl Variable {
             return vec![agent.to_owned()];
         }
         let agent = match split_label(agent) {
-            (Some(label), rest) if !label.contains(&self.placeholder) => format!("{label}_{}={rest}", self.placeholder),
+            (Some(label), rest) if !label.contains(&self.placeholder) => {
+                format!("{label}_{}={rest}", self.placeholder)
+            }
             _ => agent.to_owned(),
         };
         let with = |value: &String| match split_label(&agent) {
@@ -58,7 +62,10 @@ pub(super) fn expand(agent: &str, variables: &[Variable]) -> Result<Vec<String>>
         if agents.iter().any(|agent| agent.contains(&variable.placeholder))
             && agents.len() * variable.values.len() > AGENT_LIMIT
         {
-            refuse!("with `vary`, {} makes more than the limit of {AGENT_LIMIT} agents", quoted(agent));
+            refuse!(
+                "with `vary`, {} makes more than the limit of {AGENT_LIMIT} agents",
+                quoted(agent)
+            );
         }
         agents = agents.iter().flat_map(|agent| variable.fill(agent)).collect();
     }

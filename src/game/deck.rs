@@ -17,7 +17,11 @@ pub(crate) fn check_deck<G: Game>(rules: G::Rules, cards: &[Card]) -> Result<()>
 fn check_cards(game: &str, deck: &[Card], cards: &[Card]) -> Result<()> {
     let mut left: CardBag = deck.iter().copied().collect();
     let extra = cards.iter().find(|&&card| !left.remove(card));
-    let wanted = format!("the deck must be the {} cards of {game}, and this one of {} is not", deck.len(), cards.len());
+    let wanted = format!(
+        "the deck must be the {} cards of {game}, and this one of {} is not",
+        deck.len(),
+        cards.len()
+    );
     match extra {
         Some(card) if deck.iter().filter(|&other| other == card).count() == 1 => {
             refuse!("the deck: {card} appears twice")
@@ -58,7 +62,13 @@ impl Streams {
     }
 
     #[inline(never)]
-    pub(crate) fn shuffle<G: Game>(&self, rules: G::Rules, deck: &mut [Card], deal: u64, hand: usize) {
+    pub(crate) fn shuffle<G: Game>(
+        &self,
+        rules: G::Rules,
+        deck: &mut [Card],
+        deal: u64,
+        hand: usize,
+    ) {
         shuffle_deck::<G>(rules, deck, &mut self.decks.with(deal).with(hand as u64).stream());
     }
 

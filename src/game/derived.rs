@@ -25,7 +25,8 @@ pub(crate) trait GameExt: Game {
 
     /// Every rule option with its default, `target` first.
     fn known_options() -> Vec<Setting> {
-        let target = Setting::count("target", Self::TARGET.into(), 10_000, "the points that end a game");
+        let target =
+            Setting::count("target", Self::TARGET.into(), 10_000, "the points that end a game");
         [vec![target], Options::list::<Self>(Self::Rules::default())].concat()
     }
 

@@ -39,7 +39,8 @@ pub trait Encode: Game {
     #[inline(always)]
     fn remember(_recall: &mut Recall, _table: &Self::Table, _mv: Self::Move) {}
 
-    /// Visits the moves of the short list with their actions. Of those that share one, it plays the first.
+    /// Visits the moves of the short list with their actions. Of those that share one, it plays the
+    /// first.
     #[inline(always)]
     fn for_each_action(view: View<'_, Self>, mut visit: impl FnMut(usize, Self::Move)) {
         Self::legal_moves(view).into_iter().for_each(|mv| visit(Self::action(mv), mv));
@@ -134,7 +135,12 @@ fn layout<G: Encode>() -> Encoding {
     let mut survey = FieldSurvey::default();
     G::describe(&Match::<G>::hand(1, 0).position_of(0), &Recall::default(), &mut survey);
     let actions = (0..G::ACTIONS).map(G::action_name).collect();
-    Encoding { version: G::ENCODING_VERSION, size: survey.entries.len(), fields: survey.fields, actions }
+    Encoding {
+        version: G::ENCODING_VERSION,
+        size: survey.entries.len(),
+        fields: survey.fields,
+        actions,
+    }
 }
 
 /// Hands out the fields of an observation in order, each full of zeros.
@@ -175,7 +181,8 @@ impl Fields for FieldSurvey {
 /// ```
 /// use cardlab::{Encoding, Match, Pishti};
 ///
-/// let (encoding, game) = (Encoding::of::<Pishti>(), Match::<Pishti>::hand(1, 0));
+/// let encoding = Encoding::of::<Pishti>();
+/// let game = Match::<Pishti>::hand(1, 0);
 /// let position = game.position().unwrap();
 /// let (name, entries) = encoding.fields[0].clone();
 /// assert_eq!((name, position.observation()[entries].iter().sum::<i8>()), ("hand", 4));
@@ -258,21 +265,34 @@ pub(crate) fn flag_bits(entries: &mut [i8], bits: u64) {
 
 /// The fields that every game ends with. `ending` has that many entries for a side.
 #[inline(always)]
-pub(crate) fn describe_stakes<G: Game>(position: &Position<'_, G>, ending: usize, out: &mut impl Fields) {
+pub(crate) fn describe_stakes<G: Game>(
+    position: &Position<'_, G>,
+    ending: usize,
+    out: &mut impl Fields,
+) {
     let stakes = &position.stakes;
     let is_game = stakes.unit == Unit::Game;
     let score = |later: usize| stakes.scores[(position.seat + later) % G::SIDES].min(stakes.target);
     out.next("whole_game", 1)[0] = is_game.into();
-    for (later, entries) in out.next("scores", 4 * G::SIDES).chunks_mut(4).enumerate().filter(|_| is_game) {
+    for (later, entries) in
+        out.next("scores", 4 * G::SIDES).chunks_mut(4).enumerate().filter(|_| is_game)
+    {
         spread(entries, 16 * score(later) / stakes.target);
     }
-    for (later, entries) in out.next("ending", ending * G::SIDES).chunks_mut(ending).enumerate().filter(|_| is_game) {
+    for (later, entries) in
+        out.next("ending", ending * G::SIDES).chunks_mut(ending).enumerate().filter(|_| is_game)
+    {
         spread(entries, (4 * ending as u32 + score(later)).saturating_sub(stakes.target));
     }
 }
 
 #[inline(always)]
-fn encode<G: Encode>(position: &Position<'_, G>, recall: &Recall, row: &mut [i8], mask: &mut [bool]) {
+fn encode<G: Encode>(
+    position: &Position<'_, G>,
+    recall: &Recall,
+    row: &mut [i8],
+    mask: &mut [bool],
+) {
     G::describe(position, recall, &mut FieldWriter(&mut row[..G::OBSERVATION_SIZE]));
     if position.is_own_turn() {
         G::for_each_action(
@@ -313,7 +333,8 @@ impl<G: Game> Position<'_, G> {
         encode_afresh(self, observation, mask);
     }
 
-    /// The legal actions in rising order, each with the move that it plays; none unless the seat is to move.
+    /// The legal actions in rising order, each with the move that it plays; none unless the seat is
+    /// to move.
     pub fn actions(&self) -> Vec<(usize, G::Move)> {
         if self.is_own_turn() { (Encoder::<G>::OF_GAME.legal)(self.view) } else { Vec::new() }
     }
@@ -339,7 +360,8 @@ impl<G: Game> Position<'_, G> {
         Ok(mv)
     }
 
-    /// The legal action that comes closest to a legal move. It may play other cards as the same ranks.
+    /// The legal action that comes closest to a legal move. It may play other cards as the same
+    /// ranks.
     ///
     /// # Errors
     ///
@@ -348,7 +370,10 @@ impl<G: Game> Position<'_, G> {
         self.check_turn()?;
         G::check(self.view, mv)?;
         let encoder = Encoder::<G>::OF_GAME;
-        match (encoder.actions_for)(mv).into_iter().find(|&action| (encoder.move_of)(self.view, action).is_some()) {
+        match (encoder.actions_for)(mv)
+            .into_iter()
+            .find(|&action| (encoder.move_of)(self.view, action).is_some())
+        {
             Some(action) => Ok(action),
             None => refuse!("no action stands for {mv}"),
         }

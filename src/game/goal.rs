@@ -67,9 +67,14 @@ impl Goal {
         Self { stakes, prize, points_weight: POINTS_WEIGHT, pace: pace_of_play::<G>() }
     }
 
-    /// The goal to report values by, if it is another: the true chance, with nothing added for points.
+    /// The goal to report values by, if it is another: the true chance, with nothing added for
+    /// points.
     pub(crate) fn for_report<G: Game>(&self) -> Option<Self> {
-        self.prize.and(G::MATCH_EQUITY).map(|equity| Self { points_weight: 0.0, pace: equity.for_report, ..*self })
+        self.prize.and(G::MATCH_EQUITY).map(|equity| Self {
+            points_weight: 0.0,
+            pace: equity.for_report,
+            ..*self
+        })
     }
 
     /// Whether later hands count too.
@@ -107,7 +112,11 @@ impl Goal {
     }
 
     #[inline(always)]
-    pub(crate) fn rewards_for<G: Game>(&self, points: Points, carry: [f32; MAX_SEATS]) -> [f32; MAX_SEATS] {
+    pub(crate) fn rewards_for<G: Game>(
+        &self,
+        points: Points,
+        carry: [f32; MAX_SEATS],
+    ) -> [f32; MAX_SEATS] {
         let worth = |side: usize| points[side] as f32 + carry[side];
         let total: f32 = (0..G::SIDES).map(worth).sum();
         let mut rewards = [0.0; MAX_SEATS];

@@ -60,7 +60,11 @@ impl GameKind {
 
     pub(crate) fn find(games: &[Self], text: &str) -> Result<Self> {
         let names: Vec<&str> = games.iter().map(|game| game.name()).collect();
-        games.iter().copied().find(|game| game.is_named(text)).ok_or_else(|| unknown("game", text, &names))
+        games
+            .iter()
+            .copied()
+            .find(|game| game.is_named(text))
+            .ok_or_else(|| unknown("game", text, &names))
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -32,7 +32,8 @@ pub struct Match<G: Game> {
     deal: u64,
     /// The deck before it is shuffled.
     cards: Arc<[Card]>,
-    /// The decks that were given, or shuffled so far, end to end. A deal that is played again keeps them.
+    /// The decks that were given, or shuffled so far, end to end. A deal that is played again keeps
+    /// them.
     decks: Vec<Card>,
     /// How the first hand starts.
     opening: (Start, Stakes),
@@ -43,19 +44,28 @@ pub struct Match<G: Game> {
 }
 
 impl<G: Game> Match<G> {
-    /// A single hand by the default rules, with the deck that a tournament of this seed has on that deal.
+    /// A single hand by the default rules, with the deck that a tournament of this seed has on that
+    /// deal.
     pub fn hand(seed: u64, deal: u64) -> Self {
         Self::new(&Settings::defaults(&G::known_options()), Unit::Hand, seed, deal)
     }
 
-    /// A whole game by the default rules, with the decks that a tournament of this seed has on that deal.
+    /// A whole game by the default rules, with the decks that a tournament of this seed has on that
+    /// deal.
     pub fn game(seed: u64, deal: u64) -> Self {
         Self::new(&Settings::defaults(&G::known_options()), Unit::Game, seed, deal)
     }
 
     /// Starts to describe a match with other rules, or with your own decks.
     pub fn builder() -> MatchBuilder<G> {
-        MatchBuilder { unit: Unit::Hand, rules: Vec::new(), seed: 1, deal: 0, decks: Vec::new(), game: PhantomData }
+        MatchBuilder {
+            unit: Unit::Hand,
+            rules: Vec::new(),
+            seed: 1,
+            deal: 0,
+            decks: Vec::new(),
+            game: PhantomData,
+        }
     }
 
     /// The match that goes on from `world`, with its later hands shuffled by `seed`.
@@ -65,7 +75,8 @@ impl<G: Game> Match<G> {
     /// If the game has no [`Game::undeal`]. The built-in ones do.
     pub fn from_world(world: World<G>, seed: u64) -> Self {
         let deck = G::undeal(&world.state, world.start, world.moves());
-        let deck = deck.unwrap_or_else(|| panic!("{} needs `Game::undeal` to go on from a world", G::NAME));
+        let deck = deck
+            .unwrap_or_else(|| panic!("{} needs `Game::undeal` to go on from a world", G::NAME));
         let mut game = Self::with_decks(world.rules, (world.start, world.stakes), seed, 0, deck);
         game.world = world;
         if world.is_over() {
@@ -75,7 +86,13 @@ impl<G: Game> Match<G> {
     }
 
     pub(crate) fn new(options: &Settings, unit: Unit, seed: u64, deal: u64) -> Self {
-        Self::with_decks(G::rules(options), (Start::first::<G>(), Stakes::new(unit, options)), seed, deal, Vec::new())
+        Self::with_decks(
+            G::rules(options),
+            (Start::first::<G>(), Stakes::new(unit, options)),
+            seed,
+            deal,
+            Vec::new(),
+        )
     }
 
     pub(crate) fn with_decks(
@@ -92,7 +109,17 @@ impl<G: Game> Match<G> {
             streams.shuffle::<G>(rules, &mut decks, deal, 0);
         }
         let world = World::deal(rules, &decks[..cards.len()], opening.0, opening.1);
-        Self { seed, streams, deal, cards, decks, opening, world, hand_number: 0, earlier: Some(Vec::new()) }
+        Self {
+            seed,
+            streams,
+            deal,
+            cards,
+            decks,
+            opening,
+            world,
+            hand_number: 0,
+            earlier: Some(Vec::new()),
+        }
     }
 
     /// Keeps no earlier hands, which is faster.
@@ -100,7 +127,8 @@ impl<G: Game> Match<G> {
         Self { earlier: None, ..self }
     }
 
-    /// Starts again on a deal of the same seed, and allocates nothing. The same deal keeps its decks.
+    /// Starts again on a deal of the same seed, and allocates nothing. The same deal keeps its
+    /// decks.
     #[inline(always)]
     pub fn restart(&mut self, deal: u64) {
         if deal != self.deal {
@@ -116,13 +144,19 @@ impl<G: Game> Match<G> {
         let first = number * self.cards.len();
         if first == self.decks.len() {
             self.decks.extend_from_slice(&self.cards);
-            self.streams.shuffle::<G>(self.world.rules, &mut self.decks[first..], self.deal, number);
+            self.streams.shuffle::<G>(
+                self.world.rules,
+                &mut self.decks[first..],
+                self.deal,
+                number,
+            );
         }
         self.hand_number = number;
         self.world.redeal(&self.decks[first..][..self.cards.len()], start, stakes);
     }
 
-    /// Scores the finished hand, and deals another unless the match is decided. Says whether it did.
+    /// Scores the finished hand, and deals another unless the match is decided. Says whether it
+    /// did.
     #[inline(always)]
     pub(crate) fn next_hand(&mut self) -> bool {
         let stakes = self.world.stakes_after();
@@ -132,7 +166,11 @@ impl<G: Game> Match<G> {
         if let Some(earlier) = &mut self.earlier {
             earlier.push(self.world);
         }
-        self.deal_hand(self.hand_number + 1, G::next_start(&self.world.state, self.world.start), stakes);
+        self.deal_hand(
+            self.hand_number + 1,
+            G::next_start(&self.world.state, self.world.start),
+            stakes,
+        );
         true
     }
 
@@ -259,7 +297,8 @@ impl<G: Game> Match<G> {
     /// Each seat's score less the mean of the other sides'. Partners have the same.
     pub fn margins(&self) -> Vec<f64> {
         let scores = self.scores();
-        let (total, others) = (scores[..G::SIDES].iter().sum::<u32>(), (G::SIDES - 1) as f64);
+        let total = scores[..G::SIDES].iter().sum::<u32>();
+        let others = (G::SIDES - 1) as f64;
         scores.iter().map(|&own| f64::from(own) - f64::from(total - own) / others).collect()
     }
 
@@ -269,7 +308,8 @@ impl<G: Game> Match<G> {
     }
 }
 
-/// Describes a [`Match`]. Unless told, it is a single hand by the default rules, on deal 0 of seed 1.
+/// Describes a [`Match`]. Unless told, it is a single hand by the default rules, on deal 0 of seed
+/// 1.
 ///
 /// ```
 /// use cardlab::{Match, Pits, Unit};
@@ -327,10 +367,14 @@ impl<G: Game> MatchBuilder<G> {
     ///
     /// If a rule option is unknown, or a deck is not one that these rules deal.
     pub fn start(self) -> Result<Match<G>> {
-        let options = Settings::resolve(&format!("{} rule", G::NAME), &G::known_options(), self.rules)?;
+        let options =
+            Settings::resolve(&format!("{} rule", G::NAME), &G::known_options(), self.rules)?;
         let rules = G::rules(&options);
         if self.unit == Unit::Hand && self.decks.len() > 1 {
-            refuse!("a single hand has one deck, not {}; a whole game may have more", self.decks.len());
+            refuse!(
+                "a single hand has one deck, not {}; a whole game may have more",
+                self.decks.len()
+            );
         }
         for (hand, cards) in self.decks.iter().enumerate() {
             check_deck::<G>(rules, cards).map_err(|why| why.at(format_args!("hand {hand}")))?;

@@ -30,7 +30,11 @@ impl Detail {
 impl Measure {
     /// How many counters a side needs for `measures`.
     pub(crate) fn counters(measures: &[Self]) -> usize {
-        measures.iter().map(|measure| 1 + measure.counter.max(measure.per.unwrap_or(0))).max().unwrap_or(0)
+        measures
+            .iter()
+            .map(|measure| 1 + measure.counter.max(measure.per.unwrap_or(0)))
+            .max()
+            .unwrap_or(0)
     }
 
     /// A column of the summary: the counter of this number, over another or over the units played.

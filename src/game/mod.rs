@@ -127,7 +127,14 @@ pub trait Game: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     type Move: Copy + Eq + Hash + Debug + Display + Send + Sync;
     /// One seat's cards: a [`CardSet`], or a [`CardBag`](crate::CardBag) if the deck has a card
     /// more than once.
-    type Hand: Copy + Eq + Hash + Debug + IntoIterator<Item = Card> + FromIterator<Card> + Send + Sync;
+    type Hand: Copy
+        + Eq
+        + Hash
+        + Debug
+        + IntoIterator<Item = Card>
+        + FromIterator<Card>
+        + Send
+        + Sync;
     /// What every seat knows.
     type Table: Copy + PartialEq + Hash + Debug + Send + Sync;
     /// The table and the hidden cards.
@@ -166,8 +173,8 @@ pub trait Game: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The default of the rule option `target`. A whole game ends once a score is that far from
     /// zero, and one side is alone in the lead.
     const TARGET: u32 = 100;
-    /// What logs and positions call the numbers of [`Start::carried`]: `carried`, or `places` if they
-    /// are the order in which the seats finished.
+    /// What logs and positions call the numbers of [`Start::carried`]: `carried`, or `places` if
+    /// they are the order in which the seats finished.
     const CARRIED: &'static str = "carried";
     /// How scores bear on winning a whole game. Without it, search always plays for points.
     const MATCH_EQUITY: Option<MatchEquity> = None;
@@ -316,7 +323,8 @@ pub trait Game: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The fields that the game adds to a position in JSON. Unless told, the cards of
     /// [`View::peeked`] are in `table`, and what the last hand passed on in [`Self::CARRIED`].
     fn facts(position: &Position<'_, Self>) -> impl Serialize {
-        let peeked: Vec<String> = position.view.peeked.into_iter().map(|card| card.to_string()).collect();
+        let peeked: Vec<String> =
+            position.view.peeked.into_iter().map(|card| card.to_string()).collect();
         serde_json::json!({ "table": peeked, Self::CARRIED: position.start.carried() })
     }
 
@@ -336,11 +344,16 @@ pub trait Game: Sized + Copy + Debug + PartialEq + Send + Sync + 'static {
     /// # Errors
     ///
     /// If they do not fit the view in some other way, or the game does not offer this.
-    fn arrange(_view: View<'_, Self>, _hands: &[CardSet], _undealt: &[Card]) -> Result<Self::State> {
+    fn arrange(
+        _view: View<'_, Self>,
+        _hands: &[CardSet],
+        _undealt: &[Card],
+    ) -> Result<Self::State> {
         refuse!("{} cannot build a world from chosen cards; sample one instead", Self::NAME)
     }
 
-    /// For [`Match::from_world`]: a deck whose deal leads to `state` by `moves`, if the game can say.
+    /// For [`Match::from_world`]: a deck whose deal leads to `state` by `moves`, if the game can
+    /// say.
     fn undeal(_state: &Self::State, _start: Start, _moves: &[Self::Move]) -> Option<Vec<Card>> {
         None
     }

@@ -58,7 +58,8 @@ pub struct Observed<G: Game> {
     pub moves: Vec<G::Move>,
 }
 
-/// The search starts afresh after this many swaps that gain nothing, and gives up after so many starts.
+/// The search starts afresh after this many swaps that gain nothing, and gives up after so many
+/// starts.
 const PATIENCE: usize = 20_000;
 const STARTS: u64 = 8;
 
@@ -95,13 +96,16 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
     let Attempt { merit: (played, _), state, .. } = nearest.expect("there was a start");
     match (claim.moves.get(played), G::mover(&state)) {
         (_, None) => refuse!("the hand is over after {}", counted(played, "move")),
-        (Some(text), _) => refuse!("no deal was found in which move {played}, {}, is legal", quoted(text)),
+        (Some(text), _) => {
+            refuse!("no deal was found in which move {played}, {}, is legal", quoted(text))
+        }
         (None, Some(seat)) => {
             claim.check_turn(seat)?;
             let held = counted(G::view(&state, seat).hand.into_iter().count(), "card");
             let [hand, table] = [spaced(claim.hand), spaced(&claim.table)];
             refuse!(
-                "no deal was found that leaves seat {seat}, which has {held}, with the `hand` [{hand}] and the `table` [{table}]"
+                "no deal was found that leaves seat {seat}, which has {held}, with the `hand` \
+                 [{hand}] and the `table` [{table}]"
             )
         }
     }
@@ -141,18 +145,22 @@ impl<G: Game> DeckSearch<'_, G> {
         }
         let unplayed = claim.moves.get(played);
         let seat = if unplayed.is_none() { G::mover(&state) } else { claim.seat };
-        let mut wanted: Vec<Card> = claim.hand.into_iter().chain(claim.table.iter().copied()).collect();
+        let mut wanted: Vec<Card> =
+            claim.hand.into_iter().chain(claim.table.iter().copied()).collect();
         let claimed = wanted.len();
         let mut is_exact = false;
         if let Some(view) = seat.map(|seat| G::view(&state, seat)) {
             let mut held: CardBag = view.hand.into_iter().collect();
             wanted = claim.hand.into_iter().filter(|&card| !held.remove(card)).collect();
             wanted.extend(claim.table.iter().filter(|&&card| !view.peeked.contains(card)));
-            is_exact = wanted.is_empty() && held.is_empty() && view.peeked.len() == claim.table.len();
+            is_exact =
+                wanted.is_empty() && held.is_empty() && view.peeked.len() == claim.table.len();
         }
         let merit = (played, claimed - wanted.len());
         wanted.extend(
-            unplayed.into_iter().flat_map(|text| text.split_whitespace().filter_map(|word| word.parse::<Card>().ok())),
+            unplayed.into_iter().flat_map(|text| {
+                text.split_whitespace().filter_map(|word| word.parse::<Card>().ok())
+            }),
         );
         Attempt { state, merit, is_whole: is_exact && unplayed.is_none(), wanted }
     }

@@ -49,7 +49,13 @@ impl Options<'_> {
     }
 
     /// An option that is a whole number.
-    pub fn integer(&mut self, name: &'static str, field: &mut i32, range: RangeInclusive<i32>, help: &'static str) {
+    pub fn integer(
+        &mut self,
+        name: &'static str,
+        field: &mut i32,
+        range: RangeInclusive<i32>,
+        help: &'static str,
+    ) {
         let range = i64::from(*range.start())..=i64::from(*range.end());
         match self.given {
             Some(given) => *field = given.integer(name) as i32,

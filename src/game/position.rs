@@ -118,7 +118,11 @@ impl<'a, G: Game> Position<'a, G> {
 
     /// Every legal move; none unless the seat is to move.
     pub fn legal_moves(&self) -> Vec<G::Move> {
-        if self.is_own_turn() { G::legal_moves(self.view).into_iter().collect() } else { Vec::new() }
+        if self.is_own_turn() {
+            G::legal_moves(self.view).into_iter().collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The legal moves that built-in search tries: one for each choice that makes a difference.
@@ -140,9 +144,9 @@ impl<'a, G: Game> Position<'a, G> {
         G::read_move(self.view, text)
     }
 
-    /// The information set: equal for two positions if the seat knows the same in both, and otherwise
-    /// different, but for the chance that two hashes of 128 bits collide. A later release may give
-    /// other numbers, so do not store them.
+    /// The information set: equal for two positions if the seat knows the same in both, and
+    /// otherwise different, but for the chance that two hashes of 128 bits collide. A later release
+    /// may give other numbers, so do not store them.
     ///
     /// ```
     /// use cardlab::{Match, Pits, Rng};

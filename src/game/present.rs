@@ -43,8 +43,13 @@ pub trait Present<G: Game>: Sync {
 
     /// What a replay shows before the next move, if cards were just dealt.
     fn dealt(&self, world: &World<G>, names: &[String]) -> Vec<String> {
-        let holds =
-            |seat: usize| format!("{} holds {}", names[seat], spaced(G::in_order(G::view(&world.state, seat).hand)));
+        let holds = |seat: usize| {
+            format!(
+                "{} holds {}",
+                names[seat],
+                spaced(G::in_order(G::view(&world.state, seat).hand))
+            )
+        };
         (0..G::SEATS).filter(|_| world.moves().is_empty()).map(holds).collect()
     }
 
@@ -52,15 +57,27 @@ pub trait Present<G: Game>: Sync {
     fn situation(&self, position: &Position<'_, G>, _names: &[String]) -> Vec<String> {
         let latest = &position.moves[position.moves.len().saturating_sub(G::SEATS)..];
         let latest: Vec<String> = latest.iter().map(ToString::to_string).collect();
-        let lines = [("Seen", spaced(G::in_order(position.view.peeked))), ("Last moves", latest.join(", "))];
-        lines.into_iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("{name}: {text}")).collect()
+        let lines = [
+            ("Seen", spaced(G::in_order(position.view.peeked))),
+            ("Last moves", latest.join(", ")),
+        ];
+        lines
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(name, text)| format!("{name}: {text}"))
+            .collect()
     }
 
     /// The table, as `review` draws it.
     fn picture(&self, world: &World<G>) -> Picture {
         Picture {
             centre: world.moves().last().map_or(Vec::new(), |&mv| G::in_order(G::cards_of(mv))),
-            standings: world.position_of(0).counts().into_iter().map(|count| counted(count, "card")).collect(),
+            standings: world
+                .position_of(0)
+                .counts()
+                .into_iter()
+                .map(|count| counted(count, "card"))
+                .collect(),
             ..Picture::default()
         }
     }
@@ -71,7 +88,12 @@ pub trait Present<G: Game>: Sync {
     }
 
     /// What a move leads to, from public facts alone; nothing if it is not much.
-    fn consequences(&self, _before: &Position<'_, G>, _mv: G::Move, _names: &[String]) -> Vec<String> {
+    fn consequences(
+        &self,
+        _before: &Position<'_, G>,
+        _mv: G::Move,
+        _names: &[String],
+    ) -> Vec<String> {
         Vec::new()
     }
 
@@ -95,8 +117,14 @@ pub trait Present<G: Game>: Sync {
         &["moves"]
     }
 
-    /// Which of [`Self::decisions`] it was to make the move `played`, where the adviser makes `best`.
-    fn decision(&self, _position: &Position<'_, G>, _played: G::Move, _best: G::Move) -> &'static str {
+    /// Which of [`Self::decisions`] it was to make the move `played`, where the adviser makes
+    /// `best`.
+    fn decision(
+        &self,
+        _position: &Position<'_, G>,
+        _played: G::Move,
+        _best: G::Move,
+    ) -> &'static str {
         self.decisions()[0]
     }
 

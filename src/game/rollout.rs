@@ -62,8 +62,9 @@ pub trait Rollout<G: Game>: Sync {
         margin_spread::<G>()
     }
 
-    /// How often a move is rolled out, by default, before the tree grows below it. Untried moves are
-    /// picked at random, so where most moves are bad, a young subtree plays worse than a rollout.
+    /// How often a move is rolled out, by default, before the tree grows below it. Untried moves
+    /// are picked at random, so where most moves are bad, a young subtree plays worse than a
+    /// rollout.
     fn expand_after(&self) -> u64 {
         1
     }

@@ -35,7 +35,10 @@ pub fn deal_unseen<const SEATS: usize>(
             return hands;
         }
         tries += 1;
-        assert!(tries != 1000 || is_possible(&sizes, &allowed), "no deal of {cards} fits {sizes:?} of {allowed:?}");
+        assert!(
+            tries != 1000 || is_possible(&sizes, &allowed),
+            "no deal of {cards} fits {sizes:?} of {allowed:?}"
+        );
     }
 }
 
@@ -58,8 +61,11 @@ fn try_to_deal<const SEATS: usize>(
         let size = sizes[seat];
         let mut free = left & allowed[seat];
         let count = free.len();
-        let most = (cards.len() - dealt).min(allowed[seat].len() - surely_taken[seat].min(allowed[seat].len()));
-        let share = || (0..size).map(|drawn| (count - drawn) as f64 / (most - drawn) as f64).product::<f64>();
+        let most = (cards.len() - dealt)
+            .min(allowed[seat].len() - surely_taken[seat].min(allowed[seat].len()));
+        let share = || {
+            (0..size).map(|drawn| (count - drawn) as f64 / (most - drawn) as f64).product::<f64>()
+        };
         if count < size || (count < most && rng.fraction() >= share()) {
             return None;
         }
@@ -100,7 +106,9 @@ mod tests {
         for sizes in [[2, 3, 3], [3, 2, 1], [0, 4, 2]] {
             let mut deals = vec![CardSet::EMPTY];
             for (size, allowed) in sizes.into_iter().zip(allowed) {
-                let more = |dealt: CardSet| subsets(allowed - dealt, size).into_iter().map(move |hand| hand | dealt);
+                let more = |dealt: CardSet| {
+                    subsets(allowed - dealt, size).into_iter().map(move |hand| hand | dealt)
+                };
                 deals = deals.into_iter().flat_map(more).collect();
             }
             let mut rng = Rng::new(1);

@@ -15,7 +15,8 @@ use crate::{
 /// ```
 /// use cardlab::{Match, Pishti, Registry, Rng};
 ///
-/// let (game, mut rng) = (Match::<Pishti>::hand(1, 0), Rng::new(1));
+/// let game = Match::<Pishti>::hand(1, 0);
+/// let mut rng = Rng::new(1);
 /// let mut counter = Registry::new().player::<Pishti>("counter")?;
 /// let mut world = game.position().unwrap().sample(&mut rng);
 /// while let Some(position) = world.position() {
@@ -71,7 +72,14 @@ impl<G: Game> World<G> {
 
     #[inline(always)]
     fn position_with<'a>(&'a self, view: View<'a, G>, seat: usize) -> Position<'a, G> {
-        Position { view, seat, rules: self.rules, start: self.start, stakes: self.stakes, moves: self.moves() }
+        Position {
+            view,
+            seat,
+            rules: self.rules,
+            start: self.start,
+            stakes: self.stakes,
+            moves: self.moves(),
+        }
     }
 
     /// The game's own state, with every card.
@@ -170,8 +178,8 @@ impl<G: Game> World<G> {
         self.is_over().then(|| G::all_points(&self.state)[..G::SEATS].to_vec())
     }
 
-    /// What built-in search maximises for a seat, once the hand is settled. That is its side's margin
-    /// or, near the end of a game, its chance of winning scaled to about the same size.
+    /// What built-in search maximises for a seat, once the hand is settled. That is its side's
+    /// margin or, near the end of a game, its chance of winning scaled to about the same size.
     pub fn reward(&self, seat: usize) -> Option<f64> {
         let is_known = seat < G::SEATS && self.is_settled();
         is_known.then(|| Goal::new::<G>(self.stakes).rewards::<G>(&self.state)[seat].into())
@@ -188,7 +196,10 @@ impl<G: Game> World<G> {
 
 impl<G: Game> fmt::Debug for World<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World").field("state", &self.state).field("moves", &self.moves()).finish_non_exhaustive()
+        f.debug_struct("World")
+            .field("state", &self.state)
+            .field("moves", &self.moves())
+            .finish_non_exhaustive()
     }
 }
 
@@ -199,8 +210,8 @@ impl<G: Game> Position<'_, G> {
         self.with_state(G::sample(self.view, self.seat, rng))
     }
 
-    /// The world with these hidden cards. `hands` has every seat's, this one's too. `undealt` has the
-    /// other unseen cards in the order of the deck: any face-down ones, and then the stock.
+    /// The world with these hidden cards. `hands` has every seat's, this one's too. `undealt` has
+    /// the other unseen cards in the order of the deck: any face-down ones, and then the stock.
     ///
     /// ```
     /// use cardlab::{Card, Match, Pishti};
@@ -224,10 +235,13 @@ impl<G: Game> Position<'_, G> {
         if hands[self.seat] != self.hand() {
             refuse!("seat {} holds {}, not {}", self.seat, self.hand(), hands[self.seat]);
         }
-        let named: Vec<Card> = hands.iter().copied().flatten().chain(undealt.iter().copied()).collect();
+        let named: Vec<Card> =
+            hands.iter().copied().flatten().chain(undealt.iter().copied()).collect();
         let hidden = CardSet::distinct(&named)? - self.hand();
         match (hidden - self.unseen(), self.unseen() - hidden) {
-            (CardSet::EMPTY, CardSet::EMPTY) => Ok(self.with_state(G::arrange(self.view, hands, undealt)?)),
+            (CardSet::EMPTY, CardSet::EMPTY) => {
+                Ok(self.with_state(G::arrange(self.view, hands, undealt)?))
+            }
             (CardSet::EMPTY, missing) => refuse!("the hidden cards lack {missing}"),
             (seen, _) => refuse!("not hidden from this seat: {seen}"),
         }

@@ -1,5 +1,5 @@
-//! Training for any game: a policy gradient with a bonus for entropy, whose critic sees every hand and
-//! values it for every side. Advantages are estimated as by Schulman et al. (2016).
+//! Training for any game: a policy gradient with a bonus for entropy, whose critic sees every hand
+//! and values it for every side. Advantages are estimated as by Schulman et al. (2016).
 
 use rayon::prelude::*;
 
@@ -23,7 +23,9 @@ const WEIGHT_DECAY: f32 = 0.02;
 /// The trained policy explores less than it did in training.
 const TEMPERATURE: f32 = 0.25;
 
-fn learner<const FIRST: usize, const SECOND: usize>(network: Network<FIRST, SECOND>) -> Learner<FIRST, SECOND> {
+fn learner<const FIRST: usize, const SECOND: usize>(
+    network: Network<FIRST, SECOND>,
+) -> Learner<FIRST, SECOND> {
     let mut learner = Learner::new(network);
     learner.weight_decay = WEIGHT_DECAY;
     learner
@@ -47,7 +49,8 @@ where
         let key = Key::new("actor-critic", task.seed);
         let mut rng = key.stream();
         let mut actor = Network::random(G::INPUTS, 1, &mut rng).squared(recipe.is_squared);
-        let mut critic = CriticNetwork::random(G::CRITIC_INPUTS, G::SIDES, &mut rng).squared(recipe.is_squared);
+        let mut critic =
+            CriticNetwork::random(G::CRITIC_INPUTS, G::SIDES, &mut rng).squared(recipe.is_squared);
         if let Some(start) = &task.start {
             actor = Network::read(start, G::INPUTS)?;
             critic = Critic::<G>::read(start)?.map_or(critic, |critic| critic.network);
@@ -56,9 +59,10 @@ where
             recipe.entropy[0] = 1.5 * recipe.entropy[1];
         }
         let rival = match task.opponent {
-            Some(Opponent::Model(model)) => {
-                Some(Rival::Model(Network::read(&model, G::INPUTS)?, model.positive("temperature")?))
-            }
+            Some(Opponent::Model(model)) => Some(Rival::Model(
+                Network::read(&model, G::INPUTS)?,
+                model.positive("temperature")?,
+            )),
             Some(Opponent::Policy(policy)) => Some(Rival::Policy(policy)),
             None => None,
         };
@@ -68,7 +72,8 @@ where
         }
         let hands = if rival.is_some() { recipe.response_hands } else { recipe.hands };
         let updates = (hands * task.percent / 100).div_ceil(CHUNKS as u64 * HANDS_PER_CHUNK);
-        let (actor, critic) = (learner(actor), learner(critic));
+        let actor = learner(actor);
+        let critic = learner(critic);
         Ok(Box::new(Self { actor, critic, recipe, options: task.options, key, updates, rival }))
     }
 }
@@ -82,29 +87,45 @@ where
     }
 
     fn update(&mut self, index: u64) {
-        let Recipe { entropy: [first, last], lambda, reward_scale, games_one_in, learning_rate, .. } = self.recipe;
+        let Recipe {
+            entropy: [first, last],
+            lambda,
+            reward_scale,
+            games_one_in,
+            learning_rate,
+            ..
+        } = self.recipe;
         let left = 1.0 - index as f32 / self.updates as f32;
-        let step = UpdateSettings { entropy: last + (first - last) * left * left, lambda, reward_scale };
-        let ((actor, by_actor), (critic, by_critic)) = (self.actor.batch(CHUNKS), self.critic.batch(CHUNKS));
-        by_actor.par_iter_mut().zip(by_critic).enumerate().for_each(|(chunk, (by_actor, by_critic))| {
-            let mut rng = self.key.with(index).with(chunk as u64).stream();
-            let mut episode = Episode::new(ActorAndCritic { actor, critic, by_actor, by_critic }, step);
-            let mut hands = 0;
-            while hands < HANDS_PER_CHUNK {
-                let unit = if self.rival.is_none() && rng.below(games_one_in) == 0 { Unit::Game } else { Unit::Hand };
-                // With a seed of its own, no match has the decks of any tournament.
-                let mut game = Match::<G>::new(&self.options, unit, rng.word(), 0).forgetful();
-                let rival = self.rival.as_ref().map(|rival| (rival, rng.below(G::SIDES)));
-                loop {
-                    episode.learn_from(game.world_mut(), rival, &mut rng);
-                    hands += 1;
-                    // A game with a far target would make a batch of one game alone.
-                    if unit == Unit::Hand || hands >= 2 * HANDS_PER_CHUNK || !game.next_hand() {
-                        break;
+        let step =
+            UpdateSettings { entropy: last + (first - last) * left * left, lambda, reward_scale };
+        let (actor, by_actor) = self.actor.batch(CHUNKS);
+        let (critic, by_critic) = self.critic.batch(CHUNKS);
+        by_actor.par_iter_mut().zip(by_critic).enumerate().for_each(
+            |(chunk, (by_actor, by_critic))| {
+                let mut rng = self.key.with(index).with(chunk as u64).stream();
+                let mut episode =
+                    Episode::new(ActorAndCritic { actor, critic, by_actor, by_critic }, step);
+                let mut hands = 0;
+                while hands < HANDS_PER_CHUNK {
+                    let unit = if self.rival.is_none() && rng.below(games_one_in) == 0 {
+                        Unit::Game
+                    } else {
+                        Unit::Hand
+                    };
+                    // With a seed of its own, no match has the decks of any tournament.
+                    let mut game = Match::<G>::new(&self.options, unit, rng.word(), 0).forgetful();
+                    let rival = self.rival.as_ref().map(|rival| (rival, rng.below(G::SIDES)));
+                    loop {
+                        episode.learn_from(game.world_mut(), rival, &mut rng);
+                        hands += 1;
+                        // A game with a far target would make a batch of one game alone.
+                        if unit == Unit::Hand || hands >= 2 * HANDS_PER_CHUNK || !game.next_hand() {
+                            break;
+                        }
                     }
                 }
-            }
-        });
+            },
+        );
         self.actor.step(learning_rate * left);
         self.critic.step(learning_rate * left / 2.0);
     }
@@ -124,8 +145,12 @@ where
         weights.insert("critic", &self.critic.network);
         weights.insert_numbers("temperature", &[TEMPERATURE]);
         weights.insert_numbers("reward_scale", &[self.recipe.reward_scale]);
-        // At the optimum, the log odds of two moves are their gap in value over the weight of entropy.
-        weights.insert_numbers("reward_per_score", &[self.recipe.reward_scale * self.recipe.entropy[1]]);
+        // At the optimum, the log odds of two moves are their gap in value over the weight of
+        // entropy.
+        weights.insert_numbers(
+            "reward_per_score",
+            &[self.recipe.reward_scale * self.recipe.entropy[1]],
+        );
     }
 }
 
@@ -169,8 +194,9 @@ mod tests {
     #[test]
     fn self_play_hangs_on_the_seed_and_not_on_threads_or_a_stop() {
         let whole = finished(&mut *trainer(1, None), 0, 1);
-        let (mut first, mut second, mut checkpoint) =
-            (trainer(1, None), trainer(1, None), Weights::new(Metadata::default()));
+        let mut first = trainer(1, None);
+        let mut second = trainer(1, None);
+        let mut checkpoint = Weights::new(Metadata::default());
         (0..2).for_each(|index| first.update(index));
         first.save(&mut checkpoint);
         second.restore(&checkpoint).unwrap();
@@ -180,9 +206,12 @@ mod tests {
 
     #[test]
     fn a_best_response_learns_from_nothing_to_beat_random() {
-        let weights = finished(&mut *trainer(1, Some(Opponent::Policy(policy("random").unwrap()))), 0, 2);
-        let (model, mut action_features) = (Model::<Standard<Pits>>::new(&weights).unwrap(), Default::default());
-        let (mut rng, mut points) = (crate::rng::Rng::new(1), 0);
+        let weights =
+            finished(&mut *trainer(1, Some(Opponent::Policy(policy("random").unwrap()))), 0, 2);
+        let model = Model::<Standard<Pits>>::new(&weights).unwrap();
+        let mut action_features = Default::default();
+        let mut rng = crate::rng::Rng::new(1);
+        let mut points = 0;
         for deal in 0..500 {
             let mut world = *Match::<Pits>::hand(1, deal).world();
             while let Some(position) = world.position() {

@@ -24,7 +24,8 @@ impl<const N: usize> Block<N> {
 
     /// The number of features up to the end of this block.
     pub(crate) const fn end(self) -> usize {
-        let (mut cells, mut axis) = (1, 0);
+        let mut cells = 1;
+        let mut axis = 0;
         while axis < N {
             cells *= self.sizes[axis];
             axis += 1;
@@ -35,6 +36,9 @@ impl<const N: usize> Block<N> {
     /// The feature of a cell. The last cell along an axis also stands for all beyond it.
     #[inline(always)]
     pub(crate) fn at(self, place: [usize; N]) -> usize {
-        self.start + (0..N).fold(0, |cell, axis| cell * self.sizes[axis] + place[axis].min(self.sizes[axis] - 1))
+        self.start
+            + (0..N).fold(0, |cell, axis| {
+                cell * self.sizes[axis] + place[axis].min(self.sizes[axis] - 1)
+            })
     }
 }

@@ -31,7 +31,8 @@ pub(crate) struct Critic<G> {
     game: PhantomData<G>,
 }
 
-/// The rewards if nobody scored, which in a whole game tell only how the sides stood before the hand.
+/// The rewards if nobody scored, which in a whole game tell only how the sides stood before the
+/// hand.
 pub(crate) fn par<G: Learn>(goal: &Goal) -> [f32; MAX_SEATS] {
     goal.rewards_for::<G>([0; MAX_SEATS], [0.0; MAX_SEATS])
 }
@@ -44,7 +45,8 @@ pub(crate) fn banked<G: Learn>(goal: &Goal, state: &G::State) -> [f32; MAX_SEATS
         let Some(sure) = G::points_so_far(state, side) else { return [0.0; MAX_SEATS] };
         points[side] = sure;
     }
-    let (rewards, par) = (goal.rewards_for::<G>(points, [0.0; MAX_SEATS]), par::<G>(goal));
+    let rewards = goal.rewards_for::<G>(points, [0.0; MAX_SEATS]);
+    let par = par::<G>(goal);
     std::array::from_fn(|side| rewards[side] - par[side])
 }
 
@@ -61,7 +63,8 @@ impl<G: Learn> ValueFunction<G> for Critic<G> {
         }))
     }
 
-    /// The position is worth the critic's mean over some worlds, and a move as much more as its score says.
+    /// The position is worth the critic's mean over some worlds, and a move as much more as its
+    /// score says.
     fn rewards(
         &self,
         position: &Position<'_, G>,
@@ -69,14 +72,23 @@ impl<G: Learn> ValueFunction<G> for Critic<G> {
         rng: &mut Rng,
     ) -> Vec<f32> {
         let goal = Goal::new::<G>(position.stakes);
-        let (goal, mut scratch) = (goal.for_report::<G>().unwrap_or(goal), ActionFeatures::default());
+        let goal = goal.for_report::<G>().unwrap_or(goal);
+        let mut scratch = ActionFeatures::default();
         let worlds: Vec<World<G>> = (0..WORLDS).map(|_| position.sample(rng)).collect();
-        let total: f32 = worlds.iter().map(|&world| self.reward(world, position.seat, &goal, &mut scratch)).sum();
+        let total: f32 = worlds
+            .iter()
+            .map(|&world| self.reward(world, position.seat, &goal, &mut scratch))
+            .sum();
         let mut chances = action_features.scores.clone();
         softmax(&mut chances, 1.0);
-        let mean_score: f32 = chances.iter().zip(&action_features.scores).map(|(chance, score)| chance * score).sum();
+        let mean_score: f32 =
+            chances.iter().zip(&action_features.scores).map(|(chance, score)| chance * score).sum();
         let per_score = if worlds[0].is_settled() { 0.0 } else { self.reward_per_score };
-        action_features.scores.iter().map(|score| total / WORLDS as f32 + per_score * (score - mean_score)).collect()
+        action_features
+            .scores
+            .iter()
+            .map(|score| total / WORLDS as f32 + per_score * (score - mean_score))
+            .collect()
     }
 }
 
@@ -107,15 +119,23 @@ impl<G: Learn> Critic<G> {
         goal.rewards::<G>(&world.state)[seat]
     }
 
-    /// What `seat` can expect above [`par`] in `state`. `shared` has the features of the mover's position.
+    /// What `seat` can expect above [`par`] in `state`. `shared` has the features of the mover's
+    /// position.
     #[inline(always)]
     pub(crate) fn value(&self, state: &G::State, mover: usize, shared: &[u16], seat: usize) -> f32 {
-        self.reward_scale * output::<G>(&self.network, state, mover, shared, (seat + G::SEATS - mover) % G::SIDES)
+        self.reward_scale
+            * output::<G>(&self.network, state, mover, shared, (seat + G::SEATS - mover) % G::SIDES)
     }
 }
 
 #[apply(multiversioned)]
-fn output<G: Learn>(network: &CriticNetwork, state: &G::State, mover: usize, shared: &[u16], output: usize) -> f32 {
+fn output<G: Learn>(
+    network: &CriticNetwork,
+    state: &G::State,
+    mover: usize,
+    shared: &[u16],
+    output: usize,
+) -> f32 {
     let mut sum = network.sum(Row::ZERO, shared);
     G::hidden_features(
         state,

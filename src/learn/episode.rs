@@ -73,7 +73,8 @@ pub(super) struct Episode<'a, G: Game, const FIRST: usize, const SECOND: usize> 
 
 impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST, SECOND> {
     pub(super) fn new(networks: ActorAndCritic<'a, FIRST, SECOND>, step: UpdateSettings) -> Self {
-        let (features, passes) = (Vec::with_capacity(8192), Vec::with_capacity(256));
+        let features = Vec::with_capacity(8192);
+        let passes = Vec::with_capacity(256);
         Self {
             networks,
             step,
@@ -85,7 +86,8 @@ impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST
         }
     }
 
-    /// Plays a hand until it is settled, and adds its gradients. A `rival` comes with the one side that learns.
+    /// Plays a hand until it is settled, and adds its gradients. A `rival` comes with the one side
+    /// that learns.
     pub(super) fn learn_from(
         &mut self,
         world: &mut World<G>,
@@ -97,17 +99,27 @@ impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST
             let mv = self.choose(world, rival, rng);
             world.step(mv);
         }
-        let (rewards, par) = (goal.rewards::<G>(&world.state), par::<G>(&goal));
-        review(self, std::array::from_fn(|side| (rewards[side] - par[side]) / self.step.reward_scale));
+        let rewards = goal.rewards::<G>(&world.state);
+        let par = par::<G>(&goal);
+        review(
+            self,
+            std::array::from_fn(|side| (rewards[side] - par[side]) / self.step.reward_scale),
+        );
     }
 
     #[inline(always)]
-    fn choose(&mut self, world: &World<G>, rival: Option<(&Rival<G, FIRST, SECOND>, usize)>, rng: &mut Rng) -> G::Move {
+    fn choose(
+        &mut self,
+        world: &World<G>,
+        rival: Option<(&Rival<G, FIRST, SECOND>, usize)>,
+        rng: &mut Rng,
+    ) -> G::Move {
         let position = world.position().expect("a hand that is not settled is not over");
         if let Some(mv) = G::forced(&position) {
             return mv;
         }
-        let rival = rival.and_then(|(rival, learner)| (position.seat % G::SIDES != learner).then_some(rival));
+        let rival = rival
+            .and_then(|(rival, learner)| (position.seat % G::SIDES != learner).then_some(rival));
         if let Some(Rival::Policy(policy)) = rival {
             return policy.follow(position.view, rng);
         }
@@ -122,14 +134,21 @@ impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST
             }
             _ => {
                 let banked = banked::<G>(&Goal::new::<G>(world.stakes), &world.state);
-                decide(self, &world.state, position.seat, banked.map(|reward| reward / self.step.reward_scale), rng)
+                decide(
+                    self,
+                    &world.state,
+                    position.seat,
+                    banked.map(|reward| reward / self.step.reward_scale),
+                    rng,
+                )
             }
         };
         self.action_features.moves[index]
     }
 }
 
-/// Draws one of the listed moves from the actor, and records how. The critic's guess is added to `values`.
+/// Draws one of the listed moves from the actor, and records how. The critic's guess is added to
+/// `values`.
 #[apply(multiversioned)]
 fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
     episode: &mut Episode<'_, G, FIRST, SECOND>,
@@ -138,8 +157,14 @@ fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
     mut values: [f32; MAX_SEATS],
     rng: &mut Rng,
 ) -> usize {
-    let Episode { networks: ActorAndCritic { actor, critic, .. }, action_features, features, passes, chances, .. } =
-        episode;
+    let Episode {
+        networks: ActorAndCritic { actor, critic, .. },
+        action_features,
+        features,
+        passes,
+        chances,
+        ..
+    } = episode;
     let start = features.len();
     let moved = |range: Range<usize>| start + range.start..start + range.end;
     features.extend_from_slice(&action_features.features);
@@ -149,25 +174,38 @@ fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
         #[inline(always)]
         |feature| features.push(feature as u16),
     );
-    let (shared, hidden) = (moved(action_features.shared()), start + action_features.features.len()..features.len());
+    let shared = moved(action_features.shared());
+    let hidden = start + action_features.features.len()..features.len();
 
-    let appraisal =
-        critic.forward(critic.sum(critic.sum(Row::ZERO, &features[shared.clone()]), &features[hidden.clone()]));
+    let appraisal = critic.forward(
+        critic.sum(critic.sum(Row::ZERO, &features[shared.clone()]), &features[hidden.clone()]),
+    );
     for output in 0..G::SIDES {
         values[(seat + output) % G::SIDES] += critic.output(&appraisal, output);
     }
 
-    let (sum, first) = (actor.sum(Row::ZERO, &features[shared.clone()]), passes.len());
+    let sum = actor.sum(Row::ZERO, &features[shared.clone()]);
+    let first = passes.len();
     for index in 0..action_features.moves.len() {
-        let activations = actor.forward(actor.sum(sum, &action_features.features[action_features.own(index)]));
+        let activations =
+            actor.forward(actor.sum(sum, &action_features.features[action_features.own(index)]));
         let score = actor.output(&activations, 0);
         chances.push(score);
         passes.push(Pass { features: moved(action_features.own(index)), activations, score });
     }
     softmax(&mut chances[first..], 1.0);
     let index = draw(&chances[first..], rng);
-    let (side, passes) = (seat % G::SIDES, first..passes.len());
-    episode.decisions.push(Transition { side, shared, hidden, appraisal, values, passes, chosen: first + index });
+    let side = seat % G::SIDES;
+    let passes = first..passes.len();
+    episode.decisions.push(Transition {
+        side,
+        shared,
+        hidden,
+        appraisal,
+        values,
+        passes,
+        chosen: first + index,
+    });
     index
 }
 
@@ -191,9 +229,14 @@ fn review<G: Learn, const FIRST: usize, const SECOND: usize>(
         by_critic.add_to_inputs(&features[decision.shared.clone()], &delta);
         by_critic.add_to_inputs(&features[decision.hidden.clone()], &delta);
 
-        let mean_score: f32 = decision.passes.clone().map(|index| chances[index] * passes[index].score).sum();
-        let (mut by_shared, mut total) = (Row::ZERO, 0.0);
-        let others = decision.passes.clone().filter(|&index| index != decision.chosen && chances[index] > LEAST_CHANCE);
+        let mean_score: f32 =
+            decision.passes.clone().map(|index| chances[index] * passes[index].score).sum();
+        let mut by_shared = Row::ZERO;
+        let mut total = 0.0;
+        let others = decision
+            .passes
+            .clone()
+            .filter(|&index| index != decision.chosen && chances[index] > LEAST_CHANCE);
         for index in others.chain([decision.chosen]) {
             let pass = &passes[index];
             // The gradients must cancel exactly, or all scores drift off together.

@@ -46,7 +46,9 @@ impl Examples {
         action_features.scores.resize(action_features.moves.len(), 0.0);
         for &(mv, chance) in chances {
             let place_of = |mv| action_features.moves.iter().position(|&listed| listed == mv);
-            if let Some(place) = place_of(mv).or_else(|| place_of(G::representative(position.view, mv)?)) {
+            if let Some(place) =
+                place_of(mv).or_else(|| place_of(G::representative(position.view, mv)?))
+            {
                 action_features.scores[place] += chance as f32;
             }
         }
@@ -54,7 +56,8 @@ impl Examples {
         if action_features.moves.len() == 1 || total == 0.0 {
             return None;
         }
-        let (start, first) = (self.features.len(), self.moves.len() as u32);
+        let start = self.features.len();
+        let first = self.moves.len() as u32;
         let moved = |range: Range<usize>| (start + range.start) as u32..(start + range.end) as u32;
         self.features.extend_from_slice(&action_features.features);
         self.moves.extend(
@@ -64,6 +67,9 @@ impl Examples {
                 .enumerate()
                 .map(|(index, chance)| (moved(action_features.own(index)), chance / total)),
         );
-        Some(Example { shared: moved(action_features.shared()), moves: first..self.moves.len() as u32 })
+        Some(Example {
+            shared: moved(action_features.shared()),
+            moves: first..self.moves.len() as u32,
+        })
     }
 }

@@ -16,10 +16,11 @@ pub struct Recipe {
     pub reward_scale: f32,
     /// It falls to zero in a straight line.
     pub learning_rate: f32,
-    /// The weight of entropy at the start and at the end, in units of `reward_scale`. It starts high, or
-    /// the policy sets hard on its first good habits.
+    /// The weight of entropy at the start and at the end, in units of `reward_scale`. It starts
+    /// high, or the policy sets hard on its first good habits.
     pub entropy: [f32; 2],
-    /// How far a decision is judged by what followed the next one, and not by the critic's guess there.
+    /// How far a decision is judged by what followed the next one, and not by the critic's guess
+    /// there.
     pub lambda: f32,
     /// Whether new networks square their first layer.
     pub is_squared: bool,
@@ -57,9 +58,15 @@ pub trait Learn: Encode {
     fn features(position: &Position<'_, Self>, features: &mut ActionFeatures<Self::Move>) {
         let mut observation = vec![0; Self::OBSERVATION_SIZE];
         let recall: Recall = Self::recall(position);
-        (Encoder::<Self>::NEW.encode)(position, &recall, &mut observation, &mut vec![false; Self::ACTIONS]);
+        (Encoder::<Self>::NEW.encode)(
+            position,
+            &recall,
+            &mut observation,
+            &mut vec![false; Self::ACTIONS],
+        );
         for (place, &entry) in observation.iter().enumerate() {
-            (0..entry.min(Encoding::HIGHEST)).for_each(|level| features.describe(LEVELS * place + level as usize));
+            (0..entry.min(Encoding::HIGHEST))
+                .for_each(|level| features.describe(LEVELS * place + level as usize));
         }
         for (action, mv) in position.actions() {
             features.offer(mv);
@@ -80,8 +87,9 @@ pub trait Learn: Encode {
         None
     }
 
-    /// What the critic sees beside the position: features of the hidden cards too. It sees no move, so they
-    /// may have a move's numbers. Unless told, they are the cards of each seat, counted from the mover.
+    /// What the critic sees beside the position: features of the hidden cards too. It sees no move,
+    /// so they may have a move's numbers. Unless told, they are the cards of each seat, counted
+    /// from the mover.
     #[inline(always)]
     fn hidden_features(state: &Self::State, mover: usize, mut add: impl FnMut(usize)) {
         for step in 0..Self::SEATS {

@@ -55,7 +55,12 @@ impl<const FIRST: usize, const SECOND: usize> Trainer for Imitation<FIRST, SECON
     fn update(&mut self, index: u64) {
         let learning_rate = LEARNING_RATE * (1.0 - index as f32 / self.updates as f32);
         self.learner.update(CHUNKS, learning_rate, |chunk, network, gradient| {
-            descend(network, gradient, &self.examples, &mut self.key.with(index).with(chunk as u64).stream());
+            descend(
+                network,
+                gradient,
+                &self.examples,
+                &mut self.key.with(index).with(chunk as u64).stream(),
+            );
         });
     }
 
@@ -73,15 +78,21 @@ impl<const FIRST: usize, const SECOND: usize> Trainer for Imitation<FIRST, SECON
     }
 
     fn remark(&self) -> Option<String> {
-        let (test, mut passes, mut scores) = (&self.examples.test, Vec::new(), Vec::new());
+        let test = &self.examples.test;
+        let mut passes = Vec::new();
+        let mut scores = Vec::new();
         let agreement = |example| {
             forward(&self.learner.network, &self.examples, example, &mut passes, &mut scores);
             let best = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
             best.map_or(0.0, |best| f64::from(self.examples.moves(example)[best].1))
         };
-        let (percent, count) = (100.0 * test.iter().map(agreement).sum::<f64>() / test.len() as f64, test.len() as u64);
+        let percent = 100.0 * test.iter().map(agreement).sum::<f64>() / test.len() as f64;
+        let count = test.len() as u64;
         (count > 0).then(|| {
-            format!("the model names {percent:.1}% of {} choices in deals that it has not seen", grouped(count))
+            format!(
+                "the model names {percent:.1}% of {} choices in deals that it has not seen",
+                grouped(count)
+            )
         })
     }
 }
@@ -112,15 +123,21 @@ fn descend<const FIRST: usize, const SECOND: usize>(
     examples: &Examples,
     rng: &mut Rng,
 ) {
-    let (mut passes, mut derivatives) = (Vec::new(), Vec::new());
+    let mut passes = Vec::new();
+    let mut derivatives = Vec::new();
     for _ in 0..EXAMPLES_PER_CHUNK {
         let example = &examples.training[rng.below(examples.training.len())];
         let moves = examples.moves(example);
         forward(network, examples, example, &mut passes, &mut derivatives);
         softmax(&mut derivatives, 1.0);
-        let (mut total, mut steepest) = (0.0, (0, 0.0));
+        let mut total = 0.0;
+        let mut steepest = (0, 0.0);
         for (index, (derivative, (_, wanted))) in derivatives.iter_mut().zip(moves).enumerate() {
-            *derivative = if (*derivative - wanted).abs() < LEAST_GRADIENT { 0.0 } else { *derivative - wanted };
+            *derivative = if (*derivative - wanted).abs() < LEAST_GRADIENT {
+                0.0
+            } else {
+                *derivative - wanted
+            };
             total += *derivative;
             if derivative.abs() > steepest.1 {
                 steepest = (index, derivative.abs());

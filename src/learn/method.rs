@@ -36,6 +36,10 @@ pub(crate) trait ValueFunction<G: Game>: Sized + Send + Sync {
     /// Weights that were fitted by imitation have none.
     fn read(weights: &Weights) -> Result<Option<Self>>;
     /// The reward to expect from each move that has a score, as [`Goal`](crate::Goal) measures it.
-    fn rewards(&self, position: &Position<'_, G>, action_features: &ActionFeatures<G::Move>, rng: &mut Rng)
-    -> Vec<f32>;
+    fn rewards(
+        &self,
+        position: &Position<'_, G>,
+        action_features: &ActionFeatures<G::Move>,
+        rng: &mut Rng,
+    ) -> Vec<f32>;
 }

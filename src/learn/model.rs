@@ -25,7 +25,8 @@ pub(crate) fn weights<G: Learn>(path: Option<&Path>) -> Result<Weights> {
         Some(path) => Weights::read(path, G::NAME, G::VERSION),
         None if G::WEIGHTS.is_empty() => {
             refuse!(
-                "{0} has no built-in weights: make some with `train {0} --out FILE`, and name `learned:weights=FILE`",
+                "{0} has no built-in weights: make some with `train {0} --out FILE`, and name \
+                 `learned:weights=FILE`",
                 G::NAME
             )
         }
@@ -35,7 +36,8 @@ pub(crate) fn weights<G: Learn>(path: Option<&Path>) -> Result<Weights> {
 
 impl<G: Learn, M: Method<Game = G>> Model<M> {
     pub(crate) fn new(weights: &Weights) -> Result<Self> {
-        let (policy, temperature) = (M::Network::read(weights, G::INPUTS)?, weights.positive("temperature")?);
+        let policy = M::Network::read(weights, G::INPUTS)?;
+        let temperature = weights.positive("temperature")?;
         Ok(Self { policy, temperature, value_function: M::Value::read(weights)? })
     }
 
@@ -55,7 +57,11 @@ impl<G: Learn, M: Method<Game = G>> Model<M> {
 
     /// Fills `action_features` with the moves of a position, and their scores.
     #[inline(always)]
-    pub(crate) fn score(&self, position: &Position<'_, G>, action_features: &mut ActionFeatures<G::Move>) {
+    pub(crate) fn score(
+        &self,
+        position: &Position<'_, G>,
+        action_features: &mut ActionFeatures<G::Move>,
+    ) {
         action_features.clear();
         G::features(position, action_features);
         self.policy.score(action_features);

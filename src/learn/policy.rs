@@ -65,7 +65,8 @@ impl<M: Copy> ActionFeatures<M> {
     /// The place of the first move with the highest score.
     #[inline(always)]
     pub(crate) fn best(&self) -> usize {
-        (1..self.scores.len()).fold(0, |best, next| if self.scores[next] > self.scores[best] { next } else { best })
+        (1..self.scores.len())
+            .fold(0, |best, next| if self.scores[next] > self.scores[best] { next } else { best })
     }
 
     /// The places of the moves, by falling score.
@@ -102,7 +103,11 @@ impl<const FIRST: usize, const SECOND: usize> Policy for Network<FIRST, SECOND> 
 
     #[inline(always)]
     fn score<M: Copy>(&self, action_features: &mut ActionFeatures<M>) {
-        if action_features.moves.len() == 1 { action_features.scores.push(0.0) } else { score(self, action_features) }
+        if action_features.moves.len() == 1 {
+            action_features.scores.push(0.0)
+        } else {
+            score(self, action_features)
+        }
     }
 }
 
@@ -140,10 +145,12 @@ pub(crate) fn softmax(scores: &mut [f32], temperature: f32) {
 /// An index, drawn by `chances`. One with no chance is never drawn, however the sum is rounded.
 #[inline(always)]
 pub(crate) fn draw(chances: &[f32], rng: &mut Rng) -> usize {
-    let (mut point, mut drawn) = (rng.fraction() as f32, 0);
+    let mut point = rng.fraction() as f32;
+    let mut drawn = 0;
     for (index, &chance) in chances.iter().enumerate() {
         if chance > 0.0 && point >= 0.0 {
-            (point, drawn) = (point - chance, index);
+            point = point - chance;
+            drawn = index;
         }
     }
     drawn

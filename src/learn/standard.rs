@@ -2,7 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::{Critic, Examples, Imitation, Learn, Method, Task, Trainer, actor_critic::ActorCritic, network::Network};
+use super::{
+    Critic, Examples, Imitation, Learn, Method, Task, Trainer, actor_critic::ActorCritic,
+    network::Network,
+};
 use crate::error::Result;
 
 /// Actor-critic training, of a policy with layers of these widths.

@@ -27,7 +27,8 @@ pub(crate) struct Task<G: Game> {
     /// The rule options.
     pub(crate) options: Settings,
     pub(crate) seed: u64,
-    /// The amount of play, where 100 is the game's usual amount for self-play, or for a best response.
+    /// The amount of play, where 100 is the game's usual amount for self-play, or for a best
+    /// response.
     pub(crate) percent: u64,
     pub(crate) start: Option<Weights>,
     /// Who fills the other sides, or `None` for self-play.

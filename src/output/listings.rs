@@ -21,27 +21,37 @@ impl Results {
         all.into_iter().filter(|listing| !listing.rows.is_empty()).collect()
     }
 
-    /// The one table that answers the experiment's question, with only the figure that the verdict goes by.
+    /// The one table that answers the experiment's question, with only the figure that the verdict
+    /// goes by.
     pub(super) fn main_listing(&self) -> Listing {
         let experiment = &self.experiment;
         let mut listing = match experiment.self_play {
             true if !self.details.is_empty() => return self.detail_listing(),
             true => self.seat_listing(),
-            false if self.compares_candidates() && is_ablation(experiment) => return self.lead_listing(),
-            false if self.ratings.len() > 2 && !experiment.mixed && experiment.against.is_empty() => {
+            false if self.compares_candidates() && is_ablation(experiment) => {
+                return self.lead_listing();
+            }
+            false
+                if self.ratings.len() > 2 && !experiment.mixed && experiment.against.is_empty() =>
+            {
                 return self.rating_listing();
             }
             false => self.meeting_listing(),
         };
         let kept = |column: &usize| *column < 2 || listing.header[*column] == self.metric().name();
         let kept: Vec<usize> = (0..listing.header.len()).filter(kept).collect();
-        listing.rows.iter_mut().for_each(|row| *row = kept.iter().map(|&column| row[column].clone()).collect());
+        listing
+            .rows
+            .iter_mut()
+            .for_each(|row| *row = kept.iter().map(|&column| row[column].clone()).collect());
         Listing { header: kept.iter().map(|&column| listing.header[column]).collect(), ..listing }
     }
 
     /// A row for each agent and place, with what follows it.
     fn detail_listing(&self) -> Listing {
-        let groups = || self.details.chunk_by(|a, b| (a.meeting, a.detail.after) == (b.meeting, b.detail.after));
+        let groups = || {
+            self.details.chunk_by(|a, b| (a.meeting, a.detail.after) == (b.meeting, b.detail.after))
+        };
         let cell = |row: &DetailRow| match row.detail.place {
             Some(_) => Printed::of(row.value, |chance| format!("{:.1}%", 100.0 * chance)).bare(),
             None => Printed::of(row.value, |points| format!("{points:.3}")),
@@ -52,7 +62,12 @@ impl Results {
         };
         let outcomes = groups().take(1).flatten().map(|row| row.detail.outcome());
         let header = ["agent", "after"].into_iter().chain(outcomes).collect();
-        Listing { title: "From one hand to the next", header, text_columns: 2, rows: groups().map(row).collect() }
+        Listing {
+            title: "From one hand to the next",
+            header,
+            text_columns: 2,
+            rows: groups().map(row).collect(),
+        }
     }
 
     fn rating_listing(&self) -> Listing {
@@ -78,10 +93,14 @@ impl Results {
         second: &'static str,
         scores: impl Iterator<Item = (usize, String, &'a Score)>,
     ) -> Listing {
-        let margins =
-            if self.experiment.aivat { &[Metric::Margin, Metric::AivatMargin][..] } else { &[Metric::Margin] };
+        let margins = if self.experiment.aivat {
+            &[Metric::Margin, Metric::AivatMargin][..]
+        } else {
+            &[Metric::Margin]
+        };
         let rows = scores.map(|(agent, second, score)| {
-            let show = |metric: Metric| metric.show(metric.read(score), metric.par(&self.experiment));
+            let show =
+                |metric: Metric| metric.show(metric.read(score), metric.par(&self.experiment));
             let points = Printed::of(score.points, |points| format!("{points:.2}")).bare();
             let first = [self.shown(agent).into(), second.into(), show(Metric::WinRate), points];
             first.into_iter().chain(margins.iter().copied().map(show)).collect()
@@ -92,7 +111,8 @@ impl Results {
     }
 
     fn seat_listing(&self) -> Listing {
-        let scores = self.seats.iter().map(|row| (row.meeting.agent, row.side.to_string(), &row.score));
+        let scores =
+            self.seats.iter().map(|row| (row.meeting.agent, row.side.to_string(), &row.score));
         self.scores("By starting place", self.side_word(), scores)
     }
 
@@ -112,7 +132,8 @@ impl Results {
 
     fn meeting_listing(&self) -> Listing {
         let rows = self.distinct_meetings().into_iter();
-        let scores = rows.map(|row| (row.meeting.agent, self.shown(row.meeting.opponent), &row.score));
+        let scores =
+            rows.map(|row| (row.meeting.agent, self.shown(row.meeting.opponent), &row.score));
         self.scores("Table by table", "against", scores)
     }
 
@@ -121,7 +142,10 @@ impl Results {
         let best = self.reference();
         let rows = self.leads(best).filter_map(|lead| {
             let Basis::Lead { over, p_holm } = lead.basis else { return None };
-            let figures = [lead.metric.show(Some(lead.estimate), 0.0), p_holm.map_or("-".to_owned(), p_value).into()];
+            let figures = [
+                lead.metric.show(Some(lead.estimate), 0.0),
+                p_holm.map_or("-".to_owned(), p_value).into(),
+            ];
             Some(
                 [self.shown(best), self.shown(over), self.shown(lead.opponent)]
                     .map(Printed::from)

@@ -31,19 +31,24 @@ impl Results {
     /// A candidate's name and the settings, other than `but`, that set it apart from its namesakes.
     fn family(&self, index: usize, but: &str) -> String {
         let agent = self.experiment.agent(index);
-        let changes = self.experiment.agents.iter().filter_map(|other| differences(agent, other)).flatten();
+        let changes =
+            self.experiment.agents.iter().filter_map(|other| differences(agent, other)).flatten();
         let mut settings = BTreeSet::new();
         settings.extend(changes.filter(|&(name, _)| name != but));
-        let settings: String = settings.into_iter().map(|(name, value)| format!(" {name}={value}")).collect();
+        let settings: String =
+            settings.into_iter().map(|(name, value)| format!(" {name}={value}")).collect();
         format!("{}{settings}{}", agent.name, if self.cheats(index) { " (cheating)" } else { "" })
     }
 
     /// A label for a plot, where a sweep's need not repeat the settings that all its agents share.
     fn brief(&self, index: usize) -> String {
-        let (agent, shown) = (self.experiment.agent(index), self.shown(index));
+        let agent = self.experiment.agent(index);
+        let shown = self.shown(index);
         // A label that was given has no colon, and is better than any that we could make.
-        let is_spelt_out = self.is_candidate(index) && agent.label.contains(':') && agent.command.is_none();
-        let has_namesake = self.experiment.agents.iter().filter(|other| other.name == agent.name).count() > 1;
+        let is_spelt_out =
+            self.is_candidate(index) && agent.label.contains(':') && agent.command.is_none();
+        let has_namesake =
+            self.experiment.agents.iter().filter(|other| other.name == agent.name).count() > 1;
         Some(self.family(index, ""))
             .filter(|family| is_spelt_out && has_namesake && family.len() < shown.len())
             .unwrap_or(shown)

@@ -68,14 +68,17 @@ impl Metric {
         if self == Self::WinRate { 100.0 } else { 1.0 }
     }
 
-    /// Writes values with enough decimals to show the width of `estimate`'s interval, and which side of
-    /// `null` each end is on.
+    /// Writes values with enough decimals to show the width of `estimate`'s interval, and which
+    /// side of `null` each end is on.
     pub(super) fn writer(self, estimate: Estimate, null: f64) -> impl Fn(f64) -> String {
         let factor = self.factor();
-        let finest = stored_estimate(estimate)
-            .interval
-            .map_or(1.0, |[low, high]| factor * ((high - low) / 10.0).min((low - null).abs()).min((high - null).abs()));
-        let decimals = 2 + [5e-3, 5e-4, 5e-5, 5e-6].into_iter().filter(|&step| 0.0 < finest && finest <= step).count();
+        let finest = stored_estimate(estimate).interval.map_or(1.0, |[low, high]| {
+            factor * ((high - low) / 10.0).min((low - null).abs()).min((high - null).abs())
+        });
+        let decimals = 2 + [5e-3, 5e-4, 5e-5, 5e-6]
+            .into_iter()
+            .filter(|&step| 0.0 < finest && finest <= step)
+            .count();
         move |value| match self {
             Self::WinRate => format!("{:.decimals$}%", factor * stored(value)),
             Self::Margin | Self::AivatMargin => format!("{:+.decimals$}", stored(value)),
@@ -83,6 +86,9 @@ impl Metric {
     }
 
     pub(super) fn show(self, estimate: Option<Estimate>, null: f64) -> Printed {
-        Printed::of(estimate, self.writer(estimate.unwrap_or(Estimate { value: null, interval: None }), null))
+        Printed::of(
+            estimate,
+            self.writer(estimate.unwrap_or(Estimate { value: null, interval: None }), null),
+        )
     }
 }

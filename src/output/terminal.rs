@@ -12,7 +12,11 @@ pub(crate) fn columns(header: &[&str], text_columns: usize, rows: Vec<Vec<String
     table.load_style(NOTHING).add_rows((!header.is_empty()).then_some(header)).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));
-        column.set_cell_alignment(if index < text_columns { CellAlignment::Left } else { CellAlignment::Right });
+        column.set_cell_alignment(if index < text_columns {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
     }
     table.trim_fmt()
 }
@@ -32,7 +36,8 @@ impl Results {
         if self.deals() == 0 || self.summary.iter().any(|row| row.score.deals != self.deals()) {
             return "There are none until every table has played the present deal.".to_owned();
         }
-        self.tables() + &self.faults().map_or(String::new(), |faults| format!("\n\n{}", self.caveat(&faults)))
+        self.tables()
+            + &self.faults().map_or(String::new(), |faults| format!("\n\n{}", self.caveat(&faults)))
     }
 }
 
@@ -44,7 +49,11 @@ impl fmt::Display for Results {
         write!(f, "{}\n\n{}", self.tables(), self.verdict())?;
         match self.confirmation() {
             Some(command) => {
-                write!(f, "\nTo confirm the best on a fresh seed{}:\n    {command}", self.experiment.command_place())
+                write!(
+                    f,
+                    "\nTo confirm the best on a fresh seed{}:\n    {command}",
+                    self.experiment.command_place()
+                )
             }
             None => Ok(()),
         }

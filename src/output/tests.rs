@@ -43,7 +43,10 @@ fn the_evidence_quoted_is_what_decided_the_verdict() {
                 }
                 Finding::RoundRobin(duels) | Finding::Candidates(duels) => {
                     let worst = duels.into_iter().min_by_key(|duel| duel.order).unwrap();
-                    assert_eq!(claim.contains("is stronger than") || claim.contains("strongest"), worst.order.is_gt());
+                    assert_eq!(
+                        claim.contains("is stronger than") || claim.contains("strongest"),
+                        worst.order.is_gt()
+                    );
                     vec![worst]
                 }
                 other => panic!("{other:?}"),
@@ -54,15 +57,21 @@ fn the_evidence_quoted_is_what_decided_the_verdict() {
                     let [low, high] = quoted.next().unwrap();
                     let (null, is_doubtful) = match figure.basis {
                         Basis::Lead { p_holm, .. } => (0.0, p_holm.unwrap() >= 0.05),
-                        Basis::Seating { p_holm } => {
-                            (figure.metric.factor() * figure.metric.par(&results.experiment), p_holm >= Some(0.05))
-                        }
+                        Basis::Seating { p_holm } => (
+                            figure.metric.factor() * figure.metric.par(&results.experiment),
+                            p_holm >= Some(0.05),
+                        ),
                         Basis::Side(_) => unreachable!("none of these is self-play"),
                     };
-                    let side = if is_doubtful { 0 } else { i8::from(low > null) - i8::from(high < null) };
+                    let side =
+                        if is_doubtful { 0 } else { i8::from(low > null) - i8::from(high < null) };
                     if figure.agent == duel.agent { side } else { -side }
                 });
-                assert_eq!(favours.sum::<i8>().cmp(&0), duel.order, "{command}: {claim}: {grounds}");
+                assert_eq!(
+                    favours.sum::<i8>().cmp(&0),
+                    duel.order,
+                    "{command}: {claim}: {grounds}"
+                );
                 seen.insert((duel.order, duel.evidence[0].agent == duel.agent));
             }
             assert_eq!(quoted.next(), None);
@@ -96,7 +105,9 @@ fn a_run_reads_back_from_its_files_as_it_was() {
         let loaded = Results::load(&results.experiment, saved(&results).path()).unwrap();
         assert_eq!(loaded.to_string(), results.to_string());
         assert_eq!(report_files(&loaded), report_files(&results));
-        let repeatable = |results: &Results| csv_files(results).filter(|file| file.0 != TIMING).collect::<Vec<_>>();
+        let repeatable = |results: &Results| {
+            csv_files(results).filter(|file| file.0 != TIMING).collect::<Vec<_>>()
+        };
         assert_eq!(repeatable(&loaded), repeatable(&results));
     }
 }
@@ -104,7 +115,8 @@ fn a_run_reads_back_from_its_files_as_it_was() {
 #[test]
 fn a_missing_column_row_or_file_is_an_error() {
     let results = play("pishti greedy random --hands 20");
-    let (folder, summary) = (saved(&results), results.csv("summary.csv").unwrap());
+    let folder = saved(&results);
+    let summary = results.csv("summary.csv").unwrap();
     let load = || Results::load(&results.experiment, folder.path());
     for (text, cause) in [
         (summary.replace("margin_low", "margin_lo"), "there is no column `margin_low`"),
@@ -131,7 +143,8 @@ fn a_missing_column_row_or_file_is_an_error() {
 #[test]
 fn labels_that_other_programs_would_lose_get_a_warning() {
     let warning = |labels: &str| {
-        let agents: Vec<String> = labels.split(' ').map(|label| format!("{label}=greedy")).collect();
+        let agents: Vec<String> =
+            labels.split(' ').map(|label| format!("{label}=greedy")).collect();
         label_warning(&experiment(&format!("pishti {}", agents.join(" "))))
     };
     for (labels, named) in [
@@ -147,7 +160,8 @@ fn labels_that_other_programs_would_lose_get_a_warning() {
 
 #[test]
 fn a_small_p_value_keeps_its_digits() {
-    let text = play("pishti counter random --against greedy --hands 600").csv("comparisons.csv").unwrap();
+    let text =
+        play("pishti counter random --against greedy --hands 600").csv("comparisons.csv").unwrap();
     let p = text.lines().nth(1).unwrap().split(',').nth(7).unwrap();
     assert!((1e-200..1e-20).contains(&p.parse().unwrap()) && p.find('e') == Some(5), "{p}");
 }
@@ -159,8 +173,16 @@ fn file(results: &Results, name: &str) -> String {
 #[test]
 fn a_report_answers_its_experiments_own_question_first() {
     for (command, claim, first_plot) in [
-        ("pits greedy --self-play --games 200", "The place in one hand carries over", "From one hand to the next"),
-        ("pits greedy --self-play --hands 2000", "The largest edge in self-play is that of seat 0", "Results by seat"),
+        (
+            "pits greedy --self-play --games 200",
+            "The place in one hand carries over",
+            "From one hand to the next",
+        ),
+        (
+            "pits greedy --self-play --hands 2000",
+            "The largest edge in self-play is that of seat 0",
+            "Results by seat",
+        ),
         (
             "pishti mc:rollouts={1,8,64} --against greedy --hands 300",
             "A larger budget helps mc.",
@@ -175,7 +197,10 @@ fn a_report_answers_its_experiments_own_question_first() {
     ] {
         let page = file(&play(command), REPORT);
         let [headline, heading] = ["<h1>", "<h2>"].map(|tag| page.split(tag).nth(1).unwrap());
-        assert!(headline.starts_with(claim) && heading.starts_with(first_plot), "{command}: {headline:.400}");
+        assert!(
+            headline.starts_with(claim) && heading.starts_with(first_plot),
+            "{command}: {headline:.400}"
+        );
     }
 }
 
@@ -183,7 +208,8 @@ fn a_report_answers_its_experiments_own_question_first() {
 fn a_budget_is_said_to_help_only_where_it_does() {
     let mut results = play("pishti mc:rollouts={1,2,3,4} --against greedy --hands 20");
     let mut claim = |margins: [f64; 4]| {
-        let estimate = |value: f64| Some(Estimate { value, interval: Some([value - 0.5, value + 0.5]) });
+        let estimate =
+            |value: f64| Some(Estimate { value, interval: Some([value - 0.5, value + 0.5]) });
         for row in results.summary.iter_mut().filter(|row| row.meeting.agent < 4) {
             row.score.margin = estimate(margins[row.meeting.agent]);
         }
@@ -197,7 +223,10 @@ fn a_budget_is_said_to_help_only_where_it_does() {
     assert_eq!(claim([0.0, 0.4, 0.3, 0.8]), "helps mc");
     assert_eq!(claim([3.0, 2.0, 1.0, 0.0]), "hurts mc");
     assert_eq!(claim([0.0, 0.2, 0.1, 0.0]), "shows no clear effect on mc");
-    assert_eq!(claim([0.0, 2.0, 3.0, 2.0]), "helps mc (up to rollouts=3); it hurts mc (beyond rollouts=3)");
+    assert_eq!(
+        claim([0.0, 2.0, 3.0, 2.0]),
+        "helps mc (up to rollouts=3); it hurts mc (beyond rollouts=3)"
+    );
     assert_eq!(
         claim([0.0, 3.0, 2.9, 2.8]),
         "helps mc (up to rollouts=2); it shows no clear effect on mc (beyond rollouts=2)"
@@ -210,7 +239,8 @@ fn no_command_is_given_for_an_object_from_python() {
     let mut results = play("pishti mine=greedy safest --against random --hands 20");
     let commands = |results: &Results| {
         let text = file(results, REPORT) + &results.to_string();
-        ["cardlab reproduce", "cardlab tournament", "No command can"].map(|words| text.matches(words).count())
+        ["cardlab reproduce", "cardlab tournament", "No command can"]
+            .map(|words| text.matches(words).count())
     };
     assert_eq!(commands(&results), [1, 3, 0]);
     results.experiment.agents[0].is_transient = true;
@@ -219,18 +249,28 @@ fn no_command_is_given_for_an_object_from_python() {
 
 #[test]
 fn the_time_plot_joins_only_along_a_budget_and_names_every_point() {
-    let plot = |agents: &str| file(&play(&format!("pishti {agents} --against greedy --hands 2")), "plots/cost.svg");
+    let plot = |agents: &str| {
+        file(&play(&format!("pishti {agents} --against greedy --hands 2")), "plots/cost.svg")
+    };
     let settings = plot("ismcts:iterations=4,exploration={5,20,60},rollout={random,counter}");
-    assert_eq!([settings.matches("<polyline").count(), settings.matches(">ismcts expl").count()], [0, 6]);
-    assert_eq!(plot("ismcts:iterations={2,4},exploration={5,20,60} counter").matches("<polyline").count(), 3);
+    assert_eq!(
+        [settings.matches("<polyline").count(), settings.matches(">ismcts expl").count()],
+        [0, 6]
+    );
+    assert_eq!(
+        plot("ismcts:iterations={2,4},exploration={5,20,60} counter").matches("<polyline").count(),
+        3
+    );
 }
 
 #[test]
 fn latex_gets_labels_as_text() {
     let table = file(&play(r"pishti [a]_&%$#\x^~<--=random greedy --hands 100"), "table.tex");
-    let label = r"{[}a]\_\&\%\$\#\textbackslash{}x\textasciicircum{}\textasciitilde{}\textless{}-{}-{}";
+    let label =
+        r"{[}a]\_\&\%\$\#\textbackslash{}x\textasciicircum{}\textasciitilde{}\textless{}-{}-{}";
     assert!(
-        table.contains(&format!("    greedy & {label} & $+$")) && table.contains("agent & against & margin \\\\"),
+        table.contains(&format!("    greedy & {label} & $+$"))
+            && table.contains("agent & against & margin \\\\"),
         "{table}"
     );
 }

@@ -5,7 +5,10 @@ use std::{cmp::Ordering, fmt};
 use super::numbers::{Printed, p_value, stored};
 use crate::{
     experiment::Experiment,
-    results::{Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow, Stretch, Swing},
+    results::{
+        Basis, Caveat, Duel, Evidence, FEWEST_DEALS, Finding, Metric, Results, SprtRow, Stretch,
+        Swing,
+    },
     stats::Decision,
     text::{counted, listed},
 };
@@ -16,8 +19,11 @@ const MOST_NAMES: usize = 5;
 const MOST_LETTERS: usize = 120;
 
 fn some_of(mut names: Vec<String>) -> String {
-    let fits = |&count: &usize| names[..count].iter().map(|name| name.chars().count()).sum::<usize>() <= MOST_LETTERS;
-    let count = (2..=names.len().min(MOST_NAMES)).take_while(fits).last().unwrap_or(names.len().min(1));
+    let fits = |&count: &usize| {
+        names[..count].iter().map(|name| name.chars().count()).sum::<usize>() <= MOST_LETTERS
+    };
+    let count =
+        (2..=names.len().min(MOST_NAMES)).take_while(fits).last().unwrap_or(names.len().min(1));
     let rest = names.split_off(count).len();
     names.extend((rest > 0).then(|| counted(rest, "other")));
     listed(names, "and")
@@ -41,7 +47,12 @@ impl Results {
     /// from a new line.
     pub fn verdict(&self) -> String {
         let caveats = self.caveats().into_iter().map(|caveat| self.caveat(&caveat));
-        self.statements().iter().map(Statement::to_string).chain(caveats).collect::<Vec<_>>().join("\n")
+        self.statements()
+            .iter()
+            .map(Statement::to_string)
+            .chain(caveats)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub(super) fn statements(&self) -> Vec<Statement> {
@@ -51,9 +62,10 @@ impl Results {
     pub(super) fn statement(&self, finding: Finding) -> Statement {
         match finding {
             Finding::TooFewDeals => {
-                let [has, takes] =
-                    [self.deals(), FEWEST_DEALS].map(|samples| samples * self.experiment.deals_per_sample());
-                let grounds = vec![format!("it has {}, and a verdict takes {takes}", counted(has, "deal"))];
+                let [has, takes] = [self.deals(), FEWEST_DEALS]
+                    .map(|samples| samples * self.experiment.deals_per_sample());
+                let grounds =
+                    vec![format!("it has {}, and a verdict takes {takes}", counted(has, "deal"))];
                 Statement { claim: "This run gives no verdict".to_owned(), grounds }
             }
             Finding::Carryover(swings) => self.carryover(&swings),
@@ -69,8 +81,12 @@ impl Results {
     /// What was played, in a line.
     pub(super) fn heading(&self) -> String {
         let experiment = &self.experiment;
-        let partner = experiment.partner.iter().map(|partner| format!("with the partner {}", partner.shown()));
-        let changed: String = experiment.changed_rules().chain(partner).map(|rule| format!(", {rule}")).collect();
+        let partner = experiment
+            .partner
+            .iter()
+            .map(|partner| format!("with the partner {}", partner.shown()));
+        let changed: String =
+            experiment.changed_rules().chain(partner).map(|rule| format!(", {rule}")).collect();
         format!(
             "{}{changed}: {} a table on {}, seed {}",
             experiment.game.name(),
@@ -80,13 +96,17 @@ impl Results {
         )
     }
 
-    /// The best of many looks better than it is, so this command plays it again beside the runner-up.
+    /// The best of many looks better than it is, so this command plays it again beside the
+    /// runner-up.
     pub(super) fn confirmation(&self) -> Option<String> {
         let experiment = &self.experiment;
         let applies = self.compares_candidates() && !experiment.mixed && experiment.has_command();
         let best_two = self.contenders().get(..2).filter(|_| applies)?.to_vec();
         let agents = best_two.into_iter().map(|agent| experiment.agent(agent).clone()).collect();
-        Some(Experiment { agents, seed: experiment.seed.wrapping_add(1), ..experiment.clone() }.command())
+        Some(
+            Experiment { agents, seed: experiment.seed.wrapping_add(1), ..experiment.clone() }
+                .command(),
+        )
     }
 
     fn names(&self, agents: &[usize]) -> String {
@@ -98,17 +118,22 @@ impl Results {
         let Evidence { metric, estimate, basis, .. } = *evidence;
         let null = if let Basis::Lead { .. } = basis { 0.0 } else { metric.par(&self.experiment) };
         let show = metric.writer(estimate, null);
-        let (agent, value) = (self.shown(evidence.agent), show(estimate.value));
+        let agent = self.shown(evidence.agent);
+        let value = show(estimate.value);
         let mut remarks = vec![match estimate.range() {
             Some([low, high]) => format!("95% interval {} to {}", show(low), show(high)),
             None => "no interval".to_owned(),
         }];
-        if !matches!(basis, Basis::Lead { .. }) && metric == Metric::WinRate && self.experiment.game.sides() > 2 {
+        if !matches!(basis, Basis::Lead { .. })
+            && metric == Metric::WinRate
+            && self.experiment.game.sides() > 2
+        {
             remarks.push(format!("par is {:.0}%", 100.0 * null));
         }
         if let Basis::Lead { p_holm: Some(p), .. } | Basis::Seating { p_holm: Some(p) } = basis {
             let looks_clear = evidence.shows.is_eq() && estimate.side_of(null).is_ne();
-            let doubt = if looks_clear { ", so among all the comparisons it may be luck" } else { "" };
+            let doubt =
+                if looks_clear { ", so among all the comparisons it may be luck" } else { "" };
             remarks.push(format!("Holm's p {}{doubt}", p_value(p)));
         }
         let place = match basis {
@@ -117,11 +142,15 @@ impl Results {
         };
         let leads = if estimate.value > 0.0 { "leads" } else { "differs from" };
         let figure = match (basis, metric) {
-            (Basis::Lead { over, .. }, Metric::WinRate) => format!("{leads} {} by {value} of games", self.shown(over)),
+            (Basis::Lead { over, .. }, Metric::WinRate) => {
+                format!("{leads} {} by {value} of games", self.shown(over))
+            }
             (Basis::Lead { over, .. }, Metric::AivatMargin) => {
                 format!("{leads} {} by {value} luck-free points a hand", self.shown(over))
             }
-            (Basis::Lead { over, .. }, _) => format!("{leads} {} by {value} points a hand", self.shown(over)),
+            (Basis::Lead { over, .. }, _) => {
+                format!("{leads} {} by {value} points a hand", self.shown(over))
+            }
             (_, Metric::WinRate) => format!("wins {value} of games"),
             _ => format!("has a {} of {value} points a hand", metric.name()),
         };
@@ -132,10 +161,14 @@ impl Results {
         duel.evidence.iter().map(|figure| self.quote(figure)).collect::<Vec<_>>().join(", but ")
     }
 
-    /// The best agent's duels. The one quoted is the worst for it, and of those the highest rival's.
+    /// The best agent's duels. The one quoted is the worst for it, and of those the highest
+    /// rival's.
     fn leader(&self, duels: &[Duel], as_candidate: bool) -> Statement {
-        let Some(worst) = duels.iter().min_by_key(|duel| duel.order) else { return self.lone(duels) };
-        let doubtful: Vec<usize> = duels.iter().filter(|duel| duel.order.is_le()).map(|duel| duel.other).collect();
+        let Some(worst) = duels.iter().min_by_key(|duel| duel.order) else {
+            return self.lone(duels);
+        };
+        let doubtful: Vec<usize> =
+            duels.iter().filter(|duel| duel.order.is_le()).map(|duel| duel.other).collect();
         let honest = if duels.len() + 1 < self.experiment.agents.len() { "honest " } else { "" };
         let best = self.shown(worst.agent);
         let claim = match (worst.order, as_candidate) {
@@ -146,14 +179,26 @@ impl Results {
             (Ordering::Greater, _) if duels.len() == 1 => {
                 format!("{best} is stronger than {}", self.shown(worst.other))
             }
-            (Ordering::Greater, _) => format!("{best} is the strongest {honest}agent, and beats every other"),
-            (Ordering::Less, true) => format!("{best} does best on average, but not against every opponent"),
-            (Ordering::Less, _) => format!("No {honest}agent beats all the others, though {best} rates highest"),
+            (Ordering::Greater, _) => {
+                format!("{best} is the strongest {honest}agent, and beats every other")
+            }
+            (Ordering::Less, true) => {
+                format!("{best} does best on average, but not against every opponent")
+            }
+            (Ordering::Less, _) => {
+                format!("No {honest}agent beats all the others, though {best} rates highest")
+            }
             (Ordering::Equal, true) => {
-                format!("{best} does best, but this run cannot tell it from {}", self.names(&doubtful))
+                format!(
+                    "{best} does best, but this run cannot tell it from {}",
+                    self.names(&doubtful)
+                )
             }
             (Ordering::Equal, _) => {
-                format!("{CANNOT_TELL} among {}", self.names(&[&[worst.agent], &doubtful[..]].concat()))
+                format!(
+                    "{CANNOT_TELL} among {}",
+                    self.names(&[&[worst.agent], &doubtful[..]].concat())
+                )
             }
         };
         Statement { claim, grounds: vec![self.grounds(worst)] }
@@ -166,8 +211,11 @@ impl Results {
         words: [&str; 3],
         name: impl Fn(&Duel) -> String,
     ) -> (Vec<String>, Vec<String>) {
-        let (mut clauses, mut grounds) = (Vec::new(), Vec::new());
-        for (order, words) in [Ordering::Greater, Ordering::Less, Ordering::Equal].into_iter().zip(words) {
+        let mut clauses = Vec::new();
+        let mut grounds = Vec::new();
+        for (order, words) in
+            [Ordering::Greater, Ordering::Less, Ordering::Equal].into_iter().zip(words)
+        {
             let matching = || duels.iter().filter(|duel| duel.order == order);
             let mut names: Vec<String> = matching().map(&name).collect();
             names.dedup();
@@ -179,11 +227,17 @@ impl Results {
 
     fn lone(&self, duels: &[Duel]) -> Statement {
         let Some(first) = duels.first() else {
-            return Statement { claim: CANNOT_TELL.to_owned(), grounds: vec!["no two agents met".to_owned()] };
+            return Statement {
+                claim: CANNOT_TELL.to_owned(),
+                grounds: vec!["no two agents met".to_owned()],
+            };
         };
         let words = ["is stronger than", "is weaker than", "cannot be told from"];
         let (clauses, grounds) = self.by_outcome(duels, words, |duel| self.shown(duel.other));
-        Statement { claim: format!("{} {}", self.shown(first.agent), clauses.join("; it ")), grounds }
+        Statement {
+            claim: format!("{} {}", self.shown(first.agent), clauses.join("; it ")),
+            grounds,
+        }
     }
 
     fn budgets(&self, stretches: &[Stretch]) -> Statement {
@@ -199,20 +253,24 @@ impl Results {
                 (Some(from), Some(to)) => format!("{family} (from {budget}={from} to {to})"),
             }
         };
-        let (clauses, grounds) = self.by_outcome(&duels, ["helps", "hurts", "shows no clear effect on"], name);
+        let (clauses, grounds) =
+            self.by_outcome(&duels, ["helps", "hurts", "shows no clear effect on"], name);
         Statement { claim: format!("A larger budget {}", clauses.join("; it ")), grounds }
     }
 
     fn carryover(&self, swings: &[Swing]) -> Statement {
-        let (mut clauses, mut grounds) = (Vec::new(), Vec::new());
-        for (is_clear, words) in [(true, "carries over into the next"), (false, "shows no clear effect on the next")] {
+        let mut clauses = Vec::new();
+        let mut grounds = Vec::new();
+        for (is_clear, words) in
+            [(true, "carries over into the next"), (false, "shows no clear effect on the next")]
+        {
             let matching = || swings.iter().filter(|swing| swing.is_clear == is_clear);
             let names: Vec<String> = matching().map(|swing| self.shown(swing.agent)).collect();
             clauses.extend((!names.is_empty()).then(|| format!("{words} for {}", some_of(names))));
             grounds.extend(matching().take(MOST_NAMES).map(|swing| {
-                let [best, worst] = swing
-                    .ends
-                    .map(|(after, points)| (after, Printed::of(Some(points), |points| format!("{points:.3}"))));
+                let [best, worst] = swing.ends.map(|(after, points)| {
+                    (after, Printed::of(Some(points), |points| format!("{points:.3}")))
+                });
                 let agent = self.shown(swing.agent);
                 format!(
                     "{agent} scores {} points after coming {}, and {} after coming {}",
@@ -224,17 +282,27 @@ impl Results {
     }
 
     fn seat_edge(&self, best: &Evidence, among: usize) -> Statement {
-        let (word, grounds) = (self.side_word(), self.quote(best));
+        let word = self.side_word();
+        let grounds = self.quote(best);
         if best.shows.is_gt() {
-            let Basis::Side(side) = best.basis else { unreachable!("a seat's evidence names its side") };
+            let Basis::Side(side) = best.basis else {
+                unreachable!("a seat's evidence names its side")
+            };
             return Statement {
                 claim: format!("The largest edge in self-play is that of {word} {side}"),
                 grounds: vec![grounds],
             };
         }
         let looks_clear = best.estimate.side_of(best.metric.par(&self.experiment)).is_gt();
-        let doubt = if looks_clear { format!(", as the best of {among} may by luck") } else { String::new() };
-        Statement { claim: format!("This run shows no edge for any {word}"), grounds: vec![grounds + &doubt] }
+        let doubt = if looks_clear {
+            format!(", as the best of {among} may by luck")
+        } else {
+            String::new()
+        };
+        Statement {
+            claim: format!("This run shows no edge for any {word}"),
+            grounds: vec![grounds + &doubt],
+        }
     }
 
     fn sequential(&self, test: &SprtRow) -> Statement {
@@ -275,7 +343,9 @@ impl Results {
                     listed(counts, "and")
                 )
             }
-            Caveat::Cheats(agents) => format!("Not ranked, for seeing hidden cards: {}.", self.names(agents)),
+            Caveat::Cheats(agents) => {
+                format!("Not ranked, for seeing hidden cards: {}.", self.names(agents))
+            }
             Caveat::Cycle(duels) => {
                 let agents: Vec<String> = duels.iter().map(|duel| self.shown(duel.agent)).collect();
                 let grounds: Vec<String> = duels.iter().map(|duel| self.grounds(duel)).collect();
@@ -286,8 +356,8 @@ impl Results {
                 )
             }
             Caveat::PoorFit { misses, tables, worst } => format!(
-                "The ratings fit badly: they miss the measured win rate at {misses} of {}. At the worst, they give {} \
-                 {:.1}% {}, where it won {}.",
+                "The ratings fit badly: they miss the measured win rate at {misses} of {}. At the \
+                 worst, they give {} {:.1}% {}, where it won {}.",
                 counted(*tables, "table"),
                 self.shown(worst.meeting.agent),
                 100.0 * worst.foretold,

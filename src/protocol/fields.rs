@@ -51,7 +51,9 @@ pub(super) fn check_seat(field: &str, seat: usize, seats: usize) -> Result<usize
 
 pub(super) fn check_version(field: &str, given: Option<u64>, known: u64) -> Result<()> {
     match given {
-        Some(version) if version != known => refuse!("this cardlab reads `{field}` {known}, not {version}"),
+        Some(version) if version != known => {
+            refuse!("this cardlab reads `{field}` {known}, not {version}")
+        }
         _ => Ok(()),
     }
 }

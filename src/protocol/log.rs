@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
-use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit};
+use super::fields::{
+    CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit,
+};
 use crate::{
     cards::Card,
     error::{Error, Result, refuse},
@@ -82,7 +84,12 @@ pub(crate) fn write_log<G: Game>(
         dealer: hand.start.dealer,
         deck: Texts(deck),
         moves: Texts(hand.moves()),
-        faults: credits.faults.iter().filter(|fault| fault.0 == number).map(|fault| fault.1).collect(),
+        faults: credits
+            .faults
+            .iter()
+            .filter(|fault| fault.0 == number)
+            .map(|fault| fault.1)
+            .collect(),
         points: hand.signed_points(),
     });
     let first = game.hands().next().map_or(game.world(), |(hand, _)| hand);
@@ -95,8 +102,12 @@ pub(crate) fn write_log<G: Game>(
         agents: credits.labels,
         unfinished: !game.is_over(),
         seed: game.origin().0.to_string(),
-        scores: Some(first.position_of(0).signed_scores()).filter(|scores| scores.iter().any(|&score| score != 0)),
-        carried: [(G::CARRIED, first.start.carried())].into_iter().filter(|(_, numbers)| !numbers.is_empty()).collect(),
+        scores: Some(first.position_of(0).signed_scores())
+            .filter(|scores| scores.iter().any(|&score| score != 0)),
+        carried: [(G::CARRIED, first.start.carried())]
+            .into_iter()
+            .filter(|(_, numbers)| !numbers.is_empty())
+            .collect(),
         definitions: credits.definitions,
         hands: hands.collect(),
         later_decks: game.decks_to_come().filter(|_| resumable).map(Texts).collect(),
@@ -241,10 +252,11 @@ impl LogLine {
 
     /// Each seat's label, fit to be shown, or `seat N` where it has none.
     pub(crate) fn seat_labels(&self, seats: usize) -> Vec<String> {
-        let label = |seat: usize| match self.labels().get(seat).filter(|label| !label.trim().is_empty()) {
-            Some(label) => printable(label).replace('\n', " "),
-            None => format!("seat {seat}"),
-        };
+        let label =
+            |seat: usize| match self.labels().get(seat).filter(|label| !label.trim().is_empty()) {
+                Some(label) => printable(label).replace('\n', " "),
+                None => format!("seat {seat}"),
+            };
         (0..seats).map(label).collect()
     }
 
@@ -257,42 +269,59 @@ impl LogLine {
         (0..seats).map(name).collect()
     }
 
-    /// Plays the line through. Breaking a rule of the game is a failure; an unknown option is bad input.
-    pub(crate) fn replay<G: Game>(&self, visit: &mut dyn FnMut(Replayed<'_, G>)) -> Result<Match<G>> {
+    /// Plays the line through. Breaking a rule of the game is a failure; an unknown option is bad
+    /// input.
+    pub(crate) fn replay<G: Game>(
+        &self,
+        visit: &mut dyn FnMut(Replayed<'_, G>),
+    ) -> Result<Match<G>> {
         let unit = read_unit(self.unit.as_deref())?;
         check_game(&self.game, GameKind::of::<G>())?;
         let options = read_rules(GameKind::of::<G>(), self.rules.as_ref())?;
-        let (rules, opening) = (G::rules(&options), self.opening::<G>(unit, &options)?);
+        let rules = G::rules(&options);
+        let opening = self.opening::<G>(unit, &options)?;
         let decks = self.hands[0].deck.cards().map_err(in_hand(0))?;
         check_deck::<G>(rules, &decks).map_err(in_hand(0))?;
-        let mut game =
-            Match::<G>::with_decks(rules, opening, self.seed().unwrap_or(1), self.deal.as_u64().unwrap_or(0), decks);
+        let mut game = Match::<G>::with_decks(
+            rules,
+            opening,
+            self.seed().unwrap_or(1),
+            self.deal.as_u64().unwrap_or(0),
+            decks,
+        );
         let unfinished = self.unfinished == Some(true);
         for (number, logged) in self.hands.iter().enumerate() {
             if number > 0 {
                 logged.follow(&mut game).map_err(in_hand(number))?;
             }
             for (move_number, text) in logged.moves.iter().enumerate() {
-                let read = game
-                    .position()
-                    .map_or_else(|| refuse!("the hand is already over"), |at| G::read_move(at.view, text));
+                let read = game.position().map_or_else(
+                    || refuse!("the hand is already over"),
+                    |at| G::read_move(at.view, text),
+                );
                 let mv = read.map_err(|why| {
-                    why.at(format_args!("hand {number}, move {move_number}, {}", quoted(text))).into_failure()
+                    why.at(format_args!("hand {number}, move {move_number}, {}", quoted(text)))
+                        .into_failure()
                 })?;
                 visit(Replayed { hand_number: number, hand: game.world(), mv: Some(mv) });
                 game.world_mut().step(mv);
             }
             visit(Replayed { hand_number: number, hand: game.world(), mv: None });
             if !unfinished || number + 1 < self.hands.len() || game.world().is_over() {
-                logged.check_end(game.world().signed_points(), game.world().moves().len()).map_err(in_hand(number))?;
+                logged
+                    .check_end(game.world().signed_points(), game.world().moves().len())
+                    .map_err(in_hand(number))?;
             }
         }
         for deck in self.later_decks.iter().flatten() {
             game.add_deck(&deck.cards()?).map_err(|why| why.at("`later_decks`"))?;
         }
         if game.world().is_over() && game.next_hand() && unit == Some(Unit::Game) && !unfinished {
-            let (target, scores) = (game.world().stakes.target, game.signed_scores());
-            return Err(Error::failed(format!("the game to {target} stops at {scores:?}, before anyone has won")));
+            let target = game.world().stakes.target;
+            let scores = game.signed_scores();
+            return Err(Error::failed(format!(
+                "the game to {target} stops at {scores:?}, before anyone has won"
+            )));
         }
         Ok(game)
     }
@@ -312,9 +341,12 @@ impl LogLine {
         let mut start = Start::new(dealer);
         if self.seed().is_some() {
             if !self.scores.is_null() {
-                stakes.add::<G>(read_scores(GameKind::of::<G>(), &numbers("scores", &self.scores)?)?);
+                stakes
+                    .add::<G>(read_scores(GameKind::of::<G>(), &numbers("scores", &self.scores)?)?);
             }
-            if let Some(carried) = [&self.places, &self.carried].into_iter().find(|value| !value.is_null()) {
+            if let Some(carried) =
+                [&self.places, &self.carried].into_iter().find(|value| !value.is_null())
+            {
                 start = G::start_with(Some(dealer), &numbers(G::CARRIED, carried)?)?;
             }
         }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fields::{CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit};
+use super::fields::{
+    CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit,
+};
 use crate::{
     cards::CardBag,
     error::{Error, Result, refuse},
@@ -12,16 +14,16 @@ use crate::{
     text::{Texts, parse_json, write_json_line},
 };
 
-/// Rule options that came after the protocol. Bots that refuse a rule they do not know are not told of
-/// these at their defaults.
+/// Rule options that came after the protocol. Bots that refuse a rule they do not know are not told
+/// of these at their defaults.
 const LATER_RULES: [&str; 1] = ["wilds"];
 const PROTOCOL: u64 = 1;
 /// The most bytes in a position or an answer.
 pub(crate) const POSITION_LIMIT: u64 = 1 << 20;
 
 impl<G: Game> Position<'_, G> {
-    /// The position as one line of the bot protocol, without the line break. `seed` is for the bot's
-    /// random choices, and is cut to 53 bits.
+    /// The position as one line of the bot protocol, without the line break. `seed` is for the
+    /// bot's random choices, and is cut to 53 bits.
     ///
     /// ```
     /// use cardlab::{Match, Pishti, PositionBuf};
@@ -29,7 +31,10 @@ impl<G: Game> Position<'_, G> {
     /// let game = Match::<Pishti>::hand(1, 0);
     /// let line = game.position().unwrap().to_json(0);
     /// assert!(line.starts_with(r#"{"protocol":1,"game":"pishti""#));
-    /// assert_eq!(line.parse::<PositionBuf<Pishti>>()?.position().key(), game.position_of(0).key());
+    /// assert_eq!(
+    ///     line.parse::<PositionBuf<Pishti>>()?.position().key(),
+    ///     game.position_of(0).key()
+    /// );
     /// # Ok::<(), cardlab::Error>(())
     /// ```
     pub fn to_json(&self, seed: u64) -> String {
@@ -67,7 +72,9 @@ pub(crate) fn position_line<G: Game>(position: &Position<'_, G>, word: u64) -> V
         game: G::NAME,
         rules: &position
             .options()
-            .without_defaults(&Settings::defaults(&G::known_options()), |name| LATER_RULES.contains(&name)),
+            .without_defaults(&Settings::defaults(&G::known_options()), |name| {
+                LATER_RULES.contains(&name)
+            }),
         unit: position.stakes.unit,
         scores: position.signed_scores(),
         seat: position.seat,
@@ -105,8 +112,8 @@ pub(crate) struct PositionLine {
     seed: Option<u64>,
 }
 
-/// It owns what a [`Position`] borrows. It is made from one, or read from [a line of JSON](Position::to_json)
-/// that could come about.
+/// It owns what a [`Position`] borrows. It is made from one, or read from [a line of
+/// JSON](Position::to_json) that could come about.
 #[derive(Debug, Clone)]
 pub struct PositionBuf<G: Game> {
     observed: Observed<G>,
@@ -121,13 +128,21 @@ impl<G: Game> PositionBuf<G> {
     pub fn position(&self) -> Position<'_, G> {
         let Observed { seat, table, peeked, moves } = &self.observed;
         let view = View { table, hand: self.hand, peeked: *peeked };
-        Position { view, seat: *seat, rules: self.rules, start: self.start, stakes: self.stakes, moves }
+        Position {
+            view,
+            seat: *seat,
+            rules: self.rules,
+            start: self.start,
+            stakes: self.stakes,
+            moves,
+        }
     }
 }
 
 impl<G: Game> From<Position<'_, G>> for PositionBuf<G> {
     fn from(Position { view, seat, rules, start, stakes, moves }: Position<'_, G>) -> Self {
-        let observed = Observed { seat, table: *view.table, peeked: view.peeked, moves: moves.to_vec() };
+        let observed =
+            Observed { seat, table: *view.table, peeked: view.peeked, moves: moves.to_vec() };
         Self { observed, hand: view.hand, rules, start, stakes }
     }
 }
@@ -172,7 +187,12 @@ impl PositionLine {
         Ok((options, start, stakes, seat))
     }
 
-    fn claim<G: Game>(&self, rules: G::Rules, seat: Option<usize>, start: Start) -> Result<Claim<G>> {
+    fn claim<G: Game>(
+        &self,
+        rules: G::Rules,
+        seat: Option<usize>,
+        start: Start,
+    ) -> Result<Claim<G>> {
         let hand = self.hand.cards().map_err(|why| why.at("`hand`"))?;
         let mut deck: CardBag = G::deck(rules).into_iter().collect();
         match hand.iter().find(|&&card| !deck.remove(card)) {
@@ -185,7 +205,11 @@ impl PositionLine {
             start,
             hand: hand.into_iter().collect(),
             moves: self.moves.clone().unwrap_or_default(),
-            table: self.table.as_ref().map_or(Ok(Vec::new()), CardList::cards).map_err(|why| why.at("`table`"))?,
+            table: self
+                .table
+                .as_ref()
+                .map_or(Ok(Vec::new()), CardList::cards)
+                .map_err(|why| why.at("`table`"))?,
         })
     }
 
@@ -194,10 +218,14 @@ impl PositionLine {
         let rules = G::rules(&options);
         let claim = self.claim::<G>(rules, seat, start)?;
         let observed = G::observe(rules, &claim).map_err(|why| why.at("impossible position"))?;
-        let counts = G::counts(View::new(&observed.table, claim.hand).peeking(observed.peeked), observed.seat);
+        let counts = G::counts(
+            View::new(&observed.table, claim.hand).peeking(observed.peeked),
+            observed.seat,
+        );
         if let Some(given) = self.counts.as_ref().filter(|given| **given != counts) {
             refuse!(
-                "impossible position: the moves leave the seats with {counts:?} cards, but `counts` has {:?}",
+                "impossible position: the moves leave the seats with {counts:?} cards, but \
+                 `counts` has {:?}",
                 &given[..given.len().min(9)]
             );
         }
@@ -205,13 +233,15 @@ impl PositionLine {
     }
 
     fn stakes<G: Game>(&self, options: &Settings) -> Result<Stakes> {
-        let mut stakes = Stakes::new(read_unit(self.unit.as_deref())?.unwrap_or(Unit::Hand), options);
+        let mut stakes =
+            Stakes::new(read_unit(self.unit.as_deref())?.unwrap_or(Unit::Hand), options);
         if let Some(scores) = &self.scores {
             stakes.add::<G>(read_scores(GameKind::of::<G>(), scores)?);
         }
         match stakes.winner::<G>().filter(|_| stakes.unit == Unit::Game) {
             Some(seat) => refuse!(
-                "impossible position: with these scores, seat {seat} has already won the game to {}",
+                "impossible position: with these scores, seat {seat} has already won the game to \
+                 {}",
                 stakes.target
             ),
             None => Ok(stakes),

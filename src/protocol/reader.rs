@@ -37,8 +37,8 @@ pub struct LogReader {
 }
 
 impl LogReader {
-    /// Opens a file, the log in a run's folder, or standard input for `-`. It may be compressed with
-    /// gzip, and may be several logs joined.
+    /// Opens a file, the log in a run's folder, or standard input for `-`. It may be compressed
+    /// with gzip, and may be several logs joined.
     ///
     /// # Errors
     ///
@@ -55,7 +55,8 @@ impl LogReader {
 
     fn decompressing(source: Box<dyn Read + Send>, name: &str) -> Result<Self> {
         let mut source = BufReader::new(source);
-        let start = source.fill_buf().map_err(|cause| Error::unreadable(Path::new(name), &cause))?;
+        let start =
+            source.fill_buf().map_err(|cause| Error::unreadable(Path::new(name), &cause))?;
         Ok(match start.starts_with(&GZIP_MAGIC) {
             true => Self::new(MultiGzDecoder::new(source), name),
             false => Self::new(source, name),
@@ -63,7 +64,12 @@ impl LogReader {
     }
 
     fn new(source: impl Read + Send + 'static, name: &str) -> Self {
-        Self { lines: Lines::new(source, name, LOG_LINE_LIMIT), name: name.to_owned(), only: None, read: 0 }
+        Self {
+            lines: Lines::new(source, name, LOG_LINE_LIMIT),
+            name: name.to_owned(),
+            only: None,
+            read: 0,
+        }
     }
 
     #[cfg(test)]
@@ -82,7 +88,11 @@ impl LogReader {
             let Some(text) = self.lines.next_line()? else {
                 match self.only {
                     Some(only) => {
-                        refuse!("there is no game {only}: {} holds {}", self.name, counted(self.read, "game"))
+                        refuse!(
+                            "there is no game {only}: {} holds {}",
+                            self.name,
+                            counted(self.read, "game")
+                        )
                     }
                     None if self.read == 0 => refuse!("{} holds no game", self.name),
                     None => break,

@@ -25,7 +25,8 @@ impl<G: Game> Match<G> {
         definitions: &[Option<Value>],
         undos: &[Undo],
     ) -> String {
-        let mut line: Value = serde_json::from_str(&self.to_log(labels)).expect("a line of the log is JSON");
+        let mut line: Value =
+            serde_json::from_str(&self.to_log(labels)).expect("a line of the log is JSON");
         line["definitions"] = json!(definitions);
         line["players"] = json!(players);
         if !undos.is_empty() {

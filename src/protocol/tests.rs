@@ -32,7 +32,8 @@ fn check_log(text: &str) -> Result<()> {
 fn check_position(text: &str) -> Result<()> {
     fn check<G: Game>(line: &PositionLine) -> Result<()> {
         let checked = line.check::<G>()?;
-        let (position, mut rng) = (checked.position(), Rng::new(0));
+        let position = checked.position();
+        let mut rng = Rng::new(0);
         let mut world = position.sample(&mut rng);
         while world.to_move().is_some() {
             world.play(world.legal_moves()[0])?;
@@ -49,11 +50,14 @@ fn check_position(text: &str) -> Result<()> {
 
 #[test]
 fn the_logged_vectors_replay_to_their_points() {
-    for line in [PISHTI_LOGS, TEAM_LOGS, PITS_LOGS, PITS_ANY_LOGS].into_iter().flat_map(str::lines) {
+    for line in [PISHTI_LOGS, TEAM_LOGS, PITS_LOGS, PITS_ANY_LOGS].into_iter().flat_map(str::lines)
+    {
         assert_eq!(check_log(line), Ok(()));
         let mut wrong: Value = serde_json::from_str(line).unwrap();
         wrong["hands"][0]["points"][0] = json!(999);
-        assert!(check_log(&wrong.to_string()).unwrap_err().to_string().contains("hand 0: wrong score"));
+        assert!(
+            check_log(&wrong.to_string()).unwrap_err().to_string().contains("hand 0: wrong score")
+        );
     }
 }
 
@@ -63,7 +67,9 @@ fn the_illegal_vectors_stop_at_their_move() {
         let illegal = &serde_json::from_str::<Value>(line).unwrap()["illegal"];
         let error = check_log(line).unwrap_err();
         assert!(
-            error.to_string().starts_with(&format!("hand {}, move {},", illegal["hand"], illegal["move"])),
+            error
+                .to_string()
+                .starts_with(&format!("hand {}, move {},", illegal["hand"], illegal["move"])),
             "{error}"
         );
         assert_eq!(error.exit_status(), 1);
@@ -108,20 +114,28 @@ fn a_position_reads_back_the_same_and_holds_no_unseen_card() {
     for rule in ["hidden", "taker", "open"] {
         positions_round_trip::<Pishti>(&format!("face_down={rule},target=300"), |state| {
             let sees = rule == "open" || (rule == "taker" && state.table.taken[0].has_opening());
-            state.hands[1] | state.stock().iter().collect() | if sees { CardSet::EMPTY } else { state.face_down }
+            state.hands[1]
+                | state.stock().iter().collect()
+                | if sees { CardSet::EMPTY } else { state.face_down }
         });
     }
-    positions_round_trip::<PishtiTeams>("face_down=taker,target=300", |state| PishtiTeams::mover_view(state).unseen());
+    positions_round_trip::<PishtiTeams>("face_down=taker,target=300", |state| {
+        PishtiTeams::mover_view(state).unseen()
+    });
     positions_round_trip::<Pits>("pass_locks=true,wilds=any", |state| {
         let others = (0..5).filter(|&seat| seat != state.table.mover());
-        others.fold(CardSet::EMPTY, |all, seat| all | (state.hands[seat] - state.table.exchange.received[seat]))
+        others.fold(CardSet::EMPTY, |all, seat| {
+            all | (state.hands[seat] - state.table.exchange.received[seat])
+        })
     });
 }
 
 #[test]
 fn an_impossible_position_is_refused_with_the_reason() {
-    let pishti = json!({"game": "pishti", "seat": 0, "dealer": 1, "hand": "10♦ js 2C 7h", "table": ["7d"]});
-    let pits = json!({"game": "pits", "seat": 0, "dealer": 2, "places": [0, 1, 2, 3, 4], "moves": ["give Kc", "give Ac"],
+    let pishti =
+        json!({"game": "pishti", "seat": 0, "dealer": 1, "hand": "10♦ js 2C 7h", "table": ["7d"]});
+    let pits = json!({"game": "pits", "seat": 0, "dealer": 2, "places": [0, 1, 2, 3, 4], "moves":
+        ["give Kc", "give Ac"],
         "hand": "Xb 3c 3d 3h 3s 4c 4d 4h 4s 5c 5d"});
     for (base, field, value, reason) in [
         (&pishti, "hand", json!("7d 2c 3c 4c"), "7d appears twice"),
@@ -156,13 +170,19 @@ fn broken_text_is_an_error_and_never_a_panic() {
         });
         // Without the fields that a reader ignores, more of the damage lands where it matters.
         let mut value: Value = serde_json::from_slice(&line).unwrap();
-        value.as_object_mut().unwrap().retain(|key, _| !["legal", "counts", "pile", "beat"].contains(&key.as_str()));
+        value
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["legal", "counts", "pile", "beat"].contains(&key.as_str()));
         value.to_string()
     }
     let logs = [PISHTI_LOGS.lines().next(), PITS_LOGS.lines().nth(1)]
         .map(|line| (line.unwrap().to_owned(), check_log as fn(&str) -> Result<()>));
-    let positions = [position_after::<Pishti>(13), position_after::<Pits>(4), position_after::<Pits>(30)];
-    for (text, check) in logs.into_iter().chain(positions.map(|text| (text, check_position as fn(&str) -> Result<()>)))
+    let positions =
+        [position_after::<Pishti>(13), position_after::<Pits>(4), position_after::<Pits>(30)];
+    for (text, check) in logs
+        .into_iter()
+        .chain(positions.map(|text| (text, check_position as fn(&str) -> Result<()>)))
     {
         let mut refused = 0;
         for_each_corruption(&text, 3000, |text| refused += usize::from(check(text).is_err()));
@@ -176,7 +196,8 @@ fn broken_text_is_an_error_and_never_a_panic() {
 #[test]
 fn a_broken_move_is_refused_or_is_a_legal_move() {
     fn check<G: Game>(rules: &str) {
-        let (mut accepted, mut refused) = (0, 0);
+        let mut accepted = 0;
+        let mut refused = 0;
         random_game::<G>(rules, 2, 3, |hand| {
             let Some(position) = hand.position() else { return };
             let legal = position.legal_moves();
@@ -185,7 +206,11 @@ fn a_broken_move_is_refused_or_is_a_legal_move() {
             for_each_corruption(&text, 60, |text| match G::read_move(position.view, text) {
                 Ok(mv) => {
                     accepted += 1;
-                    assert!(legal.contains(&mv) && G::read_move(position.view, &mv.to_string()) == Ok(mv), "{text:?}");
+                    assert!(
+                        legal.contains(&mv)
+                            && G::read_move(position.view, &mv.to_string()) == Ok(mv),
+                        "{text:?}"
+                    );
                 }
                 Err(_) => refused += 1,
             });
@@ -202,7 +227,10 @@ fn lines_read_the_same_however_they_were_saved() {
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in ["a ♦\n\n\nb".into(), windows.into(), windows.replace('\n', "").into(), utf16] {
         let mut lines = Lines::new(std::io::Cursor::new(bytes), "file", 100);
-        assert_eq!([lines.next_line(), lines.next_line()], [Ok(Some("a ♦".to_owned())), Ok(Some("b".to_owned()))]);
+        assert_eq!(
+            [lines.next_line(), lines.next_line()],
+            [Ok(Some("a ♦".to_owned())), Ok(Some("b".to_owned()))]
+        );
         assert_eq!((lines.place().as_str(), lines.next_line()), ("file, line 4", Ok(None)));
     }
 }
@@ -212,7 +240,9 @@ fn a_line_of_exactly_the_limit_is_read_and_a_longer_one_is_not() {
     for (start, end) in [("", ""), ("", "\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
         for length in [(1 << 16) - 1, 1 << 16, 10] {
             let text = format!("{start}{}{end}", "x".repeat(length));
-            let read = |limit: usize| Lines::new(std::io::Cursor::new(text.clone()), "file", limit as u64).next_line();
+            let read = |limit: usize| {
+                Lines::new(std::io::Cursor::new(text.clone()), "file", limit as u64).next_line()
+            };
             assert_eq!(read(length).unwrap().map(|line| line.len()), Some(length));
             assert!(read(length - 1).is_err());
         }
@@ -229,7 +259,8 @@ fn an_endless_line_is_refused() {
 fn a_bot_hears_of_a_later_rule_only_when_it_is_changed() {
     let rules = |wilds| {
         let game = crate::Match::<Pits>::builder().rule("wilds", wilds).start().unwrap();
-        serde_json::from_str::<Value>(&game.position().unwrap().to_json(1)).unwrap()["rules"].clone()
+        serde_json::from_str::<Value>(&game.position().unwrap().to_json(1)).unwrap()["rules"]
+            .clone()
     };
     assert_eq!(rules("lower"), json!({"pass_locks": false, "target": 11}));
     assert_eq!(rules("any")["wilds"], "any");

@@ -1,5 +1,5 @@
-//! How often the intervals hold the truth, in real runs. `CALIBRATION_RUNS` sets the number of seeds,
-//! and `--nocapture` shows the shares.
+//! How often the intervals hold the truth, in real runs. `CALIBRATION_RUNS` sets the number of
+//! seeds, and `--nocapture` shows the shares.
 
 use std::ops::Range;
 
@@ -14,14 +14,21 @@ const FIGURES: [&str; 4] = ["win rate", "margin", "rating", "paired difference"]
 /// The first agent's estimate of each of [`FIGURES`].
 fn figures(results: &Results) -> [Option<Estimate>; 4] {
     let score = &results.summary[0].score;
-    [score.win_rate, score.margin, results.ratings[0], results.comparisons.first().and_then(|row| row.difference)]
+    [
+        score.win_rate,
+        score.margin,
+        results.ratings[0],
+        results.comparisons.first().and_then(|row| row.difference),
+    ]
 }
 
 /// For each figure, how many intervals held the truth, and how many there were.
 fn coverage(command: &str, seeds: u64, truth: impl Fn(&Results) -> [f64; 4]) -> [[u64; 2]; 4] {
     let mut counts = [[0; 2]; 4];
     for results in seeded(command, seeds) {
-        for ((figure, truth), [held, all]) in figures(&results).into_iter().zip(truth(&results)).zip(&mut counts) {
+        for ((figure, truth), [held, all]) in
+            figures(&results).into_iter().zip(truth(&results)).zip(&mut counts)
+        {
             if let Some([low, high]) = figure.and_then(|figure| figure.interval) {
                 assert!(high - low > 1e-6, "{command} gives an interval of no width");
                 *held += u64::from(low <= truth && truth <= high);
@@ -29,8 +36,9 @@ fn coverage(command: &str, seeds: u64, truth: impl Fn(&Results) -> [f64; 4]) -> 
             }
         }
     }
-    let shares = counts
-        .map(|[held, all]| if all > 0 { format!("{:.1}%", 100.0 * held as f64 / all as f64) } else { String::new() });
+    let shares = counts.map(|[held, all]| {
+        if all > 0 { format!("{:.1}%", 100.0 * held as f64 / all as f64) } else { String::new() }
+    });
     println!("| `{command}` | {} |", shares.join(" | "));
     counts
 }
@@ -50,12 +58,14 @@ fn intervals_hold_the_truth_for_equal_agents() {
     ];
     let counts = designs.map(|command| coverage(command, calibration_runs(500), between_equals));
     for (at, name) in FIGURES.into_iter().enumerate() {
-        let [held, all] = [0, 1].map(|part| counts.iter().map(|design| design[at][part]).sum::<u64>() as f64);
+        let [held, all] =
+            [0, 1].map(|part| counts.iter().map(|design| design[at][part]).sum::<u64>() as f64);
         assert!(all >= 1000.0 && (0.93..=0.97).contains(&(held / all)), "{name}: {held} of {all}");
     }
 }
 
-/// Small samples of agents that are alike, or that nearly always win, against the figures of a long run.
+/// Small samples of agents that are alike, or that nearly always win, against the figures of a long
+/// run.
 #[test]
 fn intervals_hold_the_truth_in_small_samples() {
     let mut pooled = [[0; 2]; 4];
@@ -97,7 +107,9 @@ fn claims_something(results: &Results) -> bool {
 
 #[test]
 fn verdicts_between_equals_hold_back_in_every_design() {
-    let equals = |salts: Range<u32>| salts.map(|salt| format!("dice:salt={salt}")).collect::<Vec<_>>().join(" ");
+    let equals = |salts: Range<u32>| {
+        salts.map(|salt| format!("dice:salt={salt}")).collect::<Vec<_>>().join(" ")
+    };
     let seeds = calibration_runs(60);
     for (game, agents, against, size) in [
         ("pishti", 1, 12, "--hands 100"),
@@ -108,24 +120,39 @@ fn verdicts_between_equals_hold_back_in_every_design() {
         ("pits", 1, 6, "--hands 100"),
         ("pits", 4, 0, "--hands 100 --mixed"),
     ] {
-        let opponents = if against > 0 { format!(" --against {}", equals(100..100 + against)) } else { String::new() };
+        let opponents = if against > 0 {
+            format!(" --against {}", equals(100..100 + against))
+        } else {
+            String::new()
+        };
         let command = format!("{game} {}{opponents} {size}", equals(1..1 + agents));
         let false_verdicts = seeded(&command, seeds).filter(claims_something).count() as f64;
         let seeds = seeds as f64;
-        println!("| {game} | {agents} | {against} | `{size}` | {:.1}% |", 100.0 * false_verdicts / seeds);
-        assert!(false_verdicts <= 0.05 * seeds + 2.0 * (0.95 * 0.05 * seeds).sqrt(), "{command}: {false_verdicts}");
+        println!(
+            "| {game} | {agents} | {against} | `{size}` | {:.1}% |",
+            100.0 * false_verdicts / seeds
+        );
+        assert!(
+            false_verdicts <= 0.05 * seeds + 2.0 * (0.95 * 0.05 * seeds).sqrt(),
+            "{command}: {false_verdicts}"
+        );
     }
 }
 
 #[test]
 fn luck_free_intervals_hold_the_mean_of_a_long_plain_run() {
-    let (design, seeds) = ("pishti counter --against learned", calibration_runs(16));
-    let truth = play(&format!("{design} --hands {} --seed 1M", 2000 * seeds)).summary[0].score.margin.unwrap();
+    let design = "pishti counter --against learned";
+    let seeds = calibration_runs(16);
+    let truth = play(&format!("{design} --hands {} --seed 1M", 2000 * seeds)).summary[0]
+        .score
+        .margin
+        .unwrap();
     let command = format!("{design} --hands 20 --aivat");
     let margins: Vec<Estimate> =
         seeded(&command, seeds).map(|run| run.summary[0].score.aivat_margin.unwrap()).collect();
     let held = margins.iter().filter(|margin| margin.side_of(truth.value).is_eq()).count() as f64;
-    let (seeds, sum) = (seeds as f64, margins.iter().map(|margin| margin.value).sum::<f64>());
+    let seeds = seeds as f64;
+    let sum = margins.iter().map(|margin| margin.value).sum::<f64>();
     println!("{held} of {seeds} hold {truth:.3?}, and their mean is {:.3}", sum / seeds);
     assert!((held - 0.95 * seeds).abs() <= 3.0 * (0.95 * 0.05 * seeds).sqrt(), "{held} of {seeds}");
 }

@@ -17,7 +17,8 @@ pub(crate) enum Caveat {
     Cheats(Vec<usize>),
     /// Each agent beats the next, and the last beats the first.
     Cycle(Vec<Duel>),
-    /// At `misses` of `tables` tables, the ratings foretell a win rate outside the measured interval.
+    /// At `misses` of `tables` tables, the ratings foretell a win rate outside the measured
+    /// interval.
     PoorFit { misses: usize, tables: usize, worst: Miss },
 }
 
@@ -49,11 +50,14 @@ impl Results {
         for row in &self.summary {
             add(row.meeting.agent, row.score.faults);
             // With more than two sides, only the lone agent has a row.
-            if let Some(opponent) = row.meeting.opponent.filter(|_| self.experiment.game.sides() > 2) {
+            if let Some(opponent) =
+                row.meeting.opponent.filter(|_| self.experiment.game.sides() > 2)
+            {
                 add(opponent, row.opponent_faults);
             }
         }
-        let faulty: Vec<(usize, u64)> = counts.into_iter().enumerate().filter(|&(_, faults)| faults > 0).collect();
+        let faulty: Vec<(usize, u64)> =
+            counts.into_iter().enumerate().filter(|&(_, faults)| faults > 0).collect();
         (!faulty.is_empty()).then_some(Caveat::Faults(faulty))
     }
 
@@ -64,35 +68,53 @@ impl Results {
         }
         let agents = self.ratings.len();
         let tests = &self.table_tests();
-        let beaten =
-            |agent| (0..agents).filter(|&other| self.head_to_head(tests, agent, other).order.is_gt()).collect();
+        let beaten = |agent| {
+            (0..agents)
+                .filter(|&other| self.head_to_head(tests, agent, other).order.is_gt())
+                .collect()
+        };
         let mut beats: Vec<Vec<usize>> = (0..agents).map(beaten).collect();
         let mut cycles = Vec::new();
-        while let Some(cycle) = (0..agents).filter_map(|start| shortest_cycle(&beats, start)).min_by_key(Vec::len) {
+        while let Some(cycle) =
+            (0..agents).filter_map(|start| shortest_cycle(&beats, start)).min_by_key(Vec::len)
+        {
             cycle.iter().for_each(|&agent| beats[agent].clear());
             let next = cycle.iter().cycle().skip(1);
-            cycles
-                .push(cycle.iter().zip(next).map(|(&agent, &other)| self.head_to_head(tests, agent, other)).collect());
+            cycles.push(
+                cycle
+                    .iter()
+                    .zip(next)
+                    .map(|(&agent, &other)| self.head_to_head(tests, agent, other))
+                    .collect(),
+            );
         }
         cycles
     }
 
-    /// Some intervals miss by chance, so it takes too many misses, or one too large for so many tables.
+    /// Some intervals miss by chance, so it takes too many misses, or one too large for so many
+    /// tables.
     fn poor_fit(&self) -> Option<Caveat> {
         let mut rows: Vec<_> = self.summary.iter().collect();
         rows.dedup_by_key(|row| row.meeting.table);
         let misses = rows.iter().filter_map(|row| {
-            let (meeting, measured) = (row.meeting, row.score.win_rate?);
+            let meeting = row.meeting;
+            let measured = row.score.win_rate?;
             let lead = self.ratings[meeting.agent]?.value - self.ratings[meeting.opponent?]?.value;
             let foretold = win_chance(lead, self.experiment.game.sides() - 1);
             let p = measured.p_value(foretold, row.score.deals)?;
             measured.side_of(foretold).is_ne().then_some(Miss { meeting, foretold, measured, p })
         });
         let misses: Vec<Miss> = misses.collect();
-        let large = misses.iter().filter(|miss| (miss.measured.value - miss.foretold).abs() > HARMLESS_MISFIT);
+        let large = misses
+            .iter()
+            .filter(|miss| (miss.measured.value - miss.foretold).abs() > HARMLESS_MISFIT);
         let worst = *large.min_by(|a, b| a.p.total_cmp(&b.p))?;
         let chance = chance_of_misses(misses.len(), rows.len()).min(worst.p * rows.len() as f64);
-        (chance < ALPHA / 2.0).then_some(Caveat::PoorFit { misses: misses.len(), tables: rows.len(), worst })
+        (chance < ALPHA / 2.0).then_some(Caveat::PoorFit {
+            misses: misses.len(),
+            tables: rows.len(),
+            worst,
+        })
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::{agent::AgentSpec, experiment::Experiment};
 
 /// The parameters that say how much work an agent may do.
-const BUDGETS: [&str; 8] = ["iterations", "rollouts", "effort", "worlds", "simulations", "samples", "nodes", "depth"];
+const BUDGETS: [&str; 8] =
+    ["iterations", "rollouts", "effort", "worlds", "simulations", "samples", "nodes", "depth"];
 
 /// Candidates that differ only in one number, in rising order of it.
 #[derive(Debug, Clone)]
@@ -13,7 +14,10 @@ pub(crate) struct Curve<'a> {
 }
 
 /// The parameters in which two agents differ, or `None` if they are different agents altogether.
-pub(crate) fn differences<'a>(agent: &'a AgentSpec, other: &AgentSpec) -> Option<Vec<(&'a str, String)>> {
+pub(crate) fn differences<'a>(
+    agent: &'a AgentSpec,
+    other: &AgentSpec,
+) -> Option<Vec<(&'a str, String)>> {
     let differs = |pair: &(&str, String)| other.parameters.pairs().all(|own| own != *pair);
     (agent.name == other.name && agent.command == other.command)
         .then(|| agent.parameters.pairs().filter(differs).collect())
@@ -58,12 +62,14 @@ pub(crate) fn is_budget_study(experiment: &Experiment) -> bool {
     !experiment.self_play && along > 2 && along == experiment.agents.len()
 }
 
-/// Whether it asks what each part of the first candidate is worth: each other one changes a parameter
-/// of its own.
+/// Whether it asks what each part of the first candidate is worth: each other one changes a
+/// parameter of its own.
 pub(crate) fn is_ablation(experiment: &Experiment) -> bool {
     let [first, others @ ..] = &experiment.agents[..] else { return false };
     let mut changed = std::collections::BTreeSet::new();
-    let changes_one =
-        |other| matches!(differences(other, first).as_deref(), Some([(name, _)]) if changed.insert(*name));
+    let changes_one = |other| match differences(other, first).as_deref() {
+        Some([(name, _)]) => changed.insert(*name),
+        _ => false,
+    };
     !experiment.self_play && others.len() > 1 && others.iter().all(changes_one)
 }

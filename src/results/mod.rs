@@ -21,8 +21,8 @@ pub(crate) use caveats::Caveat;
 pub(crate) use design::{budget_curves, curves, differences, is_ablation, is_budget_study};
 pub(crate) use evidence::{Basis, Duel, Evidence};
 pub(crate) use rows::{
-    ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow, stored,
-    stored_estimate,
+    ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow,
+    stored, stored_estimate,
 };
 pub(crate) use verdict::{FEWEST_DEALS, Finding, Stretch, Swing};
 
@@ -94,7 +94,9 @@ impl Results {
 
     /// An agent's row against an opponent, or against the field of a mixed table.
     pub(crate) fn row(&self, agent: usize, opponent: Option<usize>) -> Option<&SummaryRow> {
-        self.summary.iter().find(|row| (row.meeting.agent, row.meeting.opponent) == (agent, opponent))
+        self.summary
+            .iter()
+            .find(|row| (row.meeting.agent, row.meeting.opponent) == (agent, opponent))
     }
 
     /// How many deals every table has played.
@@ -109,7 +111,8 @@ impl Results {
             return last.score.played;
         }
         let rows = self.summary.iter().filter(|row| row.meeting.table == last.meeting.table);
-        rows.fold(0, |all: u64, row| all.saturating_add(row.score.played)) / self.experiment.game.sides() as u64
+        rows.fold(0, |all: u64, row| all.saturating_add(row.score.played))
+            / self.experiment.game.sides() as u64
     }
 
     /// Whether an agent is on trial, and not a fixed opponent.
@@ -123,31 +126,40 @@ impl Results {
 
     /// Whether candidates are judged by their paired differences, and not by meeting each other.
     pub(crate) fn compares_candidates(&self) -> bool {
-        self.experiment.mixed || (self.experiment.agents.len() > 1 && !self.experiment.against.is_empty())
+        self.experiment.mixed
+            || (self.experiment.agents.len() > 1 && !self.experiment.against.is_empty())
     }
 
     /// `agents`, the highest value first, and those that cheat after all the others.
     fn best_first(&self, agents: usize, value: impl Fn(usize) -> f64) -> Vec<usize> {
-        let mut ranked: Vec<_> = (0..agents).map(|agent| (self.cheats(agent), value(agent), agent)).collect();
+        let mut ranked: Vec<_> =
+            (0..agents).map(|agent| (self.cheats(agent), value(agent), agent)).collect();
         ranked.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         ranked.into_iter().map(|(.., agent)| agent).collect()
     }
 
     /// Every agent, by rating.
     pub(crate) fn ranking(&self) -> Vec<usize> {
-        self.best_first(self.ratings.len(), |agent| self.ratings[agent].map_or(0.0, |elo| tied(elo.value)))
+        self.best_first(self.ratings.len(), |agent| {
+            self.ratings[agent].map_or(0.0, |elo| tied(elo.value))
+        })
     }
 
     /// The candidates, by their mean over all opponents.
     pub(crate) fn ranked_candidates(&self) -> Vec<usize> {
         self.best_first(self.experiment.agents.len(), |agent| {
             let rows = self.summary.iter().filter(|row| row.meeting.agent == agent);
-            tied(rows.filter_map(|row| self.metric().read(&row.score)).map(|estimate| estimate.value).sum())
+            tied(
+                rows.filter_map(|row| self.metric().read(&row.score))
+                    .map(|estimate| estimate.value)
+                    .sum(),
+            )
         })
     }
 }
 
-/// Makes figures equal that differ only by rounding error, so that such agents keep the order given.
+/// Makes figures equal that differ only by rounding error, so that such agents keep the order
+/// given.
 fn tied(value: f64) -> f64 {
     (value * 1e6).round() + 0.0
 }

@@ -12,7 +12,10 @@ pub(crate) fn stored(value: f64) -> f64 {
 }
 
 pub(crate) fn stored_estimate(estimate: Estimate) -> Estimate {
-    Estimate { value: stored(estimate.value), interval: estimate.range().map(|ends| ends.map(stored)) }
+    Estimate {
+        value: stored(estimate.value),
+        interval: estimate.range().map(|ends| ends.map(stored)),
+    }
 }
 
 /// An agent at a table.

@@ -2,7 +2,10 @@
 
 use super::{
     Metric, Results,
-    rows::{ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow},
+    rows::{
+        ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow,
+        TimingRow,
+    },
 };
 use crate::{
     arena::{Cell, Entrant, Moments, PARTS, Progress, Totals},
@@ -14,7 +17,8 @@ use crate::{
 impl Results {
     pub(crate) fn new(experiment: &Experiment, progress: &Progress) -> Self {
         let schedule = &Schedule::new(experiment);
-        let run = Tallied { experiment, schedule, progress, samples: &progress.tally.samples(schedule) };
+        let run =
+            Tallied { experiment, schedule, progress, samples: &progress.tally.samples(schedule) };
         Self {
             experiment: experiment.clone(),
             summary: run.entries().map(|entry| run.summary(entry)).collect(),
@@ -65,7 +69,8 @@ impl<'a> Tallied<'a> {
     fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         self.schedule.tables.iter().enumerate().flat_map(move |(number, table)| {
             (0..table.reported).map(move |at| {
-                let opponent = (!self.experiment.mixed).then(|| table.entrants[table.entrants.len() - 1 - at]);
+                let opponent =
+                    (!self.experiment.mixed).then(|| table.entrants[table.entrants.len() - 1 - at]);
                 let index = table.first_entrant + at;
                 let meeting = Meeting { table: number, agent: table.entrants[at], opponent };
                 Entry { meeting, index, entrant: &self.progress.tally.entrants[index] }
@@ -80,9 +85,11 @@ impl<'a> Tallied<'a> {
 
     /// `sides` are the parts of `cell`, if the luck of one may cancel that of another.
     fn score(self, cell: &Cell, sides: &[Cell], aivat: Option<&Ratio>) -> Score {
-        let (means, played) = (&cell.means, cell.means.points.chances());
+        let means = &cell.means;
+        let played = cell.means.points.chances();
         let estimate = |figure: fn(&Moments) -> &Ratio| {
-            figure(means).estimate(Floor::of_points(independent_variance(sides, figure), played as f64))
+            figure(means)
+                .estimate(Floor::of_points(independent_variance(sides, figure), played as f64))
         };
         let measure = |measure: &Measure| {
             let chances = measure.per.map_or(played, |per| cell.counters[per]);
@@ -97,8 +104,16 @@ impl<'a> Tallied<'a> {
             win_rate: means.half_wins.rate(2.0),
             points: estimate(|means| &means.points),
             margin: estimate(|means| &means.lead).map(|lead| lead.scaled(1.0 / self.other_sides())),
-            aivat_margin: aivat.and_then(|sums| sums.estimate(Floor::default())).map(|parts| parts.scaled(1.0 / PARTS)),
-            measures: self.schedule.measures.iter().filter(|measure| measure.detail.is_none()).map(measure).collect(),
+            aivat_margin: aivat
+                .and_then(|sums| sums.estimate(Floor::default()))
+                .map(|parts| parts.scaled(1.0 / PARTS)),
+            measures: self
+                .schedule
+                .measures
+                .iter()
+                .filter(|measure| measure.detail.is_none())
+                .map(measure)
+                .collect(),
         }
     }
 
@@ -108,12 +123,15 @@ impl<'a> Tallied<'a> {
     }
 
     fn summary(self, Entry { meeting, entrant, index }: Entry) -> SummaryRow {
-        let (table, cell) = (&self.schedule.tables[meeting.table], entrant.overall());
+        let table = &self.schedule.tables[meeting.table];
+        let cell = entrant.overall();
         let everyone = &self.progress.tally.entrants[table.first_entrant..][..table.entrants.len()];
-        let faults: u64 = everyone.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum();
+        let faults: u64 =
+            everyone.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum();
         SummaryRow {
             meeting,
-            // In self-play the sides' margins cancel by definition, and there is no rare exception to allow for.
+            // In self-play the sides' margins cancel by definition, and there is no rare exception
+            // to allow for.
             score: self.score(
                 &cell,
                 if self.experiment.self_play { &[] } else { &entrant.seats },
@@ -134,7 +152,8 @@ impl<'a> Tallied<'a> {
             ),
         };
         let mean_of = |term: &dyn Fn(f64) -> f64| {
-            counts.iter().map(|&(value, count)| term(value as f64) * count as f64).sum::<f64>() / played as f64
+            counts.iter().map(|&(value, count)| term(value as f64) * count as f64).sum::<f64>()
+                / played as f64
         };
         let mean = mean_of(&|value| value);
         quotient(mean_of(&|value| (value - mean) * (value - mean)) / (played - 1) as f64, paired)
@@ -149,7 +168,11 @@ impl<'a> Tallied<'a> {
     }
 
     fn margins(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = MarginRow> {
-        let row = move |(lead, count)| MarginRow { meeting, margin: lead as f64 / self.other_sides(), count };
+        let row = move |(lead, count)| MarginRow {
+            meeting,
+            margin: lead as f64 / self.other_sides(),
+            count,
+        };
         entrant.leads().into_iter().map(row)
     }
 
@@ -166,28 +189,43 @@ impl<'a> Tallied<'a> {
     /// `None` until everyone at the table has played.
     fn contest(self, table: &Seating) -> Option<Contest> {
         let indices = table.first_entrant..table.first_entrant + table.entrants.len();
-        let played: Vec<u64> =
-            indices.clone().map(|index| self.samples.iter().map(|sample| sample[index].played).sum()).collect();
+        let played: Vec<u64> = indices
+            .clone()
+            .map(|index| self.samples.iter().map(|sample| sample[index].played).sum())
+            .collect();
         let all = played.iter().sum::<u64>() as f64;
-        let wins =
-            |sample: &Vec<Totals>| sample[indices.clone()].iter().map(|own| own.half_wins as f64 / 2.0).collect();
+        let wins = |sample: &Vec<Totals>| {
+            sample[indices.clone()].iter().map(|own| own.half_wins as f64 / 2.0).collect()
+        };
         (!played.contains(&0)).then(|| Contest {
-            agents: table.entrants.iter().zip(played).map(|(&agent, played)| (agent, played as f64 / all)).collect(),
+            agents: table
+                .entrants
+                .iter()
+                .zip(played)
+                .map(|(&agent, played)| (agent, played as f64 / all))
+                .collect(),
             wins: self.samples.iter().map(wins).collect(),
         })
     }
 
     fn ratings(self) -> Vec<Option<Estimate>> {
         let agents = self.experiment.entrants();
-        let contests: Option<Vec<Contest>> = self.schedule.tables.iter().map(|table| self.contest(table)).collect();
-        let fitted = contests.filter(|_| !self.experiment.self_play).and_then(|contests| ratings(agents, &contests));
+        let contests: Option<Vec<Contest>> =
+            self.schedule.tables.iter().map(|table| self.contest(table)).collect();
+        let fitted = contests
+            .filter(|_| !self.experiment.self_play)
+            .and_then(|contests| ratings(agents, &contests));
         (0..agents).map(|agent| Some(fitted.as_ref()?[agent])).collect()
     }
 
     fn shares(self, entry: Entry) -> Vec<Share> {
         let tally = &self.progress.tally;
         if let Some(aivat) = &tally.aivat {
-            let played = tally.blocks.iter().zip(&aivat.blocks[entry.index]).filter(|(row, _)| !row.is_empty());
+            let played = tally
+                .blocks
+                .iter()
+                .zip(&aivat.blocks[entry.index])
+                .filter(|(row, _)| !row.is_empty());
             let share = |(row, &parts): (&Vec<Totals>, &i64)| Share {
                 amount: parts as f64 / PARTS,
                 chances: row[entry.index].played as f64,
@@ -205,17 +243,24 @@ impl<'a> Tallied<'a> {
     }
 
     fn floor_of_difference(self, pair: [&Entrant; 2]) -> Floor {
-        let total = |entrant: &Entrant, of: fn(&Cell) -> f64| entrant.seats.iter().map(of).sum::<f64>();
+        let total =
+            |entrant: &Entrant, of: fn(&Cell) -> f64| entrant.seats.iter().map(of).sum::<f64>();
         let games = total(pair[0], |side| side.means.points.chances() as f64);
         match Metric::of(self.experiment) {
             Metric::WinRate => {
-                let wins = pair.map(|entrant| total(entrant, |side| side.wins as f64 + side.draws as f64 / 2.0));
+                let wins = pair.map(|entrant| {
+                    total(entrant, |side| side.wins as f64 + side.draws as f64 / 2.0)
+                });
                 Floor::of_win_difference(wins, games)
             }
             Metric::AivatMargin => Floor::default(),
             Metric::Margin => {
-                let leads = pair.map(|entrant| independent_variance(&entrant.seats, |means| &means.lead));
-                Floor::of_points((leads[0] + leads[1]) / (self.other_sides() * self.other_sides()), games)
+                let leads =
+                    pair.map(|entrant| independent_variance(&entrant.seats, |means| &means.lead));
+                Floor::of_points(
+                    (leads[0] + leads[1]) / (self.other_sides() * self.other_sides()),
+                    games,
+                )
             }
         }
     }
@@ -224,34 +269,47 @@ impl<'a> Tallied<'a> {
         if !self.experiment.mixed && self.experiment.against.is_empty() {
             return Vec::new();
         }
-        let candidates = self.entries().filter(|entry| entry.meeting.agent < self.experiment.agents.len());
+        let candidates =
+            self.entries().filter(|entry| entry.meeting.agent < self.experiment.agents.len());
         let candidates: Vec<_> = candidates.map(|entry| (entry, self.shares(entry))).collect();
-        let (mut rows, mut p_values) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut p_values = Vec::new();
         for (at, (first, first_shares)) in candidates.iter().enumerate() {
             let Meeting { agent, opponent, .. } = first.meeting;
-            for (second, second_shares) in candidates[at + 1..].iter().filter(|own| own.0.meeting.opponent == opponent)
+            for (second, second_shares) in
+                candidates[at + 1..].iter().filter(|own| own.0.meeting.opponent == opponent)
             {
                 let floor = self.floor_of_difference([first.entrant, second.entrant]);
                 let (difference, p) = paired_difference(first_shares, second_shares, floor).unzip();
                 p_values.push(p.flatten());
-                rows.push(ComparisonRow { agent, other: second.meeting.agent, opponent, difference, p_holm: None });
+                rows.push(ComparisonRow {
+                    agent,
+                    other: second.meeting.agent,
+                    opponent,
+                    difference,
+                    p_holm: None,
+                });
             }
         }
-        rows.into_iter().zip(holm(&p_values)).map(|(row, p_holm)| ComparisonRow { p_holm, ..row }).collect()
+        rows.into_iter()
+            .zip(holm(&p_values))
+            .map(|(row, p_holm)| ComparisonRow { p_holm, ..row })
+            .collect()
     }
 
     fn timing(self) -> Vec<TimingRow> {
         let timing = &self.progress.timing;
-        let rows = timing.clocks.iter().zip(self.experiment.everyone()).map(|(clock, agent)| TimingRow {
-            decisions: clock.decisions,
-            wall_per_decision: quotient(1e6 * clock.seconds, clock.decisions as f64),
-            wall_per_choice: quotient(1e6 * clock.choice_seconds, clock.choices as f64),
-            cpu_per_decision: quotient(1e6 * clock.cpu_seconds, clock.cpu_decisions as f64)
-                .filter(|_| agent.command.is_none()),
-            run_seconds: timing.seconds,
-            run_hands: timing.hands,
-            run_moves: timing.moves,
-        });
+        let rows =
+            timing.clocks.iter().zip(self.experiment.everyone()).map(|(clock, agent)| TimingRow {
+                decisions: clock.decisions,
+                wall_per_decision: quotient(1e6 * clock.seconds, clock.decisions as f64),
+                wall_per_choice: quotient(1e6 * clock.choice_seconds, clock.choices as f64),
+                cpu_per_decision: quotient(1e6 * clock.cpu_seconds, clock.cpu_decisions as f64)
+                    .filter(|_| agent.command.is_none()),
+                run_seconds: timing.seconds,
+                run_hands: timing.hands,
+                run_moves: timing.moves,
+            });
         rows.collect()
     }
 }

@@ -12,7 +12,8 @@ use crate::{
     settings::Setting,
 };
 
-/// Plays at random. Two with different salts are equals, but unlike copies of `random` they differ in luck.
+/// Plays at random. Two with different salts are equals, but unlike copies of `random` they differ
+/// in luck.
 struct Dice(u64);
 
 impl<G: Game> Agent<G> for Dice {
@@ -35,7 +36,8 @@ pub(crate) fn experiment(command: &str) -> Experiment {
     let mut parts = command.split(" --").map(|part| part.split_once(' ').unwrap_or((part, "true")));
     let typed = |words: &str| words.split(' ').map(|word| Typed::from(&word)).collect();
     let (game, agents) = parts.next().unwrap();
-    let mut draft = Proposal { game: Typed::from(&game), agents: typed(agents), ..Proposal::default() };
+    let mut draft =
+        Proposal { game: Typed::from(&game), agents: typed(agents), ..Proposal::default() };
     for (flag, words) in parts {
         let value = Some(Typed::from(&words));
         match flag {

@@ -21,9 +21,11 @@ fn standings_count_only_the_deals_that_every_table_has_played() {
 
 #[test]
 fn one_deal_gives_no_verdict() {
-    for command in
-        ["pits greedy --self-play --hands 5", "pits greedy random --hands 20", "pishti safest random --games 2"]
-    {
+    for command in [
+        "pits greedy --self-play --hands 5",
+        "pits greedy random --hands 20",
+        "pishti safest random --games 2",
+    ] {
         assert!(matches!(play(command).findings()[..], [Finding::TooFewDeals]), "{command}");
     }
 }
@@ -36,7 +38,9 @@ fn the_best_of_several_seats_is_held_to_a_higher_standard() {
             let value = if row.side == 3 { value } else { -value / 4.0 };
             row.score.margin = Some(Estimate { value, interval: Some([value - 1.0, value + 1.0]) });
         }
-        let [Finding::Seat { best, among: 5 }] = results.findings()[..] else { panic!("not about five seats") };
+        let [Finding::Seat { best, among: 5 }] = results.findings()[..] else {
+            panic!("not about five seats")
+        };
         assert!(matches!(best.basis, Basis::Side(3)));
         best.shows
     };
@@ -47,10 +51,16 @@ fn the_best_of_several_seats_is_held_to_a_higher_standard() {
 #[test]
 fn an_agent_that_cheats_leads_nothing() {
     for design in ["", " --against random"] {
-        let results = play(&format!("pishti cheat:iterations=50 greedy counter{design} --hands 40"));
+        let results =
+            play(&format!("pishti cheat:iterations=50 greedy counter{design} --hands 40"));
         assert_eq!(results.contenders(), [2, 1]);
         assert_eq!(results.ranking().last(), Some(&0));
-        assert!(results.caveats().iter().any(|caveat| matches!(caveat, Caveat::Cheats(agents) if agents == &[0])));
+        assert!(
+            results
+                .caveats()
+                .iter()
+                .any(|caveat| matches!(caveat, Caveat::Cheats(agents) if agents == &[0]))
+        );
     }
 }
 
@@ -68,10 +78,15 @@ fn a_cycle_is_named_and_the_ratings_are_said_to_fit_badly() {
         };
         row.score.win_rate = Some(Estimate { value, interval: Some([value - 0.05, value + 0.05]) });
     }
-    let [Caveat::Cycle(duels), Caveat::PoorFit { misses: 3, tables: 6, worst }] = &results.caveats()[..] else {
+    let [Caveat::Cycle(duels), Caveat::PoorFit { misses: 3, tables: 6, worst }] =
+        &results.caveats()[..]
+    else {
         panic!("{:?}", results.caveats())
     };
-    assert_eq!(duels.iter().map(|duel| (duel.agent, duel.other)).collect::<Vec<_>>(), [(1, 2), (2, 3), (3, 1)]);
+    assert_eq!(
+        duels.iter().map(|duel| (duel.agent, duel.other)).collect::<Vec<_>>(),
+        [(1, 2), (2, 3), (3, 1)]
+    );
     assert!((worst.foretold - 0.5).abs() < 1e-9);
 }
 
@@ -81,7 +96,8 @@ fn a_misfit_counts_only_if_it_is_large_enough_to_matter() {
     results.ratings.fill(Some(Estimate { value: 0.0, interval: None }));
     let mut is_remarked = |value: f64| {
         for row in results.summary.iter_mut().filter(|row| row.meeting.table == 0) {
-            row.score.win_rate = Some(Estimate { value, interval: Some([value - 0.001, value + 0.001]) });
+            row.score.win_rate =
+                Some(Estimate { value, interval: Some([value - 0.001, value + 0.001]) });
         }
         results.caveats().iter().any(|caveat| matches!(caveat, Caveat::PoorFit { .. }))
     };
@@ -108,6 +124,9 @@ fn faults_are_laid_to_the_agent_that_made_them() {
             Some(mirror) => mirror.opponent_faults = 3,
             None => results.summary[0].opponent_faults = 4,
         }
-        assert!(matches!(&results.caveats()[..], [Caveat::Faults(agents)] if agents == expected), "{command}");
+        assert!(
+            matches!(&results.caveats()[..], [Caveat::Faults(agents)] if agents == expected),
+            "{command}"
+        );
     }
 }

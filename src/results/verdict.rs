@@ -17,7 +17,8 @@ pub(crate) const FEWEST_DEALS: u64 = 5;
 pub(crate) enum Finding {
     TooFewDeals,
     Sequential(SprtRow),
-    /// The best seat in self-play. It shows an edge only if that is beyond the luck of the best of `among`.
+    /// The best seat in self-play. It shows an edge only if that is beyond the luck of the best of
+    /// `among`.
     Seat {
         best: Evidence,
         among: usize,
@@ -64,7 +65,11 @@ impl Results {
             return vec![Finding::TooFewDeals];
         }
         if experiment.self_play {
-            return self.swings().into_iter().chain([self.best_seat().unwrap_or(Finding::TooFewDeals)]).collect();
+            return self
+                .swings()
+                .into_iter()
+                .chain([self.best_seat().unwrap_or(Finding::TooFewDeals)])
+                .collect();
         }
         let tests = &self.table_tests();
         let duel = |agent, other| match self.compares_candidates() {
@@ -73,10 +78,13 @@ impl Results {
         };
         let study = if is_budget_study(experiment) {
             let curves = budget_curves(experiment);
-            Some(Finding::Budgets(curves.iter().flat_map(|curve| self.stretches(curve, &duel)).collect()))
+            Some(Finding::Budgets(
+                curves.iter().flat_map(|curve| self.stretches(curve, &duel)).collect(),
+            ))
         } else {
-            is_ablation(experiment)
-                .then(|| Finding::Lone((1..experiment.agents.len()).map(|other| duel(0, other)).collect()))
+            is_ablation(experiment).then(|| {
+                Finding::Lone((1..experiment.agents.len()).map(|other| duel(0, other)).collect())
+            })
         };
         study.into_iter().chain([self.strongest(tests)]).collect()
     }
@@ -86,16 +94,27 @@ impl Results {
         if is_ablation(&self.experiment) { 0 } else { self.contenders()[0] }
     }
 
-    /// Cuts a curve at its best point and around each clear fall, wherever the effect changes there.
-    fn stretches(&self, curve: &Curve<'static>, duel: &dyn Fn(usize, usize) -> Duel) -> Vec<Stretch> {
+    /// Cuts a curve at its best point and around each clear fall, wherever the effect changes
+    /// there.
+    fn stretches(
+        &self,
+        curve: &Curve<'static>,
+        duel: &dyn Fn(usize, usize) -> Duel,
+    ) -> Vec<Stretch> {
         let Curve { parameter, points } = curve;
         let last = points.len() - 1;
         let across = |from: usize, to: usize| duel(points[to].1, points[from].1);
-        let best = self.ranked_candidates().into_iter().find(|&agent| points.iter().any(|point| point.1 == agent));
+        let best = self
+            .ranked_candidates()
+            .into_iter()
+            .find(|&agent| points.iter().any(|point| point.1 == agent));
         let falls = |from: usize| across(from, from + 1).order.is_lt();
-        let is_cut = |&at: &usize| at == 0 || at == last || Some(points[at].1) == best || falls(at - 1) || falls(at);
+        let is_cut = |&at: &usize| {
+            at == 0 || at == last || Some(points[at].1) == best || falls(at - 1) || falls(at)
+        };
         let mut cuts: Vec<usize> = (0..=last).filter(is_cut).collect();
-        let is_needless = |cuts: &[usize]| across(cuts[0], cuts[1]).order == across(cuts[1], cuts[2]).order;
+        let is_needless =
+            |cuts: &[usize]| across(cuts[0], cuts[1]).order == across(cuts[1], cuts[2]).order;
         while let Some(at) = cuts.windows(3).position(is_needless) {
             cuts.remove(at + 1);
         }
@@ -112,12 +131,15 @@ impl Results {
         let contenders = self.contenders();
         match contenders[..] {
             [lone] => {
-                let opponents = (0..self.ratings.len()).filter(|&other| self.row(lone, Some(other)).is_some());
-                Finding::Lone(opponents.map(|other| self.head_to_head(tests, lone, other)).collect())
+                let opponents =
+                    (0..self.ratings.len()).filter(|&other| self.row(lone, Some(other)).is_some());
+                Finding::Lone(
+                    opponents.map(|other| self.head_to_head(tests, lone, other)).collect(),
+                )
             }
-            [best, ref rest @ ..] if self.compares_candidates() => {
-                Finding::Candidates(rest.iter().map(|&other| self.side_by_side(best, other)).collect())
-            }
+            [best, ref rest @ ..] if self.compares_candidates() => Finding::Candidates(
+                rest.iter().map(|&other| self.side_by_side(best, other)).collect(),
+            ),
             _ => Finding::RoundRobin(self.round_robin(tests, &contenders)),
         }
     }
@@ -142,7 +164,8 @@ impl Results {
                 .collect()
         };
         let all: Vec<Vec<Duel>> = ranked.iter().map(|&agent| duels(agent)).collect();
-        // Ratings go by wins and a verdict on hands by margin, so the top of the one need not win the other.
+        // Ratings go by wins and a verdict on hands by margin, so the top of the one need not win
+        // the other.
         let standing = |duels: &Vec<Duel>| duels.iter().map(|duel| duel.order).min();
         all.into_iter().rev().max_by_key(standing).unwrap_or_default()
     }
@@ -166,7 +189,8 @@ impl Results {
             let p = ends[0].1.less(ends[1].1).p_value(0.0, self.deals());
             Some(Swing { agent: rows[0].meeting.agent, ends, is_clear: self.stands_out(p) })
         };
-        let swings: Vec<Swing> = self.details.chunk_by(|a, b| a.meeting == b.meeting).filter_map(swing).collect();
+        let swings: Vec<Swing> =
+            self.details.chunk_by(|a, b| a.meeting == b.meeting).filter_map(swing).collect();
         (!swings.is_empty()).then_some(Finding::Carryover(swings))
     }
 
@@ -175,9 +199,14 @@ impl Results {
             let seat = self.evidence(row.meeting, Basis::Side(row.side), &row.score)?;
             let p = seat.estimate.p_value(seat.metric.par(&self.experiment), row.score.deals);
             let stands_out = seat.shows.is_gt() && self.stands_out(p);
-            Some(Evidence { shows: if stands_out { Ordering::Greater } else { Ordering::Equal }, ..seat })
+            Some(Evidence {
+                shows: if stands_out { Ordering::Greater } else { Ordering::Equal },
+                ..seat
+            })
         });
-        let best = seats.max_by(|a, b| a.shows.cmp(&b.shows).then(a.estimate.value.total_cmp(&b.estimate.value)))?;
+        let best = seats.max_by(|a, b| {
+            a.shows.cmp(&b.shows).then(a.estimate.value.total_cmp(&b.estimate.value))
+        })?;
         Some(Finding::Seat { best, among: self.seat_tests() })
     }
 }

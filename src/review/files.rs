@@ -1,4 +1,5 @@
-//! The two files of a review, which replace only what an earlier review wrote and nobody has changed.
+//! The two files of a review, which replace only what an earlier review wrote and nobody has
+//! changed.
 //!
 //! The page ends with a seal that holds the hashes of the sheet and of the page before it.
 
@@ -25,8 +26,15 @@ fn seal(sheet_hash: &str, page: &str) -> String {
 
 /// The names in the folder that a review would take, and that are not as one left them.
 fn foreign(folder: &Folder) -> Vec<&'static str> {
-    let size =
-        |name| folder.path().join(name).symlink_metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
+    let size = |name| {
+        folder
+            .path()
+            .join(name)
+            .symlink_metadata()
+            .ok()
+            .filter(|file| file.is_file())
+            .map(|file| file.len())
+    };
     let vouched_hash = || {
         size(PAGE).filter(|&size| size <= PAGE_LIMIT)?;
         let text = fs::read_to_string(folder.path().join(PAGE)).ok()?;
@@ -40,7 +48,10 @@ fn foreign(folder: &Folder) -> Vec<&'static str> {
     };
     let vouched = vouched_hash();
     let ours = [(PAGE, vouched.is_some()), (SHEET, vouched.is_some() && vouched == sheet_hash())];
-    ours.into_iter().filter(|&(name, is_ours)| !is_ours && folder.has(name)).map(|(name, _)| name).collect()
+    ours.into_iter()
+        .filter(|&(name, is_ours)| !is_ours && folder.has(name))
+        .map(|(name, _)| name)
+        .collect()
 }
 
 pub(super) struct Files {
@@ -55,7 +66,8 @@ impl Files {
         let folder = Folder::lock(path, context)?;
         if let Some(name) = foreign(&folder).first() {
             refuse!(
-                "{} is in the way, and is not known to be as a review left it; move it, or choose another folder with --out",
+                "{} is in the way, and is not known to be as a review left it; move it, or choose \
+                 another folder with --out",
                 path.join(name).display()
             );
         }

@@ -70,14 +70,25 @@ impl Reviewing {
 
 impl Logged {
     /// Checks the line, and finds the choices of the agent with this label, or of all.
-    pub(super) fn new(number: u64, line: &LogLine, label: Option<&str>, registry: &Registry) -> Result<Self> {
+    pub(super) fn new(
+        number: u64,
+        line: &LogLine,
+        label: Option<&str>,
+        registry: &Registry,
+    ) -> Result<Self> {
         let reviewing: &Reviewing = registry.part(registry.find_game(line.game())?);
         (reviewing.read)(number, line, label, registry)
     }
 
-    fn of<G: Game>(number: u64, line: &LogLine, label: Option<&str>, registry: &Registry) -> Result<Self> {
+    fn of<G: Game>(
+        number: u64,
+        line: &LogLine,
+        label: Option<&str>,
+        registry: &Registry,
+    ) -> Result<Self> {
         let labels = line.seat_labels(G::SEATS);
-        let seats: Vec<usize> = (0..G::SEATS).filter(|&seat| label.is_none_or(|label| label == labels[seat])).collect();
+        let seats: Vec<usize> =
+            (0..G::SEATS).filter(|&seat| label.is_none_or(|label| label == labels[seat])).collect();
         let mut choices = Vec::new();
         let mut faults = vec![0; G::SEATS];
         let mut hands = 0;
@@ -87,7 +98,11 @@ impl Logged {
             if line.is_fault(hand_number, hand.moves().len()) {
                 faults[position.seat] += 1;
             } else if seats.contains(&position.seat) && position.legal_moves().len() > 1 {
-                choices.push(Dilemma { hand: hand_number, turn: hand.moves().len(), seat: position.seat });
+                choices.push(Dilemma {
+                    hand: hand_number,
+                    turn: hand.moves().len(),
+                    seat: position.seat,
+                });
             }
         })?;
         let agents: Vec<_> = (0..G::SEATS).map(|seat| AgentSpec::logged(line, seat)).collect();
@@ -98,7 +113,10 @@ impl Logged {
             labels,
             seats,
             deal,
-            cheats: agents.iter().map(|agent| agent.as_ref().is_some_and(AgentSpec::cheats)).collect(),
+            cheats: agents
+                .iter()
+                .map(|agent| agent.as_ref().is_some_and(AgentSpec::cheats))
+                .collect(),
             faults,
             decisions: G::PRESENT.decisions(),
             is_anonymous: has_estimator::<G>(registry) && agents.iter().all(Option::is_none),
@@ -126,8 +144,12 @@ impl Logged {
 
 /// What a review asks of a match.
 pub(super) trait Reviewable: Send + Sync {
-    fn luck_free(&self, known: &[(usize, AgentSpec)], faults: &[usize], registry: &Registry)
-    -> Option<Result<Margins>>;
+    fn luck_free(
+        &self,
+        known: &[(usize, AgentSpec)],
+        faults: &[usize],
+        registry: &Registry,
+    ) -> Option<Result<Margins>>;
     fn judge(&self, choice: Dilemma, panel: &Panel) -> Result<Verdict>;
     /// A hand as the page's script draws it. `verdicts` are by turn.
     fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value;
@@ -176,7 +198,8 @@ impl<G: Game> Reviewable for Match<G> {
             world.step(mv);
         }
         let mut end = table(&world);
-        end["caption"] = if world.is_over() { "The hand is over" } else { "The log stops here" }.into();
+        end["caption"] =
+            if world.is_over() { "The hand is over" } else { "The log stops here" }.into();
         if let Some(points) = world.signed_points() {
             let result = |seat| points_in_words(points[seat]) + &result_note(&world, seat);
             end["standings"] = (0..G::SEATS).map(result).collect();
@@ -206,9 +229,13 @@ fn opinion(verdict: &Verdict) -> Value {
 
 /// Every card in sight of any seat, and what decides who sees which.
 fn table<G: Game>(world: &World<G>) -> Value {
-    let (scene, seats) = (G::PRESENT.picture(world), || (0..G::SEATS).map(|seat| world.position_of(seat)));
-    let exposed = seats().fold(CardSet::EMPTY, |cards, position| cards | G::PRESENT.exposed(&position, position.seat));
-    let peekers = seats().filter(|position| !position.view.peeked.is_empty()).map(|position| position.seat);
+    let scene = G::PRESENT.picture(world);
+    let seats = || (0..G::SEATS).map(|seat| world.position_of(seat));
+    let exposed = seats().fold(CardSet::EMPTY, |cards, position| {
+        cards | G::PRESENT.exposed(&position, position.seat)
+    });
+    let peekers =
+        seats().filter(|position| !position.view.peeked.is_empty()).map(|position| position.seat);
     json!({
         "hands": seats().map(|position| spaced(G::in_order(position.view.hand))).collect::<Value>(),
         "exposed": exposed.to_string(),

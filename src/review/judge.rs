@@ -1,7 +1,7 @@
 //! What one choice cost, judged on what its seat knew.
 //!
-//! The best of several noisy values is too high, so one rating picks the adviser's move and fresh ones
-//! measure its lead. A lead that they cannot tell from zero is no loss.
+//! The best of several noisy values is too high, so one rating picks the adviser's move and fresh
+//! ones measure its lead. A lead that they cannot tell from zero is no loss.
 
 use crate::{
     agent::{Assessment, Factory, Player},
@@ -84,7 +84,10 @@ impl<G: Game> Judge<G> {
         let game = Match::<G>::hand(1, 0);
         let Some(position) = game.position() else { return Ok(()) };
         if self.rate(&position, &mut Rng::new(0))?.moves.iter().all(|rated| rated.value.is_none()) {
-            refuse!("it gives no values to moves, so it cannot say what one cost; `expert`, `ismcts` and `mc` do");
+            refuse!(
+                "it gives no values to moves, so it cannot say what one cost; `expert`, `ismcts` \
+                 and `mc` do"
+            );
         }
         Ok(())
     }
@@ -95,13 +98,23 @@ impl<G: Game> Judge<G> {
         self.adviser.rate(position, rng)
     }
 
-    pub(super) fn judge(&mut self, position: &Position<'_, G>, played: G::Move, seed: u64) -> Result<Verdict> {
+    pub(super) fn judge(
+        &mut self,
+        position: &Position<'_, G>,
+        played: G::Move,
+        seed: u64,
+    ) -> Result<Verdict> {
         let mut rng = Rng::new(seed);
         let first = self.rate(position, &mut rng)?;
         let drew_lots = rng.word() != Rng::new(seed).word();
         let best = first.moves.first().map_or(played, |rated| rated.mv);
-        let factor = if first.scale == Scale::Win { worth_of_game::<G>(&position.stakes).into() } else { 1.0 };
-        let gap = |rating: &Assessment<_>| Some(factor * (value(rating, best)? - value(rating, played)?));
+        let factor = if first.scale == Scale::Win {
+            worth_of_game::<G>(&position.stakes).into()
+        } else {
+            1.0
+        };
+        let gap =
+            |rating: &Assessment<_>| Some(factor * (value(rating, best)? - value(rating, played)?));
         let stand_in = |mv| G::representative(position.view, mv).unwrap_or(mv);
         let key = Key::new("review", seed).with(position.key() as u64);
 
@@ -111,24 +124,38 @@ impl<G: Game> Judge<G> {
             None => None,
             Some(first_gap) => {
                 fresh.push(self.rate(position, &mut key.with(0).stream())?);
-                // A small search may repeat itself by chance, and an agent may have dice of its own.
+                // A small search may repeat itself by chance, and an agent may have dice of its
+                // own.
                 if !drew_lots && fresh[0] == first {
                     Some(Lead::measured(&[first_gap]))
                 } else {
                     for number in 1..FRESH_RATINGS {
                         fresh.push(self.rate(position, &mut key.with(number).stream())?);
                     }
-                    fresh.iter().map(gap).collect::<Option<Vec<_>>>().map(|gaps| Lead::measured(&gaps))
+                    fresh
+                        .iter()
+                        .map(gap)
+                        .collect::<Option<Vec<_>>>()
+                        .map(|gaps| Lead::measured(&gaps))
                 }
             }
         };
-        let lead = lead.map_or_else(|| self.play_out(position, [best, played], &mut key.stream()), Ok)?;
+        let lead =
+            lead.map_or_else(|| self.play_out(position, [best, played], &mut key.stream()), Ok)?;
 
         let mean = |mv| {
             let values: Vec<f64> = fresh.iter().filter_map(|rating| value(rating, mv)).collect();
-            if values.is_empty() { value(&first, mv) } else { Some(values.iter().sum::<f64>() / values.len() as f64) }
+            if values.is_empty() {
+                value(&first, mv)
+            } else {
+                Some(values.iter().sum::<f64>() / values.len() as f64)
+            }
         };
-        let kept = first.moves.iter().enumerate().filter(|&(place, rated)| place < VALUES_KEPT || rated.mv == played);
+        let kept = first
+            .moves
+            .iter()
+            .enumerate()
+            .filter(|&(place, rated)| place < VALUES_KEPT || rated.mv == played);
         Ok(Verdict {
             played: played.to_string(),
             best: if stand_in(played) == stand_in(best) { played } else { best }.to_string(),
@@ -140,14 +167,22 @@ impl<G: Game> Judge<G> {
     }
 
     /// Plays both moves out with the same guesses at the hidden cards, and the same luck.
-    fn play_out(&mut self, position: &Position<'_, G>, moves: [G::Move; 2], rng: &mut Rng) -> Result<Lead> {
+    fn play_out(
+        &mut self,
+        position: &Position<'_, G>,
+        moves: [G::Move; 2],
+        rng: &mut Rng,
+    ) -> Result<Lead> {
         let mut gaps = Vec::new();
         for _ in 0..PLAYOUTS {
-            let (guess, luck) = (position.sample(rng), rng.word());
+            let guess = position.sample(rng);
+            let luck = rng.word();
             let [best, played] = moves.map(|mv| {
                 let mut world = guess;
                 world.step(mv);
-                self.playout.play_out(&mut world, &mut Rng::new(luck)).map(|()| world.reward(position.seat))
+                self.playout
+                    .play_out(&mut world, &mut Rng::new(luck))
+                    .map(|()| world.reward(position.seat))
             });
             gaps.extend(best?.zip(played?).map(|(best, played)| best - played));
         }

@@ -47,7 +47,8 @@ pub(crate) struct Review<'a> {
 }
 
 impl Review<'_> {
-    /// If it is halted or the adviser fails, the games that are done are kept, and the error comes with them.
+    /// If it is halted or the adviser fails, the games that are done are kept, and the error comes
+    /// with them.
     pub(crate) fn run(self, context: &Context) -> Result<(Summary, Option<Error>)> {
         let mut survey = Survey::of(self.log, self.label, context.registry, context.halt)?;
         let surroundings = Surroundings { halt: context.halt.clone(), ..Surroundings::default() };
@@ -61,15 +62,25 @@ impl Review<'_> {
         }
         advisers.dedup();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).build();
-        let pool = pool.map_err(|cause| Error::failed(format!("cannot start {} threads: {cause}", context.threads)))?;
+        let pool = pool.map_err(|cause| {
+            Error::failed(format!("cannot start {} threads: {cause}", context.threads))
+        })?;
         let mut files = self.out.map(|out| Files::claim(out, context)).transpose()?;
         files.iter_mut().try_for_each(|files| files.add_rows(sheet::HEADER))?;
 
-        let (mut summary, mut gallery) = (Summary::new(&advisers.join(" and "), survey.games), Gallery::default());
-        let (mut waiting, mut played, total) = (VecDeque::new(), 0, survey.choices);
+        let mut summary = Summary::new(&advisers.join(" and "), survey.games);
+        let mut gallery = Gallery::default();
+        let mut waiting = VecDeque::new();
+        let mut played = 0;
+        let total = survey.choices;
         let mut stop = None;
         while stop.is_none() {
-            (context.notify)(Notice::Progress { played, total, unit: "choice", may_end_early: false });
+            (context.notify)(Notice::Progress {
+                played,
+                total,
+                unit: "choice",
+                may_end_early: false,
+            });
             fill(&mut waiting, &mut survey, BATCH * context.threads, context.registry)?;
             if waiting.is_empty() {
                 break;
@@ -105,7 +116,12 @@ fn open_choices(game: &Logged) -> usize {
 }
 
 /// Reads games until `size` choices are waiting, or as many games that have none.
-fn fill(waiting: &mut VecDeque<Logged>, survey: &mut Survey, size: usize, registry: &Registry) -> Result<()> {
+fn fill(
+    waiting: &mut VecDeque<Logged>,
+    survey: &mut Survey,
+    size: usize,
+    registry: &Registry,
+) -> Result<()> {
     let mut open: usize = waiting.iter().map(open_choices).sum();
     while open < size && waiting.len() < size {
         let Some(game) = survey.next_game(registry)? else { break };
@@ -123,19 +139,26 @@ fn judge_batch(
     pool: &ThreadPool,
     halt: &Halt,
 ) -> Result<usize> {
-    let open = waiting
-        .iter()
-        .enumerate()
-        .flat_map(|(place, game)| game.choices[game.verdicts.len()..].iter().map(move |&choice| (place, choice)));
+    let open = waiting.iter().enumerate().flat_map(|(place, game)| {
+        game.choices[game.verdicts.len()..].iter().map(move |&choice| (place, choice))
+    });
     let batch: Vec<_> = open.take(size).collect();
     let judge = |&(place, choice): &(usize, game::Dilemma)| {
         let game = &waiting[place];
-        let judged = (!halt.is_raised()).then(|| catch_unwind(AssertUnwindSafe(|| game.record.judge(choice, panel))));
+        let judged = (!halt.is_raised())
+            .then(|| catch_unwind(AssertUnwindSafe(|| game.record.judge(choice, panel))));
         // A search that was halted has only part of its values.
-        let verdict = judged.filter(|_| !halt.is_raised()).ok_or_else(|| Error::interrupted("Interrupted."))?;
-        verdict.unwrap_or_else(|_| Err(Error::failed("it panicked; its message is above"))).map_err(|why| {
-            why.at(format_args!("the adviser, at {}:{} of game {}", choice.hand, choice.turn, game.number))
-        })
+        let verdict = judged
+            .filter(|_| !halt.is_raised())
+            .ok_or_else(|| Error::interrupted("Interrupted."))?;
+        verdict.unwrap_or_else(|_| Err(Error::failed("it panicked; its message is above"))).map_err(
+            |why| {
+                why.at(format_args!(
+                    "the adviser, at {}:{} of game {}",
+                    choice.hand, choice.turn, game.number
+                ))
+            },
+        )
     };
     let verdicts: Vec<_> = pool.install(|| batch.par_iter().with_max_len(1).map(judge).collect());
     for (&(place, _), verdict) in batch.iter().zip(verdicts) {

@@ -12,7 +12,8 @@ const MOST_GAMES: usize = 25;
 /// Of one game.
 const MOST_HANDS: usize = 20;
 /// Nothing may be loaded or sent.
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 /// The most costly games so far, in order, each with its loss and as JSON.
 #[derive(Default)]
@@ -33,7 +34,10 @@ impl Gallery {
         hands.sort_unstable();
         let draw = |hand: usize| {
             let judged = game.judged().filter(|(choice, _)| choice.hand == hand);
-            game.record.draw(hand, &judged.map(|(choice, verdict)| (choice.turn, verdict)).collect::<Vec<_>>())
+            game.record.draw(
+                hand,
+                &judged.map(|(choice, verdict)| (choice.turn, verdict)).collect::<Vec<_>>(),
+            )
         };
         let drawn = json!({
             "number": game.number,
@@ -67,13 +71,16 @@ pub(super) fn page(summary: &Summary, gallery: &Gallery) -> String {
                 noscript { p { "Stepping through the games needs JavaScript." } }
                 @if !games.is_empty() { (viewer()) }
                 p.note {
-                    "This page holds at most " (MOST_GAMES) " games, the most costly first, and of each its "
+                    "This page holds at most " (MOST_GAMES) " games, the most costly first, and \
+                     of each its "
                     (MOST_HANDS) " most costly hands. review.csv has every choice."
                 }
                 @for note in summary.notes() { p.note { (note) } }
                 @for listing in summary.listings() { (table(&listing)) }
                 @if !games.is_empty() {
-                    script #games type="application/json" { "[" (PreEscaped(games.join(",\n"))) "]" }
+                    script #games type="application/json" {
+                        "[" (PreEscaped(games.join(",\n"))) "]"
+                    }
                     script type="module" { (PreEscaped(include_str!("page.js"))) }
                 }
             }
@@ -104,7 +111,8 @@ fn viewer() -> Markup {
                 section aria-live="polite" { h2 #move {} p #opinion {} table #values {} }
                 h2 { "The costliest moves of this game" }
                 ol #mistakes {}
-                p.note { "Keys: ← → step, Home and End, n and p jump to mistakes, v changes the view. A tap on the table steps too." }
+                p.note { "Keys: ← → step, Home and End, n and p jump to mistakes, v changes the \
+                     view. A tap on the table steps too." }
             }
         }
     }
@@ -115,9 +123,17 @@ fn table(Grid { title, header, text_columns, rows }: &Grid) -> Markup {
         h2 { (title) }
         .scroll {
             table {
-                tr { @for (column, cell) in header.iter().enumerate() { th.number[column >= *text_columns] { (cell) } } }
+                tr {
+                    @for (column, cell) in header.iter().enumerate() {
+                        th.number[column >= *text_columns] { (cell) }
+                    }
+                }
                 @for row in rows {
-                    tr { @for (column, cell) in row.iter().enumerate() { td.number[column >= *text_columns] { (cell) } } }
+                    tr {
+                        @for (column, cell) in row.iter().enumerate() {
+                            td.number[column >= *text_columns] { (cell) }
+                        }
+                    }
                 }
             }
         }

@@ -31,15 +31,24 @@ impl Panel {
         surroundings: &Surroundings,
     ) -> Result<()> {
         let game = GameKind::of::<G>();
-        let playout = AgentSpec::parse(registry.agent_or(game, PLAYOUT_AGENT, "random"), game, registry)?;
-        let factories = [registry.factory(adviser, surroundings)?, registry.factory(&playout, surroundings)?];
+        let playout =
+            AgentSpec::parse(registry.agent_or(game, PLAYOUT_AGENT, "random"), game, registry)?;
+        let factories =
+            [registry.factory(adviser, surroundings)?, registry.factory(&playout, surroundings)?];
         let mut judge = Judge::<G>::new(&factories)?;
-        judge.check().map_err(|why| why.at(format_args!("the adviser {}", quoted(&adviser.label))))?;
+        judge
+            .check()
+            .map_err(|why| why.at(format_args!("the adviser {}", quoted(&adviser.label))))?;
         self.0.push(Box::new(Bench { factories, idle: Mutex::new(vec![judge]) }));
         Ok(())
     }
 
-    pub(super) fn judge<G: Game>(&self, position: &Position<'_, G>, played: G::Move, seed: u64) -> Result<Verdict> {
+    pub(super) fn judge<G: Game>(
+        &self,
+        position: &Position<'_, G>,
+        played: G::Move,
+        seed: u64,
+    ) -> Result<Verdict> {
         let bench = self
             .0
             .iter()

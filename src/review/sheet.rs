@@ -8,8 +8,8 @@ use crate::{
     text::{csv_field, is_formula},
 };
 
-pub(super) const HEADER: &str =
-    "game,hand,move,seat,agent,played,best,loss,kind,gap,error,basis,scale,played_value,best_value\n";
+pub(super) const HEADER: &str = "game,hand,move,seat,agent,played,best,loss,kind,gap,error,\
+    basis,scale,played_value,best_value\n";
 
 /// Another engine's log may have any label, and a spreadsheet must not run it.
 fn as_text(label: &str) -> String {
@@ -21,7 +21,11 @@ pub(super) fn rows(game: &Logged) -> String {
     let mut text = String::new();
     for (choice, verdict) in game.judged() {
         let [played_value, best_value] = [&verdict.played, &verdict.best].map(|mv| {
-            let value = verdict.values.iter().find(|(listed, _)| listed == mv).and_then(|&(_, value)| value);
+            let value = verdict
+                .values
+                .iter()
+                .find(|(listed, _)| listed == mv)
+                .and_then(|&(_, value)| value);
             value.map_or(String::new(), |value| format!("{value:.6}"))
         });
         let lead = verdict.lead;

@@ -118,7 +118,8 @@ impl Summary {
 
     fn account(&mut self, game: &Logged, label: &str) -> &mut Account {
         let kind = game.kind;
-        let found = self.accounts.iter().position(|account| account.kind == kind && account.label == label);
+        let found =
+            self.accounts.iter().position(|account| account.kind == kind && account.label == label);
         let place = found.unwrap_or_else(|| {
             let by_decision = game.decisions.iter().map(|&decision| (decision, 0)).collect();
             self.accounts.push(Account {
@@ -153,16 +154,20 @@ impl Summary {
                 account.mistakes += u64::from(loss > 0);
                 account.within_noise += verdict.lead.gap - loss;
                 let sums = account.by_decision.iter_mut();
-                sums.filter(|(decision, _)| *decision == verdict.decision).for_each(|(_, sum)| *sum += loss);
+                sums.filter(|(decision, _)| *decision == verdict.decision)
+                    .for_each(|(_, sum)| *sum += loss);
             }
             account.loss.add(game.deal, total, game.hands);
         }
         for (choice, verdict) in game.judged() {
             self.by_playouts += u64::from(verdict.lead.by_playouts);
             self.by_chances += u64::from(verdict.scale == Scale::Win);
-            let place = self.worst.partition_point(|other| other.verdict.lead.loss() >= verdict.lead.loss());
+            let place = self
+                .worst
+                .partition_point(|other| other.verdict.lead.loss() >= verdict.lead.loss());
             if place < WORST_MOVES && verdict.lead.loss() > 0 {
-                let (label, verdict) = (game.labels[choice.seat].clone(), verdict.clone());
+                let label = game.labels[choice.seat].clone();
+                let verdict = verdict.clone();
                 self.worst.insert(place, Blunder { game: game.number, choice, label, verdict });
                 self.worst.truncate(WORST_MOVES);
             }
@@ -171,7 +176,10 @@ impl Summary {
 
     fn add_margins(&mut self, game: &Logged, seat: usize) {
         let Some(margins) = &game.margins else { return };
-        let pairing = self.pairings.entry([seat, 1 - seat].map(|seat| game.labels[seat].clone())).or_default();
+        let pairing = self
+            .pairings
+            .entry([seat, 1 - seat].map(|seat| game.labels[seat].clone()))
+            .or_default();
         pairing.is_void |= margins.is_err();
         if let Ok(margins) = margins {
             let sign = if seat == 0 { 1 } else { -1 };
@@ -185,7 +193,11 @@ impl Summary {
         let games = if self.is_complete() {
             counted(self.games, "game")
         } else {
-            format!("the first {} of {} (UNFINISHED)", grouped(self.games), counted(self.wanted, "game"))
+            format!(
+                "the first {} of {} (UNFINISHED)",
+                grouped(self.games),
+                counted(self.wanted, "game")
+            )
         };
         format!("{} in {games}, judged by {}", counted(choices, "choice"), quoted(&self.adviser))
     }
@@ -199,7 +211,14 @@ impl Summary {
             let accounts = || self.accounts.iter().filter(|account| account.kind == kind);
             listings.push(Grid {
                 title: format!("Points lost a hand in {}", kind.name()),
-                header: vec!["agent", "loss (95% interval)", "within noise", "mistakes", "choices", "hands"],
+                header: vec![
+                    "agent",
+                    "loss (95% interval)",
+                    "within noise",
+                    "mistakes",
+                    "choices",
+                    "hands",
+                ],
                 text_columns: 1,
                 rows: accounts().map(Account::totals).collect(),
             });
@@ -207,7 +226,11 @@ impl Summary {
                 title: "By kind of decision".to_owned(),
                 header: ["agent"]
                     .into_iter()
-                    .chain(accounts().take(1).flat_map(|first| first.by_decision.iter().map(|&(decision, _)| decision)))
+                    .chain(
+                        accounts().take(1).flat_map(|first| {
+                            first.by_decision.iter().map(|&(decision, _)| decision)
+                        }),
+                    )
                     .collect(),
                 text_columns: 1,
                 rows: accounts().map(Account::by_decision).collect(),
@@ -217,7 +240,11 @@ impl Summary {
             title: "Points a hand".to_owned(),
             header: vec!["agent", "against", "luck-free margin (95% interval)", "margin", "hands"],
             text_columns: 2,
-            rows: self.pairings.iter().filter_map(|(labels, pairing)| pairing.row(labels)).collect(),
+            rows: self
+                .pairings
+                .iter()
+                .filter_map(|(labels, pairing)| pairing.row(labels))
+                .collect(),
         });
         listings.push(Grid {
             title: "The worst moves (hands and moves count from 0)".to_owned(),
@@ -231,19 +258,22 @@ impl Summary {
 
     pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes = vec![format!(
-            "A loss is the opinion of {}, from what that seat knew, and no proof. A gap that it cannot tell from \
-             noise is not counted as one; the sum of those stands under `within noise`.",
+            "A loss is the opinion of {}, from what that seat knew, and no proof. A gap that it \
+             cannot tell from noise is not counted as one; the sum of those stands under `within \
+             noise`.",
             quoted(&self.adviser)
         )];
         if self.by_chances > 0 {
             notes.push(format!(
-                "For {} it gave the chance to win the game, which counts as the points that are worth as much.",
+                "For {} it gave the chance to win the game, which counts as the points that are \
+                 worth as much.",
                 counted(self.by_chances, "choice")
             ));
         }
         if self.by_playouts > 0 {
             notes.push(format!(
-                "It had no value for the move of {}; there `{PLAYOUT_AGENT}` played that move and the best one out.",
+                "It had no value for the move of {}; there `{PLAYOUT_AGENT}` played that move and \
+                 the best one out.",
                 counted(self.by_playouts, "choice")
             ));
         }
@@ -255,17 +285,23 @@ impl Summary {
         }
         for ([agent, opponent], _) in self.pairings.iter().filter(|(_, pairing)| pairing.is_void) {
             notes.push(format!(
-                "There is no luck-free margin of {} against {}: some moves are not those of the agent that the \
-                 log names.",
+                "There is no luck-free margin of {} against {}: some moves are not those of the \
+                 agent that the log names.",
                 quoted(agent),
                 quoted(opponent)
             ));
         }
         if self.faults > 0 {
-            notes.push(format!("Not judged: {} that made up for faults.", counted(self.faults, "random move")));
+            notes.push(format!(
+                "Not judged: {} that made up for faults.",
+                counted(self.faults, "random move")
+            ));
         }
         if self.undos > 0 {
-            notes.push(format!("Not judged: {} that a player took back.", counted(self.undos, "move")));
+            notes.push(format!(
+                "Not judged: {} that a player took back.",
+                counted(self.undos, "move")
+            ));
         }
         notes
     }
@@ -276,7 +312,8 @@ fn shortened(label: &str) -> String {
         // The end of a long command is what tells it from the others.
         Some(_) => {
             let letters: Vec<char> = label.chars().collect();
-            let [start, end] = [0, letters.len() - LABEL_WIDTH / 2].map(|from| &letters[from..][..LABEL_WIDTH / 2]);
+            let [start, end] = [0, letters.len() - LABEL_WIDTH / 2]
+                .map(|from| &letters[from..][..LABEL_WIDTH / 2]);
             start.iter().chain(&['…']).chain(end).collect()
         }
         None => label.to_owned(),
@@ -293,7 +330,13 @@ impl Pairing {
             })
         };
         let hands = grouped(self.plain.hands);
-        Some(vec![shortened(agent), shortened(opponent), shown(&self.luck_free)?, shown(&self.plain)?, hands])
+        Some(vec![
+            shortened(agent),
+            shortened(opponent),
+            shown(&self.luck_free)?,
+            shown(&self.plain)?,
+            hands,
+        ])
     }
 }
 
@@ -311,13 +354,15 @@ impl Account {
             Some([low, high]) => format!("{:.2} ({:.2} to {high:.2})", loss.value, low.max(0.0)),
             None => format!("{:.2}", loss.value),
         });
-        let [hands, choices, mistakes] = [self.loss.hands, self.choices, self.mistakes].map(grouped);
+        let [hands, choices, mistakes] =
+            [self.loss.hands, self.choices, self.mistakes].map(grouped);
         let noise = format!("{:+.2}", self.per_hand(self.within_noise));
         vec![self.name(), loss, noise, mistakes, choices, hands]
     }
 
     fn by_decision(&self) -> Vec<String> {
-        let losses = self.by_decision.iter().map(|&(_, loss)| format!("{:.2}", self.per_hand(loss)));
+        let losses =
+            self.by_decision.iter().map(|&(_, loss)| format!("{:.2}", self.per_hand(loss)));
         [self.name()].into_iter().chain(losses).collect()
     }
 }
@@ -325,8 +370,10 @@ impl Account {
 impl Blunder {
     fn row(&self) -> Vec<String> {
         let Self { game, choice, label, verdict } = self;
-        let (moment, loss) = (format!("{}:{}", choice.hand, choice.turn), verdict.lead.loss() as f64 * UNIT);
-        let (played, best) = (verdict.played.clone(), verdict.best.clone());
+        let moment = format!("{}:{}", choice.hand, choice.turn);
+        let loss = verdict.lead.loss() as f64 * UNIT;
+        let played = verdict.played.clone();
+        let best = verdict.best.clone();
         vec![shortened(label), played, best, format!("{loss:.2}"), game.to_string(), moment]
     }
 }

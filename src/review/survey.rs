@@ -27,30 +27,46 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(mut log: LogReader, label: Option<&str>, registry: &Registry, halt: &Halt) -> Result<Self> {
+    pub(super) fn of(
+        mut log: LogReader,
+        label: Option<&str>,
+        registry: &Registry,
+        halt: &Halt,
+    ) -> Result<Self> {
         let unwritable = |cause: io::Error| Error::unwritable(&std::env::temp_dir(), &cause);
         let mut spool = BufWriter::new(tempfile::tempfile().map_err(unwritable)?);
-        let (mut kinds, mut labels, mut games, mut choices) = (Vec::new(), BTreeSet::new(), 0, 0);
+        let mut kinds = Vec::new();
+        let mut labels = BTreeSet::new();
+        let mut games = 0;
+        let mut choices = 0;
         while let Some((number, line)) = log.next_game()? {
             if halt.is_raised() {
                 return Err(Error::interrupted("Interrupted."));
             }
-            let game = Logged::new(number, &line, label, registry).map_err(|why| why.at(line.place()))?;
+            let game =
+                Logged::new(number, &line, label, registry).map_err(|why| why.at(line.place()))?;
             if labels.len() <= MOST_LABELS {
                 labels.extend(game.labels);
             }
             if label.is_none() && labels.len() > MOST_LABELS {
-                refuse!("a review takes at most {} agents; pick one with --label", grouped(MOST_LABELS as u64));
+                refuse!(
+                    "a review takes at most {} agents; pick one with --label",
+                    grouped(MOST_LABELS as u64)
+                );
             }
             if !game.seats.is_empty() {
                 kinds.extend((!kinds.contains(&game.kind)).then_some(game.kind));
-                (games, choices) = (games + 1, choices + game.choices.len() as u64);
+                games = games + 1;
+                choices = choices + game.choices.len() as u64;
                 writeln!(spool, "{number}\n{}", line.text()).map_err(unwritable)?;
             }
         }
         if let Some(label) = label.filter(|_| games == 0) {
             let known = listed(labels.iter().take(30).map(|label| quoted(label)), "and");
-            refuse!("no agent is labelled {} in the games to review, which have {known}", quoted(label));
+            refuse!(
+                "no agent is labelled {} in the games to review, which have {known}",
+                quoted(label)
+            );
         }
         let mut spool = spool.into_inner().map_err(|cause| unwritable(cause.into_error()))?;
         spool.rewind().map_err(unwritable)?;

@@ -9,7 +9,8 @@ use crate::{
     rng::Rng,
 };
 
-/// Values a card by its place in the hand times `slope`, with noise of about one point if `is_noisy`.
+/// Values a card by its place in the hand times `slope`, with noise of about one point if
+/// `is_noisy`.
 struct Slope {
     slope: f64,
     is_noisy: bool,
@@ -21,8 +22,18 @@ impl Agent<Pishti> for Slope {
         position.legal_moves()[0]
     }
 
-    fn rate(&mut self, position: &Position<'_, Pishti>, rng: &mut Rng) -> Result<Option<Assessment<Card>>> {
-        let mut noise = || if self.is_noisy { (0..12).map(|_| rng.below(1001) as f64 / 1e3 - 0.5).sum() } else { 0.0 };
+    fn rate(
+        &mut self,
+        position: &Position<'_, Pishti>,
+        rng: &mut Rng,
+    ) -> Result<Option<Assessment<Card>>> {
+        let mut noise = || {
+            if self.is_noisy {
+                (0..12).map(|_| rng.below(1001) as f64 / 1e3 - 0.5).sum()
+            } else {
+                0.0
+            }
+        };
         let rate = |(place, card)| Rated::new(card, self.slope * place as f64 + noise());
         let mut moves: Vec<_> = position.legal_moves().into_iter().enumerate().map(rate).collect();
         moves.sort_by(|a, b| b.value.partial_cmp(&a.value).unwrap());
@@ -42,21 +53,31 @@ fn log(hands: u64) -> String {
     (0..hands).map(line).collect()
 }
 
-fn review(log: &str, registry: &Registry, halt: &Halt, out: &Path) -> Result<(Summary, Option<Error>)> {
+fn review(
+    log: &str,
+    registry: &Registry,
+    halt: &Halt,
+    out: &Path,
+) -> Result<(Summary, Option<Error>)> {
     let resolve = &|game| AgentSpec::parse("judge", game, registry);
-    let review = Review { log: LogReader::of_line(log.to_owned()), label: None, resolve, out: Some(out) };
+    let review =
+        Review { log: LogReader::of_line(log.to_owned()), label: None, resolve, out: Some(out) };
     review.run(&Context { registry, threads: 1, halt, notify: &|_| () })
 }
 
 /// The mean of `loss` and of `gap` over the choices among four cards.
 fn means(slope: f64, is_noisy: bool, scale: Scale) -> [f64; 2] {
-    let registry = Registry::new().add("judge", 1, "", move || Slope { slope, is_noisy, scale }).unwrap();
+    let registry =
+        Registry::new().add("judge", 1, "", move || Slope { slope, is_noisy, scale }).unwrap();
     let out = tempfile::tempdir().unwrap();
     review(&log(40), &registry, &Halt::new(), out.path()).unwrap();
-    let rows = csv::Reader::from_path(out.path().join(SHEET)).unwrap().into_records().map(Result::unwrap);
+    let rows =
+        csv::Reader::from_path(out.path().join(SHEET)).unwrap().into_records().map(Result::unwrap);
     let rows: Vec<_> = rows.filter(|row| row[2].parse::<usize>().unwrap() % 8 < 2).collect();
     assert_eq!(rows.len(), 40 * 12);
-    [7, 9].map(|column| rows.iter().map(|row| row[column].parse::<f64>().unwrap()).sum::<f64>() / rows.len() as f64)
+    [7, 9].map(|column| {
+        rows.iter().map(|row| row[column].parse::<f64>().unwrap()).sum::<f64>() / rows.len() as f64
+    })
 }
 
 #[test]
@@ -89,7 +110,11 @@ impl Agent<Pishti> for Quitter {
         position.legal_moves()[0]
     }
 
-    fn rate(&mut self, position: &Position<'_, Pishti>, rng: &mut Rng) -> Result<Option<Assessment<Card>>> {
+    fn rate(
+        &mut self,
+        position: &Position<'_, Pishti>,
+        rng: &mut Rng,
+    ) -> Result<Option<Assessment<Card>>> {
         if self.1.fetch_add(1, std::sync::atomic::Ordering::SeqCst) == 300 {
             self.0.raise();
         }
@@ -99,7 +124,9 @@ impl Agent<Pishti> for Quitter {
 
 #[test]
 fn a_halted_review_keeps_its_whole_games_and_the_review_before_it() {
-    let (halt, out, count) = (Halt::new(), tempfile::tempdir().unwrap(), std::sync::Arc::default());
+    let halt = Halt::new();
+    let out = tempfile::tempdir().unwrap();
+    let count = std::sync::Arc::default();
     let flag = halt.clone();
     let make = move || Quitter(flag.clone(), std::sync::Arc::clone(&count));
     let registry = Registry::new().add("judge", 1, "", make).unwrap();

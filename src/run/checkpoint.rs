@@ -50,7 +50,13 @@ impl Checkpoint {
     /// Before the first game.
     pub(super) fn new(job: &Job) -> Self {
         let progress = Progress::new(&job.experiment, &Schedule::new(&job.experiment));
-        Self { job: job.clone(), progress, records: Digests::new(), stops: Vec::new(), complete: false }
+        Self {
+            job: job.clone(),
+            progress,
+            records: Digests::new(),
+            stops: Vec::new(),
+            complete: false,
+        }
     }
 
     pub(super) fn save(&self, folder: &Folder) -> Result<()> {

@@ -25,7 +25,8 @@ pub(super) enum Found {
     Damaged(&'static str, Error),
 }
 
-/// Whether a folder has the record of a run, finished or not. Someone else's file of that name is refused.
+/// Whether a folder has the record of a run, finished or not. Someone else's file of that name is
+/// refused.
 pub(crate) fn holds_a_run(folder: &Path) -> Result<bool> {
     Ok(record_in(folder)?.is_some())
 }
@@ -35,7 +36,10 @@ pub(crate) fn holds_unfinished_run(folder: &Path) -> bool {
 }
 
 fn record_in(folder: &Path) -> Result<Option<&'static str>> {
-    match [MANIFEST, CHECKPOINT].into_iter().find(|name| folder.join(name).symlink_metadata().is_ok()) {
+    match [MANIFEST, CHECKPOINT]
+        .into_iter()
+        .find(|name| folder.join(name).symlink_metadata().is_ok())
+    {
         Some(name) if !is_ours(&folder.join(name))? => Err(not_ours(&folder.join(name))),
         name => Ok(name),
     }
@@ -43,7 +47,8 @@ fn record_in(folder: &Path) -> Result<Option<&'static str>> {
 
 fn not_ours(path: &Path) -> Error {
     Error::bad_input(format!(
-        "{} is in the way, and no run here is known to have written it; move it, or choose another folder with --out",
+        "{} is in the way, and no run here is known to have written it; move it, or choose \
+         another folder with --out",
         path.display()
     ))
 }
@@ -77,9 +82,14 @@ impl Found {
             Self::Damaged(..) => job.growing_names(),
             Self::Finished(manifest) => {
                 let stored = &manifest.job;
-                let mut names: Vec<String> = manifest.listed().map(|(name, _)| name.clone()).collect();
+                let mut names: Vec<String> =
+                    manifest.listed().map(|(name, _)| name.clone()).collect();
                 if stored.shard.is_none() {
-                    names.extend(report_file_names(&stored.experiment).into_iter().chain([TIMING.to_owned()]));
+                    names.extend(
+                        report_file_names(&stored.experiment)
+                            .into_iter()
+                            .chain([TIMING.to_owned()]),
+                    );
                 }
                 let names = names.into_iter().flat_map(|name| [format!("{name}{PARTIAL}"), name]);
                 names.chain(stored.growing_names()).collect()
@@ -99,11 +109,14 @@ impl Found {
         }
     }
 
-    /// Removes the run, but for its checkpoint, and sets aside any file that may have been changed since.
+    /// Removes the run, but for its checkpoint, and sets aside any file that may have been changed
+    /// since.
     pub(super) fn clear(&self, folder: &Folder, job: &Job, context: &Context) -> Result<()> {
         for name in self.files(job).iter().map(String::as_str).chain([MANIFEST]) {
             let is_as_written = match self {
-                Self::Finished(manifest) => manifest.vouches_for(folder.path(), name, context.halt)?,
+                Self::Finished(manifest) => {
+                    manifest.vouches_for(folder.path(), name, context.halt)?
+                }
                 Self::Damaged(MANIFEST, _) => name.ends_with(PARTIAL),
                 _ => true,
             };
@@ -115,7 +128,12 @@ impl Found {
 
 /// Moves the run in a folder whole, with any `extra` files, to `replaced/run-N`, and says why. The
 /// latest has the highest number. Its record goes last, so a crash leaves a move that can be ended.
-pub(crate) fn keep_aside(folder: &Folder, extra: &[&str], why: &str, context: &Context) -> Result<()> {
+pub(crate) fn keep_aside(
+    folder: &Folder,
+    extra: &[&str],
+    why: &str,
+    context: &Context,
+) -> Result<()> {
     let found = Found::in_folder(folder.path(), context.registry)?;
     let Some(job) = found.job() else { return Ok(()) };
     let mut names = found.files(job);
@@ -124,25 +142,30 @@ pub(crate) fn keep_aside(folder: &Folder, extra: &[&str], why: &str, context: &C
     for name in names.iter().filter(|name| folder.has(name)) {
         let to = folder.writable(&format!("{place}/{name}"))?;
         let made = fs::create_dir_all(to.parent().unwrap_or(folder.path()));
-        made.and_then(|()| rename(&folder.path().join(name), &to)).map_err(|cause| Error::unwritable(&to, &cause))?;
+        made.and_then(|()| rename(&folder.path().join(name), &to))
+            .map_err(|cause| Error::unwritable(&to, &cause))?;
     }
     if let Found::Finished(mut manifest) = found {
         manifest.job.exec_folder = manifest.job.exec_folder.map(|way| Path::new("../..").join(way));
         folder.write(&format!("{place}/{MANIFEST}"), &manifest.to_bytes())?;
         folder.remove(MANIFEST)?;
     }
-    context
-        .warn(&format!("{why}, so the old run is not reused; it is kept in {}", folder.path().join(place).display()));
+    context.warn(&format!(
+        "{why}, so the old run is not reused; it is kept in {}",
+        folder.path().join(place).display()
+    ));
     Ok(())
 }
 
 /// The latest folder of kept runs if a move to it is unfinished, or else the next.
 fn place_to_keep(folder: &Folder, names: &[String]) -> String {
     let entries = fs::read_dir(folder.path().join("replaced")).into_iter().flatten().flatten();
-    let numbers = entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix("run-")?.parse::<u32>().ok());
+    let numbers = entries
+        .filter_map(|entry| entry.file_name().to_str()?.strip_prefix("run-")?.parse::<u32>().ok());
     let latest = u64::from(numbers.max().unwrap_or(1));
     let to_move = names.iter().map(String::as_str).filter(|name| folder.has(name));
-    let is_taken =
-        to_move.chain([MANIFEST, CHECKPOINT]).any(|name| folder.has(&format!("replaced/run-{latest}/{name}")));
+    let is_taken = to_move
+        .chain([MANIFEST, CHECKPOINT])
+        .any(|name| folder.has(&format!("replaced/run-{latest}/{name}")));
     format!("replaced/run-{}", latest + u64::from(is_taken))
 }

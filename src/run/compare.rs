@@ -35,7 +35,11 @@ pub(super) struct Change {
 /// Compares what is stored, by the names of its columns or fields: a later version may write more.
 /// Returns the derived columns that differ. Any other difference is an error that says where it is.
 pub(super) fn compare(name: &str, stored: &Path, fresh: &Path) -> Result<Vec<Change>> {
-    if name == LOG { compare_lines(stored, fresh).map(|()| Vec::new()) } else { compare_sheets(name, stored, fresh) }
+    if name == LOG {
+        compare_lines(stored, fresh).map(|()| Vec::new())
+    } else {
+        compare_sheets(name, stored, fresh)
+    }
 }
 
 /// Walks two lists of rows in step, and names the first that `differ` objects to.
@@ -70,22 +74,28 @@ fn compare_sheets(sheet: &str, stored: &Path, fresh: &Path) -> Result<Vec<Change
         refuse!("its header, which cannot be read")
     };
     let find = |name| {
-        fresh_names
-            .iter()
-            .position(|fresh| fresh == name)
-            .ok_or_else(|| Error::failed(format!("its header: no run has the column {}", quoted(name))))
+        fresh_names.iter().position(|fresh| fresh == name).ok_or_else(|| {
+            Error::failed(format!("its header: no run has the column {}", quoted(name)))
+        })
     };
     let places: Vec<usize> = names.iter().map(find).collect::<Result<_>>()?;
     let mut changes: Vec<Change> = Vec::new();
     compare_rows(stored, fresh, 2, |row, stored, fresh| {
-        for (column, &place) in places.iter().enumerate().filter(|&(column, &place)| stored[column] != fresh[place]) {
-            let (name, there, here) = (&names[column], quoted(&stored[column]), quoted(&fresh[place]));
+        for (column, &place) in
+            places.iter().enumerate().filter(|&(column, &place)| stored[column] != fresh[place])
+        {
+            let name = &names[column];
+            let there = quoted(&stored[column]);
+            let here = quoted(&fresh[place]);
             if !is_derived_sheet(sheet) && !is_derived_column(name) {
                 return Some(format!("{} is {there} there and {here} here", quoted(name)));
             }
             if changes.iter().all(|change| change.column != name) {
-                let example =
-                    format!("row {row} (line {}): {} is {there} there and {here} here", row + 1, quoted(name));
+                let example = format!(
+                    "row {row} (line {}): {} is {there} there and {here} here",
+                    row + 1,
+                    quoted(name)
+                );
                 changes.push(Change { column: name.to_owned(), example });
             }
         }
@@ -101,14 +111,19 @@ fn compare_lines(stored: &Path, fresh: &Path) -> Result<()> {
                 stored.iter().all(|(key, value)| is_within(value, &fresh[key]))
             }
             (Value::Array(stored), Value::Array(fresh)) => {
-                stored.len() == fresh.len() && stored.iter().zip(fresh).all(|(a, b)| is_within(a, b))
+                stored.len() == fresh.len()
+                    && stored.iter().zip(fresh).all(|(a, b)| is_within(a, b))
             }
             _ => stored == fresh,
         }
     }
     let open = |path: &Path| {
-        let lines = BufReader::new(File::open(path).map_err(|cause| Error::unreadable(path, &cause))?).lines();
-        Ok::<_, Error>(lines.map(|line| serde_json::from_str::<Value>(line.ok()?.trim_start_matches('\u{feff}')).ok()))
+        let lines =
+            BufReader::new(File::open(path).map_err(|cause| Error::unreadable(path, &cause))?)
+                .lines();
+        Ok::<_, Error>(lines.map(|line| {
+            serde_json::from_str::<Value>(line.ok()?.trim_start_matches('\u{feff}')).ok()
+        }))
     };
     compare_rows(open(stored)?, open(fresh)?, 1, |_, stored, fresh| {
         (!is_within(stored, fresh)).then(|| "it is another game".to_owned())

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::error::{Error, Result};
 
-pub(super) const ADVICE: &str = "Choose another folder with --out, or add --force to replace what cardlab wrote there.";
+pub(super) const ADVICE: &str =
+    "Choose another folder with --out, or add --force to replace what cardlab wrote there.";
 
 /// What the user wants done with a run that is already in the folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,14 +58,16 @@ pub(super) fn decide(
         let checked = stored.work(there).check_unchanged(&job.agents(), &destination.assurance);
         checked.map_err(|refusal| refusal.hint(ADVICE))
     };
-    let extends = |stored: &Job| destination.existing == Existing::Extend && job.is_larger_than(stored);
+    let extends =
+        |stored: &Job| destination.existing == Existing::Extend && job.is_larger_than(stored);
     // Once the sizes are alike, any other difference is the one to report.
     let check_start = |stored: &Job| check_same(&job.cut_to(stored), stored, here, context);
     Ok(match found {
         _ if destination.existing == Existing::Replace => (NextStep::Start, job.clone()),
         Found::Damaged(_, damage) => return Err(damage.clone().hint(ADVICE)),
         Found::Nothing if destination.existing == Existing::Extend => {
-            match destination.is_named_by_size.then(|| largest_beside(here, job, context)).flatten() {
+            match destination.is_named_by_size.then(|| largest_beside(here, job, context)).flatten()
+            {
                 Some((there, smaller)) => {
                     check_unchanged(&smaller.job, &there)?;
                     let job = job.continuing(&smaller.job);
@@ -72,7 +75,9 @@ pub(super) fn decide(
                 }
                 None => {
                     let place = here.display();
-                    context.warn(&format!("there is no smaller run to extend in {place}, so this one starts afresh"));
+                    context.warn(&format!(
+                        "there is no smaller run to extend in {place}, so this one starts afresh"
+                    ));
                     (NextStep::Start, job.clone())
                 }
             }
@@ -81,9 +86,11 @@ pub(super) fn decide(
         // A run with no game has nothing to lose, and a fault's remedy is often another command.
         Found::Unfinished(run) if run.progress.games == 0 => {
             if run.stops.is_empty() {
-                check_same(job, &run.job, here, context).or_else(|other| match extends(&run.job) {
-                    true => check_start(&run.job),
-                    false => Err(other),
+                check_same(job, &run.job, here, context).or_else(|other| {
+                    match extends(&run.job) {
+                        true => check_start(&run.job),
+                        false => Err(other),
+                    }
                 })?;
             }
             (NextStep::Start, dealt_as_other_shards(job, here, context))
@@ -103,8 +110,11 @@ pub(super) fn decide(
         }
         Found::Finished(run) => {
             // It does no harm if a finished run has more records than were asked for.
-            let with_theirs =
-                Job { per_game: job.per_game || run.job.per_game, log: job.log || run.job.log, ..job.clone() };
+            let with_theirs = Job {
+                per_game: job.per_game || run.job.per_game,
+                log: job.log || run.job.log,
+                ..job.clone()
+            };
             check_same(&with_theirs, &run.job, here, context)?;
             let stale = run.job.work(here).why_stale(&job.agents(), &destination.assurance);
             match stale.map_err(|refusal| refusal.hint(ADVICE))? {
@@ -125,10 +135,16 @@ pub(super) fn check_same(job: &Job, stored: &Job, folder: &Path, context: &Conte
 }
 
 /// What makes the job stored in the folder `there` another than `job`, in the folder `here`.
-fn difference((job, here): (&Job, &Path), (stored, there): (&Job, &Path), context: &Context) -> Option<String> {
+fn difference(
+    (job, here): (&Job, &Path),
+    (stored, there): (&Job, &Path),
+    context: &Context,
+) -> Option<String> {
     let other_shard = (stored.shard != job.shard).then(|| "it is another shard".to_owned());
-    let homes = stored.exec_folder(there).zip(job.exec_folder(here)).filter(|(there, here)| there != here);
-    let other_programs = homes.map(|(there, _)| format!("its programs are those in {}", there.display()));
+    let homes =
+        stored.exec_folder(there).zip(job.exec_folder(here)).filter(|(there, here)| there != here);
+    let other_programs =
+        homes.map(|(there, _)| format!("its programs are those in {}", there.display()));
     job.dealt_as(stored).difference(stored, context.registry).or(other_shard).or(other_programs)
 }
 
@@ -137,7 +153,9 @@ fn largest_beside(here: &Path, job: &Job, context: &Context) -> Option<(PathBuf,
     let prefix = job.name_prefix();
     let entries = fs::read_dir(here.parent()?).ok()?.flatten();
     let alike = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-    let runs = alike.filter_map(|entry| Some((entry.path(), Manifest::read(&entry.path(), context.registry).ok()?)));
+    let runs = alike.filter_map(|entry| {
+        Some((entry.path(), Manifest::read(&entry.path(), context.registry).ok()?))
+    });
     let smaller = runs.filter(|(there, Manifest { job: stored, .. })| {
         job.is_larger_than(stored)
             && difference((&job.cut_to(stored), here), (stored, there), context).is_none()
@@ -149,10 +167,15 @@ fn largest_beside(here: &Path, job: &Job, context: &Context) -> Option<(PathBuf,
 /// A new shard has to deal as those beside it do, which an earlier release may have begun.
 fn dealt_as_other_shards(job: &Job, here: &Path, context: &Context) -> Job {
     let other_shard = || {
-        let shards = shards_in(here.parent().filter(|_| job.shard.is_some() && job.experiment.fresh_self_play)?);
-        let stored =
-            shards.ok()?.iter().find_map(|shard| Found::in_folder(shard, context.registry).ok()?.job().cloned())?;
-        Some(job.dealt_as(&stored)).filter(|job| job.difference(&stored, context.registry).is_none())
+        let shards = shards_in(
+            here.parent().filter(|_| job.shard.is_some() && job.experiment.fresh_self_play)?,
+        );
+        let stored = shards
+            .ok()?
+            .iter()
+            .find_map(|shard| Found::in_folder(shard, context.registry).ok()?.job().cloned())?;
+        Some(job.dealt_as(&stored))
+            .filter(|job| job.difference(&stored, context.registry).is_none())
     };
     other_shard().unwrap_or_else(|| job.clone())
 }

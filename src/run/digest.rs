@@ -60,10 +60,16 @@ impl Digest {
 }
 
 /// Passes the first `limit` bytes of a file to `take`, piece by piece, and hashes them.
-pub(crate) fn scan(path: &Path, limit: u64, halt: &Halt, take: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<Hasher> {
+pub(crate) fn scan(
+    path: &Path,
+    limit: u64,
+    halt: &Halt,
+    take: &mut dyn FnMut(&[u8]) -> Result<()>,
+) -> Result<Hasher> {
     let unreadable = |cause| Error::unreadable(path, &cause);
     let mut file = File::open(path).map_err(unreadable)?.take(limit);
-    let (mut hasher, mut buffer) = (Hasher::default(), vec![0; 1 << 18]);
+    let mut hasher = Hasher::default();
+    let mut buffer = vec![0; 1 << 18];
     while !halt.is_raised() {
         let read = file.read(&mut buffer).map_err(unreadable)?;
         if read == 0 {

@@ -51,10 +51,16 @@ fn ending(plan: &Plan, progress: &Progress, fault: Option<Error>, context: &Cont
 }
 
 /// Plays a job into its folder: looks at what is there, decides once, plays, and writes.
-pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, context: &Context) -> Result<Run> {
+pub(crate) fn execute(
+    job: &Job,
+    exec_folder: &Path,
+    destination: &Destination,
+    context: &Context,
+) -> Result<Run> {
     let folder = Folder::lock(&destination.folder, context)?;
     let found = Found::in_folder(folder.path(), context.registry)?;
-    let (decision, job) = decide(&found, &job.placed(folder.path(), exec_folder), destination, context)?;
+    let (decision, job) =
+        decide(&found, &job.placed(folder.path(), exec_folder), destination, context)?;
     if !matches!(decision, NextStep::Reuse(_)) {
         found.check_room(&folder, &job)?;
     }
@@ -65,12 +71,14 @@ pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, 
             start(&folder, &job, context)?
         }
         NextStep::PlayAgain(why) => {
-            keep_aside(&folder, &[], &why, context).map_err(|error| error.hint(must_play_again(&folder, &why)))?;
+            keep_aside(&folder, &[], &why, context)
+                .map_err(|error| error.hint(must_play_again(&folder, &why)))?;
             start(&folder, &job, context)?
         }
         NextStep::GoOn(checkpoint) => resume(&folder, *checkpoint, job, context)?,
         NextStep::Extend(there, smaller) => {
-            let (checkpoint, mut records) = take_over(&folder, (&smaller, &there), &job, exec_folder, context)?;
+            let (checkpoint, mut records) =
+                take_over(&folder, (&smaller, &there), &job, exec_folder, context)?;
             checkpoint.save(&folder)?;
             found.clear(&folder, &job, context)?;
             records.adopt()?;
@@ -82,11 +90,19 @@ pub(crate) fn execute(job: &Job, exec_folder: &Path, destination: &Destination, 
 
 fn must_play_again(folder: &Folder, why: &str) -> String {
     let advice = "If the agent is as it was, add --unchanged. Otherwise choose another folder.";
-    format!("The finished run in {} would be played again, as {why}.\n{advice}", folder.path().display())
+    format!(
+        "The finished run in {} would be played again, as {why}.\n{advice}",
+        folder.path().display()
+    )
 }
 
 /// Fails if [`execute`] would refuse, or would play a finished run again. It changes nothing.
-pub(crate) fn check(job: &Job, exec_folder: &Path, destination: &Destination, context: &Context) -> Result<()> {
+pub(crate) fn check(
+    job: &Job,
+    exec_folder: &Path,
+    destination: &Destination,
+    context: &Context,
+) -> Result<()> {
     if !destination.folder.exists() {
         return Ok(());
     }
@@ -106,16 +122,29 @@ fn start(folder: &Folder, job: &Job, context: &Context) -> Result<(Checkpoint, R
 }
 
 /// Takes up a checkpoint, and brings an earlier version's log into this one's spelling.
-fn resume(folder: &Folder, stored: Checkpoint, job: Job, context: &Context) -> Result<(Checkpoint, Records)> {
+fn resume(
+    folder: &Folder,
+    stored: Checkpoint,
+    job: Job,
+    context: &Context,
+) -> Result<(Checkpoint, Records)> {
     let records = Records::open(folder, &job, &stored.records, context.halt)?;
     let unit = job.experiment.size.unit().name();
-    context.note(&format!("going on from the checkpoint, after {} {unit}s", grouped(stored.progress.games)));
+    context.note(&format!(
+        "going on from the checkpoint, after {} {unit}s",
+        grouped(stored.progress.games)
+    ));
     if !job.log || !Respelling::new(&stored.job, &job).is_needed() {
         return Ok((Checkpoint { job, ..stored }, records));
     }
-    let source =
-        StoredRecords { folder: folder.path(), job: &stored.job, digests: &records.digests(), is_finished: false };
-    let mut records = Records::stage(folder, &job, |records| records.append_stored(&source, &job, context.halt))?;
+    let source = StoredRecords {
+        folder: folder.path(),
+        job: &stored.job,
+        digests: &records.digests(),
+        is_finished: false,
+    };
+    let mut records =
+        Records::stage(folder, &job, |records| records.append_stored(&source, &job, context.halt))?;
     let checkpoint = Checkpoint { job, records: records.sync()?, ..stored };
     checkpoint.save(folder)?;
     records.adopt()?;
@@ -130,8 +159,10 @@ fn play_out(
     context: &Context,
 ) -> Result<Run> {
     let job = &checkpoint.job.clone();
-    let stderr_paths: Vec<_> = job.stderr_names().map(|name| Some(folder.path().join(name?))).collect();
-    let supervisors = stderr_paths.iter().map(|path| Arc::new(Supervisor::new(path.clone()))).collect();
+    let stderr_paths: Vec<_> =
+        job.stderr_names().map(|name| Some(folder.path().join(name?))).collect();
+    let supervisors =
+        stderr_paths.iter().map(|path| Arc::new(Supervisor::new(path.clone()))).collect();
     let plan = Plan { supervisors, ..plan(job, exec_folder, context) };
     let mut progress = checkpoint.progress.clone();
     let mut due = Instant::now() + CHECKPOINT_INTERVAL;
@@ -145,16 +176,22 @@ fn play_out(
             checkpoint.progress = progress.clone();
             checkpoint.save(folder)?;
             due = Instant::now()
-                + (began.elapsed() * CHECKPOINT_SHARE).clamp(CHECKPOINT_INTERVAL, 10 * CHECKPOINT_INTERVAL);
+                + (began.elapsed() * CHECKPOINT_SHARE)
+                    .clamp(CHECKPOINT_INTERVAL, 10 * CHECKPOINT_INTERVAL);
         }
         disk_failed = false;
         Ok(())
     });
     if stderr_paths.iter().flatten().any(|path| path.exists()) {
-        context.note(&format!("what the bots wrote to standard error is in {}", folder.path().join(STDERR).display()));
+        context.note(&format!(
+            "what the bots wrote to standard error is in {}",
+            folder.path().join(STDERR).display()
+        ));
     }
     let resumable = |error: Error| {
-        error.hint("The last checkpoint is intact: once there is room, the same command goes on from it.")
+        error.hint(
+            "The last checkpoint is intact: once there is room, the same command goes on from it.",
+        )
     };
     let fault = match played {
         // The records may be behind the tallies, so the last checkpoint must stand.

@@ -1,4 +1,5 @@
-//! Going on from a smaller run. Its games are the first of the larger one, so it is a checkpoint of that.
+//! Going on from a smaller run. Its games are the first of the larger one, so it is a checkpoint of
+//! that.
 
 use std::path::Path;
 
@@ -17,7 +18,8 @@ use crate::{
     text::grouped,
 };
 
-/// The state of `job` after the smaller run's games: from its tally and records, or by playing them again.
+/// The state of `job` after the smaller run's games: from its tally and records, or by playing them
+/// again.
 pub(super) fn take_over(
     folder: &Folder,
     (smaller, there): (&Manifest, &Path),
@@ -28,27 +30,46 @@ pub(super) fn take_over(
     let mut checkpoint = Checkpoint { stops: smaller.stops.clone(), ..Checkpoint::new(job) };
     let mut kept = read_tally(there, smaller);
     for name in job.record_names() {
-        let is_intact = smaller.files.get(name).map(|digest| digest.matches(&there.join(name), context.halt));
+        let is_intact =
+            smaller.files.get(name).map(|digest| digest.matches(&there.join(name), context.halt));
         if is_intact.transpose()? != Some(true) {
             kept = None;
         }
     }
     let size = smaller.job.experiment.size;
-    let run = format!("the run of {} {}s in {}", grouped(size.count()), size.unit().name(), there.display());
+    let run = format!(
+        "the run of {} {}s in {}",
+        grouped(size.count()),
+        size.unit().name(),
+        there.display()
+    );
     let records = Records::stage(folder, job, |records| {
         if let Some(progress) = kept {
             context.note(&format!("extending {run}"));
             checkpoint.progress = progress;
-            let source = StoredRecords { folder: there, job: &smaller.job, digests: &smaller.files, is_finished: true };
+            let source = StoredRecords {
+                folder: there,
+                job: &smaller.job,
+                digests: &smaller.files,
+                is_finished: true,
+            };
             return records.append_stored(&source, job, context.halt);
         }
-        context.note(&format!("extending {run}, which lacks its tally or records, and so is played again first"));
+        context.note(&format!(
+            "extending {run}, which lacks its tally or records, and so is played again first"
+        ));
         let start = job.cut_to(&smaller.job);
-        checkpoint.progress = replay(&plan(&start, exec_folder, context), context, &mut |text| records.append(text))?;
+        checkpoint.progress =
+            replay(&plan(&start, exec_folder, context), context, &mut |text| records.append(text))?;
         match smaller.has_totals_of(&checkpoint.progress) {
             true => Ok(()),
-            false => Err(Error::failed(format!("{run} has other results when played again, so it cannot be extended"))
-                .hint("It is left as it was. Choose another folder with --out, to play the larger run afresh.")),
+            false => Err(Error::failed(format!(
+                "{run} has other results when played again, so it cannot be extended"
+            ))
+            .hint(
+                "It is left as it was. Choose another folder with --out, to play the larger \
+                 run afresh.",
+            )),
         }
     })?;
     checkpoint.records = records.sync()?;

@@ -36,7 +36,8 @@ pub(super) fn finish(
         state.complete = true;
     }
     state.save(folder)?;
-    let (mut files, mut other_files) = (state.records.clone(), Digests::new());
+    let mut files = state.records.clone();
+    let mut other_files = Digests::new();
     let write = |list: &mut Digests, name: &str, bytes: &[u8]| {
         list.insert(name.to_owned(), Digest::of(bytes));
         folder.write(name, bytes)
@@ -70,7 +71,8 @@ pub(super) fn read_tally(folder: &Path, manifest: &Manifest) -> Option<Progress>
     let (digest, mut progress) = read_stored(&folder.join(TALLY), read).ok()?;
     progress.timing = manifest.timing.clone()?;
     let experiment = &manifest.job.experiment;
-    (digest == *recorded && progress.fits(experiment, &Schedule::new(experiment))).then_some(progress)
+    (digest == *recorded && progress.fits(experiment, &Schedule::new(experiment)))
+        .then_some(progress)
 }
 
 fn changed(path: &Path) -> Error {
@@ -84,7 +86,8 @@ fn load_results(folder: &Path, manifest: &Manifest, context: &Context) -> Result
     let sheets = sheet_names(&experiment);
     for (name, digest) in manifest.listed().filter(|(name, _)| sheets.contains(&name.as_str())) {
         let path = folder.join(name);
-        // Git or an editor may have given it other line ends or another encoding, which changes no figure.
+        // Git or an editor may have given it other line ends or another encoding, which changes no
+        // figure.
         let is_same = read_text(&path, 4 * digest.bytes.min(1 << 28) + 4)
             .is_ok_and(|text| Digest::of(text.as_bytes()) == *digest);
         if !is_same && (name != TIMING || path.exists()) {
@@ -95,7 +98,12 @@ fn load_results(folder: &Path, manifest: &Manifest, context: &Context) -> Result
 }
 
 /// Opens the finished run that `job` would have been, and checks the files that it asks for.
-pub(super) fn reopen(folder: &Folder, manifest: &Manifest, job: &Job, context: &Context) -> Result<Run> {
+pub(super) fn reopen(
+    folder: &Folder,
+    manifest: &Manifest,
+    job: &Job,
+    context: &Context,
+) -> Result<Run> {
     let advise = |error: Error| match error.exit_status() {
         1 => error.hint("Put it back as it was, or add --force to write the run's files again."),
         _ => error,
@@ -104,7 +112,9 @@ pub(super) fn reopen(folder: &Folder, manifest: &Manifest, job: &Job, context: &
     let results = results.transpose().map_err(advise)?;
     for name in job.record_names().into_iter().chain(job.shard.map(|_| TALLY)) {
         let path = folder.path().join(name);
-        if manifest.files.get(name).map(|digest| digest.matches(&path, context.halt)).transpose()? != Some(true) {
+        if manifest.files.get(name).map(|digest| digest.matches(&path, context.halt)).transpose()?
+            != Some(true)
+        {
             return Err(advise(changed(&path)));
         }
     }
@@ -113,7 +123,10 @@ pub(super) fn reopen(folder: &Folder, manifest: &Manifest, job: &Job, context: &
         let _ = folder.remove(CHECKPOINT);
     }
     if manifest.job.experiment.repeats_self_play() && job.experiment.fresh_self_play {
-        context.warn("an earlier release played each deal of this run from every seat; --force deals each once");
+        context.warn(
+            "an earlier release played each deal of this run from every seat; --force deals each \
+             once",
+        );
     }
     if manifest.job.experiment.description != job.experiment.description {
         context.note("a finished run keeps the description that it was played with");
@@ -121,11 +134,15 @@ pub(super) fn reopen(folder: &Folder, manifest: &Manifest, job: &Job, context: &
     Ok(Run { ending: Ending::AlreadyFinished, results, folder: Some(folder.path().to_owned()) })
 }
 
-/// Makes the report and plots again from the files of a finished run, and returns the report's path.
+/// Makes the report and plots again from the files of a finished run, and returns the report's
+/// path.
 pub(crate) fn rewrite_report(path: &Path, context: &Context) -> Result<PathBuf> {
     let manifest = Manifest::read(path, context.registry)?;
     if manifest.job.shard.is_some() {
-        refuse!("{} is one shard; `cardlab merge` joins the shards and writes their report", path.display());
+        refuse!(
+            "{} is one shard; `cardlab merge` joins the shards and writes their report",
+            path.display()
+        );
     }
     let folder = Folder::lock(path, context)?;
     for (name, text) in report_files(&load_results(path, &manifest, context)?) {

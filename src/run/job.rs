@@ -68,7 +68,8 @@ pub(crate) struct Job {
     /// How the lines of its log are written. Going on or merging brings a log up to date.
     #[serde(default = "first_log_version")]
     pub(super) log_version: u32,
-    /// Where outside programs run, seen from the job's folder, which holds when the two move together.
+    /// Where outside programs run, seen from the job's folder, which holds when the two move
+    /// together.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) exec_folder: Option<PathBuf>,
     /// The Slurm job that last played it, whose restart may go on without being told to.
@@ -81,14 +82,28 @@ fn first_log_version() -> u32 {
 }
 
 impl Job {
-    pub(crate) fn new(experiment: Experiment, shard: Option<Shard>, per_game: bool, log: bool) -> Self {
-        Self { experiment, shard, per_game, log, log_version: LOG_VERSION, exec_folder: None, slurm_job: slurm_job() }
+    pub(crate) fn new(
+        experiment: Experiment,
+        shard: Option<Shard>,
+        per_game: bool,
+        log: bool,
+    ) -> Self {
+        Self {
+            experiment,
+            shard,
+            per_game,
+            log,
+            log_version: LOG_VERSION,
+            exec_folder: None,
+            slurm_job: slurm_job(),
+        }
     }
 
     /// Fills in what a release before the log's second version left unsaid in a stored job.
     pub(super) fn upgrade(&mut self) {
         for agent in self.experiment.everyone_mut().filter(|_| self.log_version == 1) {
-            agent.is_transient |= agent.name.strip_prefix("python_").is_some_and(|rest| rest.parse::<u32>().is_ok());
+            agent.is_transient |=
+                agent.name.strip_prefix("python_").is_some_and(|rest| rest.parse::<u32>().is_ok());
         }
     }
 
@@ -116,7 +131,9 @@ impl Job {
         }
         // A file that has appeared since the run began is one that the agent writes.
         for (agent, stored) in job.experiment.everyone_mut().zip(stored.agents()) {
-            agent.files.retain(|name, _| stored.files.is_empty() || stored.files.contains_key(name));
+            agent
+                .files
+                .retain(|name, _| stored.files.is_empty() || stored.files.contains_key(name));
         }
         job
     }
@@ -124,14 +141,22 @@ impl Job {
     /// The job as it is recorded in the folder `run`, with its programs in `exec`.
     pub(super) fn placed(&self, run: &Path, exec: &Path) -> Self {
         let way = || {
-            let (run, exec) = (run.canonicalize().ok()?, exec.canonicalize().ok()?);
-            let shared = run.components().zip(exec.components()).take_while(|(a, b)| a == b).count();
+            let run = run.canonicalize().ok()?;
+            let exec = exec.canonicalize().ok()?;
+            let shared =
+                run.components().zip(exec.components()).take_while(|(a, b)| a == b).count();
             let up = run.components().skip(shared).map(|_| Component::ParentDir);
-            let way: PathBuf =
-                [Component::CurDir].into_iter().chain(up).chain(exec.components().skip(shared)).collect();
+            let way: PathBuf = [Component::CurDir]
+                .into_iter()
+                .chain(up)
+                .chain(exec.components().skip(shared))
+                .collect();
             way.to_str().map(PathBuf::from)
         };
-        Self { exec_folder: if self.experiment.depends_on_folder() { way() } else { None }, ..self.clone() }
+        Self {
+            exec_folder: if self.experiment.depends_on_folder() { way() } else { None },
+            ..self.clone()
+        }
     }
 
     /// Where to run its programs: the recorded place, or else the current folder.
@@ -158,13 +183,15 @@ impl Job {
 
     /// A folder name that is the same for the same command, and differs for any other.
     pub(crate) fn default_name(&self, registry: &Registry) -> String {
-        let identity = format!("{}{}{}", self.experiment.identity(registry), self.per_game, self.log);
+        let identity =
+            format!("{}{}{}", self.experiment.identity(registry), self.per_game, self.log);
         format!("{}{}", self.name_prefix(), &sha256(identity.as_bytes())[..8])
     }
 
     /// How the default name starts, whatever the size.
     pub(super) fn name_prefix(&self) -> String {
-        let mut names: Vec<&str> = self.experiment.everyone().map(|agent| agent.name.as_str()).collect();
+        let mut names: Vec<&str> =
+            self.experiment.everyone().map(|agent| agent.name.as_str()).collect();
         names.dedup();
         names.truncate(4);
         format!("{}-{}-", self.experiment.game.name(), names.join("-"))
@@ -177,7 +204,8 @@ impl Job {
 
     /// The first thing that makes `stored` another job, shards aside.
     pub(super) fn difference(&self, stored: &Self, registry: &Registry) -> Option<String> {
-        let flags = [("--per-game", self.per_game, stored.per_game), ("--log", self.log, stored.log)];
+        let flags =
+            [("--per-game", self.per_game, stored.per_game), ("--log", self.log, stored.log)];
         let on = |flag| if flag { "on" } else { "off" };
         let [here, there] = [self, stored].map(|job| job.experiment.with_new_defaults(registry));
         here.difference(&there).or_else(|| {
@@ -195,7 +223,10 @@ impl Job {
 
     /// This job at the size of `stored`.
     pub(super) fn cut_to(&self, stored: &Self) -> Self {
-        Self { experiment: Experiment { size: stored.experiment.size, ..self.experiment.clone() }, ..self.clone() }
+        Self {
+            experiment: Experiment { size: stored.experiment.size, ..self.experiment.clone() },
+            ..self.clone()
+        }
     }
 
     /// The flags that ask for its records.
@@ -218,15 +249,20 @@ impl Job {
     pub(super) fn stderr_names(&self) -> impl Iterator<Item = Option<String>> {
         self.experiment.everyone().enumerate().map(|(number, agent)| {
             let is_safe = |letter: char| letter.is_alphanumeric() || "-._".contains(letter);
-            let label: String =
-                agent.label.chars().take(40).map(|letter| if is_safe(letter) { letter } else { '_' }).collect();
+            let label: String = agent
+                .label
+                .chars()
+                .take(40)
+                .map(|letter| if is_safe(letter) { letter } else { '_' })
+                .collect();
             agent.command.as_ref().map(|_| format!("{STDERR}/{number}-{label}.txt"))
         })
     }
 
     /// The files that appear when it finishes, but for the manifest.
     pub(super) fn final_names(&self) -> Vec<String> {
-        let mut names: Vec<String> = self.record_names().into_iter().chain([TALLY]).map(String::from).collect();
+        let mut names: Vec<String> =
+            self.record_names().into_iter().chain([TALLY]).map(String::from).collect();
         if self.shard.is_none() {
             names.extend(sheet_names(&self.experiment).into_iter().map(String::from));
             names.extend(report_file_names(&self.experiment));
@@ -236,7 +272,8 @@ impl Job {
 
     /// Every file that the job writes, whole or not, but for its manifest and checkpoint.
     pub(super) fn file_names(&self) -> Vec<String> {
-        let finals = self.final_names().into_iter().flat_map(|name| [format!("{name}{PARTIAL}"), name]);
+        let finals =
+            self.final_names().into_iter().flat_map(|name| [format!("{name}{PARTIAL}"), name]);
         self.growing_names().into_iter().chain(finals).collect()
     }
 }

@@ -51,7 +51,9 @@ pub(super) struct Manifest {
 }
 
 fn block_hash(row: &[Totals]) -> String {
-    let numbers = row.iter().flat_map(|block| [block.played as i64, block.half_wins, block.points, block.lead]);
+    let numbers = row
+        .iter()
+        .flat_map(|block| [block.played as i64, block.half_wins, block.points, block.lead]);
     sha256(&numbers.flat_map(i64::to_le_bytes).collect::<Vec<u8>>())[..16].to_owned()
 }
 
@@ -70,7 +72,8 @@ pub(super) fn shards_in(folder: &Path) -> Result<Vec<PathBuf>> {
         name.starts_with("shard-") && name.contains("-of-") && entry.path().is_dir()
     };
     let entries = fs::read_dir(folder).map_err(|cause| Error::unreadable(folder, &cause))?;
-    let mut shards: Vec<PathBuf> = entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
+    let mut shards: Vec<PathBuf> =
+        entries.flatten().filter(is_shard).map(|entry| entry.path()).collect();
     shards.sort();
     Ok(shards)
 }
@@ -94,13 +97,18 @@ impl Manifest {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        (serde_json::to_string_pretty(self).expect("a manifest has only text keys and paths") + "\n").into_bytes()
+        (serde_json::to_string_pretty(self).expect("a manifest has only text keys and paths")
+            + "\n")
+            .into_bytes()
     }
 
     pub(super) fn read(folder: &Path, registry: &Registry) -> Result<Self> {
         let path = folder.join(MANIFEST);
         if !path.exists() && is_ours(&folder.join(CHECKPOINT))? {
-            refuse!("{} is unfinished; the command that started it goes on from its checkpoint", folder.display());
+            refuse!(
+                "{} is unfinished; the command that started it goes on from its checkpoint",
+                folder.display()
+            );
         }
         if !path.exists() && shards_in(folder).is_ok_and(|shards| !shards.is_empty()) {
             refuse!("{} holds shards; `cardlab merge` joins them into a run", folder.display());
@@ -110,8 +118,12 @@ impl Manifest {
             manifest.job.upgrade();
             manifest.job.check()?;
             // A name is joined to the folder, so it must not lead out of it.
-            let leads_out = |name: &str| !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-            if let Some((name, _)) = manifest.listed().find(|(name, _)| name.is_empty() || leads_out(name)) {
+            let leads_out = |name: &str| {
+                !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+            };
+            if let Some((name, _)) =
+                manifest.listed().find(|(name, _)| name.is_empty() || leads_out(name))
+            {
                 refuse!("{} is no file of a run", quoted(name));
             }
             Ok(manifest)
@@ -123,7 +135,8 @@ impl Manifest {
         self.files.iter().chain(&self.other_files)
     }
 
-    /// Whether a file that has one of this run's names is as the run wrote it, as far as can be told.
+    /// Whether a file that has one of this run's names is as the run wrote it, as far as can be
+    /// told.
     pub(super) fn vouches_for(&self, folder: &Path, name: &str, halt: &Halt) -> Result<bool> {
         match self.listed().find(|(listed, _)| *listed == name) {
             Some((_, digest)) => digest.matches(&folder.join(name), halt),

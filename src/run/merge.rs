@@ -31,16 +31,23 @@ struct Part {
 
 impl Part {
     fn records(&self) -> StoredRecords<'_> {
-        StoredRecords { folder: &self.path, job: &self.manifest.job, digests: &self.manifest.files, is_finished: true }
+        StoredRecords {
+            folder: &self.path,
+            job: &self.manifest.job,
+            digests: &self.manifest.files,
+            is_finished: true,
+        }
     }
 
     fn tally(&self, context: &Context) -> Result<Checkpoint> {
-        let (path, job) = (self.path.join(TALLY), &self.manifest.job);
+        let path = self.path.join(TALLY);
+        let job = &self.manifest.job;
         let tally = Checkpoint::read(&path, context.registry)?;
         if tally.job.shard != job.shard || job.difference(&tally.job, context.registry).is_some() {
             refuse!("{} is from another shard than its manifest", path.display());
         }
-        if tally.records.iter().any(|(name, digest)| self.manifest.files.get(name) != Some(digest)) {
+        if tally.records.iter().any(|(name, digest)| self.manifest.files.get(name) != Some(digest))
+        {
             refuse!("{} is from other games than its manifest", path.display());
         }
         Ok(tally)
@@ -60,10 +67,9 @@ pub(crate) fn merge(
         Some(out) => out.to_owned(),
         None => common_parent(&parts)?,
     };
-    if parts
-        .iter()
-        .any(|part| out.canonicalize().is_ok_and(|out| part.path.canonicalize().is_ok_and(|path| path == out)))
-    {
+    if parts.iter().any(|part| {
+        out.canonicalize().is_ok_and(|out| part.path.canonicalize().is_ok_and(|path| path == out))
+    }) {
         refuse!("{} is one of the shards; choose another folder with --out", out.display());
     }
     let job = Job {
@@ -94,7 +100,8 @@ pub(crate) fn merge(
         if let (Found::Finished(manifest), None) = (&found, &change) {
             if !has_games_of(manifest, &parts, &whole.progress, context)? {
                 refuse!(
-                    "{} holds other results than these shards, which were played again since\n{ADVICE}",
+                    "{} holds other results than these shards, which were played again since\n\
+                     {ADVICE}",
                     out.display()
                 );
             }
@@ -122,21 +129,36 @@ pub(crate) fn merge(
 fn check_same_agents<'a>(parts: &'a [Part], assurance: &Assurance) -> Result<&'a Job> {
     // A shard may lack a hash that the others have, so each is held against one with no more.
     let mut parts: Vec<&Part> = parts.iter().collect();
-    parts.sort_by_key(|part| part.manifest.job.agents().iter().map(|agent| agent.files.len()).sum::<usize>());
+    parts.sort_by_key(|part| {
+        part.manifest.job.agents().iter().map(|agent| agent.files.len()).sum::<usize>()
+    });
     let pairs = || parts.iter().zip(parts.iter().skip(1).chain(parts.last()));
     for (part, next) in pairs() {
-        if let Some(change) = part.manifest.job.work(&part.path).change(&next.manifest.job.agents()) {
-            refuse!("{} and {} were played by different agents: {change}", part.path.display(), next.path.display());
+        if let Some(change) = part.manifest.job.work(&part.path).change(&next.manifest.job.agents())
+        {
+            refuse!(
+                "{} and {} were played by different agents: {change}",
+                part.path.display(),
+                next.path.display()
+            );
         }
     }
     for (part, next) in pairs() {
-        part.manifest.job.work(&part.path).check_unchanged(&next.manifest.job.agents(), assurance)?;
+        part.manifest
+            .job
+            .work(&part.path)
+            .check_unchanged(&next.manifest.job.agents(), assurance)?;
     }
     Ok(&parts[parts.len() - 1].manifest.job)
 }
 
 /// Whether a finished run is made of these shards' games. A bot may play the same job otherwise.
-fn has_games_of(run: &Manifest, parts: &[Part], progress: &Progress, context: &Context) -> Result<bool> {
+fn has_games_of(
+    run: &Manifest,
+    parts: &[Part],
+    progress: &Progress,
+    context: &Context,
+) -> Result<bool> {
     for name in run.job.record_names() {
         let mut hasher = Hasher::default();
         hasher.add(header(name));
@@ -171,11 +193,20 @@ fn in_order(paths: Vec<PathBuf>, registry: &Registry) -> Result<Vec<Part>> {
     let mut of = 0;
     for path in paths {
         let manifest = Manifest::read(&path, registry)?;
-        let Some(shard) = manifest.job.shard else { refuse!("{} is a whole run, not a shard", path.display()) };
+        let Some(shard) = manifest.job.shard else {
+            refuse!("{} is a whole run, not a shard", path.display())
+        };
         if let Some(first) = parts.values().next() {
-            let other_split = (shard.of != of).then(|| format!("it is one of {} shards, not of {of}", shard.of));
-            if let Some(difference) = first.manifest.job.difference(&manifest.job, registry).or(other_split) {
-                refuse!("{} is from another run than {}: {difference}", path.display(), first.path.display());
+            let other_split =
+                (shard.of != of).then(|| format!("it is one of {} shards, not of {of}", shard.of));
+            if let Some(difference) =
+                first.manifest.job.difference(&manifest.job, registry).or(other_split)
+            {
+                refuse!(
+                    "{} is from another run than {}: {difference}",
+                    path.display(),
+                    first.path.display()
+                );
             }
         }
         if let Some(twin) = parts.get(&shard.index) {
@@ -184,10 +215,16 @@ fn in_order(paths: Vec<PathBuf>, registry: &Registry) -> Result<Vec<Part>> {
         of = shard.of;
         parts.insert(shard.index, Part { path, manifest });
     }
-    let missing: Vec<Shard> =
-        (0..of).filter(|index| !parts.contains_key(index)).map(|index| Shard { index, of }).collect();
+    let missing: Vec<Shard> = (0..of)
+        .filter(|index| !parts.contains_key(index))
+        .map(|index| Shard { index, of })
+        .collect();
     if !missing.is_empty() {
-        refuse!("missing {} of the {of} shards: {}", missing.len(), listed(missing.iter().take(20), "and"));
+        refuse!(
+            "missing {} of the {of} shards: {}",
+            missing.len(),
+            listed(missing.iter().take(20), "and")
+        );
     }
     Ok(parts.into_values().collect())
 }
@@ -196,6 +233,8 @@ fn common_parent(parts: &[Part]) -> Result<PathBuf> {
     let parent = |part: &Part| part.path.join("..").canonicalize().ok();
     match parent(&parts[0]) {
         Some(first) if parts.iter().all(|part| parent(part).as_ref() == Some(&first)) => Ok(first),
-        _ => refuse!("the shards are in different folders, so say where the whole run goes with --out"),
+        _ => refuse!(
+            "the shards are in different folders, so say where the whole run goes with --out"
+        ),
     }
 }

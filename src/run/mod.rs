@@ -1,4 +1,5 @@
-//! A run in its folder: starting, going on after a stop, finishing, extending, merging and reproducing.
+//! A run in its folder: starting, going on after a stop, finishing, extending, merging and
+//! reproducing.
 
 mod checkpoint;
 mod claim;

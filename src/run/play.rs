@@ -22,24 +22,33 @@ pub(super) fn plan<'a>(job: &'a Job, exec_folder: &'a Path, context: &Context<'a
     let cores = all_cores();
     let threads = context.threads.min(THREADS_PER_CORE * cores);
     if threads < context.threads {
-        context.note(&format!("using {threads} threads, not {}, on {}", context.threads, counted(cores, "core")));
+        context.note(&format!(
+            "using {threads} threads, not {}, on {}",
+            context.threads,
+            counted(cores, "core")
+        ));
     }
     if threads > cores && job.experiment.runs_programs() {
-        context.warn("there are more threads than cores, so a bot may time out while it waits for one");
+        context.warn(
+            "there are more threads than cores, so a bot may time out while it waits for one",
+        );
     }
     let plan = Plan::new(&job.experiment, context.registry, threads);
-    let deals = job.shard.map_or(plan.deals, |shard| Deals::Range(shard.deals(plan.schedule.deals)));
+    let deals =
+        job.shard.map_or(plan.deals, |shard| Deals::Range(shard.deals(plan.schedule.deals)));
     Plan { deals, exec_folder, per_game: job.per_game, log: job.log, ..plan }
 }
 
-/// Plays the games that `progress` lacks, until it is complete, something fails or the run is halted.
+/// Plays the games that `progress` lacks, until it is complete, something fails or the run is
+/// halted.
 pub(super) fn play(
     plan: &Plan,
     progress: &mut Progress,
     context: &Context,
     observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
-    let (total, unit) = (plan.games(), plan.experiment.size.unit().name());
+    let total = plan.games();
+    let unit = plan.experiment.size.unit().name();
     let may_end_early = plan.experiment.sprt.is_some();
     let tell = |played| (context.notify)(Notice::Progress { played, total, unit, may_end_early });
     tell(progress.games);
@@ -56,11 +65,17 @@ pub(super) fn play(
 }
 
 /// Plays a finished run's games again, with no checkpoint.
-pub(super) fn replay(plan: &Plan, context: &Context, take: &mut dyn FnMut(&Text) -> Result<()>) -> Result<Progress> {
+pub(super) fn replay(
+    plan: &Plan,
+    context: &Context,
+    take: &mut dyn FnMut(&Text) -> Result<()>,
+) -> Result<Progress> {
     let mut progress = Progress::new(plan.experiment, &plan.schedule);
     play(plan, &mut progress, context, &mut |_, text| take(text))?;
     match progress.is_complete(plan) {
         true => Ok(progress),
-        false => Err(Error::interrupted("interrupted while playing the stored run again; it is as it was")),
+        false => Err(Error::interrupted(
+            "interrupted while playing the stored run again; it is as it was",
+        )),
     }
 }

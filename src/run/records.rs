@@ -28,8 +28,8 @@ pub(super) fn header(name: &str) -> &'static [u8] {
     if name == ROWS { Text::ROW_HEADER.as_bytes() } else { b"" }
 }
 
-/// Every line of a log lists the rules and the agents, so another version of cardlab writes the same
-/// games otherwise. This turns any version's lines into those of one job.
+/// Every line of a log lists the rules and the agents, so another version of cardlab writes the
+/// same games otherwise. This turns any version's lines into those of one job.
 pub(super) struct Respelling {
     to: Spelling,
     is_needed: bool,
@@ -47,8 +47,10 @@ struct Spelling {
 impl Spelling {
     fn of(job: &Job) -> Self {
         let agents = job.experiment.everyone().enumerate();
-        let definitions = agents.map(|(number, agent)| (agent.label.clone(), agent.to_log(number))).collect();
-        let added = (job.log_version >= LOG_VERSION).then(|| (job.experiment.seed.to_string(), definitions));
+        let definitions =
+            agents.map(|(number, agent)| (agent.label.clone(), agent.to_log(number))).collect();
+        let added = (job.log_version >= LOG_VERSION)
+            .then(|| (job.experiment.seed.to_string(), definitions));
         Self { rules: json!(job.experiment.rules), added }
     }
 
@@ -59,7 +61,8 @@ impl Spelling {
         fields.insert("rules".to_owned(), self.rules.clone());
         if let Some((seed, definitions)) = &self.added {
             let labels = fields.get("agents")?.as_array()?.iter();
-            let seated: Option<Value> = labels.map(|label| definitions.get(label.as_str()?).cloned()).collect();
+            let seated: Option<Value> =
+                labels.map(|label| definitions.get(label.as_str()?).cloned()).collect();
             fields.insert("seed".to_owned(), json!(seed));
             fields.insert("definitions".to_owned(), seated?);
         }
@@ -118,13 +121,21 @@ impl StoredRecords<'_> {
         let digest = self.digests.get(name);
         let (path, limit) = match self.is_finished {
             true => (self.folder.join(name), u64::MAX),
-            false => (self.folder.join(format!("{name}{PARTIAL}")), digest.map_or(0, |digest| digest.bytes)),
+            false => (
+                self.folder.join(format!("{name}{PARTIAL}")),
+                digest.map_or(0, |digest| digest.bytes),
+            ),
         };
-        let (mut to_skip, mut respelling) = (header(name).len(), Respelling::new(self.job, job));
+        let mut to_skip = header(name).len();
+        let mut respelling = Respelling::new(self.job, job);
         let read = scan(&path, limit, halt, &mut |bytes| {
             let (skipped, rest) = bytes.split_at(to_skip.min(bytes.len()));
             to_skip -= skipped.len();
-            if name == LOG && respelling.is_needed() { take(&respelling.apply(rest)) } else { take(rest) }
+            if name == LOG && respelling.is_needed() {
+                take(&respelling.apply(rest))
+            } else {
+                take(rest)
+            }
         })?;
         if digest != Some(&read.digest()) {
             refuse!("{} is damaged: it does not match the hash that was recorded", path.display());
@@ -152,21 +163,31 @@ impl Record {
     fn reopen(folder: &Folder, name: &'static str, digest: &Digest, halt: &Halt) -> Result<Self> {
         let path = folder.writable(&format!("{name}{PARTIAL}"))?;
         let unwritable = |cause| Error::unwritable(&path, &cause);
-        // The run may have been stopped before a staged copy got its name, or after the whole file did.
-        for found in [folder.path().join(format!("{STAGED}{name}")), path.clone(), folder.path().join(name)] {
-            let hasher = if found.is_file() { scan(&found, digest.bytes, halt, &mut |_| Ok(()))? } else { continue };
+        // The run may have been stopped before a staged copy got its name, or after the whole file
+        // did.
+        for found in
+            [folder.path().join(format!("{STAGED}{name}")), path.clone(), folder.path().join(name)]
+        {
+            let hasher = if found.is_file() {
+                scan(&found, digest.bytes, halt, &mut |_| Ok(()))?
+            } else {
+                continue;
+            };
             if hasher.digest() == *digest
                 && (found == path || found.metadata().is_ok_and(|file| file.len() == digest.bytes))
             {
                 rename(&found, &path).map_err(unwritable)?;
                 folder.remove(&format!("{STAGED}{name}"))?;
                 let mut file = File::options().write(true).open(&path).map_err(unwritable)?;
-                file.set_len(digest.bytes).and_then(|()| file.seek(SeekFrom::End(0))).map_err(unwritable)?;
+                file.set_len(digest.bytes)
+                    .and_then(|()| file.seek(SeekFrom::End(0)))
+                    .map_err(unwritable)?;
                 return Ok(Self { name, path, file, hasher });
             }
         }
         refuse!(
-            "{} is missing or damaged, so the run cannot go on from its checkpoint; --force starts it again",
+            "{} is missing or damaged, so the run cannot go on from its checkpoint; --force \
+             starts it again",
             path.display()
         )
     }
@@ -205,11 +226,17 @@ impl Records {
 
     /// New files that `fill` writes, while those that they will replace stay as they are. Save a
     /// checkpoint with their digests, and then [`Self::adopt`] them.
-    pub(super) fn stage(folder: &Folder, job: &Job, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+    pub(super) fn stage(
+        folder: &Folder,
+        job: &Job,
+        fill: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Self> {
         let staged = |name| format!("{STAGED}{name}");
         let created = Self::new(job, |name| Record::create(name, folder.writable(&staged(name))?));
         let filled = created.and_then(|mut records| fill(&mut records).and(Ok(records)));
-        filled.inspect_err(|_| job.record_names().into_iter().for_each(|name| drop(folder.remove(&staged(name)))))
+        filled.inspect_err(|_| {
+            job.record_names().into_iter().for_each(|name| drop(folder.remove(&staged(name))))
+        })
     }
 
     pub(super) fn adopt(&mut self) -> Result<()> {
@@ -238,15 +265,22 @@ impl Records {
         })
     }
 
-    pub(super) fn append_stored(&mut self, source: &StoredRecords, job: &Job, halt: &Halt) -> Result<()> {
-        self.files
-            .iter_mut()
-            .try_for_each(|record| source.read(record.name, job, halt, &mut |bytes| record.append(bytes)))
+    pub(super) fn append_stored(
+        &mut self,
+        source: &StoredRecords,
+        job: &Job,
+        halt: &Halt,
+    ) -> Result<()> {
+        self.files.iter_mut().try_for_each(|record| {
+            source.read(record.name, job, halt, &mut |bytes| record.append(bytes))
+        })
     }
 
     pub(super) fn digests(&self) -> Digests {
         let mut digests = Digests::new();
-        digests.extend(self.files.iter().map(|record| (record.name.to_owned(), record.hasher.digest())));
+        digests.extend(
+            self.files.iter().map(|record| (record.name.to_owned(), record.hasher.digest())),
+        );
         digests
     }
 

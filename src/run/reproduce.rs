@@ -22,18 +22,26 @@ use crate::{
 };
 
 /// Says what was found identical. It writes nothing in `folder`.
-pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, context: &Context) -> Result<String> {
+pub(crate) fn reproduce(
+    folder: &Path,
+    sample: Option<u64>,
+    allow_exec: bool,
+    context: &Context,
+) -> Result<String> {
     let manifest = Manifest::read(folder, context.registry)?;
     if manifest.job.shard.is_some() {
-        refuse!("{} is one shard; `cardlab merge` the shards, then reproduce the whole run", folder.display());
+        refuse!(
+            "{} is one shard; `cardlab merge` the shards, then reproduce the whole run",
+            folder.display()
+        );
     }
     let stored = &manifest.job.experiment;
     if let Some(agent) = stored.everyone().find(|agent| agent.is_transient) {
         refuse!(
-            "{} cannot be reproduced: the agent {} was handed over as a function or object, as from Python, \
-             and no command can build it again\n\
-             Run the program that made it with another folder, and compare the files. In Python, an \
-             agent that is named as `py:MODULE.FACTORY` can be reproduced.",
+            "{} cannot be reproduced: the agent {} was handed over as a function or object, as \
+             from Python, and no command can build it again\nRun the program that made it with \
+             another folder, and compare the files. In Python, an agent that is named as \
+             `py:MODULE.FACTORY` can be reproduced.",
             folder.display(),
             quoted(&agent.label)
         );
@@ -42,21 +50,40 @@ pub(crate) fn reproduce(folder: &Path, sample: Option<u64>, allow_exec: bool, co
     let job = Job {
         experiment: stored
             .renewed(context.registry, folder)
-            .and_then(|renewed| renewed.pinned(context.registry, &manifest.job.working_folder(folder), context.halt))
+            .and_then(|renewed| {
+                renewed.pinned(context.registry, &manifest.job.working_folder(folder), context.halt)
+            })
             .map_err(|why| why.at(folder.display()))?,
         ..manifest.job.clone()
     };
-    let absent: Vec<&String> = manifest.files.keys().filter(|name| !folder.join(name).exists()).collect();
+    let absent: Vec<&String> =
+        manifest.files.keys().filter(|name| !folder.join(name).exists()).collect();
     if !absent.is_empty() {
-        context.note(&format!("only the manifest's hash is there for {}", printable(&listed(absent, "and"))));
+        context.note(&format!(
+            "only the manifest's hash is there for {}",
+            printable(&listed(absent, "and"))
+        ));
     }
     if let Some(way) = job.exec_folder.as_ref().filter(|_| job.exec_folder(folder).is_none()) {
         let expected = printable(&folder.join(way).display().to_string());
-        context.warn(&format!("the bots ran from {expected}, which is not there, so they run from the current folder"));
+        context.warn(&format!(
+            "the bots ran from {expected}, which is not there, so they run from the current folder"
+        ));
     }
     let mut changes = job.experiment.revision_changes(stored);
-    changes.extend(job.experiment.everyone().zip(stored.everyone()).filter_map(|(new, old)| new.edit_since(old)));
-    let check = Check { folder, manifest: &manifest, job: &job, exec_folder: &job.working_folder(folder), context };
+    changes.extend(
+        job.experiment
+            .everyone()
+            .zip(stored.everyone())
+            .filter_map(|(new, old)| new.edit_since(old)),
+    );
+    let check = Check {
+        folder,
+        manifest: &manifest,
+        job: &job,
+        exec_folder: &job.working_folder(folder),
+        context,
+    };
     let found = match sample {
         Some(blocks) => check.sample(blocks),
         None => check.whole(),
@@ -87,15 +114,21 @@ fn mismatch(name: &str) -> Error {
     differs(format!("{name} does not match the hash in the manifest"))
 }
 
-const SAVED_AGAIN: &str = "Its rows are right, and playing again gives that hash. So the file was saved again, \
-with other line endings, encoding or columns.";
+const SAVED_AGAIN: &str = "Its rows are right, and playing again gives that hash. So the file was \
+     saved again, with other line endings, encoding or columns.";
 
 impl Check<'_> {
     fn check_blocks(&self, progress: &Progress) -> Result<()> {
-        match block_hashes(progress).into_iter().find(|(block, hash)| self.manifest.blocks.get(block) != Some(hash)) {
+        match block_hashes(progress)
+            .into_iter()
+            .find(|(block, hash)| self.manifest.blocks.get(block) != Some(hash))
+        {
             Some((block, _)) => {
                 let block: usize = block.parse().unwrap_or_default();
-                Err(differs(format!("block {block} (the deals {block}, {}, …) has other results", block + BLOCKS)))
+                Err(differs(format!(
+                    "block {block} (the deals {block}, {}, …) has other results",
+                    block + BLOCKS
+                )))
             }
             None => Ok(()),
         }
@@ -115,7 +148,10 @@ impl Check<'_> {
         let mut job = Job { per_game: false, log: false, ..self.job.clone() };
         job.experiment.sprt = None;
         let chosen = blocks.len();
-        let plan = Plan { deals: Deals::Blocks { blocks, end }, ..plan(&job, self.exec_folder, self.context) };
+        let plan = Plan {
+            deals: Deals::Blocks { blocks, end },
+            ..plan(&job, self.exec_folder, self.context)
+        };
         self.check_blocks(&replay(&plan, self.context, &mut |_| Ok(()))?)?;
         for (name, digest) in &self.manifest.files {
             let path = self.folder.join(name);
@@ -124,23 +160,32 @@ impl Check<'_> {
             }
         }
         let deals = counted(plan.deals.len(), "deal");
-        Ok(format!("identical in {chosen} of {all} blocks ({deals}), and the files match their hashes."))
+        Ok(format!(
+            "identical in {chosen} of {all} blocks ({deals}), and the files match their hashes."
+        ))
     }
 
-    /// Plays the run into `scratch`, and writes it with the rules and parameters that it was stored with.
+    /// Plays the run into `scratch`, and writes it with the rules and parameters that it was stored
+    /// with.
     fn play_into(&self, scratch: &Path) -> Result<(Progress, Digests)> {
         let mut records = Records::scratch(scratch, self.job)?;
         let mut respelling = Respelling::new(self.job, &self.manifest.job);
         let plan = plan(self.job, self.exec_folder, self.context);
         let progress = replay(&plan, self.context, &mut |text| match respelling.is_needed() {
-            true => records.append(&Text { rows: text.rows.clone(), log: respelling.apply(&text.log) }),
+            true => {
+                records.append(&Text { rows: text.rows.clone(), log: respelling.apply(&text.log) })
+            }
             false => records.append(text),
         })?;
-        let experiment =
-            Experiment { rules: self.job.experiment.rules.clone(), ..self.manifest.job.experiment.clone() };
-        let (results, mut digests) = (Results::new(&experiment, &progress), records.digests());
+        let experiment = Experiment {
+            rules: self.job.experiment.rules.clone(),
+            ..self.manifest.job.experiment.clone()
+        };
+        let results = Results::new(&experiment, &progress);
+        let mut digests = records.digests();
         for name in sheet_names(&experiment) {
-            let (path, text) = (scratch.join(name), results.csv(name).unwrap_or_default());
+            let path = scratch.join(name);
+            let text = results.csv(name).unwrap_or_default();
             fs::write(&path, &text).map_err(|cause| Error::unwritable(&path, &cause))?;
             digests.insert(name.to_owned(), Digest::of(text.as_bytes()));
         }
@@ -148,7 +193,8 @@ impl Check<'_> {
     }
 
     fn whole(&self) -> Result<String> {
-        let scratch = tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
+        let scratch = tempfile::tempdir()
+            .map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
         let (progress, fresh) = self.play_into(scratch.path())?;
         let mut names: Vec<&str> = self.manifest.files.keys().map(String::as_str).collect();
         names.sort_by_key(|&name| name != "summary.csv");
@@ -163,20 +209,25 @@ impl Check<'_> {
         Ok(match changes.is_empty() {
             true => format!("identical: {}.", listed(names, "and")),
             false => format!(
-                "reproduced: the games are identical. This version works some figures out otherwise:\n    {}",
+                "reproduced: the games are identical. This version works some figures out \
+                 otherwise:\n    {}",
                 changes.join("\n    ")
             ),
         })
     }
 
-    /// Fails if the file was changed or has other games. Otherwise names the figures that differ, if any do.
+    /// Fails if the file was changed or has other games. Otherwise names the figures that differ,
+    /// if any do.
     fn check_file(&self, name: &str, fresh_path: &Path, fresh: &Digest) -> Result<Option<String>> {
-        let (path, recorded) = (self.folder.join(name), &self.manifest.files[name]);
+        let path = self.folder.join(name);
+        let recorded = &self.manifest.files[name];
         if !path.exists() {
             return match fresh == recorded {
                 true => Ok(None),
                 false if self.job.record_names().contains(&name) => Err(mismatch(name)),
-                false => Ok(Some(format!("{name}: only its hash is there, so the figures cannot be named"))),
+                false => Ok(Some(format!(
+                    "{name}: only its hash is there, so the figures cannot be named"
+                ))),
             };
         }
         let is_intact = recorded.matches(&path, self.context.halt)?;

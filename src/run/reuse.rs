@@ -42,7 +42,11 @@ pub(crate) fn slurm_job() -> Option<String> {
 impl EarlierWork<'_> {
     /// For finished work: `None` if it stands for `agents`, or else why it must be done again.
     /// It is an error if the user calls an agent unchanged that is not.
-    pub(crate) fn why_stale(&self, agents: &[&AgentSpec], assurance: &Assurance) -> Result<Option<String>> {
+    pub(crate) fn why_stale(
+        &self,
+        agents: &[&AgentSpec],
+        assurance: &Assurance,
+    ) -> Result<Option<String>> {
         let is_assured = assurance.is_given || self.is_own_restart();
         match self.change(agents) {
             Some(change) if is_assured => Err(self.of_another_agent(&change)),
@@ -52,12 +56,17 @@ impl EarlierWork<'_> {
     }
 
     /// For work that is to be continued or joined to more: refuses unless it stands for `agents`.
-    pub(crate) fn check_unchanged(&self, agents: &[&AgentSpec], assurance: &Assurance) -> Result<()> {
+    pub(crate) fn check_unchanged(
+        &self,
+        agents: &[&AgentSpec],
+        assurance: &Assurance,
+    ) -> Result<()> {
         if let Some(change) = self.change(agents) {
             return Err(self.of_another_agent(&change));
         }
         let Some(doubt) = self.doubt(agents) else { return Ok(()) };
-        let problem = format!("cardlab cannot tell who played in {}: {doubt}", self.place.display());
+        let problem =
+            format!("cardlab cannot tell who played in {}: {doubt}", self.place.display());
         let ask = || assurance.ask.is_some_and(|ask| ask(&format!("{problem}.\nIs it unchanged?")));
         if assurance.is_given || self.is_own_restart() || *assurance.answer.get_or_init(ask) {
             return Ok(());
@@ -66,13 +75,16 @@ impl EarlierWork<'_> {
     }
 
     fn is_own_restart(&self) -> bool {
-        let is_restart = env::var("SLURM_RESTART_COUNT").is_ok_and(|count| count.parse::<u32>().is_ok_and(|n| n > 0));
+        let is_restart = env::var("SLURM_RESTART_COUNT")
+            .is_ok_and(|count| count.parse::<u32>().is_ok_and(|n| n > 0));
         is_restart && self.slurm_job == slurm_job().as_deref()
     }
 
     pub(super) fn change(&self, agents: &[&AgentSpec]) -> Option<String> {
         let mut pairs = agents.iter().zip(&self.agents);
-        pairs.find_map(|(agent, stored)| agent.change_from(stored).or_else(|| agent.edit_since(stored)))
+        pairs.find_map(|(agent, stored)| {
+            agent.change_from(stored).or_else(|| agent.edit_since(stored))
+        })
     }
 
     fn doubt(&self, agents: &[&AgentSpec]) -> Option<String> {
@@ -80,6 +92,9 @@ impl EarlierWork<'_> {
     }
 
     fn of_another_agent(&self, change: &str) -> Error {
-        Error::bad_input(format!("{} holds the work of another agent: {change}", self.place.display()))
+        Error::bad_input(format!(
+            "{} holds the work of another agent: {change}",
+            self.place.display()
+        ))
     }
 }

@@ -31,12 +31,13 @@ fn read_current(path: &Path) -> Result<String> {
     struct Version {
         format: u64,
     }
-    let text =
-        read_text(path, STORED_LIMIT).map_err(|why| if File::open(path).is_ok() { damaged(path, why) } else { why })?;
+    let text = read_text(path, STORED_LIMIT)
+        .map_err(|why| if File::open(path).is_ok() { damaged(path, why) } else { why })?;
     let Version { format } = parse_json(&text).map_err(|why| damaged(path, why))?;
     if format != FORMAT {
         refuse!(
-            "{} has format {format}, and this cardlab reads format {FORMAT}; a newer cardlab may open it",
+            "{} has format {format}, and this cardlab reads format {FORMAT}; a newer cardlab may \
+             open it",
             path.display()
         );
     }
@@ -56,7 +57,8 @@ pub(super) fn is_ours(path: &Path) -> Result<bool> {
         let text = read_text(path, STORED_LIMIT).unwrap_or_default();
         serde_json::from_str::<Value>(&text).is_ok_and(|value| value["program"] == PROGRAM)
     };
-    Ok(start.starts_with(format!(r#"{{"program":"{PROGRAM}""#).as_bytes()) || (!start.is_empty() && has_sorted_keys()))
+    Ok(start.starts_with(format!(r#"{{"program":"{PROGRAM}""#).as_bytes())
+        || (!start.is_empty() && has_sorted_keys()))
 }
 
 /// A state under a hash of its exact text.
@@ -70,7 +72,12 @@ struct Sealed {
 
 pub(super) fn seal(state: &impl Serialize) -> Vec<u8> {
     let state = serde_json::value::to_raw_value(state).expect("a run's state has only text keys");
-    let sealed = Sealed { program: PROGRAM.to_owned(), format: FORMAT, sha256: sha256(state.get().as_bytes()), state };
+    let sealed = Sealed {
+        program: PROGRAM.to_owned(),
+        format: FORMAT,
+        sha256: sha256(state.get().as_bytes()),
+        state,
+    };
     let mut bytes = Vec::new();
     write_json_line(&sealed, &mut bytes);
     bytes

@@ -7,24 +7,37 @@ use crate::{
 };
 
 fn job(hands: u64, registry: &Registry) -> Job {
-    let (game, agents) = (Typed::from(&"pishti"), ["counter", "random"].iter().map(Typed::from).collect());
+    let game = Typed::from(&"pishti");
+    let agents = ["counter", "random"].iter().map(Typed::from).collect();
     let draft = Proposal { game, agents, hands: Some(Typed::from(&hands)), ..Proposal::default() };
     Job::new(draft.resolve(registry).unwrap().0, None, true, false)
 }
 
-fn play(job: &Job, folder: &Path, existing: Existing, context: &Context) -> crate::error::Result<Run> {
+fn play(
+    job: &Job,
+    folder: &Path,
+    existing: Existing,
+    context: &Context,
+) -> crate::error::Result<Run> {
     execute(
         job,
         Path::new("."),
-        &Destination { folder: folder.into(), existing, is_named_by_size: false, assurance: Assurance::default() },
+        &Destination {
+            folder: folder.into(),
+            existing,
+            is_named_by_size: false,
+            assurance: Assurance::default(),
+        },
         context,
     )
 }
 
 #[test]
 fn an_edited_manifest_is_an_error_and_never_a_panic() {
-    let (registry, folder) = (&Registry::new(), tempfile::tempdir().unwrap());
-    let (context, folder) = (&Context { registry, threads: 1, halt: &Halt::new(), notify: &|_| {} }, folder.path());
+    let registry = &Registry::new();
+    let folder = tempfile::tempdir().unwrap();
+    let context = &Context { registry, threads: 1, halt: &Halt::new(), notify: &|_| {} };
+    let folder = folder.path();
     let job = job(4, registry);
     play(&job, folder, Existing::Resume, context).unwrap();
     let mut refused = 0;
@@ -32,14 +45,16 @@ fn an_edited_manifest_is_an_error_and_never_a_panic() {
         fs::write(folder.join(MANIFEST), text).unwrap();
         let opened = play(&job, folder, Existing::Resume, context);
         assert!(!opened.as_ref().is_ok_and(|run| run.ending != Ending::AlreadyFinished), "{text}");
-        refused += usize::from(opened.is_err() | reproduce(folder, Some(1), false, context).is_err());
+        refused +=
+            usize::from(opened.is_err() | reproduce(folder, Some(1), false, context).is_err());
     });
     assert!((200..600).contains(&refused), "{refused}");
 }
 
 #[test]
 fn a_file_that_appears_while_the_run_plays_is_kept() {
-    let (registry, folder) = (&Registry::new(), tempfile::tempdir().unwrap());
+    let registry = &Registry::new();
+    let folder = tempfile::tempdir().unwrap();
     let write = |notice: Notice| {
         if let Notice::Progress { .. } = notice {
             fs::write(folder.path().join("summary.csv"), "mine").unwrap();
@@ -52,9 +67,11 @@ fn a_file_that_appears_while_the_run_plays_is_kept() {
 
 #[test]
 fn an_extension_that_is_stopped_goes_on_and_may_be_extended_again() {
-    let (registry, folders) = (&Registry::new(), [(); 2].map(|()| tempfile::tempdir().unwrap()));
+    let registry = &Registry::new();
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let [whole, run] = folders.each_ref().map(|folder| folder.path());
-    let (context, halt) = (&Context { registry, threads: 1, halt: &Halt::new(), notify: &|_| {} }, &Halt::new());
+    let context = &Context { registry, threads: 1, halt: &Halt::new(), notify: &|_| {} };
+    let halt = &Halt::new();
     play(&job(12, registry), whole, Existing::Resume, context).unwrap();
     play(&job(4, registry), run, Existing::Resume, context).unwrap();
     let stop = |notice: Notice| {
@@ -62,8 +79,17 @@ fn an_extension_that_is_stopped_goes_on_and_may_be_extended_again() {
             halt.raise();
         }
     };
-    let stopped = play(&job(8, registry), run, Existing::Extend, &Context { halt, notify: &stop, ..*context }).unwrap();
-    assert!(matches!(stopped.ending, Ending::Stopped { share_done: 0.5, .. }) && !run.join("summary.csv").exists());
+    let stopped = play(
+        &job(8, registry),
+        run,
+        Existing::Extend,
+        &Context { halt, notify: &stop, ..*context },
+    )
+    .unwrap();
+    assert!(
+        matches!(stopped.ending, Ending::Stopped { share_done: 0.5, .. })
+            && !run.join("summary.csv").exists()
+    );
     play(&job(12, registry), run, Existing::Extend, context).unwrap();
     for name in ["summary.csv", "games.csv", "tally.json"] {
         assert_eq!(fs::read(run.join(name)).unwrap(), fs::read(whole.join(name)).unwrap());

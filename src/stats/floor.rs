@@ -5,8 +5,9 @@
 
 use super::student::{Z, critical_value};
 
-/// The floor is the spread of this many games going another way. An event that a sample has not shown
-/// may be due 3.7 times in it, and one that it has shown twice 7.2 times; twice the root of 6 reaches both.
+/// The floor is the spread of this many games going another way. An event that a sample has not
+/// shown may be due 3.7 times in it, and one that it has shown twice 7.2 times; twice the root of 6
+/// reaches both.
 const RARE: f64 = 6.0;
 
 /// A sum of squared residuals.
@@ -22,7 +23,9 @@ impl Floor {
     /// For the difference between two agents' wins, each in `games` games.
     pub(crate) fn of_win_difference(wins: [f64; 2], games: f64) -> Self {
         // Two imagined wins and two losses give a clean sweep some variance.
-        let variance = |wins: f64| games * (wins + 2.0) * (games - wins + 2.0) / ((games + 4.0) * (games + 4.0));
+        let variance = |wins: f64| {
+            games * (wins + 2.0) * (games - wins + 2.0) / ((games + 4.0) * (games + 4.0))
+        };
         Self::of_wins(wins.map(variance).iter().sum())
     }
 
@@ -31,10 +34,14 @@ impl Floor {
         Self(independent * (RARE / games).min(1.0))
     }
 
-    /// The standard error of a total, raised to the floor. Student's t will widen it for the doubt in
-    /// `samples` samples, of which the floor has none, so that is taken off first.
+    /// The standard error of a total, raised to the floor. Student's t will widen it for the doubt
+    /// in `samples` samples, of which the floor has none, so that is taken off first.
     pub(super) fn raise(self, error: f64, samples: u64) -> f64 {
         let least = self.0.sqrt();
-        if samples < 2 || error >= least { error } else { error.max(least * Z / critical_value(samples - 1)) }
+        if samples < 2 || error >= least {
+            error
+        } else {
+            error.max(least * Z / critical_value(samples - 1))
+        }
     }
 }

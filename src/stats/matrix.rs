@@ -1,5 +1,5 @@
-//! Solving a small symmetric system. A linear algebra crate may pick its order of sums by processor,
-//! and ratings and weights must come out the same on all.
+//! Solving a small symmetric system. A linear algebra crate may pick its order of sums by
+//! processor, and ratings and weights must come out the same on all.
 
 pub(crate) type Matrix = Vec<Vec<f64>>;
 
@@ -27,7 +27,10 @@ impl Cholesky {
         for (index, row) in self.0.iter().enumerate().rev() {
             let value = solution[index] / row[index];
             solution[index] = value;
-            solution[..index].iter_mut().zip(row).for_each(|(earlier, entry)| *earlier -= entry * value);
+            solution[..index]
+                .iter_mut()
+                .zip(row)
+                .for_each(|(earlier, entry)| *earlier -= entry * value);
         }
         solution
     }

@@ -42,7 +42,8 @@ impl Estimate {
     /// From a standard error that rests on `samples` independent samples. An error of zero says
     /// only that nothing has varied yet, so it gives no interval.
     fn new(value: f64, error: f64, samples: u64) -> Self {
-        let reach = (samples > 1 && error > 0.0).then(|| student::critical_value(samples - 1) * error);
+        let reach =
+            (samples > 1 && error > 0.0).then(|| student::critical_value(samples - 1) * error);
         Self { value, interval: reach.map(|reach| [value - reach, value + reach]) }
     }
 
@@ -73,7 +74,10 @@ impl Estimate {
     /// The difference, with an interval that is safe however the two depend on each other.
     pub(crate) fn less(self, other: Self) -> Self {
         let ends = |(own, other): ([f64; 2], [f64; 2])| [own[0] - other[1], own[1] - other[0]];
-        Self { value: self.value - other.value, interval: self.range().zip(other.range()).map(ends) }
+        Self {
+            value: self.value - other.value,
+            interval: self.range().zip(other.range()).map(ends),
+        }
     }
 
     pub(crate) fn scaled(self, factor: f64) -> Self {

@@ -34,8 +34,9 @@ struct TableWins<'a> {
 
 impl<'a> TableWins<'a> {
     fn new(contest: &'a Contest) -> Self {
-        let mut wins: Vec<f64> =
-            (0..contest.agents.len()).map(|at| contest.wins.iter().map(|block| block[at]).sum()).collect();
+        let mut wins: Vec<f64> = (0..contest.agents.len())
+            .map(|at| contest.wins.iter().map(|block| block[at]).sum())
+            .collect();
         let imagined = wins.contains(&0.0);
         if imagined {
             wins.iter_mut().zip(&contest.agents).for_each(|(wins, (_, share))| *wins += share);
@@ -47,7 +48,8 @@ impl<'a> TableWins<'a> {
 impl Contest {
     /// Each agent's chance of a win here.
     fn chances(&self, strengths: &[f64]) -> Vec<f64> {
-        let odds: Vec<f64> = self.agents.iter().map(|&(agent, share)| share * libm::exp(strengths[agent])).collect();
+        let odds: Vec<f64> =
+            self.agents.iter().map(|&(agent, share)| share * libm::exp(strengths[agent])).collect();
         let total: f64 = odds.iter().sum();
         odds.into_iter().map(|odds| odds / total).collect()
     }
@@ -73,8 +75,8 @@ impl Contest {
 
 /// Ratings on the Elo scale with mean 0, for agents that the contests connect.
 ///
-/// The intervals come from a jackknife over blocks of deals, linearised about the fit. A block holds
-/// the same deals at every table, so shared luck is allowed for.
+/// The intervals come from a jackknife over blocks of deals, linearised about the fit. A block
+/// holds the same deals at every table, so shared luck is allowed for.
 pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimate>> {
     let tables: Vec<TableWins> = contests.iter().map(TableWins::new).collect();
     let mut strengths = vec![0.0; agents];
@@ -83,14 +85,18 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
         let step = Cholesky::new(&information)?.solve(&gradient);
         // Newton's method, with long steps cut short, since they can overshoot.
         let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
-        strengths.iter_mut().zip(step).for_each(|(strength, part)| *strength += part / longest.max(1.0));
+        strengths
+            .iter_mut()
+            .zip(step)
+            .for_each(|(strength, part)| *strength += part / longest.max(1.0));
         if longest < 1e-10 {
             break;
         }
     }
 
     let information = Cholesky::new(&derivatives(&tables, &strengths).1)?;
-    let chances: Vec<Vec<f64>> = contests.iter().map(|contest| contest.chances(&strengths)).collect();
+    let chances: Vec<Vec<f64>> =
+        contests.iter().map(|contest| contest.chances(&strengths)).collect();
     let blocks = contests.first()?.wins.len();
     let mut variances = vec![0.0; agents];
     let mut add_pull = |gradient: &[f64], weight: f64| {
@@ -106,7 +112,8 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
         }
         add_pull(&gradient, blocks as f64 / (blocks.max(2) - 1) as f64);
     }
-    // An imagined game could have gone to any seat, which is all the doubt that a clean sweep shows.
+    // An imagined game could have gone to any seat, which is all the doubt that a clean sweep
+    // shows.
     for TableWins { contest, .. } in tables.iter().filter(|table| table.imagined) {
         let shares: Vec<f64> = contest.agents.iter().map(|&(_, share)| share).collect();
         for (winner, share) in shares.iter().enumerate() {
@@ -122,11 +129,14 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
     }
     let estimate = |agent: usize| {
         // On independent games, the rating's variance is the inverse information's, about the mean.
-        let contrast: Vec<f64> = (0..agents).map(|other| f64::from(other == agent) - 1.0 / agents as f64).collect();
-        let inverse: f64 = information.solve(&contrast).iter().zip(&contrast).map(|(a, b)| a * b).sum();
+        let contrast: Vec<f64> =
+            (0..agents).map(|other| f64::from(other == agent) - 1.0 / agents as f64).collect();
+        let inverse: f64 =
+            information.solve(&contrast).iter().zip(&contrast).map(|(a, b)| a * b).sum();
         let wins_variance = independent[agent][agent];
         let per_win = (inverse / wins_variance).sqrt();
-        let error = per_win * Floor::of_wins(wins_variance).raise(variances[agent].sqrt() / per_win, blocks as u64);
+        let error = per_win
+            * Floor::of_wins(wins_variance).raise(variances[agent].sqrt() / per_win, blocks as u64);
         Estimate::new(strengths[agent], error, blocks as u64).scaled(ELO_PER_NAT)
     };
     Some((0..agents).map(estimate).collect())
@@ -136,13 +146,15 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
 /// added to the matrix, which makes it invertible and keeps the mean where it is.
 fn derivatives(tables: &[TableWins], strengths: &[f64]) -> (Vec<f64>, Matrix) {
     let agents = strengths.len();
-    let (mut gradient, mut information) = (vec![0.0; agents], vec![vec![0.0; agents]; agents]);
+    let mut gradient = vec![0.0; agents];
+    let mut information = vec![vec![0.0; agents]; agents];
     for TableWins { contest, wins, .. } in tables {
         let chances = contest.chances(strengths);
         contest.add_gradient(wins, &chances, &mut gradient);
         contest.add_covariance(wins.iter().sum(), &chances, &mut information);
     }
-    let constant = (0..agents).map(|agent| information[agent][agent]).sum::<f64>() / (agents * agents) as f64;
+    let constant =
+        (0..agents).map(|agent| information[agent][agent]).sum::<f64>() / (agents * agents) as f64;
     information.iter_mut().flatten().for_each(|entry| *entry += constant);
     (gradient, information)
 }
@@ -152,17 +164,24 @@ mod tests {
     use super::*;
 
     fn pair(agents: [usize; 2], wins: impl IntoIterator<Item = [f64; 2]>) -> Contest {
-        Contest { agents: agents.map(|agent| (agent, 0.5)).into(), wins: wins.into_iter().map(Vec::from).collect() }
+        Contest {
+            agents: agents.map(|agent| (agent, 0.5)).into(),
+            wins: wins.into_iter().map(Vec::from).collect(),
+        }
     }
 
     #[test]
     fn two_agents_match_the_pentanomial_elo() {
         let deals = [34, 54, 63, 64, 75].into_iter().zip(0..).flat_map(|(count, half_wins)| {
-            std::iter::repeat_n([f64::from(half_wins) / 2.0, 2.0 - f64::from(half_wins) / 2.0], count)
+            std::iter::repeat_n(
+                [f64::from(half_wins) / 2.0, 2.0 - f64::from(half_wins) / 2.0],
+                count,
+            )
         });
         let gap = ratings(2, &[pair([0, 1], deals)]).unwrap()[0].scaled(2.0);
         assert!(
-            (gap.value - 55.58).abs() < 0.005 && (gap.interval.unwrap()[1] - gap.value - 27.65).abs() < 0.2,
+            (gap.value - 55.58).abs() < 0.005
+                && (gap.interval.unwrap()[1] - gap.value - 27.65).abs() < 0.2,
             "{gap:?}"
         );
     }
@@ -172,14 +191,23 @@ mod tests {
         // Strengths 100, 10 and 1, the last pair as one seat against four.
         let lone = Contest { agents: vec![(1, 0.2), (2, 0.8)], wins: vec![vec![10.0, 4.0]; 3] };
         let fitted = ratings(3, &[pair([0, 1], [[10.0, 1.0]; 3]), lone]).unwrap();
-        assert!(fitted.iter().zip([400.0, 0.0, -400.0]).all(|(fit, elo)| (fit.value - elo).abs() < 1e-6), "{fitted:?}");
+        assert!(
+            fitted
+                .iter()
+                .zip([400.0, 0.0, -400.0])
+                .all(|(fit, elo)| (fit.value - elo).abs() < 1e-6),
+            "{fitted:?}"
+        );
     }
 
     #[test]
     fn ten_games_split_deal_by_deal_are_as_uncertain_as_any_ten() {
         // The gap's standard error is 1/√(10 × ½ × ½) nats.
         let gap = ratings(2, &[pair([0, 1], [[1.0, 1.0]; 5])]).unwrap()[0].scaled(2.0);
-        assert!((gap.interval.unwrap()[1] - 1.959_964 * ELO_PER_NAT / 2.5f64.sqrt()).abs() < 1e-3, "{gap:?}");
+        assert!(
+            (gap.interval.unwrap()[1] - 1.959_964 * ELO_PER_NAT / 2.5f64.sqrt()).abs() < 1e-3,
+            "{gap:?}"
+        );
     }
 
     #[test]

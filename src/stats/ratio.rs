@@ -48,14 +48,17 @@ impl Ratio {
         (self.chances > 0).then(|| self.amount as f64 / self.chances as f64)
     }
 
-    /// The variance of the mean, from how far each deal's amount is from its chances times the mean.
+    /// The variance of the mean, from how far each deal's amount is from its chances times the
+    /// mean.
     pub(crate) fn variance(&self) -> Option<f64> {
         let mean = self.mean().filter(|_| self.deals > 1)?;
         let squares = self.amount_squares as f64;
-        let residuals = squares - 2.0 * mean * self.products as f64 + mean * mean * self.chance_squares as f64;
+        let residuals =
+            squares - 2.0 * mean * self.products as f64 + mean * mean * self.chance_squares as f64;
         // What is left when every deal is alike is rounding error.
         let residuals = if residuals > squares * 1e-14 { residuals } else { 0.0 };
-        let (deals, chances) = (self.deals as f64, self.chances as f64);
+        let deals = self.deals as f64;
+        let chances = self.chances as f64;
         Some(residuals * deals / (deals - 1.0) / (chances * chances))
     }
 
@@ -69,14 +72,16 @@ impl Ratio {
         Some(Estimate::new(self.mean()?, error, self.deals))
     }
 
-    /// The mean as a share of `full`, with a Wilson interval, which stays within 0 to 1 and never has
-    /// zero width. Its sample size is what the spread between deals implies or, with no spread, the
-    /// number of deals.
+    /// The mean as a share of `full`, with a Wilson interval, which stays within 0 to 1 and never
+    /// has zero width. Its sample size is what the spread between deals implies or, with no spread,
+    /// the number of deals.
     pub(crate) fn rate(&self, full: f64) -> Option<Estimate> {
-        let (rate, games) = (self.mean()? / full, self.chances as f64);
+        let rate = self.mean()? / full;
+        let games = self.chances as f64;
         let (samples, z) = if self.total_variance() > 0.0 {
             let independent = games * rate * (1.0 - rate);
-            let error = Floor::of_wins(independent).raise(self.total_variance().sqrt() / full, self.deals);
+            let error =
+                Floor::of_wins(independent).raise(self.total_variance().sqrt() / full, self.deals);
             (games * independent / (error * error), student::critical_value(self.deals - 1))
         } else {
             (self.deals as f64, student::Z)
@@ -104,7 +109,8 @@ mod tests {
     #[test]
     fn equal_chances_give_the_t_interval_of_the_deals() {
         // The deals' means are 1, 2 and 6: mean 3, standard error √(7/3), t = 4.3027.
-        let [low, high] = ratio(&[(2, 2), (4, 2), (12, 2)]).estimate(Floor::default()).unwrap().interval.unwrap();
+        let [low, high] =
+            ratio(&[(2, 2), (4, 2), (12, 2)]).estimate(Floor::default()).unwrap().interval.unwrap();
         assert!((low + 3.572_411).abs() < 1e-5 && (high - 9.572_411).abs() < 1e-5, "{low} {high}");
     }
 

@@ -25,8 +25,11 @@ pub(crate) struct Pentanomial(pub(crate) [u64; 5]);
 
 fn mean_and_deviation(chances: &[f64; 5]) -> (f64, f64) {
     let mean: f64 = chances.iter().zip(SCORES).map(|(chance, score)| chance * score).sum();
-    let variance: f64 =
-        chances.iter().zip(SCORES).map(|(chance, score)| chance * (score - mean) * (score - mean)).sum();
+    let variance: f64 = chances
+        .iter()
+        .zip(SCORES)
+        .map(|(chance, score)| chance * (score - mean) * (score - mean))
+        .sum();
     (mean, variance.sqrt())
 }
 
@@ -64,11 +67,13 @@ fn likeliest(seen: &[f64; 5], t: f64) -> [f64; 5] {
     let mut multiplier = 0.0;
     for _ in 0..20 {
         let (mean, deviation) = mean_and_deviation(&chances);
-        let slopes =
-            SCORES.map(|score| score - 0.5 - t * (deviation + (score - mean) * (score - mean) / deviation) / 2.0);
+        let slopes = SCORES.map(|score| {
+            score - 0.5 - t * (deviation + (score - mean) * (score - mean) / deviation) / 2.0
+        });
         let Some(found) = solve_multiplier(seen, &slopes, multiplier) else { break };
         multiplier = found;
-        let next: [f64; 5] = std::array::from_fn(|result| seen[result] / (1.0 + multiplier * slopes[result]));
+        let next: [f64; 5] =
+            std::array::from_fn(|result| seen[result] / (1.0 + multiplier * slopes[result]));
         let settled = next.iter().zip(chances).all(|(new, old)| (new - old).abs() < 1e-12);
         chances = next;
         if settled {
@@ -81,7 +86,8 @@ fn likeliest(seen: &[f64; 5], t: f64) -> [f64; 5] {
 /// The root of `Σ seen·g / (1 + λg)`, which falls from +∞ to −∞ between two poles: Newton's method,
 /// with bisection where a step would leave the bracket.
 fn solve_multiplier(seen: &[f64; 5], slopes: &[f64; 5], guess: f64) -> Option<f64> {
-    let (least, most) = slopes.iter().fold((0.0, 0.0), |(least, most), &slope| (slope.min(least), slope.max(most)));
+    let (least, most) =
+        slopes.iter().fold((0.0, 0.0), |(least, most), &slope| (slope.min(least), slope.max(most)));
     let (mut low, mut high) = (least < 0.0 && most > 0.0).then(|| (-1.0 / most, -1.0 / least))?;
     let mut multiplier = if low < guess && guess < high { guess } else { 0.0 };
     for _ in 0..100 {
@@ -122,10 +128,17 @@ mod tests {
 
     #[test]
     fn lopsided_counts_point_the_right_way() {
-        for bounds in [[0.0, 2.0], [0.0, 200.0], [-200.0, -150.0], [150.0, 200.0], [-200.0, 200.0]] {
+        for bounds in [[0.0, 2.0], [0.0, 200.0], [-200.0, -150.0], [150.0, 200.0], [-200.0, 200.0]]
+        {
             for deals in [1, 10, 1_000_000] {
-                assert!(Pentanomial([0, 0, 0, 0, deals]).log_likelihood_ratio(bounds) > 0.0, "{bounds:?} {deals}");
-                assert!(Pentanomial([deals, 0, 0, 0, 0]).log_likelihood_ratio(bounds) < 0.0, "{bounds:?} {deals}");
+                assert!(
+                    Pentanomial([0, 0, 0, 0, deals]).log_likelihood_ratio(bounds) > 0.0,
+                    "{bounds:?} {deals}"
+                );
+                assert!(
+                    Pentanomial([deals, 0, 0, 0, 0]).log_likelihood_ratio(bounds) < 0.0,
+                    "{bounds:?} {deals}"
+                );
                 assert!(Pentanomial([0, 0, deals, 0, 0]).log_likelihood_ratio(bounds).is_finite());
             }
             assert_eq!(Pentanomial([0, 0, 0, 0, 1]).decision(bounds), None);
@@ -142,7 +155,8 @@ mod tests {
             let t = elo * LN_10 / 800.0;
             let chance = 0.5 + t / (2.0 * (1.0 + t * t).sqrt());
             let run = |seed| {
-                let (mut rng, mut counts) = (Rng::new(seed), Pentanomial::default());
+                let mut rng = Rng::new(seed);
+                let mut counts = Pentanomial::default();
                 loop {
                     counts.0[2 * (0..2).filter(|_| rng.fraction() < chance).count()] += 1;
                     if let Some(decision) = counts.decision(bounds) {

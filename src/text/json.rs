@@ -37,29 +37,44 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 fn describe(field: &str, cause: &serde_json::Error) -> Error {
-    let message: String =
-        printable(&cause.to_string()).replace(" at line 1 column", " at column").chars().take(300).collect();
-    Error::bad_input(if cause.is_data() && field != "." { format!("`{field}`: {message}") } else { message })
+    let message: String = printable(&cause.to_string())
+        .replace(" at line 1 column", " at column")
+        .chars()
+        .take(300)
+        .collect();
+    Error::bad_input(if cause.is_data() && field != "." {
+        format!("`{field}`: {message}")
+    } else {
+        message
+    })
 }
 
 /// Appends a value and a line break.
 pub(crate) fn write_json_line(value: &impl Serialize, out: &mut Vec<u8>) {
-    serde_json::to_writer(&mut *out, value).expect("our records have only text keys, and memory does not fail");
+    serde_json::to_writer(&mut *out, value)
+        .expect("our records have only text keys, and memory does not fail");
     out.push(b'\n');
 }
 
-/// For `#[serde(with)]`: a `u64` that is a string from 2⁵³ up, where JavaScript and `jq` would round a number.
+/// For `#[serde(with)]`: a `u64` that is a string from 2⁵³ up, where JavaScript and `jq` would
+/// round a number.
 pub(crate) mod wide_integer {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
     use serde_json::Value;
 
     pub(crate) fn serialize<S: Serializer>(value: &u64, serializer: S) -> Result<S::Ok, S::Error> {
-        if *value < 1 << 53 { serializer.serialize_u64(*value) } else { serializer.collect_str(value) }
+        if *value < 1 << 53 {
+            serializer.serialize_u64(*value)
+        } else {
+            serializer.collect_str(value)
+        }
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
         let value = Value::deserialize(deserializer)?;
         let exact = value.as_u64().or_else(|| value.as_str()?.parse().ok());
-        exact.ok_or_else(|| Error::custom(format!("expected every digit of a whole number, not {value}")))
+        exact.ok_or_else(|| {
+            Error::custom(format!("expected every digit of a whole number, not {value}"))
+        })
     }
 }

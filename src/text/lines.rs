@@ -73,13 +73,21 @@ impl Lines {
 
     pub(crate) fn next_line(&mut self) -> Result<Option<String>> {
         loop {
-            let read = self.read_line().map_err(|cause| Error::unreadable(Path::new(&self.name), &cause))?;
+            let read = self
+                .read_line()
+                .map_err(|cause| Error::unreadable(Path::new(&self.name), &cause))?;
             let Some(bytes) = read else { return Ok(None) };
             self.number += 1;
             if bytes.len() as u64 > self.limit {
-                refuse!("{}: the line is longer than the limit of {} bytes", self.place(), grouped(self.limit));
+                refuse!(
+                    "{}: the line is longer than the limit of {} bytes",
+                    self.place(),
+                    grouped(self.limit)
+                );
             }
-            let Ok(text) = str::from_utf8(&bytes) else { refuse!("{}: the line is not UTF-8 text", self.place()) };
+            let Ok(text) = str::from_utf8(&bytes) else {
+                refuse!("{}: the line is not UTF-8 text", self.place())
+            };
             // Files that were joined carry a byte-order mark at each seam.
             let text = text.trim_start_matches('\u{feff}').trim();
             if !text.is_empty() {

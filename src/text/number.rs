@@ -30,7 +30,8 @@ fn exact_count(text: &str) -> Option<u64> {
     } else {
         (&text, 0)
     };
-    let (whole, fraction) = mantissa.trim_end().split_once('.').unwrap_or((mantissa.trim_end(), ""));
+    let (whole, fraction) =
+        mantissa.trim_end().split_once('.').unwrap_or((mantissa.trim_end(), ""));
     // In much of the world `1.000` is a thousand, so it is not read as one.
     let ambiguous = exponent == 0 && fraction.len() == 3;
     if ambiguous || whole.split(',').skip(1).any(|group| group.len() != 3) {
@@ -57,10 +58,16 @@ pub(crate) fn real_range(range: &RangeInclusive<f64>) -> String {
 
 /// Reads a count that may have a minus sign.
 pub(crate) fn parse_integer(what: &str, text: &str, range: RangeInclusive<i64>) -> Result<i64> {
-    let (sign, digits) = text.trim().strip_prefix(['-', '−']).map_or((1, text.trim()), |digits| (-1, digits));
+    let (sign, digits) =
+        text.trim().strip_prefix(['-', '−']).map_or((1, text.trim()), |digits| (-1, digits));
     match exact_count(digits).and_then(|size| i64::try_from(sign * i128::from(size)).ok()) {
         Some(integer) if range.contains(&integer) => Ok(integer),
-        _ => refuse!("{what} must be a whole number from {} to {}, not {}", range.start(), range.end(), quoted(text)),
+        _ => refuse!(
+            "{what} must be a whole number from {} to {}, not {}",
+            range.start(),
+            range.end(),
+            quoted(text)
+        ),
     }
 }
 
@@ -75,7 +82,18 @@ mod tests {
 
     #[test]
     fn a_million_is_read_however_it_is_written() {
-        for text in ["1000000", "1_000_000", "1,000,000", "1e6", "1E+6", "1M", "1 m", "1000k", "0.1e7", "1000000.0"] {
+        for text in [
+            "1000000",
+            "1_000_000",
+            "1,000,000",
+            "1e6",
+            "1E+6",
+            "1M",
+            "1 m",
+            "1000k",
+            "0.1e7",
+            "1000000.0",
+        ] {
             assert_eq!(exact_count(text), Some(1_000_000), "{text}");
         }
         assert_eq!(exact_count("18446744073709551615"), Some(u64::MAX));
@@ -83,7 +101,9 @@ mod tests {
 
     #[test]
     fn fractions_and_doubtful_forms_are_refused() {
-        for text in ["", "k", "1.5", "1,5", "1,5k", "1.000", "-1", "1e-1", "1e99", "nan", "1.0001k", "ten"] {
+        for text in
+            ["", "k", "1.5", "1,5", "1,5k", "1.000", "-1", "1e-1", "1e99", "nan", "1.0001k", "ten"]
+        {
             assert_eq!(exact_count(text), None, "{text}");
         }
     }

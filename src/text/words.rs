@@ -28,7 +28,9 @@ pub(crate) fn listed<T: ToString>(items: impl IntoIterator<Item = T>, conjunctio
 
 fn join_list(items: &[String], conjunction: &str) -> String {
     match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
         _ => items.concat(),
     }
 }
@@ -40,7 +42,10 @@ pub(crate) fn normalised(word: &str) -> String {
 /// The index of `typed` among `allowed`, in any letter case.
 pub(crate) fn choose(what: &str, typed: &str, allowed: &[&str]) -> Result<usize> {
     let word = normalised(typed);
-    allowed.iter().position(|name| normalised(name) == word).ok_or_else(|| unknown(what, typed, allowed))
+    allowed
+        .iter()
+        .position(|name| normalised(name) == word)
+        .ok_or_else(|| unknown(what, typed, allowed))
 }
 
 /// The error for a word that is not among `allowed`, with the nearest match.
@@ -72,7 +77,9 @@ fn shell_word(word: &str) -> String {
 
 /// Text from a file or a bot, with its control characters made harmless to a terminal.
 pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter }).collect()
+    text.chars()
+        .map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter })
+        .collect()
 }
 
 /// Whether a spreadsheet would run the text of a cell.

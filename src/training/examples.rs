@@ -39,14 +39,19 @@ impl HoldOut {
                 self.deals.is_multiple_of(DEALS_PER_TEST)
             };
             let before = places.last().copied();
-            places.push(*self.is_test.entry(deck.to_vec()).or_insert_with(|| before.unwrap_or_else(new_deal)));
+            places.push(
+                *self
+                    .is_test
+                    .entry(deck.to_vec())
+                    .or_insert_with(|| before.unwrap_or_else(new_deal)),
+            );
         }
         places
     }
 }
 
-/// Reads the choices of the seats that are named `label`, or of all. A `teacher` that knows its chances
-/// is asked for them, since they say more than the move that was drawn.
+/// Reads the choices of the seats that are named `label`, or of all. A `teacher` that knows its
+/// chances is asked for them, since they say more than the move that was drawn.
 pub(super) fn read_examples<G: Learn>(
     log: &Path,
     label: Option<&str>,
@@ -64,7 +69,10 @@ pub(super) fn read_examples<G: Learn>(
             return Err(Error::interrupted("Interrupted."));
         }
         if examples.training.len() >= MOST_EXAMPLES {
-            context.note(&format!("only the first {} decisions of the log are used", grouped(MOST_EXAMPLES as u64)));
+            context.note(&format!(
+                "only the first {} decisions of the log are used",
+                grouped(MOST_EXAMPLES as u64)
+            ));
             break;
         }
         hash.update(line.text());
@@ -73,16 +81,24 @@ pub(super) fn read_examples<G: Learn>(
         let mut found = Vec::new();
         let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
             let Some((position, mv)) = hand.position().zip(mv) else { return };
-            let is_wanted =
-                label.is_none_or(|label| line.labels().get(position.seat).is_some_and(|name| name == label));
-            if !is_wanted || line.is_fault(hand_number, hand.moves().len()) || G::forced(&position).is_some() {
+            let is_wanted = label.is_none_or(|label| {
+                line.labels().get(position.seat).is_some_and(|name| name == label)
+            });
+            if !is_wanted
+                || line.is_fault(hand_number, hand.moves().len())
+                || G::forced(&position).is_some()
+            {
                 return;
             }
             let told = teacher.as_mut().map_or(Ok(None), |teacher| teacher.chances(&position));
             let told = told.map_err(|error| failure = Some(error)).ok().flatten();
             teacher.take_if(|_| told.is_none());
             let chances = told.unwrap_or_else(|| vec![(mv, 1.0)]);
-            found.extend(examples.add(&position, &chances, &mut action_features).map(|example| (hand_number, example)));
+            found.extend(
+                examples
+                    .add(&position, &chances, &mut action_features)
+                    .map(|example| (hand_number, example)),
+            );
         });
         let game = failure.map_or(replayed, Err).map_err(|why| why.at(line.place()))?;
         let is_test = split.place(game.hands().map(|(_, deck)| deck));

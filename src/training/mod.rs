@@ -1,4 +1,5 @@
-//! Making weights for `learned`: by self-play, as a best response to one agent, or by imitating a log.
+//! Making weights for `learned`: by self-play, as a best response to one agent, or by imitating a
+//! log.
 
 mod examples;
 mod plan;

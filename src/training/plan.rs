@@ -86,7 +86,9 @@ impl Learning {
     pub(crate) fn by<M: Method>() -> Self {
         Self {
             prepare: TrainingPlan::prepare::<M::Game, M>,
-            run: |training, out, force, assurance, context| training.run::<M::Game, M>(out, force, assurance, context),
+            run: |training, out, force, assurance, context| {
+                training.run::<M::Game, M>(out, force, assurance, context)
+            },
             attacker: M::attacker,
         }
     }
@@ -95,7 +97,8 @@ impl Learning {
         match registry.optional_part(game) {
             Some(learning) => Ok(learning),
             None => refuse!(
-                "{} cannot be learned: it needs `Encode` and `Learn`, and `Registry::learnable_game`",
+                "{} cannot be learned: it needs `Encode` and `Learn`, and \
+                 `Registry::learnable_game`",
                 game.name()
             ),
         }
@@ -105,7 +108,10 @@ impl Learning {
 impl TrainingPlan {
     /// Gives a tournament the plan's rules, and its patience with bots.
     pub(crate) fn apply(&self, tournament: Tournament) -> Tournament {
-        let ruled = self.options.pairs().fold(tournament, |tournament, (key, value)| tournament.rule(key, value));
+        let ruled = self
+            .options
+            .pairs()
+            .fold(tournament, |tournament, (key, value)| tournament.rule(key, value));
         self.move_timeout.into_iter().fold(ruled, Tournament::move_timeout)
     }
 
@@ -139,8 +145,12 @@ impl TrainingPlan {
             command: self.command::<G>(),
             ..Metadata::default()
         };
-        let (mut start, mut target, mut examples) = (None, None, None);
-        if self.start.is_some() || (matches!(self.source, Teacher::Against(_)) && !G::WEIGHTS.is_empty()) {
+        let mut start = None;
+        let mut target = None;
+        let mut examples = None;
+        if self.start.is_some()
+            || (matches!(self.source, Teacher::Against(_)) && !G::WEIGHTS.is_empty())
+        {
             let weights = start.insert(weights::<G>(self.start.as_deref())?);
             Model::<M>::new(weights)?;
             metadata.teachers.clone_from(&weights.metadata.teachers);
@@ -150,25 +160,36 @@ impl TrainingPlan {
             Teacher::SelfPlay => {
                 for teacher in M::teachers() {
                     let spec = AgentSpec::parse(teacher, GameKind::of::<G>(), context.registry)?;
-                    metadata.teachers.extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
+                    metadata
+                        .teachers
+                        .extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
                 }
             }
             Teacher::Against(agent) => {
                 let spec = AgentSpec::parse(agent, GameKind::of::<G>(), context.registry)?;
-                let spec = target.insert(spec.pinned(GameKind::of::<G>(), context.registry, Path::new("."))?);
+                let spec = target.insert(spec.pinned(
+                    GameKind::of::<G>(),
+                    context.registry,
+                    Path::new("."),
+                )?);
                 if spec.cheats() {
                     refuse!("`cheat` plays by the hidden cards, which no model of it could see");
                 }
                 context.registry.factory::<G>(spec, &Surroundings::default())?.player()?;
                 metadata.teachers.remove(&spec.name);
-                metadata.teachers.extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
+                metadata
+                    .teachers
+                    .extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
                 for (prefix, versions) in [(USES, &spec.uses), (FILES, &spec.files)] {
-                    let notes = versions.iter().map(|(key, version)| (format!("{prefix}{key}"), version.clone()));
+                    let notes = versions
+                        .iter()
+                        .map(|(key, version)| (format!("{prefix}{key}"), version.clone()));
                     metadata.notes.extend(notes);
                 }
             }
             Teacher::Log { path, label } => {
-                let read = examples.insert(read_examples::<G>(path, label.as_deref(), None, context)?);
+                let read =
+                    examples.insert(read_examples::<G>(path, label.as_deref(), None, context)?);
                 metadata.notes.insert("log".into(), read.sha256.clone());
             }
         }
@@ -195,8 +216,9 @@ impl Training<'_> {
         let Some(mut target) = self.target.clone() else { return (rest, None) };
         target.revision = rest.teachers.remove(&target.name);
         for (prefix, versions) in [(USES, &mut target.uses), (FILES, &mut target.files)] {
-            let unprefixed =
-                |(key, version): (&String, &String)| Some((key.strip_prefix(prefix)?.into(), version.clone()));
+            let unprefixed = |(key, version): (&String, &String)| {
+                Some((key.strip_prefix(prefix)?.into(), version.clone()))
+            };
             *versions = metadata.notes.iter().filter_map(unprefixed).collect();
             rest.notes.retain(|key, _| !key.starts_with(prefix));
         }
@@ -204,7 +226,12 @@ impl Training<'_> {
     }
 
     /// Looks at the file that it is to write, and clears up if that is done already.
-    pub(crate) fn look_at(&self, out: &Path, assurance: &Assurance, context: &Context) -> Result<StoredWeights> {
+    pub(crate) fn look_at(
+        &self,
+        out: &Path,
+        assurance: &Assurance,
+        context: &Context,
+    ) -> Result<StoredWeights> {
         let Some(weights) = existing(out)? else { return Ok(StoredWeights::Nothing) };
         if Begun::of(out)?.is_some_and(|begun| begun.replaces == Some(weights.checksum())) {
             return Ok(StoredWeights::Nothing);
@@ -215,7 +242,9 @@ impl Training<'_> {
         }
         Workspace::clear_up(out, &weights.metadata, context);
         let work = EarlierWork { place: out, agents: stored.iter().collect(), slurm_job: None };
-        Ok(work.why_stale(&Vec::from_iter(&self.target), assurance)?.map_or(StoredWeights::Same, StoredWeights::Stale))
+        Ok(work
+            .why_stale(&Vec::from_iter(&self.target), assurance)?
+            .map_or(StoredWeights::Same, StoredWeights::Stale))
     }
 
     /// Refuses to go on with what is not known to be this training.
@@ -224,13 +253,24 @@ impl Training<'_> {
         let advice = "To give that training up and start this one, add --force.";
         let (rest, stored) = self.split(&begun.metadata);
         if rest != self.split(&self.metadata).0 {
-            let why = if rest.command == self.metadata.command { ", with other files or agents" } else { "" };
+            let why = if rest.command == self.metadata.command {
+                ", with other files or agents"
+            } else {
+                ""
+            };
             let command = printable(&rest.command);
-            refuse!("{} holds another unfinished training{why}: {command}\n{advice}", place.display());
+            refuse!(
+                "{} holds another unfinished training{why}: {command}\n{advice}",
+                place.display()
+            );
         }
-        let work =
-            EarlierWork { place: &place, agents: stored.iter().collect(), slurm_job: begun.slurm_job.as_deref() };
-        work.check_unchanged(&Vec::from_iter(&self.target), assurance).map_err(|why| why.hint(advice))
+        let work = EarlierWork {
+            place: &place,
+            agents: stored.iter().collect(),
+            slurm_job: begun.slurm_job.as_deref(),
+        };
+        work.check_unchanged(&Vec::from_iter(&self.target), assurance)
+            .map_err(|why| why.hint(advice))
     }
 
     /// Trains, and writes the weights to `out` if there is one. A training of that file that was
@@ -244,17 +284,28 @@ impl Training<'_> {
     ) -> Result<Weights> {
         let metadata = self.metadata.clone();
         let workspace = match out {
-            Some(out) => {
-                Workspace::open(out, metadata, force, &|begun| self.check_same(out, begun, assurance), context)?
-            }
+            Some(out) => Workspace::open(
+                out,
+                metadata,
+                force,
+                &|begun| self.check_same(out, begun, assurance),
+                context,
+            )?,
             None => Workspace::temporary(metadata, context)?,
         };
         let mut weights = if let Some(examples) = self.examples.take() {
             self.imitate::<G, M>(self.task(), examples, &workspace, context)?
         } else {
-            let opponent =
-                self.target.as_ref().map(|target| self.opponent::<G, M>(target, &workspace, context)).transpose()?;
-            context.note(if opponent.is_some() { "learning the best response" } else { "learning by self-play" });
+            let opponent = self
+                .target
+                .as_ref()
+                .map(|target| self.opponent::<G, M>(target, &workspace, context))
+                .transpose()?;
+            context.note(if opponent.is_some() {
+                "learning the best response"
+            } else {
+                "learning by self-play"
+            });
             workspace.run(Stage::Play, M::trainer(Task { opponent, ..self.task() })?, context)?
         };
         weights.metadata = self.metadata;
@@ -289,28 +340,50 @@ impl Training<'_> {
         if let Some(policy) = teacher.quick.clone().filter(|_| M::MEETS_POLICIES) {
             return Ok(Opponent::Policy(policy));
         }
-        if target.name == learned::NAME && registry.find(GameKind::of::<G>(), learned::NAME)?.is_built_in {
+        if target.name == learned::NAME
+            && registry.find(GameKind::of::<G>(), learned::NAME)?.is_built_in
+        {
             let file = Some(target.parameters.choice("weights")).filter(|file| !file.is_empty());
             return weights::<G>(file.map(Path::new)).map(Opponent::Model);
         }
         self.watch::<G, M>(workspace, context)?;
         // An agent with a memory of its game cannot be asked about positions out of turn.
         let teacher = teacher.is_shared.then(|| teacher.player()).transpose()?;
-        let examples = read_examples(&workspace.watched().join("log.jsonl"), Some("watched"), teacher, context)?;
+        let examples = read_examples(
+            &workspace.watched().join("log.jsonl"),
+            Some("watched"),
+            teacher,
+            context,
+        )?;
         // A smaller percent has watched fewer hands already.
-        self.imitate::<G, M>(Task::<G> { percent: 100, ..self.task() }, examples, workspace, context)
-            .map(Opponent::Model)
+        self.imitate::<G, M>(
+            Task::<G> { percent: 100, ..self.task() },
+            examples,
+            workspace,
+            context,
+        )
+        .map(Opponent::Model)
     }
 
-    /// Logs the agent's play against `learned`, which leads it to the positions that the best response will.
-    fn watch<G: Learn, M: Method<Game = G>>(&self, workspace: &Workspace, context: &Context) -> Result<()> {
+    /// Logs the agent's play against `learned`, which leads it to the positions that the best
+    /// response will.
+    fn watch<G: Learn, M: Method<Game = G>>(
+        &self,
+        workspace: &Workspace,
+        context: &Context,
+    ) -> Result<()> {
         let Teacher::Against(agent) = &self.plan.source else { return Ok(()) };
-        let hands = LEAST_WATCHED.max(M::WATCHED_HANDS * self.plan.percent / 100).next_multiple_of(G::SIDES as u64);
+        let hands = LEAST_WATCHED
+            .max(M::WATCHED_HANDS * self.plan.percent / 100)
+            .next_multiple_of(G::SIDES as u64);
         context.note(&format!("watching it play {}", counted(hands, "hand")));
-        let tournament = Tournament::new(G::NAME, [if G::WEIGHTS.is_empty() { "random" } else { learned::NAME }])
-            .against([format!("watched={}", split_label(agent.trim()).1)])
-            .hands(hands)
-            .seed(Key::new("watching", self.plan.seed).stream().word());
+        let tournament = Tournament::new(
+            G::NAME,
+            [if G::WEIGHTS.is_empty() { "random" } else { learned::NAME }],
+        )
+        .against([format!("watched={}", split_label(agent.trim()).1)])
+        .hands(hands)
+        .seed(Key::new("watching", self.plan.seed).stream().word());
         // The workspace was opened only for the same agent.
         let tournament = self
             .plan

@@ -1,4 +1,5 @@
-//! The files of a training: the folder that keeps it while it is unfinished, and the weights at the end.
+//! The files of a training: the folder that keeps it while it is unfinished, and the weights at the
+//! end.
 
 use std::{
     fs,
@@ -98,8 +99,8 @@ pub(crate) fn as_parameter(out: &Path) -> Result<&str> {
     match out.to_str().filter(|path| !path.contains(is_special) && path.trim() == *path) {
         Some(path) => Ok(path),
         None => refuse!(
-            "no agent could name the weights {}: choose an --out of plain text, with no comma, no brace and \
-             no space at either end",
+            "no agent could name the weights {}: choose an --out of plain text, with no comma, no \
+             brace and no space at either end",
             quoted(&out.to_string_lossy())
         ),
     }
@@ -109,24 +110,33 @@ pub(crate) fn as_parameter(out: &Path) -> Result<&str> {
 pub(crate) fn existing(out: &Path) -> Result<Option<Weights>> {
     let advice = "It is left as it is. Move it, or choose another name with --out.";
     match out.metadata() {
-        _ if out.file_name().is_none() || out.as_os_str().to_string_lossy().ends_with(std::path::is_separator) => {
+        _ if out.file_name().is_none()
+            || out.as_os_str().to_string_lossy().ends_with(std::path::is_separator) =>
+        {
             refuse!("--out needs the name of a file, not `{}`", out.display())
         }
         Ok(found) if !found.is_file() => refuse!("{} is not a plain file\n{advice}", out.display()),
-        Ok(found) if found.len() > 0 => Weights::read_any(out).map(Some).map_err(|why| why.hint(advice)),
+        Ok(found) if found.len() > 0 => {
+            Weights::read_any(out).map(Some).map_err(|why| why.hint(advice))
+        }
         _ => Ok(None),
     }
 }
 
 impl Workspace {
     pub(super) fn temporary(metadata: Metadata, context: &Context) -> Result<Self> {
-        let temporary = tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
+        let temporary = tempfile::tempdir()
+            .map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
         let begun = Begun { metadata, replaces: None, slurm_job: None };
-        Ok(Self { folder: Folder::lock(temporary.path(), context)?, begun, temporary: Some(temporary) })
+        Ok(Self {
+            folder: Folder::lock(temporary.path(), context)?,
+            begun,
+            temporary: Some(temporary),
+        })
     }
 
-    /// Takes up earlier work, if `check` lets it. With `force`, any earlier work is dropped, and the
-    /// weights at `out` will be replaced.
+    /// Takes up earlier work, if `check` lets it. With `force`, any earlier work is dropped, and
+    /// the weights at `out` will be replaced.
     pub(super) fn open(
         out: &Path,
         metadata: Metadata,
@@ -138,10 +148,13 @@ impl Workspace {
         let is_empty = folder.sweep()?;
         let begun = match Begun::of(out)? {
             None if !is_empty => refuse!(
-                "{} is in the way, and holds no training; move it, or choose another name with --out",
+                "{} is in the way, and holds no training; move it, or choose another name with \
+                 --out",
                 folder.path().display()
             ),
-            Some(earlier) if !force => check(&earlier).and(Ok(Begun { slurm_job: slurm_job(), ..earlier }))?,
+            Some(earlier) if !force => {
+                check(&earlier).and(Ok(Begun { slurm_job: slurm_job(), ..earlier }))?
+            }
             _ => {
                 drop_work(&folder)?;
                 let replaces = existing(out)?.filter(|_| force).map(|weights| weights.checksum());
@@ -157,22 +170,40 @@ impl Workspace {
     }
 
     /// Runs a trainer to its end, from its checkpoint if there is one.
-    pub(super) fn run(&self, stage: Stage, mut trainer: Box<dyn Trainer>, context: &Context) -> Result<Weights> {
+    pub(super) fn run(
+        &self,
+        stage: Stage,
+        mut trainer: Box<dyn Trainer>,
+        context: &Context,
+    ) -> Result<Weights> {
         let path = self.folder.path().join(stage.checkpoint());
         let total = trainer.updates();
         let mut done = if path.exists() { self.restore(&path, &mut *trainer)? } else { 0 };
         if (1..total).contains(&done) {
-            context.note(&format!("going on from the checkpoint, after {}% of the updates", 100 * done / total));
+            context.note(&format!(
+                "going on from the checkpoint, after {}% of the updates",
+                100 * done / total
+            ));
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads.min(MOST_THREADS)).build();
-        let pool = pool.map_err(|cause| Error::fatal(format!("cannot start the threads: {cause}")))?;
-        let (mut saved, mut noted) = (Instant::now(), Instant::now());
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(context.threads.min(MOST_THREADS)).build();
+        let pool =
+            pool.map_err(|cause| Error::fatal(format!("cannot start the threads: {cause}")))?;
+        let mut saved = Instant::now();
+        let mut noted = Instant::now();
         while done < total {
-            (context.notify)(Notice::Progress { played: done, total, unit: "update", may_end_early: false });
+            (context.notify)(Notice::Progress {
+                played: done,
+                total,
+                unit: "update",
+                may_end_early: false,
+            });
             pool.install(|| trainer.update(done));
             done += 1;
             let is_halted = context.halt.is_raised();
-            if self.temporary.is_none() && (is_halted || done == total || saved.elapsed() >= CHECKPOINT_GAP) {
+            if self.temporary.is_none()
+                && (is_halted || done == total || saved.elapsed() >= CHECKPOINT_GAP)
+            {
                 let mut checkpoint = Weights::new(self.begun.metadata.clone());
                 checkpoint.metadata.notes.insert(UPDATES.into(), done.to_string());
                 trainer.save(&mut checkpoint);
@@ -197,7 +228,9 @@ impl Workspace {
         let mut restore = || {
             let mut checkpoint = Weights::read_any(path)?;
             let done = checkpoint.metadata.notes.remove(UPDATES).and_then(|done| done.parse().ok());
-            match done.filter(|&done| done <= trainer.updates() && checkpoint.metadata == self.begun.metadata) {
+            match done.filter(|&done| {
+                done <= trainer.updates() && checkpoint.metadata == self.begun.metadata
+            }) {
                 Some(done) => trainer.restore(&checkpoint).and(Ok(done)),
                 None => refuse!("{} is no checkpoint of this training", path.display()),
             }
@@ -223,7 +256,8 @@ impl Workspace {
     pub(super) fn clear_up(out: &Path, metadata: &Metadata, context: &Context) {
         let path = folder_for(out);
         let Some(Ok(folder)) = path.is_dir().then(|| Folder::lock(&path, context)) else { return };
-        let is_ours = Begun::of(out).is_ok_and(|begun| begun.is_some_and(|begun| begun.metadata == *metadata));
+        let is_ours = Begun::of(out)
+            .is_ok_and(|begun| begun.is_some_and(|begun| begun.metadata == *metadata));
         if is_ours || folder.sweep() == Ok(true) {
             remove(folder);
         }
@@ -235,7 +269,9 @@ fn drop_work(folder: &Folder) -> Result<()> {
     if watched.exists() {
         fs::remove_dir_all(&watched).map_err(|cause| Error::unwritable(&watched, &cause))?;
     }
-    [Stage::Imitation, Stage::Play].into_iter().try_for_each(|stage| folder.remove(stage.checkpoint()))
+    [Stage::Imitation, Stage::Play]
+        .into_iter()
+        .try_for_each(|stage| folder.remove(stage.checkpoint()))
 }
 
 /// Whatever cannot be removed, or is not ours, stays.

@@ -21,9 +21,9 @@ const GAME_LIMIT: usize = 1 << 18;
 /// Deal `d` of a [`VectorEnv`] is the deal `TRAINING_DEALS + d` of a [`Match`].
 pub const TRAINING_DEALS: u64 = 1 << 52;
 
-/// Games that are stepped together by the actions of an [`Encoding`](crate::Encoding), and start again by
-/// themselves. Of `n` games, number `i` plays the [training deals](TRAINING_DEALS) `i`, `i + n`,
-/// `i + 2n` and so on.
+/// Games that are stepped together by the actions of an [`Encoding`](crate::Encoding), and start
+/// again by themselves. Of `n` games, number `i` plays the [training deals](TRAINING_DEALS) `i`,
+/// `i + n`, `i + 2n` and so on.
 ///
 /// ```
 /// use cardlab::{Match, Pishti, Registry, VectorEnv};
@@ -32,7 +32,8 @@ pub const TRAINING_DEALS: u64 = 1 << 52;
 /// let mut env = VectorEnv::new(Match::hand(1, 0), 100)?.opponent(random)?;
 /// let mut step = env.reset()?;
 /// for _ in 0..24 {
-///     let lowest: Vec<usize> = step.masks.chunks(15).map(|mask| mask.iter().position(|&on| on).unwrap()).collect();
+///     let lowest: Vec<usize> =
+///         step.masks.chunks(15).map(|mask| mask.iter().position(|&on| on).unwrap()).collect();
 ///     step = env.step(&lowest)?;
 /// }
 /// assert!(step.done.iter().all(|&done| done) && step.deals[7] == 107);
@@ -134,19 +135,27 @@ impl<G: Game> VectorEnv<G> {
             owes: false,
         };
         let crews = vec![Crew { opponent: None, partner: None, halt: Halt::new() }];
-        Ok(Self { slots: (0..games).map(slot).collect(), crews, skips_forced: false, is_running: false })
+        Ok(Self {
+            slots: (0..games).map(slot).collect(),
+            crews,
+            skips_forced: false,
+            is_running: false,
+        })
     }
 
-    /// Has `player` take every other side. In game `i`, the caller has the side of seat `i % G::SEATS`.
+    /// Has `player` take every other side. In game `i`, the caller has the side of seat
+    /// `i % G::SEATS`.
     ///
     /// # Errors
     ///
-    /// If the agent is not [`shared`](crate::Definition::shared), or cannot be made for each thread.
+    /// If the agent is not [`shared`](crate::Definition::shared), or cannot be made for each
+    /// thread.
     pub fn opponent(self, player: Player<G>) -> Result<Self> {
         self.with_player(&player, |crew| &mut crew.opponent)
     }
 
-    /// Has `player` take the other seat of that side, which leaves the caller seat `i % G::SEATS` alone.
+    /// Has `player` take the other seat of that side, which leaves the caller seat `i % G::SEATS`
+    /// alone.
     ///
     /// # Errors
     ///
@@ -158,7 +167,11 @@ impl<G: Game> VectorEnv<G> {
         self.with_player(&player, |crew| &mut crew.partner)
     }
 
-    fn with_player(mut self, player: &Player<G>, role: fn(&mut Crew<G>) -> &mut Option<Player<G>>) -> Result<Self> {
+    fn with_player(
+        mut self,
+        player: &Player<G>,
+        role: fn(&mut Crew<G>) -> &mut Option<Player<G>>,
+    ) -> Result<Self> {
         if !player.factory().is_shared {
             refuse!("an agent that plays in many games at once must be defined as `shared`");
         }
@@ -193,13 +206,19 @@ impl<G: Game> VectorEnv<G> {
         }
         let another = |player: &Option<Player<G>>| player.as_ref().map(Player::another).transpose();
         let Crew { opponent, partner, halt } = &self.crews[0];
-        let crews = (0..threads)
-            .map(|_| Ok(Crew { opponent: another(opponent)?, partner: another(partner)?, halt: halt.clone() }));
+        let crews = (0..threads).map(|_| {
+            Ok(Crew {
+                opponent: another(opponent)?,
+                partner: another(partner)?,
+                halt: halt.clone(),
+            })
+        });
         self.crews = crews.collect::<Result<_>>()?;
         Ok(self)
     }
 
-    /// The hand that is in play in one of the games, or `None` if there is no such game or it has not begun.
+    /// The hand that is in play in one of the games, or `None` if there is no such game or it has
+    /// not begun.
     pub fn world(&self, game: usize) -> Option<&World<G>> {
         self.slots.get(game).filter(|_| self.is_running).map(|slot| slot.game.world())
     }
@@ -225,7 +244,11 @@ impl<G: Game> VectorEnv<G> {
             refuse!("the games have not begun, or a step was cut short: call `reset` first");
         }
         if actions.len() != self.slots.len() {
-            refuse!("there must be an action for each of the {} games, not {}", self.slots.len(), actions.len());
+            refuse!(
+                "there must be an action for each of the {} games, not {}",
+                self.slots.len(),
+                actions.len()
+            );
         }
         check_room(self.slots.len(), step_bytes::<G>())?;
         let moves = decode(&self.slots, actions)?;
@@ -245,21 +268,35 @@ impl<G: Game> VectorEnv<G> {
         };
         let Step { observations, masks, seats, rewards, done, winners, deals } = &mut step;
         let mut rest = Rows { observations, masks, seats, rewards, done, winners, deals };
-        let (size, skips_forced) = (games.div_ceil(self.crews.len()), self.skips_forced);
-        let mut shares = self.slots.chunks_mut(size).zip(&mut self.crews).enumerate().map(|(part, (slots, crew))| {
-            let (first, rows) = (part * size, rest.take::<G>(slots.len()));
-            Chunk { first, games, slots, crew, moves: moves.map(|moves| &moves[first..]), skips_forced, rows }
-        });
+        let size = games.div_ceil(self.crews.len());
+        let skips_forced = self.skips_forced;
+        let mut shares = self.slots.chunks_mut(size).zip(&mut self.crews).enumerate().map(
+            |(part, (slots, crew))| {
+                let first = part * size;
+                let rows = rest.take::<G>(slots.len());
+                Chunk {
+                    first,
+                    games,
+                    slots,
+                    crew,
+                    moves: moves.map(|moves| &moves[first..]),
+                    skips_forced,
+                    rows,
+                }
+            },
+        );
         self.is_running = false;
         // The threads last one step, so that a forked process can use its copy of the games.
         thread::scope(|scope| {
             let own = shares.next();
-            let others: Vec<_> =
-                shares.map(|share| thread::Builder::new().spawn_scoped(scope, || run(share))).collect();
+            let others: Vec<_> = shares
+                .map(|share| thread::Builder::new().spawn_scoped(scope, || run(share)))
+                .collect();
             own.map_or(Ok(()), run)?;
             others.into_iter().try_for_each(|other| match other {
                 Ok(other) => other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                Err(why) => Err(Error::failed(format!("cannot start a thread: {why}")).lacking(Resource::Processes)),
+                Err(why) => Err(Error::failed(format!("cannot start a thread: {why}"))
+                    .lacking(Resource::Processes)),
             })
         })?;
         self.is_running = true;
@@ -284,7 +321,9 @@ fn check_room(games: usize, bytes_each: usize) -> Result<()> {
     let mut room = Vec::<u8>::new();
     if room.try_reserve_exact(bytes).is_err() {
         let megabytes = bytes.div_ceil(1_000_000);
-        return Err(Error::out_of_memory(format!("{games} games need {megabytes} MB of memory, and that is not free")));
+        return Err(Error::out_of_memory(format!(
+            "{games} games need {megabytes} MB of memory, and that is not free"
+        )));
     }
     // The compiler may leave out an allocation that is never used.
     black_box(room);
@@ -338,21 +377,24 @@ fn run<G: Game>(share: Chunk<'_, G>) -> Result<()> {
             }
             if slot.owes {
                 slot.pay(&mut rows.rewards[row * G::SEATS..][..G::SEATS]);
-                (rows.done[row], rows.winners[row]) = (slot.game.is_over(), slot.game.winner().map(|side| side as u8));
+                rows.done[row] = slot.game.is_over();
+                rows.winners[row] = slot.game.winner().map(|side| side as u8);
             }
         }
         if moves.is_none() || slot.game.is_over() {
             slot.restart(games as u64, crew, skips_forced).map_err(in_game(first + row))?;
         }
         let position = slot.game.position().expect("a game that is over has been replaced");
-        let observation = &mut rows.observations[row * Encoder::<G>::OF_GAME.size..][..Encoder::<G>::OF_GAME.size];
+        let observation = &mut rows.observations[row * Encoder::<G>::OF_GAME.size..]
+            [..Encoder::<G>::OF_GAME.size];
         (Encoder::<G>::OF_GAME.encode)(
             &position,
             &slot.recall,
             observation,
             &mut rows.masks[row * Encoder::<G>::OF_GAME.actions..][..Encoder::<G>::OF_GAME.actions],
         );
-        (rows.seats[row], rows.deals[row]) = (position.seat, slot.game.origin().1 & !TRAINING_DEALS);
+        rows.seats[row] = position.seat;
+        rows.deals[row] = slot.game.origin().1 & !TRAINING_DEALS;
     }
     Ok(())
 }
@@ -361,7 +403,11 @@ fn run<G: Game>(share: Chunk<'_, G>) -> Result<()> {
 #[apply(multiversioned)]
 fn play_others<G: Game>(slot: &mut Slot<G>, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
     while let Some(seat) = slot.game.to_move() {
-        let player = if seat % G::SIDES == slot.seat % G::SIDES { &mut crew.partner } else { &mut crew.opponent };
+        let player = if seat % G::SIDES == slot.seat % G::SIDES {
+            &mut crew.partner
+        } else {
+            &mut crew.opponent
+        };
         let mv = match player.as_mut().filter(|_| seat != slot.seat) {
             Some(player) => Some(player.choose_in(slot.game.world(), &mut slot.rngs[seat])?),
             None if skips_forced => slot.forced_move(),
@@ -383,10 +429,15 @@ impl<G: Game> Slot<G> {
 
     #[inline(always)]
     fn play(&mut self, mv: G::Move) {
-        (Encoder::<G>::OF_GAME.remember)(&mut self.recall, G::mover_view(&self.game.world().state).table, mv);
+        (Encoder::<G>::OF_GAME.remember)(
+            &mut self.recall,
+            G::mover_view(&self.game.world().state).table,
+            mv,
+        );
         self.game.world_mut().step(mv);
         if self.game.is_over() {
-            (self.recall, self.owes) = (Recall::default(), true);
+            self.recall = Recall::default();
+            self.owes = true;
             self.game.next_hand();
         }
     }
@@ -397,7 +448,9 @@ impl<G: Game> Slot<G> {
     }
 
     fn pay(&mut self, rewards: &mut [f32]) {
-        for ((reward, paid), margin) in rewards.iter_mut().zip(&mut self.paid).zip(self.game.margins()) {
+        for ((reward, paid), margin) in
+            rewards.iter_mut().zip(&mut self.paid).zip(self.game.margins())
+        {
             *reward = (margin - std::mem::replace(paid, margin)) as f32;
         }
         self.owes = false;
@@ -408,7 +461,9 @@ impl<G: Game> Slot<G> {
         loop {
             self.game.restart(self.next_deal | TRAINING_DEALS);
             self.next_deal = self.next_deal.wrapping_add(stride);
-            (self.recall, self.paid, self.owes) = (Recall::default(), [0.0; MAX_SEATS], false);
+            self.recall = Recall::default();
+            self.paid = [0.0; MAX_SEATS];
+            self.owes = false;
             if crew.opponent.is_some() || crew.partner.is_some() {
                 self.rngs.clear();
                 self.rngs.extend((0..G::SEATS).map(|seat| self.game.stream(seat, 0)));

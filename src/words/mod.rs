@@ -14,20 +14,27 @@ use crate::{
 /// The legal moves that a player's words may mean, or why there is none.
 pub(crate) fn meanings<G: Game>(view: View<'_, G>, text: &str) -> Result<Vec<G::Move>> {
     let as_cards = |spellings: Vec<(CardSet, String)>| {
-        let readings = spellings.into_iter().map(|(_, spelling)| G::PRESENT.readings(view, &spelling));
+        let readings =
+            spellings.into_iter().map(|(_, spelling)| G::PRESENT.readings(view, &spelling));
         let (legal, illegal): (Vec<_>, Vec<_>) = readings.partition(Result::is_ok);
         let moves = if legal.is_empty() { illegal } else { legal };
         moves.into_iter().collect::<Result<Vec<_>>>().map(|moves| moves.concat())
     };
     let names_cards = || G::legal_moves(view).into_iter().any(|mv| !G::cards_of(mv).is_empty());
-    spellings(text, G::PRESENT.pool(view)).and_then(as_cards).or_else(|why| match G::read_move(view, text) {
-        Err(_) if names_cards() => Err(why),
-        read => Ok(vec![read?]),
+    spellings(text, G::PRESENT.pool(view)).and_then(as_cards).or_else(|why| {
+        match G::read_move(view, text) {
+            Err(_) if names_cards() => Err(why),
+            read => Ok(vec![read?]),
+        }
     })
 }
 
 /// What a move leads to, from public facts alone; empty if nothing much.
-pub(crate) fn consequence<G: Game>(before: &Position<'_, G>, mv: G::Move, names: &[String]) -> String {
+pub(crate) fn consequence<G: Game>(
+    before: &Position<'_, G>,
+    mv: G::Move,
+    names: &[String],
+) -> String {
     G::PRESENT.consequences(before, mv, names).join("; ")
 }
 
@@ -49,13 +56,17 @@ pub(crate) fn side_name<G: Game>(side: usize, names: &[String]) -> String {
 
 /// `seat 0 wins the game.`, or `seat 0 and seat 2 win the game.`
 pub(crate) fn victory<G: Game>(side: usize, names: &[String]) -> String {
-    format!("{} {} the game.", side_name::<G>(side, names), if G::SIDES == G::SEATS { "wins" } else { "win" })
+    format!(
+        "{} {} the game.",
+        side_name::<G>(side, names),
+        if G::SIDES == G::SEATS { "wins" } else { "win" }
+    )
 }
 
 /// Each side's points before this hand, and the target, if a whole game is played.
 pub(crate) fn score_line<G: Game>(position: &Position<'_, G>, names: &[String]) -> Option<String> {
-    let scores =
-        (0..G::SIDES).map(|side| format!("{}: {}", side_name::<G>(side, names), position.signed_scores()[side]));
+    let scores = (0..G::SIDES)
+        .map(|side| format!("{}: {}", side_name::<G>(side, names), position.signed_scores()[side]));
     Some(format!("Score (to {}): {}", position.target()?, scores.collect::<Vec<_>>().join(", ")))
 }
 
@@ -67,25 +78,40 @@ pub(crate) fn cards_seen<G: Game>(position: &Position<'_, G>, names: &[String]) 
     let ranks = G::in_order(deck.one_of_each_rank());
     let count = |rank: Rank| unseen.with_rank(rank).len();
     let mut lines = vec![
-        format!("Seen: {}", if seen.is_empty() { "nothing yet".to_owned() } else { spaced(G::in_order(seen)) }),
+        format!(
+            "Seen: {}",
+            if seen.is_empty() { "nothing yet".to_owned() } else { spaced(G::in_order(seen)) }
+        ),
         format!("Rank:    {}", spaced(ranks.iter().map(|card| card.rank_letter()))),
         format!("Unseen:  {}", spaced(ranks.iter().map(|card| count(card.rank())))),
     ];
-    let exposed =
-        (0..G::SEATS).filter(|&seat| seat != position.seat).map(|seat| (seat, G::PRESENT.exposed(position, seat)));
+    let exposed = (0..G::SEATS)
+        .filter(|&seat| seat != position.seat)
+        .map(|seat| (seat, G::PRESENT.exposed(position, seat)));
     lines.extend(
-        exposed.filter(|(_, cards)| !cards.is_empty()).map(|(seat, cards)| format!("{} holds {cards}", names[seat])),
+        exposed
+            .filter(|(_, cards)| !cards.is_empty())
+            .map(|(seat, cards)| format!("{} holds {cards}", names[seat])),
     );
     lines.join("\n")
 }
 
 /// A line for each side of a finished hand.
 pub(crate) fn hand_results<G: Game>(world: &World<G>, names: &[String]) -> String {
-    let (points, after) = (G::all_points(&world.state), world.stakes_after());
+    let points = G::all_points(&world.state);
+    let after = world.stakes_after();
     let line = |side: usize| {
-        let total =
-            if after.unit == Unit::Game { format!(", total {}", after.totals::<G>()[side]) } else { String::new() };
-        format!("\n{}: {:+}{total}{}", side_name::<G>(side, names), points[side], result_note(world, side))
+        let total = if after.unit == Unit::Game {
+            format!(", total {}", after.totals::<G>()[side])
+        } else {
+            String::new()
+        };
+        format!(
+            "\n{}: {:+}{total}{}",
+            side_name::<G>(side, names),
+            points[side],
+            result_note(world, side)
+        )
     };
     "The hand is over.".to_owned() + &(0..G::SIDES).map(line).collect::<String>()
 }

@@ -7,8 +7,10 @@ use crate::{
 };
 
 /// In the order of the ranks' indices.
-const RANK_NAMES: [&str; 14] =
-    ["three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace", "two", "joker"];
+const RANK_NAMES: [&str; 14] = [
+    "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king",
+    "ace", "two", "joker",
+];
 const SUIT_NAMES: [&str; 4] = ["club", "diamond", "heart", "spade"];
 /// A hand has fewer ways than this to fill in suits. The unseen cards may have millions.
 const MOST_SPELLINGS: usize = 500;
@@ -45,9 +47,11 @@ fn tokens(word: &str) -> Option<Vec<Token>> {
     word.replace("10", "t").chars().map(token).collect()
 }
 
-/// A suit goes with the rank before it, unless it starts a longer word, is a colour's name, or has no such rank.
+/// A suit goes with the rank before it, unless it starts a longer word, is a colour's name, or has
+/// no such rank.
 fn patterns(words: &[&str]) -> Option<Vec<TypedCard>> {
-    let (mut found, mut waiting): (Vec<(u8, Option<char>)>, _) = (Vec::new(), None);
+    let mut found: Vec<(u8, Option<char>)> = Vec::new();
+    let mut waiting = None;
     for word in words.iter().filter(|&&word| word != "of") {
         let tokens = tokens(word)?;
         // Before a rank a letter is too easily a stray word, such as `back` or `sat`.
@@ -66,7 +70,8 @@ fn patterns(words: &[&str]) -> Option<Vec<TypedCard>> {
         }
     }
     let pattern = |(rank, suit): (u8, Option<char>)| {
-        let card = suit.map(|suit| format!("{}{suit}", rank::letter(rank)).parse()).transpose().ok()?;
+        let card =
+            suit.map(|suit| format!("{}{suit}", rank::letter(rank)).parse()).transpose().ok()?;
         Some(TypedCard { rank, card })
     };
     found.into_iter().map(pattern).collect::<Option<_>>().filter(|_| waiting.is_none())
@@ -79,7 +84,10 @@ fn plain(text: &str) -> String {
 fn read_patterns(words: &[&str], text: &str) -> Result<Vec<TypedCard>> {
     match patterns(words) {
         Some(patterns) => Ok(patterns),
-        None => refuse!("cannot read {} as cards, such as 7h, 10d, ♦10, queen of hearts or Xb", quoted(text)),
+        None => refuse!(
+            "cannot read {} as cards, such as 7h, 10d, ♦10, queen of hearts or Xb",
+            quoted(text)
+        ),
     }
 }
 
@@ -90,11 +98,14 @@ pub(crate) fn typed_cards(text: &str) -> Result<Vec<Card>> {
         Some(card) => Ok(card),
         None => refuse!("the {} in {} needs its suit", RANK_NAMES[usize::from(rank)], quoted(text)),
     };
-    read_patterns(&plain.split_whitespace().collect::<Vec<_>>(), text)?.into_iter().map(whole).collect()
+    read_patterns(&plain.split_whitespace().collect::<Vec<_>>(), text)?
+        .into_iter()
+        .map(whole)
+        .collect()
 }
 
-/// Each way to write a typed move as a log would, with the cards that it names. Missing suits are filled in
-/// from `pool`. There is at least one way, and none need be legal.
+/// Each way to write a typed move as a log would, with the cards that it names. Missing suits are
+/// filled in from `pool`. There is at least one way, and none need be legal.
 pub(crate) fn spellings(text: &str, pool: CardSet) -> Result<Vec<(CardSet, String)>> {
     let plain = plain(text);
     let words: Vec<&str> = plain.split_whitespace().collect();
@@ -104,11 +115,14 @@ pub(crate) fn spellings(text: &str, pool: CardSet) -> Result<Vec<(CardSet, Strin
         words => (String::new(), words),
     };
     // `as` is also the ace of spades. It is the keyword only where ranks alone follow it.
-    let declared = words.iter().rposition(|&word| word == "as").filter(|&at| at > 0).and_then(|at| {
-        let ranks = patterns(&words[at + 1..]).filter(|ranks| !ranks.is_empty())?;
-        let letters = ranks.iter().map(|pattern| pattern.card.is_none().then(|| rank::letter(pattern.rank)));
-        Some((at, format!(" as {}", letters.collect::<Option<String>>()?)))
-    });
+    let declared =
+        words.iter().rposition(|&word| word == "as").filter(|&at| at > 0).and_then(|at| {
+            let ranks = patterns(&words[at + 1..]).filter(|ranks| !ranks.is_empty())?;
+            let letters = ranks
+                .iter()
+                .map(|pattern| pattern.card.is_none().then(|| rank::letter(pattern.rank)));
+            Some((at, format!(" as {}", letters.collect::<Option<String>>()?)))
+        });
     let (end, declaration) = declared.unwrap_or((words.len(), String::new()));
     let patterns = read_patterns(&words[..end], text)?;
     if patterns.is_empty() {
@@ -123,7 +137,8 @@ fn fill_in(patterns: &[TypedCard], pool: CardSet, text: &str) -> Result<Vec<Card
     let mut ways = vec![CardSet::distinct(&named)?];
     for open in patterns.iter().filter(|pattern| pattern.card.is_none()) {
         let fitting = pool & CardSet::of_rank(open.rank);
-        let extend = |&way: &CardSet| (fitting - way).into_iter().map(move |card| way | CardSet::of(card));
+        let extend =
+            |&way: &CardSet| (fitting - way).into_iter().map(move |card| way | CardSet::of(card));
         ways = ways.iter().flat_map(extend).collect();
         ways.sort_by_key(|way| way.0);
         ways.dedup();

@@ -10,14 +10,20 @@ fn the_verdict_and_the_comparisons_go_by_the_luck_free_margin() {
     let out = lab.run(&format!("{RUN} --hands 40 --out run")).ok();
     assert!(out.contains("luck-free margin") && out.contains("luck-free points a hand"), "{out}");
     let rows = lab.rows("run/summary.csv");
-    let width = |column: &str| number(&rows[0], &format!("{column}_high")) - number(&rows[0], &format!("{column}_low"));
+    let width = |column: &str| {
+        number(&rows[0], &format!("{column}_high")) - number(&rows[0], &format!("{column}_low"))
+    };
     assert!(width("margin") > 2.0 * width("aivat_margin"));
     assert_eq!(number(&rows[0], "aivat_margin"), -number(&rows[1], "aivat_margin"));
     let comparison = &lab.rows("run/comparisons.csv")[0];
     let difference = number(&rows[0], "aivat_margin") - number(&rows[2], "aivat_margin");
-    assert!(comparison["metric"] == "aivat_margin" && (number(comparison, "difference") - difference).abs() < 1e-5);
+    assert!(
+        comparison["metric"] == "aivat_margin"
+            && (number(comparison, "difference") - difference).abs() < 1e-5
+    );
 
-    lab.run("tournament pishti counter random --against learned --seed 4 --hands 40 --out plain").ok();
+    lab.run("tournament pishti counter random --against learned --seed 4 --hands 40 --out plain")
+        .ok();
     let plain = &lab.rows("plain/summary.csv")[0];
     assert!(plain["margin"] == rows[0]["margin"] && !plain.contains_key("aivat_margin"));
     lab.run("report run").ok();
@@ -30,7 +36,8 @@ fn files_threads_shards_and_extension_give_the_same_bytes() {
     lab.run(&format!("{RUN} --hands 12 --threads 1 --out whole")).ok();
     lab.write(
         "run.toml",
-        "game = 'pishti'\nagents = ['counter', 'random']\nagainst = ['learned']\nhands = 12\nseed = 4\naivat = true",
+        "game = 'pishti'\nagents = ['counter', 'random']\nagainst = ['learned']\nhands = 12\nseed \
+         = 4\naivat = true",
     );
     lab.run("run run.toml --threads 3 --out file").ok();
     lab.run(&format!("{RUN} --hands 12 --shard 0/2 --out first")).ok();
@@ -66,6 +73,9 @@ fn a_run_never_blends_the_figures_of_two_baselines() {
     let run = "tournament pishti safest --against counter --aivat --out run --hands";
     lab.run(&format!("{run} 4")).ok();
     let manifest = lab.read("run/manifest.json");
-    lab.write("run/manifest.json", manifest.replace(r#""aivat_revision": 1"#, r#""aivat_revision": 99"#));
+    lab.write(
+        "run/manifest.json",
+        manifest.replace(r#""aivat_revision": 1"#, r#""aivat_revision": 99"#),
+    );
     lab.run(&format!("{run} 8 --extend")).fails(2, &["`aivat` rests on `learned`", "revision 99"]);
 }

@@ -35,7 +35,9 @@ fn first_questions(lab: &Lab) -> Vec<Vec<(u64, String)>> {
         let mut firsts = Vec::new();
         for line in lab.read(&format!("asked.{pid}")).lines() {
             let position: Value = serde_json::from_str(line.split_once(' ').unwrap().1).unwrap();
-            if position["moves"].as_array().unwrap().len() < position["scores"].as_array().unwrap().len() {
+            if position["moves"].as_array().unwrap().len()
+                < position["scores"].as_array().unwrap().len()
+            {
                 firsts.push((position["seat"].as_u64().unwrap(), position["hand"].to_string()));
             }
         }
@@ -61,7 +63,11 @@ fn a_process_keeps_one_seat_and_never_meets_a_deal_again() {
         assert_eq!(processes.concat().len(), seats_filled, "{design}");
         for firsts in processes {
             assert!(firsts.iter().all(|(seat, _)| *seat == firsts[0].0), "{design}: {firsts:?}");
-            assert_eq!(firsts.iter().collect::<HashSet<_>>().len(), firsts.len(), "{design}: {firsts:?}");
+            assert_eq!(
+                firsts.iter().collect::<HashSet<_>>().len(),
+                firsts.len(),
+                "{design}: {firsts:?}"
+            );
         }
         assert_all_ended(&lab);
         lab.run("replay run/log.jsonl --check").ok();
@@ -74,27 +80,39 @@ fn many_tables_keep_few_bots_alive_and_each_on_deals_of_its_own() {
     let count = "touch alive.$$; set -- alive.*; echo $# >> counts; echo $$ >> pids";
     lab.write("bot.sh", format!("{count}\n{WITNESS}\n{FIRST_MOVE}\nrm alive.$$"));
     let opponents: Vec<String> = (0..20).map(|number| format!("r{number}=random")).collect();
-    lab.run(&format!("tournament pishti 'exec:sh bot.sh' --against {} --hands 16 --threads 1", opponents.join(" ")))
-        .ok();
-    assert_eq!(lab.read("counts").lines().map(|count| count.parse::<u32>().unwrap()).max(), Some(32));
+    lab.run(&format!(
+        "tournament pishti 'exec:sh bot.sh' --against {} --hands 16 --threads 1",
+        opponents.join(" ")
+    ))
+    .ok();
+    assert_eq!(
+        lab.read("counts").lines().map(|count| count.parse::<u32>().unwrap()).max(),
+        Some(32)
+    );
     let processes = first_questions(&lab);
     assert_eq!(processes.concat().len(), 20 * 16);
-    assert!(processes.iter().all(|firsts| firsts.iter().collect::<HashSet<_>>().len() == firsts.len()));
+    assert!(
+        processes.iter().all(|firsts| firsts.iter().collect::<HashSet<_>>().len() == firsts.len())
+    );
 }
 
 #[test]
 fn a_served_agent_plays_as_it_does_inside() {
     let lab = Lab::new();
-    let hands = [("inside", "counter".to_owned()), ("served", format!("exec:\"{CARDLAB}\" bot counter"))].map(
-        |(out, agent)| {
-            let flags = "--games 6 --rule face_down=taker --log --out";
-            lab.run(&format!("tournament pishti 'it={agent}' greedy {flags} {out}")).ok();
-            let hands = |line: &str| serde_json::from_str::<Value>(line).unwrap()["hands"].take();
-            lab.read(&format!("{out}/log.jsonl")).lines().map(hands).collect::<Vec<_>>()
-        },
-    );
+    let hands =
+        [("inside", "counter".to_owned()), ("served", format!("exec:\"{CARDLAB}\" bot counter"))]
+            .map(|(out, agent)| {
+                let flags = "--games 6 --rule face_down=taker --log --out";
+                lab.run(&format!("tournament pishti 'it={agent}' greedy {flags} {out}")).ok();
+                let hands =
+                    |line: &str| serde_json::from_str::<Value>(line).unwrap()["hands"].take();
+                lab.read(&format!("{out}/log.jsonl")).lines().map(hands).collect::<Vec<_>>()
+            });
     assert!(hands[0].len() == 6 && hands[0] == hands[1]);
-    lab.run(&format!("tournament pits 'exec:\"{CARDLAB}\" bot mc:rollouts=9' random --games 5 --rule target=3")).ok();
+    lab.run(&format!(
+        "tournament pits 'exec:\"{CARDLAB}\" bot mc:rollouts=9' random --games 5 --rule target=3"
+    ))
+    .ok();
 }
 
 #[test]
@@ -104,7 +122,8 @@ fn each_misbehaviour_stops_the_run_with_its_reason() {
         ("echo oh no >&2; sleep 600 & echo $! >> pids; wait", "timeout"),
         ("echo oh no >&2; read line; exec >&-; sleep 600", "closed its output"),
         (
-            "echo oh no >&2; read line; exec <&-; rest=${line#*legal????}; echo \"{\\\"move\\\": \\\"${rest%%,*}}\"; sleep 600",
+            "echo oh no >&2; read line; exec <&-; rest=${line#*legal????}; echo \"{\\\"move\\\": \
+             \\\"${rest%%,*}}\"; sleep 600",
             "stopped reading",
         ),
         ("echo oh no >&2; tr '\\0' x < /dev/zero", "longer than the limit"),
@@ -112,7 +131,10 @@ fn each_misbehaviour_stops_the_run_with_its_reason() {
         ("echo oh no >&2; yes ''", "timeout"),
         ("yes oh no >&2", "timeout"),
         ("echo oh no >&2; read line; printf '\\377junk\\n'; read line", "junk"),
-        ("echo oh no >&2; read line; echo '{\"move\": \"Xb\"}'; read line", "illegal move: not held"),
+        (
+            "echo oh no >&2; read line; echo '{\"move\": \"Xb\"}'; read line",
+            "illegal move: not held",
+        ),
     ];
     let check = |(script, reason)| {
         let lab = Lab::new();
@@ -125,7 +147,9 @@ fn each_misbehaviour_stops_the_run_with_its_reason() {
         assert_all_ended(&lab);
     };
     // Most of a case is spent waiting.
-    std::thread::scope(|scope| cases.into_iter().for_each(|case| drop(scope.spawn(move || check(case)))));
+    std::thread::scope(|scope| {
+        cases.into_iter().for_each(|case| drop(scope.spawn(move || check(case))))
+    });
     Lab::new().run("tournament pishti exec:./absent random").fails(1, &["cannot start `./absent`"]);
 }
 
@@ -133,10 +157,12 @@ fn each_misbehaviour_stops_the_run_with_its_reason() {
 fn a_bots_standard_error_is_kept_up_to_a_limit() {
     let lab = Lab::new();
     lab.write("bot.sh", format!("echo hello >&2\n{FIRST_MOVE}\necho goodbye >&2"));
-    let bots =
-        "'a/b=exec:sh bot.sh' 'loud=exec:sh bot.sh \"head -c 200000 /dev/zero >&2\"' 'own=exec:sh bot.sh 2>err.txt'";
+    let bots = "'a/b=exec:sh bot.sh' 'loud=exec:sh bot.sh \"head -c 200000 /dev/zero >&2\"' \
+         'own=exec:sh bot.sh 2>err.txt'";
     for flag in ["", "--force"] {
-        let command = format!("tournament pishti {bots} --against random --hands 2 --threads 1 --out run {flag}");
+        let command = format!(
+            "tournament pishti {bots} --against random --hands 2 --threads 1 --out run {flag}"
+        );
         lab.run(&command).fails(0, &["run/stderr"]);
         assert_eq!(lab.read("run/stderr/0-a_b.txt"), "hello\nhello\ngoodbye\ngoodbye\n");
     }
@@ -149,7 +175,10 @@ fn a_bots_standard_error_is_kept_up_to_a_limit() {
 fn a_run_goes_on_after_a_fault_and_the_manifest_records_it() {
     let lab = Lab::new();
     let command = "tournament pishti 'exec:sh bot.sh' greedy --hands 20 --log --threads 1 --out";
-    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 130 ] || [ -e calm ] || exit 1'\n{FIRST_MOVE}"));
+    lab.write(
+        "bot.sh",
+        format!("set -- 'n=$((n+1)); [ $n -lt 130 ] || [ -e calm ] || exit 1'\n{FIRST_MOVE}"),
+    );
     lab.run(&format!("{command} run")).fails(1, &["mended"]);
     lab.write("calm", "");
     let again = lab.run(&format!("{command} run --move-timeout 20 --unchanged"));
@@ -163,8 +192,13 @@ fn a_run_goes_on_after_a_fault_and_the_manifest_records_it() {
 fn random_moves_can_make_up_for_faults() {
     let lab = Lab::new();
     lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 4 ] || exit 1'\n{FIRST_MOVE}"));
-    lab.run("tournament pishti 'exec:sh bot.sh' greedy --hands 4 --on-fault random --threads 1 --log --out run").ok();
-    let faults: Vec<f64> = lab.rows("run/summary.csv").iter().map(|row| number(row, "faults")).collect();
+    lab.run(
+        "tournament pishti 'exec:sh bot.sh' greedy --hands 4 --on-fault random --threads 1 --log \
+         --out run",
+    )
+    .ok();
+    let faults: Vec<f64> =
+        lab.rows("run/summary.csv").iter().map(|row| number(row, "faults")).collect();
     assert_eq!(faults, [4.0 * 24.0 / 4.0, 0.0]);
     lab.run("replay run/log.jsonl --check").ok();
     assert_eq!(lab.run("replay run").ok().matches("a random move was made").count(), 24);
@@ -172,13 +206,18 @@ fn random_moves_can_make_up_for_faults() {
     assert_eq!(positions.matches(r#""agent":null,"fault":true"#).count(), 24);
     // This one fails on the second of a round's three choices, and on its last card.
     lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -lt 2 ] || exit 1'\n{FIRST_MOVE}"));
-    lab.run("tournament pishti 'it=exec:sh bot.sh' greedy --hands 2 --on-fault random --log --out half").ok();
+    lab.run(
+        "tournament pishti 'it=exec:sh bot.sh' greedy --hands 2 --on-fault random --log --out half",
+    )
+    .ok();
     let out = lab.run("review half --label it --agent mc:rollouts=9 --out review").ok();
     assert!(out.starts_with("24 choices") && out.contains("Not judged: 24 random moves"), "{out}");
     // The four opponents of a lone agent have no row of their own.
-    let out = lab.run("tournament pits greedy --against 'exec:sh bot.sh' --hands 5 --on-fault random --out pits").ok();
+    let command = "tournament pits greedy --against 'exec:sh bot.sh' --hands 5 --on-fault random";
+    let out = lab.run(&format!("{command} --out pits")).ok();
     assert!(
-        out.contains("Random moves made up for") && number(&lab.rows("pits/summary.csv")[0], "opponent_faults") > 25.0
+        out.contains("Random moves made up for")
+            && number(&lab.rows("pits/summary.csv")[0], "opponent_faults") > 25.0
     );
 }
 
@@ -186,8 +225,14 @@ fn random_moves_can_make_up_for_faults() {
 fn no_child_outlives_a_run_that_is_killed() {
     for name in ["INT", "KILL"] {
         let lab = Lab::new();
-        lab.write("bot.sh", "trap '' INT TERM HUP; sleep 600 & printf '%s\\n%s\\n' $$ $! > new; mv new pids; wait");
-        let child = lab.start(CARDLAB, "tournament pishti 'exec:sh bot.sh' random --threads 1 --move-timeout 600");
+        lab.write(
+            "bot.sh",
+            "trap '' INT TERM HUP; sleep 600 & printf '%s\\n%s\\n' $$ $! > new; mv new pids; wait",
+        );
+        let child = lab.start(
+            CARDLAB,
+            "tournament pishti 'exec:sh bot.sh' random --threads 1 --move-timeout 600",
+        );
         wait_until("the bot to start", || lab.path("pids").exists());
         assert!(lab.read("pids").lines().all(|pid| is_running(&lab, pid)));
         signal(&lab, child, name);
@@ -199,7 +244,10 @@ fn no_child_outlives_a_run_that_is_killed() {
 fn a_file_runs_a_program_only_when_allowed_and_from_its_own_folder() {
     let lab = Lab::new();
     lab.write("study/bot.sh", format!("touch ran\n{FIRST_MOVE}"));
-    lab.write("study/mine.toml", "game = 'pishti'\nagents = ['exec:sh bot.sh', 'random']\nhands = 2");
+    lab.write(
+        "study/mine.toml",
+        "game = 'pishti'\nagents = ['exec:sh bot.sh', 'random']\nhands = 2",
+    );
     lab.run("run study/mine.toml").fails(2, &["sh bot.sh", "--allow-exec"]);
     assert!(!lab.path("study/ran").exists());
     lab.run("run study/mine.toml --allow-exec").ok();
@@ -231,7 +279,9 @@ fn a_printed_command_says_where_its_bots_must_run() {
 fn shards_that_were_played_again_by_another_bot_are_not_taken_for_the_old_merge() {
     for records in ["", "--log"] {
         let lab = Lab::new();
-        let command = format!("tournament pishti 'exec:sh bot.sh' random --hands 8 {records} --out run --force");
+        let command = format!(
+            "tournament pishti 'exec:sh bot.sh' random --hands 8 {records} --out run --force"
+        );
         let play = |shard: u64| lab.run(&format!("{command} --shard {shard}/2")).ok();
         lab.write("bot.sh", ". ./inner.sh");
         lab.write("inner.sh", FIRST_MOVE);

@@ -16,7 +16,12 @@ fn an_extended_run_is_the_bytes_of_one_run() {
         run("90 --out whole --description 'for the thesis'").ok();
         run("30 --out run --description 'for the thesis'").ok();
         run("60 --out run").fails(2, &["different run", "--extend"]);
-        assert!(!run("60 --out run --extend").fails(0, &["extending the run of 30"]).err.contains("played again"));
+        assert!(
+            !run("60 --out run --extend")
+                .fails(0, &["extending the run of 30"])
+                .err
+                .contains("played again")
+        );
         fs::remove_file(lab.path("run/log.jsonl")).unwrap();
         run("90 --out run --extend").fails(0, &["played again first"]);
         lab.assert_same("whole", "run");
@@ -67,7 +72,9 @@ fn an_undecided_test_says_how_to_go_on() {
         let command = "tournament pishti safest greedy --sprt 0,10 --per-game --hands";
         let out = lab.run(&format!("{command} 200 {place}")).ok();
         let advice = out.lines().last().unwrap();
-        let ran = lab.run(&advice[advice.find(" tournament ").unwrap()..]).fails(0, &["extending the run of 200"]);
+        let ran = lab
+            .run(&advice[advice.find(" tournament ").unwrap()..])
+            .fails(0, &["extending the run of 200"]);
         assert!(ran.out.contains("H1") && !ran.out.contains("--extend"), "{ran:?}");
         lab.run(&format!("{command} 2000 --out whole")).ok();
         lab.assert_same("whole", ran.out.trim_end().rsplit_once(" are in ").unwrap().1);

@@ -14,10 +14,16 @@ fn finished() -> Lab {
 
 #[test]
 fn a_file_that_does_not_say_it_is_ours_is_never_replaced() {
-    let others: [&[u8]; 5] =
-        [br#"{"loss": NaN}"#, b"", b"\x80\x04pickle", br#"{"tool": {"program": "cardlab"}}"#, b"[1]"];
-    for (name, content) in
-        ["checkpoint.json", "manifest.json"].into_iter().flat_map(|name| others.map(|text| (name, text)))
+    let others: [&[u8]; 5] = [
+        br#"{"loss": NaN}"#,
+        b"",
+        b"\x80\x04pickle",
+        br#"{"tool": {"program": "cardlab"}}"#,
+        b"[1]",
+    ];
+    for (name, content) in ["checkpoint.json", "manifest.json"]
+        .into_iter()
+        .flat_map(|name| others.map(|text| (name, text)))
     {
         let lab = Lab::new();
         lab.write(&format!("run/{name}"), content);
@@ -59,7 +65,9 @@ fn a_damaged_record_of_ours_gives_no_right_to_the_files_beside_it() {
 #[test]
 fn force_keeps_a_file_that_was_edited_and_no_other() {
     let lab = finished();
-    for (text, kept) in [("first", "run/replaced/summary.csv"), ("second", "run/replaced/2/summary.csv")] {
+    for (text, kept) in
+        [("first", "run/replaced/summary.csv"), ("second", "run/replaced/2/summary.csv")]
+    {
         lab.write("run/summary.csv", text);
         lab.run(&format!("{RUN} --force")).fails(0, &[kept]);
         assert_eq!(lab.read(kept), text);
@@ -80,7 +88,9 @@ fn a_changed_or_missing_file_is_named() {
         let commands = if name == "games.csv" { &[RUN][..] } else { &[RUN, "report run"] };
         for changed in [text.replace(',', ";"), String::new()] {
             lab.write(&path, changed);
-            commands.iter().for_each(|command| assert_eq!(lab.run(command).fails(1, &[name, "was changed"]).out, ""));
+            commands.iter().for_each(|command| {
+                assert_eq!(lab.run(command).fails(1, &[name, "was changed"]).out, "")
+            });
         }
         fs::remove_file(lab.path(&path)).unwrap();
         for command in commands {
@@ -93,7 +103,10 @@ fn a_changed_or_missing_file_is_named() {
         lab.write(&path, text);
     }
     let printed = lab.run(RUN).ok();
-    lab.write("run/summary.csv", format!("\u{feff}{}", lab.read("run/summary.csv").replace('\n', "\r\n")));
+    lab.write(
+        "run/summary.csv",
+        format!("\u{feff}{}", lab.read("run/summary.csv").replace('\n', "\r\n")),
+    );
     assert_eq!(lab.run(RUN).ok(), printed);
 }
 
@@ -106,5 +119,10 @@ fn a_finished_run_prints_where_nothing_can_be_written_and_announces_only_what_is
     lab.run(&format!("{RUN} --force")).fails(2, &["cannot use the folder run"]);
     fs::remove_file(lab.path("run/report.html")).unwrap();
     let out = lab.run(RUN).ok();
-    assert!(out.contains("greedy") && out.contains("cardlab report run") && !out.contains("report.html"), "{out}");
+    assert!(
+        out.contains("greedy")
+            && out.contains("cardlab report run")
+            && !out.contains("report.html"),
+        "{out}"
+    );
 }

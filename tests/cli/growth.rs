@@ -11,7 +11,8 @@ fn sha256(text: &str) -> String {
 
 /// Changes a file of a finished run and its hash, as if the run had written it so.
 pub fn rewrite(lab: &Lab, folder: &str, name: &str, change: impl Fn(&str) -> String) {
-    let (path, manifest_path) = (format!("{folder}/{name}"), format!("{folder}/manifest.json"));
+    let path = format!("{folder}/{name}");
+    let manifest_path = format!("{folder}/manifest.json");
     let text = change(&lab.read(&path));
     assert_ne!(text, lab.read(&path));
     let mut manifest: Value = serde_json::from_str(&lab.read(&manifest_path)).unwrap();
@@ -44,7 +45,8 @@ fn a_run_from_before_a_rule_and_a_parameter_is_still_the_same_run() {
     lab.write("bare/manifest.json", lab.read("run/manifest.json"));
     assert!(lab.run("reproduce bare").ok().contains("is identical"));
     lab.run(&format!("{command} 10 --out run")).fails(0, &["already finished"]);
-    lab.run(&format!("{command} 10 --out run --rule jack_on_single=true")).fails(2, &["different run"]);
+    lab.run(&format!("{command} 10 --out run --rule jack_on_single=true"))
+        .fails(2, &["different run"]);
     lab.run("tournament pishti counter=counter:count=false greedy --log --hands 10 --out run")
         .fails(2, &["different run"]);
     lab.run(&format!("{command} 20 --out run --extend")).ok();
@@ -79,7 +81,8 @@ fn the_logs_of_0_1_0_reproduce_merge_go_on_and_extend() {
 #[test]
 fn default_folders_keep_the_names_that_0_1_0_gave_them() {
     let lab = Lab::new();
-    let searchers = "mc:rollouts=2 ismcts:iterations=2 --against pimc:worlds=1,iterations=1 cheat:iterations=1";
+    let searchers =
+        "mc:rollouts=2 ismcts:iterations=2 --against pimc:worlds=1,iterations=1 cheat:iterations=1";
     for (command, name) in [
         (
             format!("pishti random counter {searchers} expert:effort=1 --hands 2"),
@@ -106,7 +109,12 @@ fn a_figure_that_is_worked_out_otherwise_is_named_but_other_changes_fail() {
     rewrite(&lab, "run", "summary.csv", |text| with_cell(text, "margin_low", "-7.25"));
     rewrite(&lab, "run", "ratings.csv", |text| with_cell(text, "elo_high", "999"));
     let out = lab.run("reproduce run").ok();
-    for part in ["the games are identical", "summary.csv: margin_low", "`-7.25` there", "ratings.csv: elo_high"] {
+    for part in [
+        "the games are identical",
+        "summary.csv: margin_low",
+        "`-7.25` there",
+        "ratings.csv: elo_high",
+    ] {
         assert!(out.contains(part), "{out}");
     }
     // The stored figures need not be today's, but they must be the ones that were stored.
@@ -121,7 +129,10 @@ fn a_figure_that_is_worked_out_otherwise_is_named_but_other_changes_fail() {
     let lab = finished();
     lab.write("run/summary.csv", with_cell(&lab.read("run/summary.csv"), "margin_low", "9"));
     lab.run("reproduce run").fails(1, &["summary.csv differs at row 1", "margin_low"]);
-    lab.write("bare/manifest.json", lab.read("run/manifest.json").replace("\"seed\": 1", "\"seed\": 2"));
+    lab.write(
+        "bare/manifest.json",
+        lab.read("run/manifest.json").replace("\"seed\": 1", "\"seed\": 2"),
+    );
     lab.run("reproduce bare").fails(1, &["has other results"]);
 }
 
@@ -129,7 +140,9 @@ fn a_figure_that_is_worked_out_otherwise_is_named_but_other_changes_fail() {
 fn a_large_seed_survives_a_tool_that_reads_every_number_as_a_float() {
     fn through_floats(value: &mut Value) {
         match value {
-            Value::Number(number) if number.is_u64() => *value = json!(number.as_f64().unwrap() as u64),
+            Value::Number(number) if number.is_u64() => {
+                *value = json!(number.as_f64().unwrap() as u64)
+            }
             Value::Array(items) => items.iter_mut().for_each(through_floats),
             Value::Object(fields) => fields.values_mut().for_each(through_floats),
             _ => {}

@@ -24,7 +24,8 @@ pub struct Ran {
 impl Ran {
     pub fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Self { status: output.status.code(), out, err }
     }
 
@@ -55,7 +56,10 @@ impl Lab {
 
     pub fn start(&self, program: &str, arguments: &str) -> Child {
         let mut command = Command::new(program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path()).env("NO_COLOR", "1");
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path())
+            .env("NO_COLOR", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
@@ -65,7 +69,8 @@ impl Lab {
 
     pub fn feed(&self, arguments: &str, input: &str) -> Ran {
         let mut child = self.start(CARDLAB, arguments);
-        let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+        let mut stdin = child.stdin.take().unwrap();
+        let input = input.to_owned();
         std::thread::spawn(move || stdin.write_all(input.as_bytes()));
         Ran::of(child)
     }
@@ -97,7 +102,10 @@ impl Lab {
             .flatten()
             .filter(|entry| entry.path().is_file())
         {
-            self.write(&format!("{name}/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+            self.write(
+                &format!("{name}/{}", entry.file_name().display()),
+                fs::read(entry.path()).unwrap(),
+            );
         }
     }
 
@@ -105,12 +113,21 @@ impl Lab {
     #[track_caller]
     pub fn assert_same(&self, first: &str, second: &str) {
         let files = |folder: &str| -> BTreeMap<String, Vec<u8>> {
-            let entries = fs::read_dir(self.path(folder)).unwrap().flatten().filter(|entry| entry.path().is_file());
-            let named =
-                entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap()));
-            named.filter(|(name, _)| !["timing.csv", "manifest.json", "report.html"].contains(&name.as_str())).collect()
+            let entries = fs::read_dir(self.path(folder))
+                .unwrap()
+                .flatten()
+                .filter(|entry| entry.path().is_file());
+            let named = entries.map(|entry| {
+                (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())
+            });
+            named
+                .filter(|(name, _)| {
+                    !["timing.csv", "manifest.json", "report.html"].contains(&name.as_str())
+                })
+                .collect()
         };
-        let (first, second) = (files(first), files(second));
+        let first = files(first);
+        let second = files(second);
         assert!(
             first.keys().eq(second.keys()) && first.contains_key("summary.csv"),
             "{:?} and {:?}",

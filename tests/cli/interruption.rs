@@ -6,7 +6,8 @@ use std::{
 
 use crate::harness::{CARDLAB, Lab, Ran};
 
-const SWEEP: &str = "tournament pishti greedy ismcts:iterations={10,40} --hands 400 --per-game --log";
+const SWEEP: &str =
+    "tournament pishti greedy ismcts:iterations={10,40} --hands 400 --per-game --log";
 
 pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
@@ -24,7 +25,9 @@ pub fn signal(lab: &Lab, child: Child, name: &str) -> Ran {
 /// Starts a run, and waits until its log is past `bytes`.
 fn started(lab: &Lab, command: &str, folder: &str, bytes: u64) -> Child {
     let child = lab.start(CARDLAB, command);
-    let is_past = |name| lab.path(&format!("{folder}/{name}")).metadata().is_ok_and(|file| file.len() > bytes);
+    let is_past = |name| {
+        lab.path(&format!("{folder}/{name}")).metadata().is_ok_and(|file| file.len() > bytes)
+    };
     wait_until("the log to grow", || is_past("log.jsonl.partial") || is_past("log.jsonl"));
     child
 }
@@ -35,7 +38,12 @@ fn a_run_that_is_stopped_again_and_again_ends_with_the_same_bytes() {
     lab.run(&format!("{SWEEP} --out whole")).ok();
     let size = lab.read("whole/log.jsonl").len() as u64;
     for (step, name) in (1..).zip(["KILL", "INT", "KILL", "TERM", "KILL"]) {
-        let child = started(&lab, &format!("{SWEEP} --out broken --threads {step}"), "broken", size * step / 8);
+        let child = started(
+            &lab,
+            &format!("{SWEEP} --out broken --threads {step}"),
+            "broken",
+            size * step / 8,
+        );
         signal(&lab, child, name);
     }
     lab.run(&format!("{SWEEP} --out broken")).ok();
@@ -67,7 +75,8 @@ fn an_unfinished_run_is_guarded() {
 #[test]
 fn a_long_decision_does_not_hold_up_a_stop() {
     let lab = Lab::new();
-    let child = lab.start(CARDLAB, "tournament pits pimc:worlds=10000,iterations=1M greedy --out run");
+    let child =
+        lab.start(CARDLAB, "tournament pits pimc:worlds=10000,iterations=1M greedy --out run");
     wait_until("the checkpoint", || lab.path("run/checkpoint.json").exists());
     signal(&lab, child, "TERM").fails(130, &["Interrupted"]);
     assert!(!lab.path("run/summary.csv").exists());
@@ -78,7 +87,10 @@ fn a_run_goes_on_after_a_write_fails() {
     let lab = Lab::new();
     lab.run(&format!("{SWEEP} --out whole")).ok();
     // A limit on the size of files stands in for a full disk.
-    let limited = lab.start("sh", &format!("-c 'ulimit -f 400; exec \"$0\" \"$@\"' '{CARDLAB}' {SWEEP} --out broken"));
+    let limited = lab.start(
+        "sh",
+        &format!("-c 'ulimit -f 400; exec \"$0\" \"$@\"' '{CARDLAB}' {SWEEP} --out broken"),
+    );
     Ran::of(limited).fails(1, &["cannot write", "log.jsonl", "same command"]);
     assert!(!lab.path("broken/summary.csv").exists());
     lab.run(&format!("{SWEEP} --out broken")).ok();

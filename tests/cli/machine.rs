@@ -25,9 +25,12 @@ fn a_lack_of_descriptors_is_mended_or_is_the_runs_error() {
     let lab = Lab::new();
     lab.write("bot.sh", FIRST_MOVE);
     let bots = "'exec:sh bot.sh' ".repeat(16);
-    let command =
-        format!("tournament pishti {bots} --against random --hands 2 --on-fault random --threads 1 --out run");
-    run_after(&lab, "ulimit -n 48", &command).fails(1, &["file descriptors", "ulimit -n", "--threads"]);
+    let command = format!(
+        "tournament pishti {bots} --against random --hands 2 --on-fault random --threads 1 --out \
+         run"
+    );
+    run_after(&lab, "ulimit -n 48", &command)
+        .fails(1, &["file descriptors", "ulimit -n", "--threads"]);
     run_after(&lab, "ulimit -Sn 48", &format!("{command} --unchanged")).ok();
     assert!(lab.rows("run/summary.csv").iter().all(|row| number(row, "faults") == 0.0));
 }
@@ -37,9 +40,12 @@ fn a_bot_that_dies_for_want_of_memory_stops_the_run() {
     let lab = Lab::new();
     lab.write(
         "bot.sh",
-        format!("set -- 'n=$((n+1)); [ $n -lt 4 ] || {{ echo MemoryError >&2; exit 1; }}'\n{FIRST_MOVE}"),
+        format!(
+            "set -- 'n=$((n+1)); [ $n -lt 4 ] || {{ echo MemoryError >&2; exit 1; }}'\n{FIRST_MOVE}"
+        ),
     );
-    lab.run("tournament pishti 'exec:sh bot.sh' random --hands 2 --on-fault random").fails(1, &["ran out of memory"]);
+    lab.run("tournament pishti 'exec:sh bot.sh' random --hands 2 --on-fault random")
+        .fails(1, &["ran out of memory"]);
 }
 
 #[test]
@@ -50,8 +56,10 @@ fn a_bot_that_never_moves_gets_no_rating() {
         ("pishti", "sh nosuch.sh", "never made a move"),
         ("pits", "cat", "never made a move"),
     ] {
-        let command =
-            format!("tournament {game} 'x=exec:{bot}' --against greedy --hands 1 --on-fault random --threads 5");
+        let command = format!(
+            "tournament {game} 'x=exec:{bot}' --against greedy --hands 1 --on-fault random \
+             --threads 5"
+        );
         lab.run(&format!("{command} --out run --force")).fails(1, &["`x`", reason]);
         assert!(!lab.path("run/ratings.csv").exists());
     }
@@ -62,19 +70,31 @@ fn a_job_that_is_suspended_with_its_bot_wakes_to_no_timeout() {
     let lab = Lab::new();
     // On its second move the bot stops cardlab, and answers only once cardlab is running again.
     let pause = "kill -s STOP $PPID; touch stopped; until [ -e woken ]; do sleep 0.05; done";
-    lab.write("bot.sh", format!("set -- 'n=$((n+1)); [ $n -ne 2 ] || [ -e woken ] || {{ {pause}; }}'\n{FIRST_MOVE}"));
-    let child = lab.start(CARDLAB, "tournament pishti 'exec:sh bot.sh' random --hands 2 --threads 1 --move-timeout 2");
+    lab.write(
+        "bot.sh",
+        format!(
+            "set -- 'n=$((n+1)); [ $n -ne 2 ] || [ -e woken ] || {{ {pause}; }}'\n{FIRST_MOVE}"
+        ),
+    );
+    let child = lab.start(
+        CARDLAB,
+        "tournament pishti 'exec:sh bot.sh' random --hands 2 --threads 1 --move-timeout 2",
+    );
     wait_until("the job to be stopped", || lab.path("stopped").exists());
     sleep(Duration::from_millis(2200));
-    Ran::of(lab.start("sh", &format!("-c 'kill -s CONT {}; sleep 0.1; touch woken'", child.id()))).ok();
+    Ran::of(lab.start("sh", &format!("-c 'kill -s CONT {}; sleep 0.1; touch woken'", child.id())))
+        .ok();
     Ran::of(child).ok();
 }
 
 #[test]
 fn a_bot_that_ends_is_not_waited_for_though_its_child_holds_the_pipe() {
     let lab = Lab::new();
-    let command = "tournament pishti 'exec:sh bot.sh' random --hands 2 --move-timeout 86400 --out run";
-    for (script, status) in [("exec 3<&0; sleep 600 <&3 & read line; exit 3", 3), ("sleep 600 & read line", 0)] {
+    let command =
+        "tournament pishti 'exec:sh bot.sh' random --hands 2 --move-timeout 86400 --out run";
+    for (script, status) in
+        [("exec 3<&0; sleep 600 <&3 & read line; exit 3", 3), ("sleep 600 & read line", 0)]
+    {
         lab.write("bot.sh", script);
         lab.run(command).fails(1, &[&format!("ended without an answer (exit status: {status})")]);
     }
@@ -86,10 +106,13 @@ fn a_bot_that_ends_is_not_waited_for_though_its_child_holds_the_pipe() {
 #[test]
 fn every_bot_is_told_to_end_before_any_is_waited_for() {
     let lab = Lab::new();
-    // Each ends only once all have seen their input close, so one that is waited for sooner is killed.
-    let end = "echo >> closed; until [ $(wc -l < closed) -eq 12 ]; do sleep 0.01; done; echo >> ended";
+    // Each ends only once all have seen their input close, so one that is waited for sooner is
+    // killed.
+    let end =
+        "echo >> closed; until [ $(wc -l < closed) -eq 12 ]; do sleep 0.01; done; echo >> ended";
     lab.write("bot.sh", format!("{FIRST_MOVE}\n{end}"));
-    lab.run(&format!("tournament pishti {} --hands 2 --threads 1", "'exec:sh bot.sh' ".repeat(3))).ok();
+    lab.run(&format!("tournament pishti {} --hands 2 --threads 1", "'exec:sh bot.sh' ".repeat(3)))
+        .ok();
     // Three tables have two seats, and each is played both ways round.
     assert_eq!(lab.read("ended").len(), 12);
 }
@@ -101,7 +124,11 @@ fn a_command_typed_as_in_a_shell_works_or_says_what_to_type() {
     write_program(&lab, "windows", "#!/bin/sh\r\n");
     lab.write("plain.py", "");
     let run = |bot| {
-        run_after(&lab, "export HOME=$PWD", &format!("tournament pishti 'exec:{bot}' random --hands 2 --out run"))
+        run_after(
+            &lab,
+            "export HOME=$PWD",
+            &format!("tournament pishti 'exec:{bot}' random --hands 2 --out run"),
+        )
     };
     run("mybot").fails(1, &["type exec:./mybot"]);
     run("./plain.py").fails(1, &["chmod +x ./plain.py"]);
@@ -115,7 +142,10 @@ fn a_command_typed_as_in_a_shell_works_or_says_what_to_type() {
 fn far_more_threads_than_cores_play_the_same_games() {
     let lab = Lab::new();
     for threads in [1, 1024] {
-        lab.run(&format!("tournament pishti greedy random --hands 4000 --threads {threads} --out {threads}")).ok();
+        lab.run(&format!(
+            "tournament pishti greedy random --hands 4000 --threads {threads} --out {threads}"
+        ))
+        .ok();
     }
     lab.assert_same("1", "1024");
 }

@@ -23,7 +23,10 @@ fn exploit_finds_the_known_best_response_to_random_in_kuhn_poker() {
     feed(&lab, "kuhn", "exploit kuhn random --out attack", "").ok();
     let attacker = &lab.rows("attack/summary.csv")[0];
     let interval = number(attacker, "points_low")..number(attacker, "points_high");
-    assert!(interval.contains(&(11.0 / 24.0)) && interval.end - interval.start < 0.06, "{attacker:?}");
+    assert!(
+        interval.contains(&(11.0 / 24.0)) && interval.end - interval.start < 0.06,
+        "{attacker:?}"
+    );
     feed(&lab, "kuhn", "reproduce attack", "").ok();
 }
 
@@ -33,19 +36,27 @@ fn a_game_with_only_rules_has_every_command_that_needs_only_rules() {
         let lab = Lab::new();
         let run = |arguments: &str, input: &str| feed(&lab, game, arguments, input).ok();
         let bot = format!("'bot=exec:{} bot random'", program(game));
-        let search = "mc:rollouts=20 pimc:worlds=2,iterations=10 ismcts:iterations=20 cheat:iterations=20";
-        run(&format!("tournament {game} {search} {bot} --against random --hands 8 --log --out run"), "");
+        let search =
+            "mc:rollouts=20 pimc:worlds=2,iterations=10 ismcts:iterations=20 cheat:iterations=20";
+        run(
+            &format!("tournament {game} {search} {bot} --against random --hands 8 --log --out run"),
+            "",
+        );
         run("reproduce run --allow-exec", "");
         run("replay run/log.jsonl --check", "");
         run("review run/log.jsonl --game 1 --agent mc:rollouts=20 --out review", "");
         assert!(lab.path("run/report.html").exists() && lab.path("review/review.html").exists());
 
         let position = run("replay run/log.jsonl --game 2 --position 1", "");
-        let advice: serde_json::Value = serde_json::from_str(&run("advise --json", &position)).unwrap();
+        let advice: serde_json::Value =
+            serde_json::from_str(&run("advise --json", &position)).unwrap();
         let position: serde_json::Value = serde_json::from_str(&position).unwrap();
         assert!(position["legal"].as_array().unwrap().contains(&advice["moves"][0]["move"]));
 
-        lab.write("study.toml", format!("game = '{game}'\nagents = ['random', 'mc:rollouts=9']\ngames = 4"));
+        lab.write(
+            "study.toml",
+            format!("game = '{game}'\nagents = ['random', 'mc:rollouts=9']\ngames = 4"),
+        );
         run("run study.toml --out study", "");
         assert_eq!(lab.rows("study/summary.csv").len(), 2);
 
@@ -57,7 +68,8 @@ fn a_game_with_only_rules_has_every_command_that_needs_only_rules() {
 #[test]
 fn a_program_without_the_game_says_so() {
     let lab = Lab::new();
-    feed(&lab, "hearts", "tournament hearts random mc:rollouts=4 --hands 8 --log --out run", "").ok();
+    feed(&lab, "hearts", "tournament hearts random mc:rollouts=4 --hands 8 --log --out run", "")
+        .ok();
     lab.run("reproduce run").fails(2, &["unknown game `hearts`"]);
     lab.run("replay run/log.jsonl").fails(2, &["unknown game `hearts`"]);
     feed(&lab, "hearts", "exploit hearts random", "").fails(2, &["cannot be learned"]);

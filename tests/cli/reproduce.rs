@@ -2,7 +2,10 @@ use crate::{growth::rewrite, harness::Lab};
 
 fn finished_run() -> Lab {
     let lab = Lab::new();
-    lab.run("tournament pishti greedy safest --against random --hands 1200 --per-game --log --out run").ok();
+    lab.run(
+        "tournament pishti greedy safest --against random --hands 1200 --per-game --log --out run",
+    )
+    .ok();
     lab
 }
 
@@ -19,7 +22,12 @@ fn an_untouched_run_is_identical_and_stays_untouched() {
 #[test]
 fn the_first_file_and_row_that_differ_are_named() {
     for (file, from, to, place) in [
-        ("summary.csv", "1,safest,random,hand,1200", "1,safest,random,hand,1201", "summary.csv differs at row 3"),
+        (
+            "summary.csv",
+            "1,safest,random,hand,1200",
+            "1,safest,random,hand,1201",
+            "summary.csv differs at row 3",
+        ),
         ("games.csv", "0,1,0,0,greedy", "0,1,0,0,safest", "games.csv differs at row 9"),
         ("log.jsonl", "\"deal\":1,", "\"deal\":7,", "log.jsonl differs at row 5"),
     ] {
@@ -33,7 +41,10 @@ fn the_first_file_and_row_that_differ_are_named() {
 #[test]
 fn a_file_that_was_only_saved_again_is_told_apart() {
     let lab = finished_run();
-    lab.write("run/summary.csv", format!("\u{feff}{}", lab.read("run/summary.csv").replace('\n', "\r\n")));
+    lab.write(
+        "run/summary.csv",
+        format!("\u{feff}{}", lab.read("run/summary.csv").replace('\n', "\r\n")),
+    );
     lab.run("reproduce run").fails(1, &["summary.csv", "Its rows are right", "line endings"]);
 }
 

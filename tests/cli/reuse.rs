@@ -16,7 +16,8 @@ pub const BOT: &str = r#"while read -r line; do
 done
 "#;
 const PLAIN: &str = "tournament pishti 'mine=exec:sh bot.sh' greedy --log --threads 1";
-const REVISED: &str = "tournament pishti 'mine=exec:CARDLAB_REVISION=3 sh bot.sh 2>err' greedy --log --threads 1";
+const REVISED: &str =
+    "tournament pishti 'mine=exec:CARDLAB_REVISION=3 sh bot.sh 2>err' greedy --log --threads 1";
 
 fn with_bot() -> Lab {
     let lab = Lab::new();
@@ -31,7 +32,8 @@ fn edit(lab: &Lab) {
 /// Leaves an unfinished run, and returns the command that was printed to go on with it.
 fn stop(lab: &Lab, variables: &str, command: &str) -> String {
     lab.write("tired", "");
-    let stopped = Ran::of(lab.start("env", &format!("{variables} '{CARDLAB}' {command}"))).fails(1, &["checkpoint"]);
+    let stopped = Ran::of(lab.start("env", &format!("{variables} '{CARDLAB}' {command}")))
+        .fails(1, &["checkpoint"]);
     fs::remove_file(lab.path("tired")).unwrap();
     stopped.err.rsplit_once(" tournament ").map(|(_, rest)| format!("tournament {rest}")).unwrap()
 }
@@ -77,17 +79,21 @@ fn a_revision_lets_a_run_be_reused_until_a_named_file_changes() {
     lab.run(&format!("{command} 12 --extend")).ok();
     assert!(lab.run(&format!("{command} 12")).err.contains("already finished"));
     assert_eq!(lab.rows("run/agents.csv")[0]["revision"], "3");
-    lab.run(&format!("{command} 12").replace("=3", "=4")).fails(2, &["revision 3 there and 4 here"]);
+    lab.run(&format!("{command} 12").replace("=3", "=4"))
+        .fails(2, &["revision 3 there and 4 here"]);
     lab.run(&format!("{command} 12").replace("=3", "=x")).fails(2, &["CARDLAB_REVISION"]);
 
     let old = lab.read("run/summary.csv");
     edit(&lab);
     lab.run("reproduce run --allow-exec").fails(1, &["`bot.sh` of the agent `mine` has changed"]);
     for flags in ["12 --unchanged", "14 --extend", "14 --extend --unchanged"] {
-        lab.run(&format!("{command} {flags}")).fails(2, &["`bot.sh` of the agent `mine` has changed"]);
+        lab.run(&format!("{command} {flags}"))
+            .fails(2, &["`bot.sh` of the agent `mine` has changed"]);
     }
     lab.run(&format!("{command} 12")).ok();
-    assert!(lab.read("run/summary.csv") != old && lab.read("run/replaced/run-1/summary.csv") == old);
+    assert!(
+        lab.read("run/summary.csv") != old && lab.read("run/replaced/run-1/summary.csv") == old
+    );
 }
 
 #[test]
@@ -104,7 +110,9 @@ fn going_on_and_extending_need_the_users_word_and_the_same_files() {
     lab.run(&format!("{PLAIN} --hands 12 --extend")).fails(2, &["--unchanged"]);
     assert!(lab.run(&format!("{PLAIN} --hands 12 --extend --unchanged")).err.contains("extending"));
     edit(&lab);
-    assert!(lab.run(&format!("{PLAIN} --hands 14 --extend --unchanged")).err.contains("starts afresh"));
+    assert!(
+        lab.run(&format!("{PLAIN} --hands 14 --extend --unchanged")).err.contains("starts afresh")
+    );
 }
 
 #[test]
@@ -113,9 +121,10 @@ fn only_the_slurm_job_that_began_a_run_restarts_it_unasked() {
     let command = format!("{PLAIN} --hands 10 --out run");
     stop(&lab, "SLURM_JOB_ID=7", &command);
     let job = |number, restarts| {
-        Ran::of(
-            lab.start("env", &format!("SLURM_JOB_ID={number} SLURM_RESTART_COUNT={restarts} '{CARDLAB}' {command}")),
-        )
+        Ran::of(lab.start(
+            "env",
+            &format!("SLURM_JOB_ID={number} SLURM_RESTART_COUNT={restarts} '{CARDLAB}' {command}"),
+        ))
     };
     job(7, 0).fails(2, &["--unchanged"]);
     job(8, 1).fails(2, &["--unchanged"]);

@@ -20,7 +20,10 @@ fn every_choice_of_a_log_of_all_games_gets_a_row_on_any_thread_count() {
     let lab = Lab::new();
     let mut log = String::new();
     for game in GAMES {
-        lab.run(&format!("tournament {game} random --against counter --hands 2 --log --out {game}")).ok();
+        lab.run(&format!(
+            "tournament {game} random --against counter --hands 2 --log --out {game}"
+        ))
+        .ok();
         log += lab.read(&format!("{game}/log.jsonl")).lines().next().unwrap();
         log += "\r\n";
     }
@@ -34,20 +37,28 @@ fn every_choice_of_a_log_of_all_games_gets_a_row_on_any_thread_count() {
         assert!(lab.read(&format!("one/{name}")) == lab.read(&format!("three/{name}")), "{name}");
     }
 
-    let (rows, turns) = (lab.rows("one/review.csv"), lines(&lab.run("replay log.jsonl --positions").ok()));
-    let choices: Vec<&Value> = turns.iter().filter(|turn| turn["legal"].as_array().unwrap().len() > 1).collect();
+    let rows = lab.rows("one/review.csv");
+    let turns = lines(&lab.run("replay log.jsonl --positions").ok());
+    let choices: Vec<&Value> =
+        turns.iter().filter(|turn| turn["legal"].as_array().unwrap().len() > 1).collect();
     assert_eq!(rows.len(), choices.len());
     for (row, turn) in rows.iter().zip(choices) {
         assert_eq!(number(row, "move") as usize, turn["moves"].as_array().unwrap().len());
         assert!(
-            turn["played"] == row["played"] && turn["agent"] == row["agent"] && turn["seat"] == number(row, "seat")
+            turn["played"] == row["played"]
+                && turn["agent"] == row["agent"]
+                && turn["seat"] == number(row, "seat")
         );
         assert!(turn["legal"].as_array().unwrap().contains(&row["best"].as_str().into()));
-        assert!(number(row, "loss") == 0.0 || (number(row, "loss") > 0.0 && row["best"] != row["played"]));
+        assert!(
+            number(row, "loss") == 0.0
+                || (number(row, "loss") > 0.0 && row["best"] != row["played"])
+        );
     }
 
     lab.run(&format!("review log.jsonl {ADVISER} --out part --game 3 --label random")).ok();
-    let part: Vec<_> = rows.into_iter().filter(|row| row["game"] == "3" && row["agent"] == "random").collect();
+    let part: Vec<_> =
+        rows.into_iter().filter(|row| row["game"] == "3" && row["agent"] == "random").collect();
     assert!(!part.is_empty() && lab.rows("part/review.csv") == part);
 }
 
@@ -81,7 +92,8 @@ fn a_review_replaces_only_what_a_review_left() {
 
         review("--out run").ok();
         review("--out run --game 1").ok();
-        let (path, written) = (format!("run/{name}"), lab.read(&format!("run/{name}")));
+        let path = format!("run/{name}");
+        let written = lab.read(&format!("run/{name}"));
         lab.write(&path, format!("{written}my notes"));
         review("--out run").fails(2, &[name, "in the way"]);
         assert!(lab.read(&path).ends_with("my notes"));
@@ -105,7 +117,11 @@ fn bad_input_is_refused_before_any_work_and_labels_stay_text() {
 
     let log = log.replace(r#""a""#, r#""=1+1,\u001b""#).replace(r#""b""#, r#""</script><b>""#);
     assert!(!lab.feed(&format!("review - {ADVISER} --out out"), &log).ok().contains('\x1b'));
-    assert!(lab.rows("out/review.csv").iter().all(|row| ["'=1+1, ", "</script><b>"].contains(&row["agent"].as_str())));
+    assert!(
+        lab.rows("out/review.csv")
+            .iter()
+            .all(|row| ["'=1+1, ", "</script><b>"].contains(&row["agent"].as_str()))
+    );
     let page = lab.read("out/review.html");
     assert!(!page.contains("<b>") && page.matches("</script>").count() == 2);
 }
@@ -116,13 +132,21 @@ fn the_page_holds_the_most_costly_games_in_order() {
     lab.run("tournament pishti random greedy --hands 30 --log --out run").ok();
     lab.run("review run/log.jsonl --agent mc:rollouts=16 --label random --out out").ok();
     let mut losses = vec![0.0; lab.read("run/log.jsonl").lines().count()];
-    lab.rows("out/review.csv").iter().for_each(|row| losses[number(row, "game") as usize - 1] += number(row, "loss"));
+    lab.rows("out/review.csv")
+        .iter()
+        .for_each(|row| losses[number(row, "game") as usize - 1] += number(row, "loss"));
     losses.sort_by(|a, b| b.total_cmp(a));
     let page = lab.read("out/review.html");
-    let games = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
+    let games =
+        page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
     let games: Vec<Value> = serde_json::from_str(games).unwrap();
     assert!(games.len() == 25 && losses[0] > losses[24]);
-    assert!(games.iter().zip(losses).all(|(game, loss)| (game["loss"].as_f64().unwrap() - loss).abs() < 1e-6));
+    assert!(
+        games
+            .iter()
+            .zip(losses)
+            .all(|(game, loss)| (game["loss"].as_f64().unwrap() - loss).abs() < 1e-6)
+    );
 }
 
 /// The figures of an agent's row of luck-free margins.
@@ -134,11 +158,15 @@ fn margins(out: &str, agent: &str) -> Option<Vec<f64>> {
 
 #[test]
 fn the_luck_free_margin_is_that_of_the_tournament_in_any_order_of_the_log() {
-    for agents in ["a=counter --against b=learned", "a=learned learned=safest", "a=greedy mc:rollouts=9"] {
+    for agents in
+        ["a=counter --against b=learned", "a=learned learned=safest", "a=greedy mc:rollouts=9"]
+    {
         let lab = Lab::new();
-        lab.run(&format!("tournament pishti {agents} --hands 12 --seed 5 --aivat --log --out run")).ok();
+        lab.run(&format!("tournament pishti {agents} --hands 12 --seed 5 --aivat --log --out run"))
+            .ok();
         let log = lab.read("run/log.jsonl");
-        let by_rotation: Vec<&str> = log.lines().step_by(2).chain(log.lines().skip(1).step_by(2)).collect();
+        let by_rotation: Vec<&str> =
+            log.lines().step_by(2).chain(log.lines().skip(1).step_by(2)).collect();
         lab.write("sorted.jsonl", by_rotation.join("\n"));
         let [out, sorted] = ["run", "sorted.jsonl"].map(|log| {
             let out = lab.run(&format!("review {log} {ADVISER} --label a --out review")).ok();
@@ -146,10 +174,13 @@ fn the_luck_free_margin_is_that_of_the_tournament_in_any_order_of_the_log() {
         });
         assert_eq!(out, sorted);
         let run = &lab.rows("run/summary.csv")[0];
-        let expected =
-            ["aivat_margin", "aivat_margin_low", "aivat_margin_high", "margin"].map(|name| number(run, name));
+        let expected = ["aivat_margin", "aivat_margin_low", "aivat_margin_high", "margin"]
+            .map(|name| number(run, name));
         let figures = margins(&out, "a").unwrap();
-        assert!(expected.iter().zip(figures).all(|(own, figure)| (own - figure).abs() < 0.005_001), "{out}");
+        assert!(
+            expected.iter().zip(figures).all(|(own, figure)| (own - figure).abs() < 0.005_001),
+            "{out}"
+        );
     }
 }
 
@@ -157,7 +188,8 @@ fn the_luck_free_margin_is_that_of_the_tournament_in_any_order_of_the_log() {
 fn no_agent_is_known_by_its_label() {
     let lab = Lab::new();
     let review = |name: &str| lab.run(&format!("review {name} {ADVISER} --out review")).ok();
-    lab.run("tournament pishti honest=cheat:iterations=20 learned --hands 2 --log --out cheat").ok();
+    lab.run("tournament pishti honest=cheat:iterations=20 learned --hands 2 --log --out cheat")
+        .ok();
     let out = review("cheat");
     assert!(margins(&out, "honest").is_none() && out.contains("honest (cheating)"), "{out}");
 
@@ -167,11 +199,18 @@ fn no_agent_is_known_by_its_label() {
     for (from, to, words) in [
         ("definitions", "unknown", "does not say which agents"),
         (r#""name":"learned","revision":1"#, r#""name":"learned","revision":0"#, "choices"),
-        (r#""name":"learned","revision":1,"parameters":{"weights":""}"#, GREEDY, "some moves are not those"),
+        (
+            r#""name":"learned","revision":1,"parameters":{"weights":""}"#,
+            GREEDY,
+            "some moves are not those",
+        ),
     ] {
         lab.write("edited.jsonl", log.replace(from, to));
         let out = review("edited.jsonl");
-        assert!(margins(&out, "cheater").is_none() && out.replace("\n ", "").contains(words), "{out}");
+        assert!(
+            margins(&out, "cheater").is_none() && out.replace("\n ", "").contains(words),
+            "{out}"
+        );
     }
 }
 

@@ -9,7 +9,8 @@ use crate::{
 
 /// Notes its arguments, and answers with a job's number on the cluster `east`.
 const SBATCH: &str = r#"echo "$*" >> submitted; echo "$(($(wc -l < submitted) + 100));east""#;
-const SCONTROL: &str = r#"case $1 in *west) echo "MaxArraySize  = 400" ;; *) echo "MaxArraySize  = 1001" ;; esac"#;
+const SCONTROL: &str =
+    r#"case $1 in *west) echo "MaxArraySize  = 400" ;; *) echo "MaxArraySize  = 1001" ;; esac"#;
 
 fn submit(arguments: &str) -> (Ran, Vec<String>) {
     let lab = Lab::new();
@@ -25,8 +26,10 @@ fn submit_in(lab: &Lab, arguments: &str) -> (Ran, Vec<String>) {
     lab.write("submitted", "");
     let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/slurm.sh");
-    let ran =
-        Ran::of(lab.start("env", &format!("'PATH={path}' 'CARDLAB={CARDLAB}' bash '{script}' a.toml {arguments}")));
+    let ran = Ran::of(lab.start(
+        "env",
+        &format!("'PATH={path}' 'CARDLAB={CARDLAB}' bash '{script}' a.toml {arguments}"),
+    ));
     (ran, lab.read("submitted").lines().map(String::from).collect())
 }
 
@@ -40,22 +43,31 @@ fn arrays_fit_every_cluster_and_all_jobs_go_to_the_first_that_is_chosen() {
         "--time=5 --clusters=east --array=0-99%7 --dependency=afterany:102 /dev/stdin 800 900 ",
         "--time=5 --clusters=east --dependency=afterany:101:102:103 /dev/stdin /",
     ];
-    assert!(jobs.len() == 4 && jobs.iter().zip(expected).all(|(job, part)| job.contains(part)), "{jobs:#?}");
+    assert!(
+        jobs.len() == 4 && jobs.iter().zip(expected).all(|(job, part)| job.contains(part)),
+        "{jobs:#?}"
+    );
 }
 
 #[test]
 fn a_users_array_is_not_given_to_the_merge() {
     for option in ["--array=0-3%2", "--array 0-3%2", "-a0-3%2"] {
         let (_, jobs) = submit(&format!("4 run -- {option}"));
-        assert!(jobs.len() == 2 && jobs[0].contains("--array=0-3%2 ") && !jobs[1].contains("0-3"), "{jobs:#?}");
+        assert!(
+            jobs.len() == 2 && jobs[0].contains("--array=0-3%2 ") && !jobs[1].contains("0-3"),
+            "{jobs:#?}"
+        );
     }
 }
 
 #[test]
 fn flags_that_would_fail_every_task_are_refused_first() {
-    for (flags, reason) in
-        [("--out x", "--out"), ("--threads 0", "--threads"), ("--time=5", "after --"), ("--at-once", "--at-once")]
-    {
+    for (flags, reason) in [
+        ("--out x", "--out"),
+        ("--threads 0", "--threads"),
+        ("--time=5", "after --"),
+        ("--at-once", "--at-once"),
+    ] {
         let (ran, jobs) = submit(&format!("4 run {flags}"));
         ran.fails(2, &[reason]);
         assert_eq!(jobs, [""; 0]);
@@ -70,7 +82,8 @@ fn nothing_is_submitted_that_a_task_or_the_merge_would_refuse() {
         ran.fails(2, &[reason]);
         assert_eq!(jobs, [""; 0]);
     };
-    let experiment = |rest: &str| lab.write("a.toml", format!("game = 'pishti'\nhands = 4\n{rest}"));
+    let experiment =
+        |rest: &str| lab.write("a.toml", format!("game = 'pishti'\nhands = 4\n{rest}"));
     for (rest, reason) in [
         ("agents = ['greedy', 'gready']", "gready"),
         ("agents = ['greedy', 'learned:weights=absent']", "cannot read"),
@@ -84,7 +97,10 @@ fn nothing_is_submitted_that_a_task_or_the_merge_would_refuse() {
     experiment("agents = ['greedy', 'exec:sh bot.sh']");
     refused("2 run", "add --allow-exec");
     let (_, jobs) = submit_in(&lab, "2 run --allow-exec");
-    assert!(jobs.len() == 2 && !jobs[0].contains("--unchanged") && jobs[1].ends_with("--unchanged"), "{jobs:#?}");
+    assert!(
+        jobs.len() == 2 && !jobs[0].contains("--unchanged") && jobs[1].ends_with("--unchanged"),
+        "{jobs:#?}"
+    );
 
     lab.run("run a.toml --allow-exec --out run --shard 1/2").ok();
     refused("2 run --allow-exec", "add --unchanged");
@@ -93,5 +109,7 @@ fn nothing_is_submitted_that_a_task_or_the_merge_would_refuse() {
     submit_in(&lab, "2 run --allow-exec --unchanged").0.ok();
     lab.write("run/summary.csv", "mine");
     refused("2 run --allow-exec --unchanged", "summary.csv is in the way");
-    assert!(!lab.path("run/shard-0-of-2").exists() && !lab.path("run/shard-1-of-2/replaced").exists());
+    assert!(
+        !lab.path("run/shard-0-of-2").exists() && !lab.path("run/shard-1-of-2/replaced").exists()
+    );
 }

@@ -1,7 +1,7 @@
 //! Files that each release wrote must keep opening. The fixtures are never written again.
 //!
-//! The checkpoint in `0.1.0/stopped` is the first shard's tally, which has the same format, relabelled as a
-//! whole run that stopped half way.
+//! The checkpoint in `0.1.0/stopped` is the first shard's tally, which has the same format,
+//! relabelled as a whole run that stopped half way.
 
 use std::fs;
 
@@ -22,9 +22,12 @@ fn with_fixtures(names: &[&str]) -> Lab {
 #[test]
 fn a_finished_run_reproduces_reports_and_replays() {
     let lab = with_fixtures(&["finished"]);
-    for command in
-        ["reproduce finished", "reproduce finished --sample 2", "report finished", "replay finished/log.jsonl --check"]
-    {
+    for command in [
+        "reproduce finished",
+        "reproduce finished --sample 2",
+        "report finished",
+        "replay finished/log.jsonl --check",
+    ] {
         lab.run(command).ok();
     }
 }
@@ -32,7 +35,9 @@ fn a_finished_run_reproduces_reports_and_replays() {
 #[test]
 fn a_checkpoint_goes_on_and_a_shard_merges() {
     let lab = with_fixtures(&["finished", "stopped", "parts/shard-0-of-2"]);
-    assert!(lab.run(&format!("{COMMAND} --out stopped")).err.contains("going on from the checkpoint"));
+    assert!(
+        lab.run(&format!("{COMMAND} --out stopped")).err.contains("going on from the checkpoint")
+    );
     lab.run(&format!("{COMMAND} --out parts --shard 1/2")).ok();
     lab.run("merge parts").ok();
     lab.assert_same("stopped", "parts");
@@ -101,9 +106,11 @@ fn with_0_2_0(folders: &[&str]) -> Lab {
     lab
 }
 
-/// Checks the finished, the stopped and the sharded run of `NAME.toml`. `flags` go to each command that plays.
+/// Checks the finished, the stopped and the sharded run of `NAME.toml`. `flags` go to each command
+/// that plays.
 fn assert_opens_whole(name: &str, flags: &str, assurance: &str) {
-    let lab = with_0_2_0(&[name, &format!("{name}-stopped"), &format!("{name}-parts/shard-0-of-2")]);
+    let lab =
+        with_0_2_0(&[name, &format!("{name}-stopped"), &format!("{name}-parts/shard-0-of-2")]);
     lab.run(&format!("reproduce {name} {flags}")).ok();
     lab.run(&format!("report {name}")).ok();
     lab.run(&format!("replay {name}/log.jsonl --check")).ok();
@@ -111,7 +118,11 @@ fn assert_opens_whole(name: &str, flags: &str, assurance: &str) {
 
     let again = format!("run {name}.toml --log --per-game {flags} {assurance}");
     assert!(lab.run(&format!("{again} --out {name}")).err.contains("already finished"));
-    assert!(lab.run(&format!("{again} --out {name}-stopped")).err.contains("going on from the checkpoint"));
+    assert!(
+        lab.run(&format!("{again} --out {name}-stopped"))
+            .err
+            .contains("going on from the checkpoint")
+    );
     lab.run(&format!("{again} --out {name}-parts --shard 1/2")).ok();
     lab.run(&format!("merge {name}-parts {assurance}")).ok();
     lab.assert_same(&format!("{name}-stopped"), &format!("{name}-parts"));
@@ -119,10 +130,17 @@ fn assert_opens_whole(name: &str, flags: &str, assurance: &str) {
     assert_eq!(lab.read(&format!("{name}-stopped/games.csv")), games);
 
     let experiment = lab.read(&format!("{name}.toml"));
-    lab.write(&format!("{name}.toml"), format!("{}hands = 16", experiment.split_once("hands =").unwrap().0));
+    lab.write(
+        &format!("{name}.toml"),
+        format!("{}hands = 16", experiment.split_once("hands =").unwrap().0),
+    );
     lab.run(&format!("{again} --out {name} --extend")).ok();
     lab.run(&format!("reproduce {name} {flags}")).ok();
-    assert!(lab.read(&format!("{name}/games.csv")).strip_prefix(&games).is_some_and(|more| !more.is_empty()));
+    assert!(
+        lab.read(&format!("{name}/games.csv"))
+            .strip_prefix(&games)
+            .is_some_and(|more| !more.is_empty())
+    );
 }
 
 #[cfg(unix)]
@@ -148,7 +166,8 @@ fn a_run_of_python_functions_says_why_it_cannot_be_reproduced() {
 #[test]
 fn a_persons_log_replays_goes_on_and_takes_another_game() {
     let lab = with_0_2_0(&[]);
-    let games = |name| -> Vec<Value> { lab.read(name).lines().map(|line| line.parse().unwrap()).collect() };
+    let games =
+        |name| -> Vec<Value> { lab.read(name).lines().map(|line| line.parse().unwrap()).collect() };
     assert!(lab.run("replay played.jsonl").ok().contains("taken back"));
     lab.feed("play --resume played.jsonl", &"#1\n".repeat(900)).ok();
     lab.feed("play pishti greedy --log played.jsonl", "#1\nquit\n").ok();
@@ -168,7 +187,10 @@ fn a_review_is_known_as_one_and_is_made_again_with_the_same_rows() {
     let rows = lab.rows("review/review.csv");
     assert_eq!(rows.len(), stored.len());
     for (row, stored) in rows.iter().zip(&stored) {
-        assert!(stored.iter().all(|(column, cell)| row[column] == *cell), "{row:?} is not {stored:?}");
+        assert!(
+            stored.iter().all(|(column, cell)| row[column] == *cell),
+            "{row:?} is not {stored:?}"
+        );
     }
 }
 
@@ -189,7 +211,8 @@ fn an_attack_reproduces_and_extends_with_its_attacker() {
 #[test]
 fn a_training_goes_on_to_the_bytes_of_an_unbroken_one() {
     let lab = with_0_2_0(&["copy.safetensors.training"]);
-    let ran = lab.run("train pishti-teams --imitate imitated.jsonl --label greedy --out copy.safetensors");
+    let ran = lab
+        .run("train pishti-teams --imitate imitated.jsonl --label greedy --out copy.safetensors");
     assert!(ran.err.contains("going on from the checkpoint"), "{ran:?}");
     let hash = Sha256::digest(fs::read(lab.path("copy.safetensors")).unwrap());
     assert_eq!(hash[..8], 0xd12e_656f_78b6_8a0b_u64.to_be_bytes());

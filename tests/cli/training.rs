@@ -21,7 +21,10 @@ fn an_imitation_plays_like_its_teacher_and_has_the_same_bytes_on_any_threads() {
     assert!(!lab.path("copy.safetensors.training").exists());
 
     // The teacher makes 1.6 against `random`, and the other seats of the log would teach 0.6.
-    lab.run("tournament pits learned:weights=copy.safetensors --against random --hands 500 --out test").ok();
+    lab.run(
+        "tournament pits learned:weights=copy.safetensors --against random --hands 500 --out test",
+    )
+    .ok();
     assert!(number(&lab.rows("test/summary.csv")[0], "points") > 1.4);
     assert!(lab.read("test/manifest.json").contains("\"weights\": \"sha256:"));
 }
@@ -56,12 +59,16 @@ fn bad_requests_are_refused_before_any_work_and_no_file_is_lost() {
         lab.run(arguments).fails(2, parts);
     }
     assert_eq!([lab.read("notes.txt"), lab.read("taken.training/notes.txt")], ["mine"; 2]);
-    assert_eq!([names(&lab, "mine"), names(&lab, "taken.training")], [["summary.csv"], ["notes.txt"]]);
+    assert_eq!(
+        [names(&lab, "mine"), names(&lab, "taken.training")],
+        [["summary.csv"], ["notes.txt"]]
+    );
 }
 
 fn names(lab: &Lab, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(lab.path(folder)).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -96,7 +103,9 @@ fn weights_are_replaced_only_by_force_and_an_interrupted_training_goes_on_to_the
     let old = bytes(&lab, "w");
     assert!(lab.run(&first).ok().contains("already trained"));
     for other in [IMITATE, "train pishti"] {
-        let ran = lab.run(&format!("{other} --out w")).fails(2, &["holds other weights", "--percent 1", "--force"]);
+        let ran = lab
+            .run(&format!("{other} --out w"))
+            .fails(2, &["holds other weights", "--percent 1", "--force"]);
         assert!(!ran.err.contains("note:") && !lab.path("w.training").exists());
     }
 
@@ -134,9 +143,14 @@ fn what_a_killed_write_left_blocks_nothing_and_is_cleared() {
 #[test]
 fn a_model_cannot_name_a_random_players_moves_in_deals_that_it_has_not_seen() {
     let lab = Lab::new();
-    lab.run("tournament pishti random --against a=greedy b=greedy c=greedy d=greedy --hands 202 --log --out run").ok();
+    lab.run(
+        "tournament pishti random --against a=greedy b=greedy c=greedy d=greedy --hands 202 --log \
+         --out run",
+    )
+    .ok();
     let notes = lab.run("train pishti --imitate run/log.jsonl --label random --out w").err;
-    let percent: f64 = notes.split_once("names ").unwrap().1.split_once('%').unwrap().0.parse().unwrap();
+    let percent: f64 =
+        notes.split_once("names ").unwrap().1.split_once('%').unwrap().0.parse().unwrap();
     // Chance gives about 38.
     assert!((25.0..50.0).contains(&percent), "{notes}");
 }
@@ -147,10 +161,14 @@ fn moves_that_made_up_for_faults_are_not_imitated() {
     let lab = Lab::new();
     // It answers once, and so fails at every other move.
     lab.write("bot.sh", format!("head -n 1 | '{CARDLAB}' bot greedy"));
-    lab.run("tournament pishti 'bot=exec:sh bot.sh' greedy --hands 2 --on-fault random --log --out run").ok();
+    lab.run(
+        "tournament pishti 'bot=exec:sh bot.sh' greedy --hands 2 --on-fault random --log --out run",
+    )
+    .ok();
     lab.write("unmarked.jsonl", lab.read("run/log.jsonl").replace("\"faults\"", "\"other\""));
     let [own, all] = ["run/log.jsonl", "unmarked.jsonl"].map(|log| {
-        let notes = lab.run(&format!("train pishti --imitate {log} --label bot --out w --force")).err;
+        let notes =
+            lab.run(&format!("train pishti --imitate {log} --label bot --out w --force")).err;
         notes.split_once("imitating ").unwrap().1.split_once(' ').unwrap().0.parse::<u32>().unwrap()
     });
     assert!(own > 0 && own < all, "{own} of {all}");
@@ -161,7 +179,11 @@ fn self_play_and_a_reply_are_trained_to_their_end() {
     let lab = Lab::new();
     lab.run("train pishti-teams --percent 1 --out own").ok();
     lab.run("train pishti-teams --against random --start own --percent 1 --out reply").ok();
-    lab.run("tournament pishti-teams learned:weights={own,reply} --against random --hands 1000 --out test").ok();
+    lab.run(
+        "tournament pishti-teams learned:weights={own,reply} --against random --hands 1000 --out \
+         test",
+    )
+    .ok();
     let rows = lab.rows("test/summary.csv");
     assert!([0, 2].iter().all(|&row| number(&rows[row], "margin_low") > 3.0), "{rows:?}");
     assert!(bytes(&lab, "own") != bytes(&lab, "reply"));
@@ -172,8 +194,11 @@ const ATTACK: &str = "exploit pishti-teams --percent 1 --hands 100";
 #[test]
 fn the_shards_of_an_attack_share_an_attacker_and_its_folder_may_move() {
     let lab = Lab::new();
-    let shards = [0, 1].map(|index| lab.start(CARDLAB, &format!("{ATTACK} random --out attack --shard {index}/2")));
-    let trained = shards.map(|shard| Ran::of(shard).fails(0, &[]).err.contains("learning the best reply"));
+    let shards = [0, 1].map(|index| {
+        lab.start(CARDLAB, &format!("{ATTACK} random --out attack --shard {index}/2"))
+    });
+    let trained =
+        shards.map(|shard| Ran::of(shard).fails(0, &[]).err.contains("learning the best reply"));
     assert!(trained[0] != trained[1]);
     lab.run("merge attack").ok();
     assert!(number(&lab.rows("attack/summary.csv")[0], "margin_low") > 3.0);
@@ -199,7 +224,9 @@ fn an_attack_never_gives_the_figure_of_an_earlier_bot() {
 
     lab.write("style", "counter");
     let again = interrupt(&lab, &format!("{attack} --force"), "learning the best reply");
-    assert!(!lab.path("attack/summary.csv").exists() && margin("attack/replaced/run-1") == over_random);
+    assert!(
+        !lab.path("attack/summary.csv").exists() && margin("attack/replaced/run-1") == over_random
+    );
     lab.run(&attack).fails(2, &["--unchanged"]);
     lab.edit("bot.sh", "exec", " exec");
     lab.run(&again).fails(2, &["`bot.sh`", "has changed"]);

@@ -11,7 +11,8 @@ fn run(tournament: Tournament) -> Results {
 /// A column of a CSV file.
 fn column(results: &Results, file: &str, name: &str) -> Vec<f64> {
     let text = results.csv(file).unwrap();
-    let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize::<BTreeMap<String, String>>();
+    let rows =
+        csv::Reader::from_reader(text.as_bytes()).into_deserialize::<BTreeMap<String, String>>();
     rows.map(|row| row.unwrap()[name].parse().unwrap()).collect()
 }
 
@@ -19,7 +20,10 @@ fn column(results: &Results, file: &str, name: &str) -> Vec<f64> {
 fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
     assert!(
         found.len() == expected.len()
-            && found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < tolerance),
+            && found
+                .iter()
+                .zip(expected)
+                .all(|(found, expected)| (found - expected).abs() < tolerance),
         "{found:?} is not {expected:?}"
     );
 }
@@ -28,7 +32,8 @@ fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
 fn pishti_baselines_match() {
     let random = run(Tournament::new("pishti", ["random", "random"]).hands(1_000_000));
     assert_near(&column(&random, "seats.csv", "points"), &[9.695, 9.718, 9.695, 9.718], 0.04);
-    let safest = run(Tournament::new("pishti", ["safest"]).against(["random", "greedy"]).hands(100_000));
+    let safest =
+        run(Tournament::new("pishti", ["safest"]).against(["random", "greedy"]).hands(100_000));
     assert_near(
         &["random", "greedy"].map(|opponent| safest.figure("safest", opponent, "margin").unwrap()),
         &[12.5, 4.8],
@@ -38,9 +43,10 @@ fn pishti_baselines_match() {
 
 #[test]
 fn pits_baselines_match() {
-    for (agent, points, moves) in
-        [("random", [0.657, 0.574, 0.576, 0.595, 0.599], 111.8), ("greedy", [0.939, 0.539, 0.504, 0.497, 0.521], 78.2)]
-    {
+    for (agent, points, moves) in [
+        ("random", [0.657, 0.574, 0.576, 0.595, 0.599], 111.8),
+        ("greedy", [0.939, 0.539, 0.504, 0.497, 0.521], 78.2),
+    ] {
         let results = run(Tournament::new("pits", [agent]).against([agent]).hands(100_000));
         assert_near(&column(&results, "seats.csv", "points"), &points, 0.03);
         assert_near(&[column(&results, "timing.csv", "run_moves")[0] / 100_000.0], &[moves], 0.35);

@@ -8,7 +8,8 @@ mod hearts;
 mod kuhn;
 
 use cardlab::{
-    Card, CardBag, CardSet, Ending, Game, Match, Options, Registry, Rng, Start, Tournament, View, check_game,
+    Card, CardBag, CardSet, Ending, Game, Match, Options, Registry, Rng, Start, Tournament, View,
+    check_game,
 };
 
 const SEATS: usize = 8;
@@ -123,7 +124,10 @@ fn eight_seats_with_a_double_pack_and_negative_points_give_true_figures() {
     let tournament = Tournament::new("lowball", agents).mixed().hands(960).rule("extra", 2);
     let results = tournament.clone().threads(1).run(&registry()).unwrap();
     let summary = results.csv("summary.csv").unwrap();
-    assert_eq!(tournament.threads(3).run(&registry()).unwrap().csv("summary.csv").unwrap(), summary);
+    assert_eq!(
+        tournament.threads(3).run(&registry()).unwrap().csv("summary.csv").unwrap(),
+        summary
+    );
     let rows: Vec<std::collections::BTreeMap<String, String>> =
         csv::Reader::from_reader(summary.as_bytes()).deserialize().map(Result::unwrap).collect();
     let figure = |row: usize, column: &str| rows[row][column].parse::<f64>().unwrap();

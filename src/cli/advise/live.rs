@@ -20,11 +20,15 @@ You can also type undo, seen, hand CARDS (to correct yours), help or quit.";
 type Advise<'a, G> = dyn FnMut(&Position<'_, G>, &[String]) -> Result<String> + 'a;
 
 pub(super) fn names(seats: usize, own: usize) -> Vec<String> {
-    (0..seats).map(|seat| format!("seat {seat}{}", if seat == own { " (you)" } else { "" })).collect()
+    (0..seats)
+        .map(|seat| format!("seat {seat}{}", if seat == own { " (you)" } else { "" }))
+        .collect()
 }
 
 pub(super) fn follow<G: Game>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G>) -> Result<()> {
-    let (prompt, names, mut earlier) = (Prompt::new(&Halt::new()), names(G::SEATS, tracker.seat), Vec::new());
+    let prompt = Prompt::new(&Halt::new());
+    let names = names(G::SEATS, tracker.seat);
+    let mut earlier = Vec::new();
     show(HELP)?;
     announce_hand(&tracker, &names)?;
     let mut is_news = true;
@@ -47,7 +51,9 @@ pub(super) fn follow<G: Game>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G
         if std::mem::take(&mut is_news) && need == Need::Move(tracker.seat) {
             match tracker.check() {
                 Ok(()) => say(paint(&format!("\n{}", advise(&tracker.position(), &names)?)))?,
-                Err(why) => show(&format!("No advice, since this cannot have come about: {why}. Try undo."))?,
+                Err(why) => show(&format!(
+                    "No advice, since this cannot have come about: {why}. Try undo."
+                ))?,
             }
         }
         let Some(line) = prompt.ask(&format!("{question}> "))? else { return Ok(()) };
@@ -85,14 +91,20 @@ fn announce_hand<G: Game>(tracker: &Tracker<G>, names: &[String]) -> Result<()> 
 }
 
 /// Takes in a line, and says how a move was understood.
-fn enter<G: Game>(tracker: &mut Tracker<G>, need: Need, line: &str, names: &[String]) -> Result<Option<String>> {
+fn enter<G: Game>(
+    tracker: &mut Tracker<G>,
+    need: Need,
+    line: &str,
+    names: &[String],
+) -> Result<Option<String>> {
     match (line.strip_prefix("hand "), need) {
         (None, Need::FaceUp | Need::FaceDown) => tracker.show_opening(&typed_cards(line)?)?,
         (None, Need::Move(seat)) => {
             let mv = tracker.read(line)?;
             let consequence = consequence(&tracker.position(), mv, names);
             tracker.play(mv);
-            let told = if consequence.is_empty() { consequence } else { format!("  ({consequence})") };
+            let told =
+                if consequence.is_empty() { consequence } else { format!("  ({consequence})") };
             return Ok(Some(format!("  {}: {mv}{told}", names[seat])));
         }
         (cards, _) => tracker.hold(&typed_cards(cards.unwrap_or(line))?)?,

@@ -58,7 +58,8 @@ struct PositionFlags {
     /// The cards that you hold now
     #[arg(long, value_name = "CARDS", requires = "game", num_args = 1..)]
     hand: Vec<String>,
-    /// Every move of this hand so far, by all seats, with commas between (spaces do where a move is a card)
+    /// Every move of this hand so far, by all seats, with commas between (spaces do where a move is
+    /// a card)
     #[arg(long, requires = "game", num_args = 1..)]
     moves: Vec<String>,
     /// The other cards that you have seen, such as the opening ones, the face-up one last
@@ -88,16 +89,21 @@ impl PositionFlags {
     /// The flags as the line that a file would hold.
     fn line<G: Game>(&self) -> Result<PositionLine> {
         let game = GameKind::of::<G>();
-        let number = |what, text: &str| parse_count(what, text, 0..=u64::from(u32::MAX)).map(|seat| seat as usize);
+        let number = |what, text: &str| {
+            parse_count(what, text, 0..=u64::from(u32::MAX)).map(|seat| seat as usize)
+        };
         let numbers = |what, text: &Option<String>, least: i32| -> Result<Option<Vec<i64>>> {
             let number = |text: &str| parse_integer(what, text, least.into()..=i32::MAX.into());
-            let split = |text: &String| text.split([',', ' ']).filter(|part| !part.is_empty()).map(number).collect();
+            let split = |text: &String| {
+                text.split([',', ' ']).filter(|part| !part.is_empty()).map(number).collect()
+            };
             text.as_ref().map(split).transpose()
         };
         let places = numbers("--places", &self.places, 0)?;
         let carried: Vec<usize> = places.iter().flatten().map(|&number| number as usize).collect();
         let dealer = self.dealer.as_deref().map(|text| number("--dealer", text)).transpose()?;
-        let dealer = game.start(dealer, &carried).map_err(|why| why.at("impossible position"))?.dealer;
+        let dealer =
+            game.start(dealer, &carried).map_err(|why| why.at("impossible position"))?.dealer;
         let line = json!({
             "game": game,
             "rules": parse_rules(game, &self.rules)?,
@@ -119,7 +125,12 @@ impl PositionFlags {
         if G::moves_are_cards() {
             return Ok(cards("--moves", &self.moves)?.iter().map(ToString::to_string).collect());
         }
-        Ok(text.split([',', ';']).map(str::trim).filter(|mv| !mv.is_empty()).map(String::from).collect())
+        Ok(text
+            .split([',', ';'])
+            .map(str::trim)
+            .filter(|mv| !mv.is_empty())
+            .map(String::from)
+            .collect())
     }
 }
 
@@ -142,32 +153,47 @@ impl ForGame {
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         check_agent(self.agent.as_deref(), registry)?;
-        let for_game = |name: &str| registry.find_game(name).map(|game| registry.part::<ForGame>(game));
+        let for_game =
+            |name: &str| registry.find_game(name).map(|game| registry.part::<ForGame>(game));
         let answer = |line: PositionLine| (for_game(&line.game)?.advise)(&self, &line, registry);
         if let Some(game) = &self.flags.game {
             return (for_game(game)?.by_flags)(&self, registry);
         }
         if self.file.is_none() && std::io::stdin().is_terminal() {
-            note("Reading positions from standard input. `cardlab advise --help` shows how to give one as flags.");
+            note(
+                "Reading positions from standard input. `cardlab advise --help` shows how to give \
+                 one as flags.",
+            );
         }
         let mut lines = Lines::open(self.file.as_deref().unwrap_or("-".as_ref()), POSITION_LIMIT)?;
         let mut answered = 0;
         while let Some(text) = next_object(&mut lines)? {
-            let advice = PositionLine::parse(&text).and_then(answer).map_err(|why| why.at(lines.place()))?;
+            let advice =
+                PositionLine::parse(&text).and_then(answer).map_err(|why| why.at(lines.place()))?;
             say(format_args!("{}{advice}", if answered > 0 && !self.json { "\n" } else { "" }))?;
             answered += 1;
         }
-        if answered == 0 { Err(Error::bad_input("there is no position in the input")) } else { Ok(()) }
+        if answered == 0 {
+            Err(Error::bad_input("there is no position in the input"))
+        } else {
+            Ok(())
+        }
     }
 
     fn by_flags<G: Game>(&self, registry: &Registry) -> Result<()> {
         let line = self.flags.line::<G>()?;
-        if self.live { self.follow::<G>(&line, registry) } else { say(self.advise::<G>(&line, registry)?) }
+        if self.live {
+            self.follow::<G>(&line, registry)
+        } else {
+            say(self.advise::<G>(&line, registry)?)
+        }
     }
 
     fn follow<G: Game>(&self, line: &PositionLine, registry: &Registry) -> Result<()> {
         let PositionFlags { table, hand, .. } = &self.flags;
-        let (table, moves, hand) = (cards("--table", table)?, self.flags.moves::<G>()?, cards("--hand", hand)?);
+        let table = cards("--table", table)?;
+        let moves = self.flags.moves::<G>()?;
+        let hand = cards("--hand", hand)?;
         let tracker = tracker::Tracker::<G>::new(line, &table, &moves, &hand)?;
         let mut adviser = adviser::<G>(self.agent.as_deref(), registry)?;
         live::follow(tracker, &mut |position, names| {
@@ -180,21 +206,36 @@ impl Args {
     fn advise<G: Game>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
         let checked = line.check::<G>()?;
         let position = checked.position();
-        let advice = Advice::new(&mut adviser::<G>(self.agent.as_deref(), registry)?, &position, line.seed())?;
+        let advice = Advice::new(
+            &mut adviser::<G>(self.agent.as_deref(), registry)?,
+            &position,
+            line.seed(),
+        )?;
         if self.json {
             return Ok(json!(advice).to_string());
         }
         Ok(paint(&self.describe(&position, &advice, &live::names(G::SEATS, position.seat), SHOWN)))
     }
 
-    fn describe<G: Game>(&self, position: &Position<'_, G>, advice: &Advice, names: &[String], most: usize) -> String {
+    fn describe<G: Game>(
+        &self,
+        position: &Position<'_, G>,
+        advice: &Advice,
+        names: &[String],
+        most: usize,
+    ) -> String {
         let shown = if self.all { usize::MAX } else { most };
         let mut lines: Vec<String> = score_line(position, names).into_iter().collect();
         lines.extend(G::PRESENT.situation(position, names));
-        lines.push(format!("You, in seat {}, hold {}", position.seat, spaced(G::in_order(position.view.hand))));
+        lines.push(format!(
+            "You, in seat {}, hold {}",
+            position.seat,
+            spaced(G::in_order(position.view.hand))
+        ));
         let mut text = format!("{}\n\n{}", wrap(&lines.join("\n")), advice.table(shown));
         if advice.moves.len() > shown {
-            text += &format!("\n--all lists the other {}", counted(advice.moves.len() - shown, "move"));
+            text +=
+                &format!("\n--all lists the other {}", counted(advice.moves.len() - shown, "move"));
         }
         text
     }
@@ -205,11 +246,15 @@ fn next_object(lines: &mut Lines) -> Result<Option<String>> {
     const MOST_LINES: usize = 5000;
     let Some(mut text) = lines.next_line()? else { return Ok(None) };
     for _ in 0..MOST_LINES {
-        let is_cut_short = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err_and(|error| error.is_eof());
+        let is_cut_short =
+            serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err_and(|error| error.is_eof());
         let Some(more) = (if is_cut_short { lines.next_line()? } else { None }) else { break };
         text.extend(["\n", &more]);
         if text.len() as u64 > POSITION_LIMIT {
-            refuse!("{}: the position is longer than the limit of {POSITION_LIMIT} bytes", lines.place());
+            refuse!(
+                "{}: the position is longer than the limit of {POSITION_LIMIT} bytes",
+                lines.place()
+            );
         }
     }
     Ok(Some(text))

@@ -36,14 +36,25 @@ pub(super) struct Tracker<G: Game> {
 }
 
 impl<G: Game> Tracker<G> {
-    pub(super) fn new(line: &PositionLine, opening: &[Card], moves: &[String], hand: &[Card]) -> Result<Self> {
+    pub(super) fn new(
+        line: &PositionLine,
+        opening: &[Card],
+        moves: &[String],
+        hand: &[Card],
+    ) -> Result<Self> {
         let (options, start, stakes, seat) = line.setting::<G>()?;
         if G::PRESENT.stand_in_deck(&[], &[]).is_none() {
-            refuse!("--live needs `Present::stand_in_deck`, which {} lacks; give --hand and --moves instead", G::NAME);
+            refuse!(
+                "--live needs `Present::stand_in_deck`, which {} lacks; give --hand and --moves \
+                 instead",
+                G::NAME
+            );
         }
         let mut tracker = Self::fresh(seat.unwrap_or(0), G::rules(&options), start, stakes);
         match opening.split_last() {
-            Some(_) if !G::PRESENT.has_opening() => refuse!("{} opens with no cards for --table", G::NAME),
+            Some(_) if !G::PRESENT.has_opening() => {
+                refuse!("{} opens with no cards for --table", G::NAME)
+            }
             Some((face_up, _)) => tracker.show_opening(&[*face_up])?,
             None if G::PRESENT.has_opening() && !moves.is_empty() => {
                 refuse!("--moves needs the face-up card in --table")
@@ -51,8 +62,9 @@ impl<G: Game> Tracker<G> {
             None => {}
         }
         for (number, text) in moves.iter().enumerate() {
-            let mv =
-                tracker.read_public(text).map_err(|why| why.at(format_args!("move {number}, {}", quoted(text))))?;
+            let mv = tracker
+                .read_public(text)
+                .map_err(|why| why.at(format_args!("move {number}, {}", quoted(text))))?;
             tracker.redeal(&[tracker.stand_in.moves(), &[mv]].concat());
         }
         tracker.seat = seat.or(tracker.stand_in.to_move()).unwrap_or(0);
@@ -76,23 +88,33 @@ impl<G: Game> Tracker<G> {
     }
 
     fn redeal(&mut self, moves: &[G::Move]) {
-        self.stand_in = World::deal(self.rules, &stand_in_deck::<G>(&self.opening, moves), self.start, self.stakes);
+        self.stand_in = World::deal(
+            self.rules,
+            &stand_in_deck::<G>(&self.opening, moves),
+            self.start,
+            self.stakes,
+        );
         moves.iter().for_each(|&mv| self.stand_in.step(mv));
     }
 
     pub(super) fn position(&self) -> Position<'_, G> {
         let position = self.stand_in.position_of(self.seat);
         let peeked = self.opening.iter().rev().skip(1).collect();
-        Position { view: View { table: position.view.table, hand: held::<G>(self.hand), peeked }, ..position }
+        Position {
+            view: View { table: position.view.table, hand: held::<G>(self.hand), peeked },
+            ..position
+        }
     }
 
-    /// Once the hand is over, the stand-in scores as the real one: the only cards left were face down.
+    /// Once the hand is over, the stand-in scores as the real one: the only cards left were face
+    /// down.
     pub(super) fn finished(&self) -> &World<G> {
         &self.stand_in
     }
 
     pub(super) fn next_hand(&self) -> Option<Self> {
-        let (stakes, start) = (self.stand_in.stakes_after(), G::next_start(&self.stand_in.state, self.start));
+        let stakes = self.stand_in.stakes_after();
+        let start = G::next_start(&self.stand_in.state, self.start);
         (!stakes.is_decided::<G>()).then(|| Self::fresh(self.seat, self.rules, start, stakes))
     }
 
@@ -128,7 +150,11 @@ impl<G: Game> Tracker<G> {
     }
 
     pub(super) fn hold(&mut self, cards: &[Card]) -> Result<()> {
-        self.hand = check_cards::<G>(cards, self.position().counts()[self.seat], self.unseen() | self.hand)?;
+        self.hand = check_cards::<G>(
+            cards,
+            self.position().counts()[self.seat],
+            self.unseen() | self.hand,
+        )?;
         Ok(())
     }
 
@@ -145,9 +171,14 @@ impl<G: Game> Tracker<G> {
         let position = self.position();
         let Some(mover) = position.to_move() else { refuse!("the hand is over") };
         let pool = G::PRESENT.pool(View { hand: held::<G>(self.unseen()), ..position.view });
-        let [(cards, spelling)] = &spellings(text, pool)?[..] else { refuse!("{} needs its suits", quoted(text)) };
-        let mv = only(G::PRESENT.readings(View { hand: held::<G>(*cards), ..position.view }, spelling)?)?;
-        let (spent, count) = (G::cards_of(mv), position.counts()[mover]);
+        let [(cards, spelling)] = &spellings(text, pool)?[..] else {
+            refuse!("{} needs its suits", quoted(text))
+        };
+        let mv = only(
+            G::PRESENT.readings(View { hand: held::<G>(*cards), ..position.view }, spelling)?,
+        )?;
+        let spent = G::cards_of(mv);
+        let count = position.counts()[mover];
         check_unseen::<G>(spent, self.unseen())?;
         if spent.len() > count {
             refuse!("seat {mover} has only {}", counted(count, "card"));
@@ -197,7 +228,10 @@ fn held<G: Game>(cards: CardSet) -> G::Hand {
 fn only<M: Copy + ToString>(moves: Vec<M>) -> Result<M> {
     match moves[..] {
         [only] => Ok(only),
-        _ => refuse!("that may be {}", listed(moves.iter().take(8).map(|mv| quoted(&mv.to_string())), "or")),
+        _ => refuse!(
+            "that may be {}",
+            listed(moves.iter().take(8).map(|mv| quoted(&mv.to_string())), "or")
+        ),
     }
 }
 

@@ -10,7 +10,8 @@ use crate::{
 const FULL_LIST: usize = 12;
 
 pub(super) fn usual_list<G: Game>(position: &Position<'_, G>) -> Vec<G::Move> {
-    let (mut moves, listed) = (in_hand_order(position), position.short_list());
+    let mut moves = in_hand_order(position);
+    let listed = position.short_list();
     if moves.len() > FULL_LIST {
         moves.retain(|mv| listed.contains(mv));
     }
@@ -38,7 +39,8 @@ pub(super) fn offer<G: Game>(moves: Vec<G::Move>) -> Result<Vec<G::Move>> {
     }
     let mut menu = Vec::new();
     for (heading, group) in groups {
-        let items = group.iter().zip(menu.len() + 1..).map(|(mv, number)| format!("[{number}] {mv}"));
+        let items =
+            group.iter().zip(menu.len() + 1..).map(|(mv, number)| format!("[{number}] {mv}"));
         show(&fill([format!("  {heading}:")].into_iter().chain(items), "  ", "      "))?;
         menu.extend(group);
     }

@@ -78,8 +78,14 @@ impl ForGame {
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         let named = self.game.as_deref().map(|text| registry.find_game(text)).transpose()?;
-        let earlier = self.resume.as_deref().map(|path| Unfinished::find(path, named, registry)).transpose()?;
-        let Some(game) = earlier.as_ref().map(|earlier| earlier.kind).or(named) else { refuse!("name a game") };
+        let earlier = self
+            .resume
+            .as_deref()
+            .map(|path| Unfinished::find(path, named, registry))
+            .transpose()?;
+        let Some(game) = earlier.as_ref().map(|earlier| earlier.kind).or(named) else {
+            refuse!("name a game")
+        };
         (registry.part::<ForGame>(game).0)(&self, earlier.as_ref(), registry)
     }
 
@@ -106,10 +112,12 @@ impl Args {
             let told = say(what_next(&saved.log, unfinished, GameKind::of::<G>(), registry));
             saved.failure.clone().map_or(told, Err).and(Ok(saved))
         };
-        let is_kept =
-            log.is_some() || (session.can_go_on() && (played.is_err() || wants_it_kept(&prompt) || halt.is_raised()));
+        let is_kept = log.is_some()
+            || (session.can_go_on()
+                && (played.is_err() || wants_it_kept(&prompt) || halt.is_raised()));
         let saved = is_kept.then(keep).transpose()?;
-        let question = if is_kept { "Review your play?" } else { "Save the game, and review your play?" };
+        let question =
+            if is_kept { "Review your play?" } else { "Save the game, and review your play?" };
         if session.is_over() && played.is_ok() && prompt.offer(question) == Ok(true) {
             review(&saved.map_or_else(keep, Ok)?, registry)?;
         } else if session.is_over() && !is_kept && (played.is_err() || halt.is_raised()) {
@@ -122,44 +130,61 @@ impl Args {
         let options = parse_rules(GameKind::of::<G>(), &self.rules)?;
         let seed = match &self.seed {
             Some(text) => parse_seed(text)?,
-            None => {
-                SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |now| now.as_micros() as u64 % 1_000_000_000)
-            }
+            None => SystemTime::now()
+                .duration_since(UNIX_EPOCH)
+                .map_or(1, |now| now.as_micros() as u64 % 1_000_000_000),
         };
         Ok(Match::new(&options, Unit::Game, seed, 0))
     }
 
     fn seats(&self, own: usize, game: GameKind, registry: &Registry) -> Result<SeatedAgents> {
-        let (room, default) = (game.seats() - 1, [strongest(game, registry).to_owned()]);
+        let room = game.seats() - 1;
+        let default = [strongest(game, registry).to_owned()];
         let mut agents = Vec::new();
         for text in if self.agents.is_empty() { &default[..] } else { &self.agents } {
             add_agents(&mut agents, text, game, registry)?;
         }
         if agents.len() > room {
-            refuse!("{} has room for {}, not {}", game.name(), counted(room, "opponent"), agents.len());
+            refuse!(
+                "{} has room for {}, not {}",
+                game.name(),
+                counted(room, "opponent"),
+                agents.len()
+            );
         }
         let mut seats: SeatedAgents = agents.into_iter().cycle().take(room).map(Some).collect();
         seats.insert(own, None);
         Ok(seats)
     }
 
-    /// The players of a saved game. A log may come from anyone, so a program is run only if it is named again.
+    /// The players of a saved game. A log may come from anyone, so a program is run only if it is
+    /// named again.
     fn seats_again(&self, earlier: &Unfinished, registry: &Registry) -> Result<SeatedAgents> {
-        let (game, labels) = (earlier.kind, earlier.line.seat_labels(earlier.kind.seats()));
+        let game = earlier.kind;
+        let labels = earlier.line.seat_labels(earlier.kind.seats());
         if !self.agents.is_empty() {
             let seats = self.seats(earlier.seat, game, registry)?;
-            if seats.iter().zip(&labels).any(|(agent, label)| agent.as_ref().is_some_and(|agent| agent.label != *label))
+            if seats
+                .iter()
+                .zip(&labels)
+                .any(|(agent, label)| agent.as_ref().is_some_and(|agent| agent.label != *label))
             {
                 refuse!(
-                    "that game's seats are labelled {}\nTo seat another agent, give it that label, as in LABEL=AGENT.",
+                    "that game's seats are labelled {}\nTo seat another agent, give it that \
+                     label, as in LABEL=AGENT.",
                     listed(labels.iter().map(|label| quoted(label)), "and")
                 );
             }
             return Ok(seats);
         }
-        let advice = format!("Name the other players again: cardlab play {} AGENT... --resume FILE", game.name());
+        let advice = format!(
+            "Name the other players again: cardlab play {} AGENT... --resume FILE",
+            game.name()
+        );
         let agent = |text: &String| match AgentSpec::parse(text, game, registry)? {
-            AgentSpec { command: Some(_), .. } => refuse!("{} is a program, which a log may not start", quoted(text)),
+            AgentSpec { command: Some(_), .. } => {
+                refuse!("{} is a program, which a log may not start", quoted(text))
+            }
             agent => Ok(agent),
         };
         let seats = earlier.players.iter().map(|text| text.as_ref().map(agent).transpose());
@@ -205,7 +230,12 @@ fn keep(line: &str, named: Option<&Path>, earlier: Option<&Unfinished>) -> Resul
 }
 
 /// Where the game is, and the command that goes on with it, or else the one that reviews it.
-fn what_next(log: &Path, unfinished: Option<&SeatedAgents>, game: GameKind, registry: &Registry) -> String {
+fn what_next(
+    log: &Path,
+    unfinished: Option<&SeatedAgents>,
+    game: GameKind,
+    registry: &Registry,
+) -> String {
     let file = log.display().to_string();
     let (purpose, words) = match unfinished {
         Some(seats) => {
@@ -216,11 +246,20 @@ fn what_next(log: &Path, unfinished: Option<&SeatedAgents>, game: GameKind, regi
                     agents.extend((!agents.contains(&text)).then_some(text));
                 }
             }
-            ("go on", format!("play {} --resume", shell_line([game.name().to_owned()].into_iter().chain(agents))))
+            (
+                "go on",
+                format!(
+                    "play {} --resume",
+                    shell_line([game.name().to_owned()].into_iter().chain(agents))
+                ),
+            )
         }
         None => ("see it drawn, with advice", format!("review --label {PERSON} --out review")),
     };
-    printable(&format!("The game is saved in {file}. To {purpose}:\n    cardlab {words} {}", shell_line([&file])))
+    printable(&format!(
+        "The game is saved in {file}. To {purpose}:\n    cardlab {words} {}",
+        shell_line([&file])
+    ))
 }
 
 fn review(saved: &Saved, registry: &Registry) -> Result<()> {
@@ -230,6 +269,7 @@ fn review(saved: &Saved, registry: &Registry) -> Result<()> {
         resolve: &|game| resolve(None, game, registry),
         out: None,
     };
-    let (summary, _) = EffortFlags::default().with_context(registry, |context| review.run(context))?;
+    let (summary, _) =
+        EffortFlags::default().with_context(registry, |context| review.run(context))?;
     show_summary(&summary)
 }

@@ -20,7 +20,12 @@ pub(super) struct Narrator {
 
 impl Narrator {
     /// Takes in a move. `own` is the person's position before it.
-    pub(super) fn tell<G: Game>(&mut self, own: &Position<'_, G>, mv: G::Move, names: &[String]) -> Result<()> {
+    pub(super) fn tell<G: Game>(
+        &mut self,
+        own: &Position<'_, G>,
+        mv: G::Move,
+        names: &[String],
+    ) -> Result<()> {
         let Some(seat) = own.to_move() else { return Ok(()) };
         let goes_out = |event: &Event| matches!(event, Event::WentOut { .. });
         if G::PRESENT.is_out(own) && !G::events(own.view.table, mv).iter().any(goes_out) {
@@ -29,11 +34,13 @@ impl Narrator {
         }
         // That another seat had no choice would tell of its cards.
         let forced = if own.legal_moves().len() == 1 { " (forced)" } else { "" };
-        let (name, consequence) = (&names[seat], consequence(own, mv, names));
+        let name = &names[seat];
+        let consequence = consequence(own, mv, names);
         if self.line.is_empty() || !G::PRESENT.is_pass(mv) {
             self.end_line()?;
             let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-            let told = if consequence.is_empty() { consequence } else { format!("  ({consequence})") };
+            let told =
+                if consequence.is_empty() { consequence } else { format!("  ({consequence})") };
             self.line.push(format!("  {name:>width$}: {mv}{forced}{told}"));
             return Ok(());
         }
@@ -65,7 +72,10 @@ impl Narrator {
         self.end_line()?;
         match std::mem::take(&mut self.skipped) {
             0 => Ok(()),
-            skipped => show(&format!("  (not shown: {} after you were out)", counted(skipped, "other move"))),
+            skipped => show(&format!(
+                "  (not shown: {} after you were out)",
+                counted(skipped, "other move")
+            )),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Asking the person at the terminal for a move. An answer that may mean two things is never guessed.
+//! Asking the person at the terminal for a move. An answer that may mean two things is never
+//! guessed.
 
 use super::menu::{in_hand_order, offer, usual_list};
 use crate::{
@@ -32,7 +33,8 @@ pub(super) struct Person<'a, G: Game> {
 fn variants(known: &[Setting], options: &Settings) -> String {
     let line = |option: &Setting| {
         let (name, value) = options.pairs().find(|&(name, _)| name == option.name)?;
-        (value != option.default.to_string()).then(|| format!("\nIn this game {name}={value}: {}.", option.help))
+        (value != option.default.to_string())
+            .then(|| format!("\nIn this game {name}={value}: {}.", option.help))
     };
     known.iter().filter(|option| option.name != "target").filter_map(line).collect()
 }
@@ -48,8 +50,10 @@ impl<'a, G: Game> Person<'a, G> {
         names: &[String],
         can_undo: bool,
     ) -> Result<Answer<G::Move>> {
-        let lines =
-            [String::new()].into_iter().chain(score_line(position, names)).chain(G::PRESENT.situation(position, names));
+        let lines = [String::new()]
+            .into_iter()
+            .chain(score_line(position, names))
+            .chain(G::PRESENT.situation(position, names));
         show(&format!(
             "{}\nYour hand: {}",
             lines.collect::<Vec<_>>().join("\n"),
@@ -57,9 +61,12 @@ impl<'a, G: Game> Person<'a, G> {
         ))?;
         let mut menu = offer::<G>(usual_list(position))?;
         while let Some(line) = self.prompt.ask("> ")? {
-            let (word, cards) = (line.to_lowercase(), meanings(position.view, &line));
+            let word = line.to_lowercase();
+            let cards = meanings(position.view, &line);
             match (word.as_str(), cards) {
-                ("q", Ok(queens)) => show(&format!("That is ambiguous. Type quit, or else {}.", either(&queens)))?,
+                ("q", Ok(queens)) => {
+                    show(&format!("That is ambiguous. Type quit, or else {}.", either(&queens)))?
+                }
                 ("quit" | "q" | "exit", _) => break,
                 ("undo" | "u", _) if can_undo => return Ok(Answer::Undo),
                 ("undo" | "u", _) => show("You have made no choice yet.")?,
@@ -67,7 +74,9 @@ impl<'a, G: Game> Person<'a, G> {
                 ("rules", _) => show(&format!("{}{}", G::PRESENT.rules_in_brief(), self.variants))?,
                 ("seen", _) => show(&cards_seen(position, names))?,
                 ("all", _) => menu = offer::<G>(in_hand_order(position))?,
-                ("hint" | "h", _) => show(&Advice::new(&mut self.adviser, position, 0)?.table(HINTS))?,
+                ("hint" | "h", _) => {
+                    show(&Advice::new(&mut self.adviser, position, 0)?.table(HINTS))?
+                }
                 (word, cards) => match understand(position.view, word, &menu, cards) {
                     Understood::Move(mv) => return Ok(Answer::Move(mv)),
                     Understood::Several(moves) => {
@@ -97,9 +106,14 @@ fn understand<G: Game>(
 ) -> Understood<G::Move> {
     let digits = answer.trim_start_matches(['#', '[']).trim_end_matches([']', '.']);
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let numbered =
-        digits.parse::<usize>().ok().and_then(|number| menu.get(number.checked_sub(1)?)).filter(|_| is_number);
-    let all_like = |moves: &[G::Move], first: G::Move| moves.iter().all(|&mv| G::PRESENT.are_alike(view, first, mv));
+    let numbered = digits
+        .parse::<usize>()
+        .ok()
+        .and_then(|number| menu.get(number.checked_sub(1)?))
+        .filter(|_| is_number);
+    let all_like = |moves: &[G::Move], first: G::Move| {
+        moves.iter().all(|&mv| G::PRESENT.are_alike(view, first, mv))
+    };
     match (numbered, cards) {
         (Some(&mv), Ok(moves)) if !all_like(&moves, mv) => Understood::Not(format!(
             "That is ambiguous. Type #{digits} for {mv} from the list, or else {}.",
@@ -108,9 +122,11 @@ fn understand<G: Game>(
         (Some(&mv), _) => Understood::Move(mv),
         (None, Ok(moves)) if all_like(&moves, moves[0]) => Understood::Move(moves[0]),
         (None, Ok(moves)) => Understood::Several(moves),
-        (None, Err(_)) if is_number => {
-            Understood::Not(format!("There is no move {}: pick 1 to {}, or type cards.", quoted(answer), menu.len()))
-        }
+        (None, Err(_)) if is_number => Understood::Not(format!(
+            "There is no move {}: pick 1 to {}, or type cards.",
+            quoted(answer),
+            menu.len()
+        )),
         (None, Err(why)) => Understood::Not(format!("Try again: {why}")),
     }
 }

@@ -35,8 +35,10 @@ pub(super) struct Unfinished {
 /// By seat, the text that gives each agent, and none for a person.
 fn players(line: &LogLine, text: &str) -> Vec<Option<String>> {
     // A log of 0.1.0 has only the labels. There, a run's lines are finished and have no seed.
-    let has_seed = || serde_json::from_str::<Value>(text).is_ok_and(|line| line["seed"].is_string());
-    let may_be_played = || line.unfinished == Some(true) || (line.definition(0).is_none() && has_seed());
+    let has_seed =
+        || serde_json::from_str::<Value>(text).is_ok_and(|line| line["seed"].is_string());
+    let may_be_played =
+        || line.unfinished == Some(true) || (line.definition(0).is_none() && has_seed());
     let agent = |label: &String| (label != PERSON || !may_be_played()).then(|| label.clone());
     line.players().unwrap_or_else(|| line.labels().iter().map(agent).collect())
 }
@@ -60,7 +62,10 @@ impl Unfinished {
         }
         let which = game.map_or(String::new(), |game| format!(" of {}", game.name()));
         last.ok_or_else(|| {
-            Error::bad_input(format!("{} holds no game{which} that you left unfinished", path.display()))
+            Error::bad_input(format!(
+                "{} holds no game{which} that you left unfinished",
+                path.display()
+            ))
         })
     }
 
@@ -79,7 +84,9 @@ fn open(path: &Path) -> Result<Lines> {
 
 fn is_plain(path: &Path) -> bool {
     let names_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
-    path != Path::new("-") && !names_folder && path.metadata().ok().is_none_or(|file| file.is_file())
+    path != Path::new("-")
+        && !names_folder
+        && path.metadata().ok().is_none_or(|file| file.is_file())
 }
 
 /// Passes on each game of a log that `play` may add to: a new one, or one with a person's game.
@@ -90,7 +97,9 @@ fn read_games(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<(
         Ok(file) if file.permissions().readonly() => refuse!("{place} is read-only"),
         _ => {}
     }
-    let foreign = |why: Error| why.hint("`play` adds only to a log of your own games, so it is left as it is.");
+    let foreign = |why: Error| {
+        why.hint("`play` adds only to a log of your own games, so it is left as it is.")
+    };
     let mut lines = open(path)?;
     let mut is_empty = true;
     let mut has_person = false;
@@ -138,7 +147,10 @@ pub(super) fn save(path: &Path, line: &str, earlier: Option<&str>) -> Result<u64
     match earlier {
         None => draft.add(format!("{line}\n").as_bytes())?,
         Some(_) if place.is_none() => {
-            return Err(Error::failed(format!("this game was changed in {} while you played", path.display())));
+            return Err(Error::failed(format!(
+                "this game was changed in {} while you played",
+                path.display()
+            )));
         }
         Some(_) => {}
     }

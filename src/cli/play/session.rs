@@ -94,8 +94,8 @@ impl<'a, G: Game> Session<'a, G> {
         self.game.hands().flat_map(|(hand, _)| hand.moves()).copied().collect()
     }
 
-    /// Asks the agents about their earlier turns again, so that a saved game goes on as it would have.
-    /// Programs may be slow, and are told every move with each position, so they are spared.
+    /// Asks the agents about their earlier turns again, so that a saved game goes on as it would
+    /// have. Programs may be slow, and are told every move with each position, so they are spared.
     fn catch_up(&mut self) -> Result<()> {
         let moves = self.moves();
         self.game.restart(self.game.origin().1);
@@ -125,8 +125,13 @@ impl<'a, G: Game> Session<'a, G> {
 
     /// `None` for the person's seat.
     fn ask_agent(&mut self, seat: usize) -> Result<Option<G::Move>> {
-        let ask = |player: &mut Player<G>| player.choose_in(self.game.world(), &mut self.streams[seat]);
-        self.players[seat].as_mut().map(ask).transpose().map_err(|fault| fault.at(&self.names[seat]))
+        let ask =
+            |player: &mut Player<G>| player.choose_in(self.game.world(), &mut self.streams[seat]);
+        self.players[seat]
+            .as_mut()
+            .map(ask)
+            .transpose()
+            .map_err(|fault| fault.at(&self.names[seat]))
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -139,8 +144,9 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     pub(super) fn to_log(&self, registry: &Registry) -> String {
-        let text =
-            |agent: &Option<AgentSpec>| agent.as_ref().map(|agent| agent.as_typed(GameKind::of::<G>(), registry));
+        let text = |agent: &Option<AgentSpec>| {
+            agent.as_ref().map(|agent| agent.as_typed(GameKind::of::<G>(), registry))
+        };
         let players: Vec<_> = self.seats.iter().map(text).collect();
         let definitions: Vec<_> =
             (0..).zip(self.seats).map(|(seat, agent)| Some(agent.as_ref()?.to_log(seat))).collect();
@@ -149,9 +155,12 @@ impl<'a, G: Game> Session<'a, G> {
 
     /// Plays until the game ends or the person leaves.
     pub(super) fn play(&mut self) -> Result<()> {
-        let (target, seed) = (self.game.world().stakes.target, self.game.origin().0);
-        let partner = (0..G::SEATS).find(|&seat| seat != self.own && seat % G::SIDES == self.own % G::SIDES);
-        let partner = partner.map_or(String::new(), |seat| format!(" Your partner is {}.", self.names[seat]));
+        let target = self.game.world().stakes.target;
+        let seed = self.game.origin().0;
+        let partner =
+            (0..G::SEATS).find(|&seat| seat != self.own && seat % G::SIDES == self.own % G::SIDES);
+        let partner =
+            partner.map_or(String::new(), |seat| format!(" Your partner is {}.", self.names[seat]));
         let variants = &self.person.variants;
         let target = counted(target, "point");
         show(&format!("A game of {} to {target}, with seed {seed}.{partner}{variants}", G::NAME))?;
@@ -200,8 +209,12 @@ impl<'a, G: Game> Session<'a, G> {
                     self.narrator.flush()?;
                     show(&format!("\n{}", hand_results(hand, &self.names)))?;
                 }
-                (Event::GameOver { winner }, _) if winner == self.own % G::SIDES => show("\nYou win the game!")?,
-                (Event::GameOver { winner }, _) => show(&format!("\n{}", victory::<G>(winner, &self.names)))?,
+                (Event::GameOver { winner }, _) if winner == self.own % G::SIDES => {
+                    show("\nYou win the game!")?
+                }
+                (Event::GameOver { winner }, _) => {
+                    show(&format!("\n{}", victory::<G>(winner, &self.names)))?
+                }
                 _ => {}
             }
         }
@@ -209,14 +222,19 @@ impl<'a, G: Game> Session<'a, G> {
     }
 
     fn undo(&mut self) -> Result<()> {
-        let (Some(bookmark), moves) = (self.bookmarks.pop(), self.moves()) else { return Ok(()) };
+        let Some(bookmark) = self.bookmarks.pop() else { return Ok(()) };
+        let moves = self.moves();
         self.game.restart(self.game.origin().1);
         moves[..bookmark.moves].iter().try_for_each(|&mv| self.game.advance(mv))?;
         self.streams = bookmark.streams;
         self.players.iter_mut().flatten().for_each(Player::forget);
         let played = moves[bookmark.moves].to_string();
         show(&format!("You take back {played}. The log will say so."))?;
-        self.undos.push(Undo { hand: self.game.hand_number(), turn: self.game.world().moves().len(), played });
+        self.undos.push(Undo {
+            hand: self.game.hand_number(),
+            turn: self.game.world().moves().len(),
+            played,
+        });
         Ok(())
     }
 }

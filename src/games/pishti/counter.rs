@@ -45,10 +45,22 @@ pub(crate) const SUMMARY: &str = "counts cards and plays by five strategy notes"
 pub(crate) fn parameters() -> Vec<Setting> {
     vec![
         Setting::switch("count", true, "remember the ranks that have shown"),
-        Setting::switch("safe_lead", true, "on an empty table, lead the rank with the fewest copies unseen"),
+        Setting::switch(
+            "safe_lead",
+            true,
+            "on an empty table, lead the rank with the fewest copies unseen",
+        ),
         Setting::switch("save_jacks", true, "spend no jack on a small, plain pile"),
-        Setting::switch("guard_pile", true, "top a pile with a rank that is unlikely to be matched"),
-        Setting::switch("last_take", true, "in the last round, keep a jack or a likely match for the sweep"),
+        Setting::switch(
+            "guard_pile",
+            true,
+            "top a pile with a rank that is unlikely to be matched",
+        ),
+        Setting::switch(
+            "last_take",
+            true,
+            "in the last round, keep a jack or a likely match for the sweep",
+        ),
     ]
 }
 
@@ -77,7 +89,8 @@ struct Costs {
     /// A jack that will have no later turn to take in.
     jack_spare: i32,
     jack_led: i32,
-    /// What a jack's take gains for each card that the partner holds: the opponent must then lead to it.
+    /// What a jack's take gains for each card that the partner holds: the opponent must then lead
+    /// to it.
     partner_card: i32,
 }
 
@@ -95,7 +108,8 @@ const FOR_TWO: Costs = Costs {
     partner_card: 0,
 };
 /// Three others play before a seat does again, so it pays less to plan for a later match.
-const FOR_FOUR: Costs = Costs { matched: 600, jack_bait: 100, copy: 17, twin: 130, partner_card: 60, ..FOR_TWO };
+const FOR_FOUR: Costs =
+    Costs { matched: 600, jack_bait: 100, copy: 17, twin: 130, partner_card: 60, ..FOR_TWO };
 
 #[inline(always)]
 pub(crate) fn choose<const SEATS: usize>(notes: Notes, view: View<'_, PishtiFor<SEATS>>) -> Card {
@@ -105,11 +119,16 @@ pub(crate) fn choose<const SEATS: usize>(notes: Notes, view: View<'_, PishtiFor<
 /// [`choose`], in every lane.
 #[inline(always)]
 pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
-    let (turn, tables, jacks) = (TurnFacts::new::<2>(notes, hands.clock()), hands.tables(), [rank::JACK; LANES]);
-    let (own_jacks, unseen_jacks) = (hands.copies_held(&jacks), hands.unseen(&jacks, notes.count));
-    let (not_held, shown) = (52 - turn.sizes[0], 1 + i32::from(hands.clock().turn));
+    let turn = TurnFacts::new::<2>(notes, hands.clock());
+    let tables = hands.tables();
+    let jacks = [rank::JACK; LANES];
+    let own_jacks = hands.copies_held(&jacks);
+    let unseen_jacks = hands.unseen(&jacks, notes.count);
+    let not_held = 52 - turn.sizes[0];
+    let shown = 1 + i32::from(hands.clock().turn);
     let unseen = if notes.count { [not_held - shown, not_held - shown - 3] } else { [not_held; 2] };
-    let (blind, peeking) = (turn.chance_held(unseen[0]) as i16, turn.chance_held(unseen[1]) as i16);
+    let blind = turn.chance_held(unseen[0]) as i16;
+    let peeking = turn.chance_held(unseen[1]) as i16;
     // Written as a choice, this would be compiled to a division in every lane.
     let mut chances = [blind; LANES];
     for (chance, peeks) in chances.iter_mut().zip(hands.peeks()) {
@@ -117,8 +136,11 @@ pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
     }
     let mut least = Least::NONE;
     for cards in &hands.held()[..turn.sizes[0] as usize] {
-        let (ranks, points, mut costs) = (ranks_of(cards), points_of(cards), [0; LANES]);
-        let (copies, held) = (hands.unseen(&ranks, notes.count), hands.copies_held(&ranks));
+        let ranks = ranks_of(cards);
+        let points = points_of(cards);
+        let mut costs = [0; LANES];
+        let copies = hands.unseen(&ranks, notes.count);
+        let held = hands.copies_held(&ranks);
         for lane in 0..LANES {
             let counts = Counts {
                 pile_cards: tables.pile_cards[lane].into(),
@@ -127,8 +149,10 @@ pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
                 unseen_jacks: unseen_jacks[lane].into(),
                 own_jacks: own_jacks[lane].into(),
             };
-            let (points, twins) = (i32::from(points[lane]), i32::from(held[lane]) - 1);
-            let cost = turn.cost(counts, ranks[lane] == rank::JACK, points, copies[lane].into(), twins);
+            let points = i32::from(points[lane]);
+            let twins = i32::from(held[lane]) - 1;
+            let cost =
+                turn.cost(counts, ranks[lane] == rank::JACK, points, copies[lane].into(), twins);
             costs[lane] = select(ranks[lane] == tables.top[lane], (3 - points) as u32, cost);
         }
         least.offer(cards, &costs);
@@ -160,7 +184,8 @@ struct Counts {
 impl TurnFacts {
     #[inline(always)]
     fn new<const SEATS: usize>(notes: Notes, table: &Table) -> Self {
-        let size = |after: usize| if after < SEATS { table.hand_size::<SEATS>(after) as i32 } else { 0 };
+        let size =
+            |after: usize| if after < SEATS { table.hand_size::<SEATS>(after) as i32 } else { 0 };
         Self {
             notes,
             costs: if SEATS == 2 { &FOR_TWO } else { &FOR_FOUR },
@@ -178,7 +203,8 @@ impl TurnFacts {
 
     #[inline(always)]
     fn cheapest(self, view: View<'_, Pishti>) -> Card {
-        let (table, hand) = (view.table, view.hand);
+        let table = view.table;
+        let hand = view.hand;
         let matches = hand & table.matching();
         if !matches.is_empty() {
             return least(matches, |card| 3 - Haul::of(card).points());
@@ -195,7 +221,8 @@ impl TurnFacts {
             hand,
             #[inline(always)]
             |card| {
-                let (rank, points) = (card.rank_index(), Haul::of(card).points() as i32);
+                let rank = card.rank_index();
+                let points = Haul::of(card).points() as i32;
                 self.cost(
                     counts,
                     rank == rank::JACK,
@@ -207,8 +234,8 @@ impl TurnFacts {
         )
     }
 
-    /// The cost of a card that does not match, with `copies` of its rank unseen and `twins` beside it in the
-    /// hand. It has no branch, so that it serves one hand and many lanes alike.
+    /// The cost of a card that does not match, with `copies` of its rank unseen and `twins` beside
+    /// it in the hand. It has no branch, so that it serves one hand and many lanes alike.
     #[inline(always)]
     fn cost(self, counts: Counts, is_jack: bool, points: i32, copies: i32, twins: i32) -> u32 {
         let Self { notes, costs, sizes: [own_cards, _, partner_cards], .. } = self;
@@ -225,8 +252,9 @@ impl TurnFacts {
         let jack_cost = select(lead, costs.jack_led + ((20 * POINT * jack_held) >> 8), jack_taking);
 
         let at_stake = pile + costs.matched + select(lead, costs.pishti, 0) + POINT * points;
-        let risk =
-            ((at_stake * (copies * chance_held) + costs.jack_bait * points * jack_held) >> 8) + costs.copy * copies;
+        let risk = ((at_stake * (copies * chance_held) + costs.jack_bait * points * jack_held)
+            >> 8)
+            + costs.copy * copies;
         let guard = select(lead, -i32::from(notes.safe_lead), -i32::from(notes.guard_pile));
         let for_sweep = i32::from(sweep_ahead) * costs.last_round_copy * copies;
         let plain_cost = (guard & (risk - costs.twin * twins)) + for_sweep + points;

@@ -6,7 +6,9 @@ use super::rules::{
 };
 use crate::{
     cards::{Card, CardSet, rank},
-    game::{Encode, Fields, Position, Recall, View, count_ranks, describe_stakes, flag_bits, spread},
+    game::{
+        Encode, Fields, Position, Recall, View, count_ranks, describe_stakes, flag_bits, spread,
+    },
 };
 
 const RANKS: usize = 13;
@@ -19,7 +21,9 @@ impl<const SEATS: usize> Encode for PishtiFor<SEATS> {
 
     #[inline(always)]
     fn describe(position: &Position<'_, PishtiFor<SEATS>>, _: &Recall, out: &mut impl Fields) {
-        let (view, table, turn) = (position.view, position.view.table, position.moves.len());
+        let view = position.view;
+        let table = position.view.table;
+        let turn = position.moves.len();
         let place = (position.seat + SEATS - 1 - position.dealer()) % SEATS;
         let own_side = (place + turn) % 2;
         let hauls = [table.taken[own_side], table.taken[1 - own_side]];
@@ -107,17 +111,20 @@ fn describe_round<const SEATS: usize>(
     let mut unmatched = 0u64;
     let history = out.next("history", MOVE * (4 * SEATS - 1));
     for (turn, card) in moves.iter().enumerate().skip(first) {
-        let (top, rank) = (before(turn), card.rank_index());
+        let top = before(turn);
+        let rank = card.rank_index();
         let took = has_pile & takes(top, rank);
         let later = (turn + SEATS - place) % SEATS;
         unmatched |= u64::from(has_pile & (top != rank)) << (16 * later + usize::from(top));
         // Once the hand is over, the first move of its last round has no room.
         if let Some(entries) = history.chunks_exact_mut(MOVE).nth(moves.len() - 1 - turn) {
-            (entries[usize::from(rank)], entries[RANKS]) = (1, took.into());
+            entries[usize::from(rank)] = 1;
+            entries[RANKS] = took.into();
         }
         has_pile = !took;
     }
-    for (other, entries) in out.next("unmatched", RANKS * (SEATS - 1)).chunks_mut(RANKS).enumerate() {
+    for (other, entries) in out.next("unmatched", RANKS * (SEATS - 1)).chunks_mut(RANKS).enumerate()
+    {
         flag_bits(entries, unmatched >> (16 * (other + 1)));
     }
 }

@@ -38,8 +38,11 @@ pub(super) fn choices_in_lanes(hands: &Hands) -> [Lanes; 4] {
 
 #[inline(always)]
 pub(super) fn takers_in_lanes(hands: &Hands) -> [Lanes; 4] {
-    let (held, tables) = (hands.held(), hands.tables());
+    let held = hands.held();
+    let tables = hands.tables();
     let matches = lanes::only(held, |lane, card| lanes::rank_of(card) == tables.top[lane]);
-    let jacks = lanes::only(held, |lane, card| (lanes::rank_of(card) == rank::JACK) & (tables.pile_cards[lane] > 0));
+    let jacks = lanes::only(held, |lane, card| {
+        (lanes::rank_of(card) == rank::JACK) & (tables.pile_cards[lane] > 0)
+    });
     lanes::or(&matches, &jacks)
 }

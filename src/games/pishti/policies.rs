@@ -29,7 +29,9 @@ pub(super) fn definitions<const SEATS: usize>() -> [Definition<PishtiFor<SEATS>>
         PishtiPolicy::Counter(counter::Notes::new(given))
     });
     [
-        Definition::following("random", 1, crate::agents::random::SUMMARY, |_| PishtiPolicy::Random),
+        Definition::following("random", 1, crate::agents::random::SUMMARY, |_| {
+            PishtiPolicy::Random
+        }),
         Definition::following("greedy", 1, greedy::SUMMARY, |_| PishtiPolicy::Greedy),
         Definition::following("safest", 1, safest::SUMMARY, |_| PishtiPolicy::Safest),
         counter.parameters(counter::parameters()),
@@ -41,12 +43,18 @@ const FEWEST_IN_LANES: usize = 8;
 
 /// Plays up to [`LANES`] hands of two, with the very moves and draws of [`Policies::follow`].
 #[apply(multiversioned)]
-fn play_in_lanes<const SEATS: usize>(dealt: &mut [Dealt<'_, PishtiFor<SEATS>>], policies: &[PishtiPolicy]) {
+fn play_in_lanes<const SEATS: usize>(
+    dealt: &mut [Dealt<'_, PishtiFor<SEATS>>],
+    policies: &[PishtiPolicy],
+) {
     portably_in_lanes(dealt, policies);
 }
 
 #[inline(always)]
-fn portably_in_lanes<const SEATS: usize>(dealt: &mut [Dealt<'_, PishtiFor<SEATS>>], policies: &[PishtiPolicy]) {
+fn portably_in_lanes<const SEATS: usize>(
+    dealt: &mut [Dealt<'_, PishtiFor<SEATS>>],
+    policies: &[PishtiPolicy],
+) {
     let mut hands = Hands::new(dealt.iter().map(|(state, _)| &**state));
     while hands.clock().turn < TURNS {
         let seat = hands.clock().mover();
@@ -114,12 +122,21 @@ mod tests {
     #[test]
     fn the_portable_lanes_play_as_the_vector_ones() {
         let counter = PishtiPolicy::Counter(counter::Notes::ALL);
-        for policies in [[PishtiPolicy::Random, counter], [PishtiPolicy::Safest, PishtiPolicy::Greedy]] {
+        for policies in
+            [[PishtiPolicy::Random, counter], [PishtiPolicy::Safest, PishtiPolicy::Greedy]]
+        {
             let ends = [play_in_lanes::<2>, portably_in_lanes::<2>].map(|play| {
-                let deal =
-                    |deal| (Match::<Pishti>::hand(1, deal).world().state, std::array::from_fn(|_| Rng::new(deal)));
+                let deal = |deal| {
+                    (
+                        Match::<Pishti>::hand(1, deal).world().state,
+                        std::array::from_fn(|_| Rng::new(deal)),
+                    )
+                };
                 let mut hands: Vec<_> = (0..LANES as u64).map(deal).collect();
-                play(&mut Vec::from_iter(hands.iter_mut().map(|(state, rngs)| (state, rngs))), &policies);
+                play(
+                    &mut Vec::from_iter(hands.iter_mut().map(|(state, rngs)| (state, rngs))),
+                    &policies,
+                );
                 Vec::from_iter(hands.into_iter().map(|(state, _)| state.table))
             });
             assert!(ends[0] == ends[1] && ends[0].iter().all(|table| table.turn == TURNS));

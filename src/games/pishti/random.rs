@@ -10,11 +10,12 @@ use crate::{
     rng::Rng,
 };
 
-/// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick them. Each
-/// card is given by its first bit in a word that holds the hand.
+/// The 24 orders in which four cards can be played, as the digits of draws from 4, 3 and 2 pick
+/// them. Each card is given by its first bit in a word that holds the hand.
 static ORDERS: [[u8; 4]; 24] = {
     let mut orders = [[0; 4]; 24];
-    let (mut found, mut code) = (0, 0u8);
+    let mut found = 0;
+    let mut code = 0u8;
     while found < orders.len() {
         let [a, b, c, d] = [code / 64, code / 16 % 4, code / 4 % 4, code % 4];
         if 1 << a | 1 << b | 1 << c | 1 << d == 0b1111 {
@@ -44,17 +45,21 @@ fn sorted_by_hand(dealt: &[Card]) -> Sequence {
         for (index, card) in indices.iter_mut().zip(&*cards) {
             *index = card.index() as u8;
         }
-        let (even, low_half) = (u32x4::splat(0x00ff_00ff), u32x4::splat(0x0000_ffff));
+        let even = u32x4::splat(0x00ff_00ff);
+        let low_half = u32x4::splat(0x0000_ffff);
         let mut hands: u32x4 = cast(indices);
-        // Each card meets its neighbour, then the card two places off, and then the middle two meet.
+        // Each card meets its neighbour, then the card two places off, and then the middle two
+        // meet.
         for (swaps_neighbours, swaps_halves) in [(true, false), (false, true), (true, true)] {
-            let mut others = if swaps_neighbours { (hands & even) << 8 | hands >> 8 & even } else { hands };
+            let mut others =
+                if swaps_neighbours { (hands & even) << 8 | hands >> 8 & even } else { hands };
             if swaps_halves {
                 others = others << 16 | others >> 16;
             }
             let (own, others, takes_lower): (u8x16, u8x16, _) =
                 (cast(hands), cast(others), if swaps_halves { low_half } else { even });
-            hands = cast::<_, u32x4>(own.min(others)) & takes_lower | cast::<_, u32x4>(own.max(others)) & !takes_lower;
+            hands = cast::<_, u32x4>(own.min(others)) & takes_lower
+                | cast::<_, u32x4>(own.max(others)) & !takes_lower;
         }
         for (card, index) in cards.iter_mut().zip(cast::<_, [u8; 16]>(hands)) {
             *card = Card::from_index(index.into());
@@ -63,22 +68,30 @@ fn sorted_by_hand(dealt: &[Card]) -> Sequence {
     sorted
 }
 
-/// A hand of Pishti among `random`s, with the very moves that they make turn by turn. None looks at the
-/// table, so all the cards can be put in order first. `rngs` is by seat.
+/// A hand of Pishti among `random`s, with the very moves that they make turn by turn. None looks at
+/// the table, so all the cards can be put in order first. `rngs` is by seat.
 #[inline(always)]
 pub(super) fn play_hand<const SEATS: usize>(state: &mut State<SEATS>, rngs: &mut [Rng; MAX_SEATS]) {
     let table = state.table;
-    let (first, round_turns) = (usize::from(table.dealer) + 1, 4 * SEATS);
-    let (mut cards, rising): (Sequence, _) = ([table.face_up; _], sorted_by_hand(state.dealt()));
-    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(rising.chunks_exact(round_turns)) {
+    let first = usize::from(table.dealer) + 1;
+    let round_turns = 4 * SEATS;
+    let mut cards: Sequence = [table.face_up; _];
+    let rising = sorted_by_hand(state.dealt());
+    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(rising.chunks_exact(round_turns))
+    {
         for place in 0..SEATS {
-            lay_out::<SEATS>(&round[4 * place..][..4], &mut turns[place..], &mut rngs[(first + place) % SEATS]);
+            lay_out::<SEATS>(
+                &round[4 * place..][..4],
+                &mut turns[place..],
+                &mut rngs[(first + place) % SEATS],
+            );
         }
     }
     state.play_out(&cards);
 }
 
-/// Random play to the end of a hand of two. Later rounds need no hands, only a random order for each.
+/// Random play to the end of a hand of two. Later rounds need no hands, only a random order for
+/// each.
 #[apply(multiversioned)]
 pub(super) fn finish_for_two<const SEATS: usize>(state: &mut State<SEATS>, rng: &mut Rng) {
     if state.table.turn == TURNS {

@@ -10,7 +10,10 @@ use crate::{
     agent::Policies,
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
-    game::{Candidate, Game, GameExt, Goal, Likelihood, Playout, Position, Rollout, Sampler, ValueSum, View},
+    game::{
+        Candidate, Game, GameExt, Goal, Likelihood, Playout, Position, Rollout, Sampler, ValueSum,
+        View,
+    },
     rng::Rng,
 };
 
@@ -29,7 +32,9 @@ impl<const SEATS: usize> Rollout<Self> for PishtiFor<SEATS> {
             "greedy" => PishtiPolicy::Greedy,
             "safest" => PishtiPolicy::Safest,
             "counter" => PishtiPolicy::Counter(Notes::ALL),
-            _ if const { SEATS == 2 } => return Box::new(|_, state, _, rng| random::finish_for_two(state, rng)),
+            _ if const { SEATS == 2 } => {
+                return Box::new(|_, state, _, rng| random::finish_for_two(state, rng));
+            }
             _ => PishtiPolicy::Random,
         };
         Box::new(move |_, state, _, rng| play_on(policy, state, rng))
@@ -47,7 +52,10 @@ impl<const SEATS: usize> Rollout<Self> for PishtiFor<SEATS> {
         let mut clues = Vec::new();
         for (turn, &card) in position.moves.iter().enumerate() {
             let seat = (position.dealer() + 1 + turn) % SEATS;
-            if round(turn) == round(position.moves.len()) && seat != position.seat && !table.matching().contains(card) {
+            if round(turn) == round(position.moves.len())
+                && seat != position.seat
+                && !table.matching().contains(card)
+            {
                 clues.push((seat, table.matching(), LEFT_MATCH));
                 if table.pile.points() > 0 && !JACKS.contains(card) {
                     clues.push((seat, JACKS, LEFT_POINTS));
@@ -57,7 +65,10 @@ impl<const SEATS: usize> Rollout<Self> for PishtiFor<SEATS> {
         }
         Box::new(move |world| {
             let holds = |seat, cards: CardSet| !(cards & Self::view(world, seat).hand).is_empty();
-            clues.iter().map(|&(seat, cards, factor)| if holds(seat, cards) { factor } else { 1.0 }).product()
+            clues
+                .iter()
+                .map(|&(seat, cards, factor)| if holds(seat, cards) { factor } else { 1.0 })
+                .product()
         })
     }
 

@@ -14,7 +14,8 @@ use crate::{
     game::View,
 };
 
-pub(super) const SUMMARY: &str = "takes when it can, else plays the rank with the fewest copies unseen";
+pub(super) const SUMMARY: &str =
+    "takes when it can, else plays the rank with the fewest copies unseen";
 
 #[inline(always)]
 pub(super) fn choose(view: View<'_, Pishti>) -> Card {
@@ -32,13 +33,18 @@ pub(super) fn choose(view: View<'_, Pishti>) -> Card {
 #[inline(always)]
 pub(super) fn choose_in_lanes(hands: &Hands) -> Lanes {
     let mut least = Least::NONE;
-    for (cards, takers) in hands.held().iter().zip(takers_in_lanes(hands)).take(hands.clock().hand_sizes()[0]) {
-        let (ranks, points, mut costs) = (ranks_of(cards), points_of(cards), [0; LANES]);
+    for (cards, takers) in
+        hands.held().iter().zip(takers_in_lanes(hands)).take(hands.clock().hand_sizes()[0])
+    {
+        let ranks = ranks_of(cards);
+        let points = points_of(cards);
+        let mut costs = [0; LANES];
         let copies = hands.unseen(&ranks, true);
         for lane in 0..LANES {
             // Takers cost less than any plain card, and jacks more.
             let kept = select(ranks[lane] == rank::JACK, 32, 4 + 4 * copies[lane]);
-            costs[lane] = select(takers[lane] == GONE, kept + points[lane], 3 - points[lane]).into();
+            costs[lane] =
+                select(takers[lane] == GONE, kept + points[lane], 3 - points[lane]).into();
         }
         least.offer(cards, &costs);
     }

@@ -21,7 +21,9 @@ fn round<const SEATS: usize>(moves: &[Card]) -> usize {
 }
 
 /// The position without the cards that only this seat may have seen.
-fn public<'a, const SEATS: usize>(position: &Position<'a, PishtiFor<SEATS>>) -> Position<'a, PishtiFor<SEATS>> {
+fn public<'a, const SEATS: usize>(
+    position: &Position<'a, PishtiFor<SEATS>>,
+) -> Position<'a, PishtiFor<SEATS>> {
     Position { view: View { peeked: CardSet::EMPTY, ..position.view }, ..*position }
 }
 
@@ -45,17 +47,23 @@ impl<const SEATS: usize> Present<Self> for PishtiFor<SEATS> {
 
     fn consequences(&self, before: &Position<'_, Self>, card: Card, _: &[String]) -> Vec<String> {
         let describe = |event: Event| match event {
-            Event::Captured { points, pishti: true, .. } => Some(format!("PISHTI! {}", counted(points, "point"))),
-            Event::Captured { cards, points, .. } => Some(format!("takes {cards} cards, {}", counted(points, "point"))),
+            Event::Captured { points, pishti: true, .. } => {
+                Some(format!("PISHTI! {}", counted(points, "point")))
+            }
+            Event::Captured { cards, points, .. } => {
+                Some(format!("takes {cards} cards, {}", counted(points, "point")))
+            }
             _ => None,
         };
         Self::events(before.view.table, card).into_iter().filter_map(describe).collect()
     }
 
     fn rules_in_brief(&self) -> String {
-        let partners = "\nYour partner sits opposite. You pool what you take, but do not see each other's cards.";
+        let partners = "\nYour partner sits opposite. You pool what you take, but do not see each \
+             other's cards.";
         format!(
-            "Put one card on the pile. You take the pile if your card has the rank of the top card, or is a jack.
+            "Put one card on the pile. You take the pile if your card has the rank of the top \
+             card, or is a jack.
 Taking a lone card with one of its rank is a pishti: 10 points, or 20 for a jack on a jack.
 Each player gets four cards at a time, {} times; whoever took last gets what is left.{}
 Each ace and jack scores 1, the 2c 2, the Td 3, and having most cards 3.
@@ -66,14 +74,26 @@ The game goes to whoever leads alone with at least the target.",
     }
 
     fn dealt(&self, world: &World<Self>, names: &[String]) -> Vec<String> {
-        let (mut lines, moves) = (Vec::new(), world.moves());
+        let mut lines = Vec::new();
+        let moves = world.moves();
         if moves.is_empty() {
-            lines.push(format!("Face down: {}. Face up: {}.", world.face_down(), world.position_of(0).opening_card()));
+            lines.push(format!(
+                "Face down: {}. Face up: {}.",
+                world.face_down(),
+                world.position_of(0).opening_card()
+            ));
         }
         if moves.len().is_multiple_of(HAND * SEATS) {
-            let (hands, seats) = (world.hands(), (1..=SEATS).map(|step| (world.start.dealer + step) % SEATS));
-            let holds = seats.map(|seat| format!("{} holds {}", names[seat], spaced(Self::in_order(hands[seat]))));
-            lines.push(format!("Round {}: {}.", round::<SEATS>(moves), holds.collect::<Vec<_>>().join("; ")));
+            let hands = world.hands();
+            let seats = (1..=SEATS).map(|step| (world.start.dealer + step) % SEATS);
+            let holds = seats.map(|seat| {
+                format!("{} holds {}", names[seat], spaced(Self::in_order(hands[seat])))
+            });
+            lines.push(format!(
+                "Round {}: {}.",
+                round::<SEATS>(moves),
+                holds.collect::<Vec<_>>().join("; ")
+            ));
         }
         lines
     }
@@ -87,17 +107,24 @@ The game goes to whoever leads alone with at least the target.",
         let pile = match (pile.last(), position.view.table.pile.cards() as usize - pile.len()) {
             (None, _) => "Pile: empty".to_owned(),
             (Some(top), 0) => format!("Pile: {} ({top} on top)", spaced(&pile)),
-            (Some(top), hidden) => format!("Pile: {hidden} face down, {} ({top} on top)", spaced(&pile)),
+            (Some(top), hidden) => {
+                format!("Pile: {hidden} face down, {} ({top} on top)", spaced(&pile))
+            }
         };
         vec![
-            format!("Round {} of {}. Taken by {own}; by {other}", round::<SEATS>(position.moves), rounds::<SEATS>()),
+            format!(
+                "Round {} of {}. Taken by {own}; by {other}",
+                round::<SEATS>(position.moves),
+                rounds::<SEATS>()
+            ),
             pile,
         ]
     }
 
     fn picture(&self, world: &World<Self>) -> Picture {
         let position = public(&world.position_of(0));
-        let (centre, taken) = (position.pile(), position.taken());
+        let centre = position.pile();
+        let taken = position.taken();
         Picture {
             covered: world.pile().iter().collect::<CardSet>() - centre.iter().collect(),
             caption: format!("Round {} of {}", round::<SEATS>(world.moves()), rounds::<SEATS>()),
@@ -112,7 +139,8 @@ The game goes to whoever leads alone with at least the target.",
     }
 
     fn result(&self, world: &World<Self>, seat: usize) -> String {
-        let (position, side) = (world.position_of(seat), seat % 2);
+        let position = world.position_of(seat);
+        let side = seat % 2;
         let taken = world.taken()[side];
         let mut parts = vec![counted(taken.count, "card"), counted(taken.pishtis, "pishti")];
         if taken.cards.contains(position.opening_card()) {
@@ -143,7 +171,11 @@ The game goes to whoever leads alone with at least the target.",
 
     fn stand_in_deck(&self, opening: &[Card], moves: &[Card]) -> Option<Vec<Card>> {
         let mut deck = vec![None; 52];
-        deck[..4].iter_mut().rev().zip(opening.iter().rev()).for_each(|(place, &card)| *place = Some(card));
+        deck[..4]
+            .iter_mut()
+            .rev()
+            .zip(opening.iter().rev())
+            .for_each(|(place, &card)| *place = Some(card));
         for (turn, &card) in moves.iter().enumerate() {
             let within = turn % (HAND * SEATS);
             deck[4 + turn - within + HAND * (within % SEATS) + within / SEATS] = Some(card);

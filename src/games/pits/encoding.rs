@@ -1,9 +1,12 @@
-//! Pits for a network. Whatever is by seat starts with the seat that looks, and goes on in the order of play.
+//! Pits for a network. Whatever is by seat starts with the seat that looks, and goes on in the
+//! order of play.
 
 use super::rules::{DECK, ExchangeStep, Move, Pits, SEATS, Table, actions};
 use crate::{
     cards::{CardSet, rank},
-    game::{Encode, Fields, Position, Recall, View, count_ranks, describe_stakes, flag_bits, spread},
+    game::{
+        Encode, Fields, Position, Recall, View, count_ranks, describe_stakes, flag_bits, spread,
+    },
 };
 
 const RANKS: usize = 14;
@@ -28,7 +31,8 @@ impl Encode for Pits {
 
     #[inline(always)]
     fn recall(position: &Position<'_, Self>) -> Recall {
-        let (mut recall, mut table) = (Recall::default(), Table::new(position.rules(), position.start));
+        let mut recall = Recall::default();
+        let mut table = Table::new(position.rules(), position.start);
         for &mv in position.moves {
             Self::remember(&mut recall, &table, mv);
             table.play(mv);
@@ -41,9 +45,12 @@ impl Encode for Pits {
         match (mv, table.beat) {
             (Move::Play(meld), beat) => {
                 recall[table.mover()] |= meld.cards.0;
-                recall[TRICK] = if beat.is_some() { recall[TRICK] | meld.cards.0 } else { meld.cards.0 };
+                recall[TRICK] =
+                    if beat.is_some() { recall[TRICK] | meld.cards.0 } else { meld.cards.0 };
             }
-            (Move::Pass, Some(beat)) if beat.length() == 1 && usize::from(beat.width()) <= WIDTHS => {
+            (Move::Pass, Some(beat))
+                if beat.length() == 1 && usize::from(beat.width()) <= WIDTHS =>
+            {
                 let bit = first_bit(table.mover(), beat.width().into());
                 let depth = RANKS as u64 - u64::from(beat.top());
                 recall[PASSED_ON] += depth.saturating_sub(recall[PASSED_ON] >> bit & 0xf) << bit;
@@ -54,7 +61,8 @@ impl Encode for Pits {
 
     #[inline(always)]
     fn describe(position: &Position<'_, Self>, recall: &Recall, out: &mut impl Fields) {
-        let (view, table) = (position.view, position.view.table);
+        let view = position.view;
+        let table = position.view.table;
         let seats: [usize; SEATS] = std::array::from_fn(|later| (position.seat + later) % SEATS);
         let from_here = |bits: u8| (u64::from(bits) << SEATS | u64::from(bits)) >> position.seat;
 
@@ -87,7 +95,9 @@ impl Encode for Pits {
         for (entries, seat) in out.next("played", RANKS * SEATS).chunks_mut(RANKS).zip(seats) {
             count_ranks(entries, CardSet(recall[seat]));
         }
-        for (entries, seat) in out.next("passed_on", 4 * WIDTHS * SEATS).chunks_mut(4 * WIDTHS).zip(seats) {
+        for (entries, seat) in
+            out.next("passed_on", 4 * WIDTHS * SEATS).chunks_mut(4 * WIDTHS).zip(seats)
+        {
             for (entries, width) in entries.chunks_mut(4).zip(1..=WIDTHS) {
                 spread(entries, (recall[PASSED_ON] >> first_bit(seat, width) & 0xf) as u8);
             }
@@ -126,7 +136,8 @@ fn describe_exchange(table: &Table, seats: [usize; SEATS], out: &mut impl Fields
     let exchange = &table.exchange;
     let seats = seats.into_iter().take(if exchange.places.is_some() { SEATS } else { 0 });
     let steps = [ExchangeStep::GiveBest, ExchangeStep::GiveAny, ExchangeStep::Take];
-    out.next("exchange", 3).copy_from_slice(&steps.map(|step| (exchange.step() == Some(step)).into()));
+    out.next("exchange", 3)
+        .copy_from_slice(&steps.map(|step| (exchange.step() == Some(step)).into()));
     count_ranks(out.next("offered", RANKS), exchange.offered);
     for (entries, seat) in out.next("known", RANKS * SEATS).chunks_mut(RANKS).zip(seats.clone()) {
         count_ranks(entries, table.known(seat));
@@ -135,6 +146,11 @@ fn describe_exchange(table: &Table, seats: [usize; SEATS], out: &mut impl Fields
         spread(entries, rank::JOKER - exchange.ceilings[seat]);
     }
     for (entry, seat) in out.next("last_places", SEATS).iter_mut().zip(seats) {
-        *entry = 4 - exchange.places.iter().flatten().take_while(|&&other| usize::from(other) != seat).count() as i8;
+        *entry = 4 - exchange
+            .places
+            .iter()
+            .flatten()
+            .take_while(|&&other| usize::from(other) != seat)
+            .count() as i8;
     }
 }

@@ -1,6 +1,8 @@
 //! `greedy`: a fixed baseline.
 
-use super::rules::{ExchangeStep, Family, Meld, Move, Pits, WIDEST_RUN, Wilds, readings, run_families};
+use super::rules::{
+    ExchangeStep, Family, Meld, Move, Pits, WIDEST_RUN, Wilds, readings, run_families,
+};
 use crate::{
     cards::{Card, CardSet},
     cpu::{apply, multiversioned},
@@ -28,7 +30,8 @@ pub(super) fn choices(position: &Position<'_, Pits>) -> Vec<Move> {
 
 #[inline(always)]
 pub(super) fn choose(view: View<'_, Pits>, rng: &mut Rng) -> Move {
-    let (hand, wilds) = (view.hand, view.table.rules.wilds());
+    let hand = view.hand;
+    let wilds = view.table.rules.wilds();
     let meld = match view.table.beat {
         None => match view.table.exchange.step() {
             None => Some(lead(hand, wilds, rng)),
@@ -41,7 +44,8 @@ pub(super) fn choose(view: View<'_, Pits>, rng: &mut Rng) -> Move {
 
 #[inline(always)]
 pub(super) fn answer(view: View<'_, Pits>, beat: Meld, rng: &mut Rng) -> Option<Meld> {
-    let (hand, size) = (view.hand, beat.cards.len());
+    let hand = view.hand;
+    let size = beat.cards.len();
     if size == 1 && !view.table.rules.any_wilds {
         return over_single(hand, beat, rng).map(Meld::single);
     }
@@ -56,7 +60,8 @@ pub(super) fn answer(view: View<'_, Pits>, beat: Meld, rng: &mut Rng) -> Option<
                 Some(Meld::set(any_few(lowest_rank(higher), beat.width(), rng)))
             };
         }
-        // Most runs go unanswered, as a look at four of their ranks shows. A suited answer may be lower.
+        // Most runs go unanswered, as a look at four of their ranks shows. A suited answer may be
+        // lower.
         let depth = 4 * (beat.length() - 1);
         let tops = |CardSet(cards)| CardSet(cards & cards << 4 & cards << 8 & cards << depth);
         if ((tops(hand.ranks_with(beat.width())) - too_low) | tops(wide)).is_empty() {
@@ -92,8 +97,14 @@ fn going_out(hand: CardSet, beat: Option<Meld>, wilds: Wilds, rng: &mut Rng) -> 
         wilds,
         #[inline(always)]
         |meld| {
-            if beat.is_none_or(|beat| meld.beats(beat)) && best.is_none_or(|best| meld.strength() >= best.strength()) {
-                ties = if best.is_some_and(|best| meld.strength() == best.strength()) { ties + 1 } else { 1 };
+            if beat.is_none_or(|beat| meld.beats(beat))
+                && best.is_none_or(|best| meld.strength() >= best.strength())
+            {
+                ties = if best.is_some_and(|best| meld.strength() == best.strength()) {
+                    ties + 1
+                } else {
+                    1
+                };
                 if ties == 1 || rng.below(ties) == 0 {
                     best = Some(meld);
                 }
@@ -123,7 +134,9 @@ impl Ties {
         let mut families = self.families[..self.len].iter().flatten();
         let family = if self.len > 1 {
             let mut index = rng.below(families.clone().map(Family::count).sum());
-            families.find(|family| index.checked_sub(family.count()).map(|rest| index = rest).is_none())?
+            families.find(|family| {
+                index.checked_sub(family.count()).map(|rest| index = rest).is_none()
+            })?
         } else {
             families.next()?
         };
@@ -166,11 +179,13 @@ pub(super) fn lead(hand: CardSet, wilds: Wilds, rng: &mut Rng) -> Meld {
     let mut ties = Ties::NONE;
     ties.push(Family::sets(hand, bottom, most, Wilds::Unused));
     for width in 1..=WIDEST_RUN.min(set.len() as u8) {
-        let from_bottom = run_families(hand, width, Wilds::Unused).filter(|family| family.ranks().start == bottom);
+        let from_bottom = run_families(hand, width, Wilds::Unused)
+            .filter(|family| family.ranks().start == bottom);
         if let Some(longest) = from_bottom.last() {
             let size = width * longest.length;
             if size > most {
-                (most, ties) = (size, Ties::NONE);
+                most = size;
+                ties = Ties::NONE;
             }
             if size == most {
                 ties.push(longest);

@@ -22,7 +22,9 @@ pub enum PitsPolicy {
 }
 
 pub(super) fn definitions() -> [Definition<Pits>; 3] {
-    let counter = Definition::following("counter", 1, counter::SUMMARY, |given| PitsPolicy::Counter(Ideas::new(given)));
+    let counter = Definition::following("counter", 1, counter::SUMMARY, |given| {
+        PitsPolicy::Counter(Ideas::new(given))
+    });
     [
         Definition::following("random", 1, random::SUMMARY, |_| PitsPolicy::Random),
         Definition::following("greedy", 1, greedy::SUMMARY, |_| PitsPolicy::Greedy),
@@ -55,7 +57,8 @@ impl Policies for Pits {
         let policies = &policies[..rules::SEATS];
         let mut moves = 0;
         for (state, rngs) in dealt {
-            let seats = SeatPolicies { policy_of: |seat: usize| policies[seat], rngs, searcher: None };
+            let seats =
+                SeatPolicies { policy_of: |seat: usize| policies[seat], rngs, searcher: None };
             moves += seats.play(state, rules::SEATS as u8 - 1, true);
         }
         moves
@@ -64,9 +67,17 @@ impl Policies for Pits {
 
 /// `counter` for the searching seat, and `greedy` for the others.
 #[apply(multiversioned)]
-pub(super) fn roll_out_mixed(searcher: (usize, &mut Memo), state: &mut State, goal: &Goal, rng: &mut Rng) {
-    let seats =
-        SeatPolicies { policy_of: |_| PitsPolicy::Greedy, rngs: std::array::from_mut(rng), searcher: Some(searcher) };
+pub(super) fn roll_out_mixed(
+    searcher: (usize, &mut Memo),
+    state: &mut State,
+    goal: &Goal,
+    rng: &mut Rng,
+) {
+    let seats = SeatPolicies {
+        policy_of: |_| PitsPolicy::Greedy,
+        rngs: std::array::from_mut(rng),
+        searcher: Some(searcher),
+    };
     seats.play(state, Pits::places_that_count(goal), false);
 }
 
@@ -87,7 +98,8 @@ pub(super) fn roll_out_alike(
 struct SeatPolicies<'a, P, const STREAMS: usize> {
     policy_of: P,
     rngs: &'a mut [Rng; STREAMS],
-    /// A seat that plays as `counter` whatever its policy, and starts every rollout with the same hand.
+    /// A seat that plays as `counter` whatever its policy, and starts every rollout with the same
+    /// hand.
     searcher: Option<(usize, &'a mut Memo)>,
 }
 
@@ -98,11 +110,15 @@ impl<P: Fn(usize) -> PitsPolicy, const STREAMS: usize> SeatPolicies<'_, P, STREA
     fn play(mut self, state: &mut State, last_out: u8, counts_all: bool) -> u64 {
         // `random` draws even for a forced pass.
         let skips = (0..rules::SEATS).all(|seat| (self.policy_of)(seat) != PitsPolicy::Random);
-        let (shortcuts, mut moves) = (Shortcuts { last_out, skips, counts_all }, 0);
+        let shortcuts = Shortcuts { last_out, skips, counts_all };
+        let mut moves = 0;
         while state.table.exchange.step().is_some() {
             let seat = state.table.mover();
-            let policy =
-                if self.memo(seat).is_some() { PitsPolicy::Counter(Ideas::ALL) } else { (self.policy_of)(seat) };
+            let policy = if self.memo(seat).is_some() {
+                PitsPolicy::Counter(Ideas::ALL)
+            } else {
+                (self.policy_of)(seat)
+            };
             exchange(policy, state, &mut self.rngs[seat % STREAMS]);
             moves += 1;
         }
@@ -133,7 +149,10 @@ impl<P: Fn(usize) -> PitsPolicy, const STREAMS: usize> SeatPolicies<'_, P, STREA
 
     #[inline(always)]
     fn memo(&mut self, seat: usize) -> Option<&mut Memo> {
-        self.searcher.as_mut().filter(|(searcher, _)| *searcher == seat).map(|(_, memo)| &mut **memo)
+        self.searcher
+            .as_mut()
+            .filter(|(searcher, _)| *searcher == seat)
+            .map(|(_, memo)| &mut **memo)
     }
 
     #[inline(always)]
@@ -172,7 +191,9 @@ impl<P: Fn(usize) -> PitsPolicy, const STREAMS: usize> SeatPolicies<'_, P, STREA
         match (self.policy_of)(seat) {
             PitsPolicy::Greedy => greedy::over_single(view.hand, beat, rng),
             PitsPolicy::Random => rules::random_over_single(view.hand, beat, rng),
-            PitsPolicy::Counter(ideas) => counter::choose(ideas, view).meld().map(|meld| meld.cards.lowest()),
+            PitsPolicy::Counter(ideas) => {
+                counter::choose(ideas, view).meld().map(|meld| meld.cards.lowest())
+            }
         }
     }
 }

@@ -26,9 +26,15 @@ impl Rollout<Self> for Pits {
             "greedy" => PitsPolicy::Greedy,
             "random" => PitsPolicy::Random,
             "counter" => PitsPolicy::Counter(Ideas::ALL),
-            _ => return Box::new(move |seat, state, goal, rng| roll_out_mixed((seat, &mut memo), state, goal, rng)),
+            _ => {
+                return Box::new(move |seat, state, goal, rng| {
+                    roll_out_mixed((seat, &mut memo), state, goal, rng)
+                });
+            }
         };
-        Box::new(move |seat, state, goal, rng| roll_out_alike(policy, (seat, &mut memo), state, goal, rng))
+        Box::new(move |seat, state, goal, rng| {
+            roll_out_alike(policy, (seat, &mut memo), state, goal, rng)
+        })
     }
 
     fn sampler<'a>(&self, view: View<'a, Self>, seat: usize) -> Sampler<'a, Self> {
@@ -50,8 +56,9 @@ impl Rollout<Self> for Pits {
             table.play(mv);
         }
         Box::new(move |world| {
-            let factor =
-                |&(seat, cards): &(usize, CardSet)| if (cards & world.hands[seat]).is_empty() { 1.0 } else { PASSED };
+            let factor = |&(seat, cards): &(usize, CardSet)| {
+                if (cards & world.hands[seat]).is_empty() { 1.0 } else { PASSED }
+            };
             clues.iter().map(factor).product()
         })
     }

@@ -26,11 +26,12 @@ impl Present<Self> for Pits {
 Be first out of cards: that scores 2, and second 1.
 Ranks rise from 3 to A, then 2, then the jokers (Xb, Xr).
 Lead a single, a set, a run of three or more ranks, or a run of sets.
-The others pass or beat it with the same shape: a run in one suit beats a mixed one, then the higher rank wins, \
-then no wild cards.
+The others pass or beat it with the same shape: a run in one suit beats a mixed one, then the \
+higher rank wins, then no wild cards.
 Twos and jokers may stand for lower ranks, but a run of singles takes only jokers and ends at A.
 When all pass, the last to play leads.
-The last two out are in the pit: next hand they give up their best cards, and get whatever the first two can spare."
+The last two out are in the pit: next hand they give up their best cards, and get whatever the \
+first two can spare."
             .to_owned()
     }
 
@@ -48,13 +49,22 @@ The last two out are in the pit: next hand they give up their best cards, and ge
     fn situation(&self, position: &Position<'_, Self>, names: &[String]) -> Vec<String> {
         let table = position.view.table;
         let others = (1..SEATS).map(|step| (position.seat + step) % SEATS);
-        let counts: Vec<String> = others.map(|seat| format!("{} ({})", names[seat], table.counts[seat])).collect();
+        let counts: Vec<String> =
+            others.map(|seat| format!("{} ({})", names[seat], table.counts[seat])).collect();
         let task = match (table.exchange.step(), table.beat) {
-            (Some(ExchangeStep::GiveBest), _) => "Exchange: give a card of your highest rank".to_owned(),
+            (Some(ExchangeStep::GiveBest), _) => {
+                "Exchange: give a card of your highest rank".to_owned()
+            }
             (Some(ExchangeStep::GiveAny), _) => "Exchange: give any card to the pit".to_owned(),
-            (Some(ExchangeStep::Take), _) => format!("Exchange: take one of {}", table.exchange.offered),
+            (Some(ExchangeStep::Take), _) => {
+                format!("Exchange: take one of {}", table.exchange.offered)
+            }
             (None, Some(meld)) => {
-                format!("To beat: {meld} ({}, by {})", meld.shape_name(), names[usize::from(table.owner)])
+                format!(
+                    "To beat: {meld} ({}, by {})",
+                    meld.shape_name(),
+                    names[usize::from(table.owner)]
+                )
             }
             (None, None) => "Your lead".to_owned(),
         };
@@ -67,18 +77,32 @@ The last two out are in the pit: next hand they give up their best cards, and ge
         let (centre, caption) = match (table.exchange.step(), table.beat) {
             (Some(_), _) => (table.exchange.offered, "The exchange".to_owned()),
             (None, Some(meld)) => {
-                let declared = if meld.is_natural() { String::new() } else { format!(" as {}", meld.declared()) };
-                (meld.cards, format!("To beat: {}{declared}, by seat {}", meld.shape_name(), table.owner))
+                let declared = if meld.is_natural() {
+                    String::new()
+                } else {
+                    format!(" as {}", meld.declared())
+                };
+                (
+                    meld.cards,
+                    format!("To beat: {}{declared}, by seat {}", meld.shape_name(), table.owner),
+                )
             }
             (None, None) => (CardSet::EMPTY, "A new trick".to_owned()),
         };
         let standing = |seat: usize| match position.out().iter().position(|&out| out == seat) {
             Some(place) => format!("out {}", PLACE_NAMES[place]),
-            None if position.passed().contains(&seat) => format!("{}, passed", counted(table.counts[seat], "card")),
+            None if position.passed().contains(&seat) => {
+                format!("{}, passed", counted(table.counts[seat], "card"))
+            }
             None => counted(table.counts[seat], "card"),
         };
         let standings = (0..SEATS).map(standing).collect();
-        Picture { centre: centre.into_iter().collect(), covered: CardSet::EMPTY, caption, standings }
+        Picture {
+            centre: centre.into_iter().collect(),
+            covered: CardSet::EMPTY,
+            caption,
+            standings,
+        }
     }
 
     fn exposed(&self, position: &Position<'_, Self>, seat: usize) -> CardSet {
@@ -87,10 +111,13 @@ The last two out are in the pit: next hand they give up their best cards, and ge
 
     fn consequences(&self, before: &Position<'_, Self>, mv: Move, names: &[String]) -> Vec<String> {
         let table = before.view.table;
-        let left = mv.meld().map(|meld| usize::from(table.counts[table.mover()]) - meld.cards.len());
+        let left =
+            mv.meld().map(|meld| usize::from(table.counts[table.mover()]) - meld.cards.len());
         let describe = |event: Event| match event {
             // The move itself names the mover's card.
-            Event::Received { seat, card } if seat != table.mover() => Some(format!("{card} goes to {}", names[seat])),
+            Event::Received { seat, card } if seat != table.mover() => {
+                Some(format!("{card} goes to {}", names[seat]))
+            }
             Event::WentOut { place, .. } => Some(format!("out {}", PLACE_NAMES[place])),
             Event::Leads { seat } => Some(format!("lead to {}", names[seat])),
             _ => None,
@@ -101,7 +128,12 @@ The last two out are in the pit: next hand they give up their best cards, and ge
 
     fn result(&self, world: &World<Self>, seat: usize) -> String {
         let state = &world.state;
-        let place = state.table.places.iter().position(|&finisher| usize::from(finisher) == seat).unwrap_or(SEATS - 1);
+        let place = state
+            .table
+            .places
+            .iter()
+            .position(|&finisher| usize::from(finisher) == seat)
+            .unwrap_or(SEATS - 1);
         match state.table.counts[seat] {
             0 => PLACE_NAMES[place].to_owned(),
             left => format!("{}, with {} left", PLACE_NAMES[place], counted(left, "card")),
@@ -135,15 +167,22 @@ The last two out are in the pit: next hand they give up their best cards, and ge
     }
 
     fn pool(&self, view: View<'_, Self>) -> CardSet {
-        if view.table.exchange.step() == Some(ExchangeStep::Take) { view.table.exchange.offered } else { view.hand }
+        if view.table.exchange.step() == Some(ExchangeStep::Take) {
+            view.table.exchange.offered
+        } else {
+            view.hand
+        }
     }
 
     fn are_alike(&self, view: View<'_, Self>, first: Move, second: Move) -> bool {
         match (first, second) {
             (Move::Play(first), Move::Play(second)) => {
-                let is_free = |cards: CardSet, kept: CardSet| !cards.into_iter().any(|card| suits_a_run(card, kept));
+                let is_free = |cards: CardSet, kept: CardSet| {
+                    !cards.into_iter().any(|card| suits_a_run(card, kept))
+                };
                 first.cards.rank_counts() == second.cards.rank_counts()
-                    && (first.declared(), first.is_suited()) == (second.declared(), second.is_suited())
+                    && (first.declared(), first.is_suited())
+                        == (second.declared(), second.is_suited())
                     && is_free(first.cards - second.cards, view.hand - second.cards)
                     && is_free(second.cards - first.cards, view.hand - first.cards)
             }
@@ -156,7 +195,8 @@ The last two out are in the pit: next hand they give up their best cards, and ge
     }
 
     fn readings(&self, view: View<'_, Self>, text: &str) -> Result<Vec<Move>> {
-        let cards = parse_cards(text).and_then(|cards| CardSet::distinct(&cards)).unwrap_or_default();
+        let cards =
+            parse_cards(text).and_then(|cards| CardSet::distinct(&cards)).unwrap_or_default();
         let mut moves = Vec::new();
         match view.table.exchange.step() {
             Some(step) if cards.len() == 1 => moves.push(step.with(cards.lowest())),
@@ -176,7 +216,9 @@ The last two out are in the pit: next hand they give up their best cards, and ge
 
 /// Whether `card` is in a suited run that `hand` can make. Every such run holds one of three ranks.
 fn suits_a_run(card: Card, hand: CardSet) -> bool {
-    let (suit, rank) = ((hand - WILD) & CardSet::of_suit(card.suit_index()), card.rank_index());
+    let suit = (hand - WILD) & CardSet::of_suit(card.suit_index());
+    let rank = card.rank_index();
     let held = |low: u8| ((suit & CardSet::below_rank(low + 3)) - CardSet::below_rank(low)).len();
-    !WILD.contains(card) && (rank.saturating_sub(2)..=rank).any(|low| held(low) + (hand & JOKERS).len() >= 3)
+    !WILD.contains(card)
+        && (rank.saturating_sub(2)..=rank).any(|low| held(low) + (hand & JOKERS).len() >= 3)
 }

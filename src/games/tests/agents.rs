@@ -21,7 +21,10 @@ fn quick_agents<G: Game>() -> Vec<String> {
         });
         format!("{}:{}", about.name, budgets.collect::<Vec<_>>().join(","))
     };
-    let inferring = ["mc:rollouts=20,inference=true".to_owned(), "ismcts:iterations=20,inference=true".to_owned()];
+    let inferring = [
+        "mc:rollouts=20,inference=true".to_owned(),
+        "ismcts:iterations=20,inference=true".to_owned(),
+    ];
     Registry::new().agents(GameKind::of::<G>()).map(spec).chain(inferring).collect()
 }
 
@@ -31,8 +34,10 @@ fn decide<G: Game>(player: &mut Player<G>, hand: &World<G>, seed: u64) -> G::Mov
 
 fn only_cheat_depends_on_hidden_cards<G: Game>(rules: &str) {
     for agent in quick_agents::<G>() {
-        let (mut first, mut second) = (player::<G>(&agent), player::<G>(&agent));
-        let (mut rng, mut differences) = (Rng::new(7), 0);
+        let mut first = player::<G>(&agent);
+        let mut second = player::<G>(&agent);
+        let mut rng = Rng::new(7);
+        let mut differences = 0;
         random_game::<G>(rules, 2, 3, |hand| {
             let Some(position) = hand.position() else { return };
             let swapped = position.sample(&mut rng);
@@ -72,8 +77,10 @@ fn whole_hands_match_single_moves<G: Game>(rule_sets: &[&str], more: &[&str]) {
     let mut rng = Rng::new(1);
     for (rules, case) in rule_sets.iter().cycle().zip(0..150) {
         let any = |_| &*policies[rng.below(policies.len())];
-        let seated = if case % 8 == 0 { [&*policies[0]; MAX_SEATS] } else { std::array::from_fn(any) };
-        let (rules, start) = (G::rules(&options::<G>(rules)), Start::new(rng.below(G::SEATS)));
+        let seated =
+            if case % 8 == 0 { [&*policies[0]; MAX_SEATS] } else { std::array::from_fn(any) };
+        let rules = G::rules(&options::<G>(rules));
+        let start = Start::new(rng.below(G::SEATS));
         let deal = |_| {
             let state = G::deal(rules, shuffled_deck::<G>(rules, &mut rng).as_slice(), start);
             (state, std::array::from_fn(|_| Rng::new(rng.word())))
@@ -98,9 +105,14 @@ fn whole_hands_match_single_moves<G: Game>(rule_sets: &[&str], more: &[&str]) {
 
 #[test]
 fn whole_hands_by_policies_match_single_moves() {
-    let rule_sets = ["", "face_down=taker,jack_on_single=true,last_card_pishti=false", "face_down=open"];
-    let more =
-        ["safest", "counter:count=false,save_jacks=false", "counter:safe_lead=false", "counter:guard_pile=false"];
+    let rule_sets =
+        ["", "face_down=taker,jack_on_single=true,last_card_pishti=false", "face_down=open"];
+    let more = [
+        "safest",
+        "counter:count=false,save_jacks=false",
+        "counter:safe_lead=false",
+        "counter:guard_pile=false",
+    ];
     whole_hands_match_single_moves::<Pishti>(&rule_sets, &more);
     whole_hands_match_single_moves::<PishtiTeams>(&rule_sets, &more[..1]);
     whole_hands_match_single_moves::<Pits>(&["", "pass_locks=true", "wilds=any"], &[]);
@@ -109,13 +121,19 @@ fn whole_hands_by_policies_match_single_moves() {
 #[test]
 fn a_pits_rollout_ends_with_the_hands_that_single_moves_do() {
     let counter = policy::<Pits>("counter").unwrap();
-    let others = [("mixed", "greedy"), ("greedy", "greedy"), ("random", "random"), ("counter", "counter")];
-    let mut playouts = others.map(|(name, others)| (name, Pits::ROLLOUT.playout(name), policy(others).unwrap()));
+    let others =
+        [("mixed", "greedy"), ("greedy", "greedy"), ("random", "random"), ("counter", "counter")];
+    let mut playouts =
+        others.map(|(name, others)| (name, Pits::ROLLOUT.playout(name), policy(others).unwrap()));
     for (rules, seed) in ["", "pass_locks=true", "wilds=any"].into_iter().cycle().zip(0..12) {
         random_game::<Pits>(rules, 2, seed, |hand| {
-            let (Some(searcher), goal) = (hand.to_move(), Goal::new::<Pits>(hand.stakes)) else { return };
+            let (Some(searcher), goal) = (hand.to_move(), Goal::new::<Pits>(hand.stakes)) else {
+                return;
+            };
             for (name, playout, others) in &mut playouts {
-                let (mut quick, mut slow, mut rng) = (hand.state, hand.state, Rng::new(seed));
+                let mut quick = hand.state;
+                let mut slow = hand.state;
+                let mut rng = Rng::new(seed);
                 playout(searcher, &mut quick, &goal, &mut rng.clone());
                 while !Pits::is_settled(&slow, &goal) {
                     let is_counter = *name == "mixed" && slow.table.mover() == searcher;
@@ -123,7 +141,11 @@ fn a_pits_rollout_ends_with_the_hands_that_single_moves_do() {
                     let mv = policy.follow(Pits::mover_view(&slow), &mut rng);
                     Pits::play(&mut slow, mv);
                 }
-                assert_eq!((quick.hands, quick.table.places), (slow.hands, slow.table.places), "{name}");
+                assert_eq!(
+                    (quick.hands, quick.table.places),
+                    (slow.hands, slow.table.places),
+                    "{name}"
+                );
             }
         });
     }
@@ -132,7 +154,9 @@ fn a_pits_rollout_ends_with_the_hands_that_single_moves_do() {
 /// The value to each seat of best play, with every card known.
 fn solve<G: Game>(state: &G::State, goal: &Goal) -> [f32; MAX_SEATS] {
     let Some(seat) = G::mover(state) else { return goal.rewards::<G>(state) };
-    let values = G::legal_moves(G::mover_view(state)).into_iter().map(|mv| solve_after::<G>(state, mv, goal));
+    let values = G::legal_moves(G::mover_view(state))
+        .into_iter()
+        .map(|mv| solve_after::<G>(state, mv, goal));
     values.max_by(|a, b| a[seat].total_cmp(&b[seat])).unwrap()
 }
 
@@ -143,8 +167,14 @@ fn solve_after<G: Game>(state: &G::State, mv: G::Move, goal: &Goal) -> [f32; MAX
 }
 
 /// Checks `agent` in the positions that `is_small` picks, in which no card is hidden any more.
-fn finds_the_best_move<G: Game>(agent: &str, rules: &str, hands: usize, is_small: impl Fn(&World<G>) -> bool) {
-    let (mut player, mut mattered) = (player::<G>(agent), 0);
+fn finds_the_best_move<G: Game>(
+    agent: &str,
+    rules: &str,
+    hands: usize,
+    is_small: impl Fn(&World<G>) -> bool,
+) {
+    let mut player = player::<G>(agent);
+    let mut mattered = 0;
     for seed in 0..60 {
         random_game::<G>(rules, hands, seed, |hand| {
             let Some(position) = hand.position().filter(|_| is_small(hand)) else { return };
@@ -153,7 +183,11 @@ fn finds_the_best_move<G: Game>(agent: &str, rules: &str, hands: usize, is_small
             let values: Vec<f32> = position.legal_moves().into_iter().map(value).collect();
             let best = values.iter().copied().fold(f32::MIN, f32::max);
             mattered += usize::from(values.iter().any(|&other| other < best - 0.1));
-            assert!(value(decide(&mut player, hand, seed)) >= best - 0.1, "{agent} in {:?}", hand.state);
+            assert!(
+                value(decide(&mut player, hand, seed)) >= best - 0.1,
+                "{agent} in {:?}",
+                hand.state
+            );
         });
     }
     assert!(mattered >= 5, "only {mattered} positions had a wrong move");
@@ -161,27 +195,44 @@ fn finds_the_best_move<G: Game>(agent: &str, rules: &str, hands: usize, is_small
 
 #[test]
 fn search_finds_the_best_move_in_solved_pishti_endings() {
-    for agent in ["ismcts:iterations=5000", "pimc:worlds=1,iterations=5000", "cheat:iterations=5000"] {
+    for agent in
+        ["ismcts:iterations=5000", "pimc:worlds=1,iterations=5000", "cheat:iterations=5000"]
+    {
         finds_the_best_move::<Pishti>(agent, "face_down=open", 1, |hand| hand.moves().len() == 44);
     }
     finds_the_best_move::<Pishti>("mc", "face_down=open", 1, |hand| hand.moves().len() == 45);
-    finds_the_best_move::<Pishti>("mc", "face_down=open,target=12", 2, |hand| hand.moves().len() == 45);
+    finds_the_best_move::<Pishti>("mc", "face_down=open,target=12", 2, |hand| {
+        hand.moves().len() == 45
+    });
 }
 
 #[test]
 fn search_fights_for_fourth_place_in_a_whole_game_of_pits() {
     // With two seats left, each knows the other's cards.
-    let is_small = |hand: &World<Pits>| hand.state.table.out == 3 && hand.state.table.counts.iter().sum::<u8>() <= 5;
-    finds_the_best_move::<Pits>("ismcts:iterations=2000,exploration=0.3", "target=100", 2, is_small);
+    let is_small = |hand: &World<Pits>| {
+        hand.state.table.out == 3 && hand.state.table.counts.iter().sum::<u8>() <= 5
+    };
+    finds_the_best_move::<Pits>(
+        "ismcts:iterations=2000,exploration=0.3",
+        "target=100",
+        2,
+        is_small,
+    );
 }
 
 /// A hash of an agent's decisions in seeded games, with and without its optional parts.
 fn fingerprint<G: Game>(name: &str, rule_sets: &[&str]) -> String {
-    let mut agents: Vec<String> =
-        quick_agents::<G>().into_iter().filter(|agent| agent.split(':').next() == Some(name)).collect();
+    let mut agents: Vec<String> = quick_agents::<G>()
+        .into_iter()
+        .filter(|agent| agent.split(':').next() == Some(name))
+        .collect();
     if agents[0].contains("iterations") || agents[0].contains("rollouts") {
         agents.extend(
-            G::ROLLOUT.policies().iter().map(|policy| format!("{},rollout={policy}", agents[0])).collect::<Vec<_>>(),
+            G::ROLLOUT
+                .policies()
+                .iter()
+                .map(|policy| format!("{},rollout={policy}", agents[0]))
+                .collect::<Vec<_>>(),
         );
     }
     let mut decisions = String::new();
@@ -199,16 +250,21 @@ fn fingerprint<G: Game>(name: &str, rule_sets: &[&str]) -> String {
     crate::testing::short_hash(&decisions)
 }
 
-/// A hash of what a search finds in one hand, at a budget where its tree grows well below the first moves.
+/// A hash of what a search finds in one hand, at a budget where its tree grows well below the first
+/// moves.
 fn deep_fingerprint<G: Game>(name: &str, more: &str) -> String {
     let worlds = if name == "pimc" { "worlds=1," } else { "" };
     let mut player = player::<G>(&format!("{name}:{worlds}iterations=1000,rollout=greedy,{more}"));
     let mut findings = String::new();
     random_game::<G>("", 1, 5, |hand| {
-        let Some(position) = hand.position().filter(|position| position.short_list().len() > 1) else { return };
+        let Some(position) = hand.position().filter(|position| position.short_list().len() > 1)
+        else {
+            return;
+        };
         findings += &decide(&mut player, hand, 1).to_string();
         if name != "cheat" && position.moves.len() % 4 == 0 {
-            findings += &format!("{:?}", player.rate(&position, &mut Rng::new(2)).unwrap().moves[0].value);
+            findings +=
+                &format!("{:?}", player.rate(&position, &mut Rng::new(2)).unwrap().moves[0].value);
         }
     });
     crate::testing::short_hash(&findings)
@@ -249,13 +305,15 @@ fn play_never_changes_within_a_revision_in_pits() {
 #[test]
 fn the_deep_fingerprint_feels_each_setting_of_the_tree() {
     let settings = ["", "expand_after=33", "share_worlds=false", "count_first=false"];
-    let hashes: std::collections::HashSet<_> = settings.map(|more| deep_fingerprint::<Pits>("ismcts", more)).into();
+    let hashes: std::collections::HashSet<_> =
+        settings.map(|more| deep_fingerprint::<Pits>("ismcts", more)).into();
     assert_eq!(hashes.len(), settings.len());
 }
 
 fn chances_are_those_of_play<G: Game>() {
     for agent in quick_agents::<G>().iter().filter(|agent| policy::<G>(agent).is_some()) {
-        let (mut player, mut rng) = (player::<G>(agent), Rng::new(1));
+        let mut player = player::<G>(agent);
+        let mut rng = Rng::new(1);
         random_game::<G>("", 2, 4, |hand| {
             let Some(position) = hand.position() else { return };
             let chances = player.chances(&position).unwrap().unwrap();

@@ -12,7 +12,8 @@ use crate::{
     testing::{random_game, short_hash},
 };
 
-const PISHTI_RULES: [&str; 3] = ["", "face_down=taker,target=40", "face_down=open,jack_on_single=true"];
+const PISHTI_RULES: [&str; 3] =
+    ["", "face_down=taker,target=40", "face_down=open,jack_on_single=true"];
 const PITS_RULES: [&str; 2] = ["", "pass_locks=true,target=4"];
 
 /// Visits every seat's position at every moment of some single hands and games.
@@ -37,8 +38,11 @@ fn fingerprint<G: Encode>(rules: &[&str]) -> (u32, usize, usize, String) {
 /// If this fails, stored models would misread their input: raise the game's `ENCODING_VERSION`.
 #[test]
 fn an_encoding_never_changes_within_its_version() {
-    let pinned =
-        [(1, 261, 15, "811d6f9da71ab0e5"), (1, 401, 15, "15b9ae4f69170862"), (1, 536, 521, "41d0f19eef2f2314")];
+    let pinned = [
+        (1, 261, 15, "811d6f9da71ab0e5"),
+        (1, 401, 15, "15b9ae4f69170862"),
+        (1, 536, 521, "41d0f19eef2f2314"),
+    ];
     assert_eq!(
         [
             fingerprint::<Pishti>(&PISHTI_RULES),
@@ -50,12 +54,14 @@ fn an_encoding_never_changes_within_its_version() {
 }
 
 fn is_sound<G: Encode>(rules: &[&str]) {
-    let (encoding, mut rng) = (Encoding::of::<G>(), Rng::new(1));
+    let encoding = Encoding::of::<G>();
+    let mut rng = Rng::new(1);
     assert_eq!(encoding.size, G::OBSERVATION_SIZE);
     assert_eq!(HashSet::<_>::from_iter(&encoding.actions).len(), G::ACTIONS);
     let mut used = vec![false; encoding.size];
     for_each_position::<G>(rules, |position| {
-        let (mut observation, mut mask) = (vec![9; encoding.size], vec![true; G::ACTIONS]);
+        let mut observation = vec![9; encoding.size];
+        let mut mask = vec![true; G::ACTIONS];
         position.encode(&mut observation, &mut mask);
         assert!(observation.iter().all(|entry| (0..=Encoding::HIGHEST).contains(entry)));
         used.iter_mut().zip(&observation).for_each(|(used, &entry)| *used |= entry > 0);
@@ -66,7 +72,12 @@ fn is_sound<G: Encode>(rules: &[&str]) {
         assert_eq!((same.observation(), same.actions()), (observation, position.actions()));
 
         let actions = position.actions();
-        assert!(actions.iter().map(|&(action, _)| action).eq((0..G::ACTIONS).filter(|&action| mask[action])));
+        assert!(
+            actions
+                .iter()
+                .map(|&(action, _)| action)
+                .eq((0..G::ACTIONS).filter(|&action| mask[action]))
+        );
         for &(action, mv) in &actions {
             assert_eq!((position.move_of(action), position.action_of(mv)), (Ok(mv), Ok(action)));
         }
@@ -95,31 +106,47 @@ fn sums(entries: Vec<i8>, size: usize) -> Vec<usize> {
 }
 
 fn shows_the_plain_rules<const SEATS: usize>() {
-    let (encoding, round) = (Encoding::of::<PishtiFor<SEATS>>(), 4 * SEATS);
+    let encoding = Encoding::of::<PishtiFor<SEATS>>();
+    let round = 4 * SEATS;
     for deal in 0..20 {
-        let mut game = Match::<PishtiFor<SEATS>>::builder().rule("face_down", "taker").deal(deal).start().unwrap();
-        let (mut history, mut unmatched, mut rng) = (Vec::new(), Vec::new(), Rng::new(deal));
+        let mut game = Match::<PishtiFor<SEATS>>::builder()
+            .rule("face_down", "taker")
+            .deal(deal)
+            .start()
+            .unwrap();
+        let mut history = Vec::new();
+        let mut unmatched = Vec::new();
+        let mut rng = Rng::new(deal);
         while let Some(mover) = game.to_move() {
             if game.world().moves().len().is_multiple_of(round) {
-                (history, unmatched) = (vec![0; (round - 1) * 14], vec![[0; 13]; SEATS]);
+                history = vec![0; (round - 1) * 14];
+                unmatched = vec![[0; 13]; SEATS];
             }
             for seat in 0..SEATS {
                 let position = game.position_of(seat);
                 let taken = [seat, seat + 1].map(|seat| position.taken()[seat % 2]);
                 let field = |name| field(&encoding, &position, name);
                 assert_eq!(sums(field("taken_cards"), 7), taken.map(|taken| taken.count.min(28)));
-                assert_eq!(sums(field("taken_points"), 16), taken.map(|taken| taken.points.min(64) as usize));
-                assert_eq!(field("sweeps")[0] == 1, position.last_taker().unwrap_or(position.dealer()) % 2 == seat % 2);
+                assert_eq!(
+                    sums(field("taken_points"), 16),
+                    taken.map(|taken| taken.points.min(64) as usize)
+                );
+                assert_eq!(
+                    field("sweeps")[0] == 1,
+                    position.last_taker().unwrap_or(position.dealer()) % 2 == seat % 2
+                );
                 assert_eq!(sums(field("unseen"), 15), [position.unseen().len()]);
                 assert_eq!(field("history"), history[..(round - 1) * 14]);
                 let others = (1..SEATS).flat_map(|later| unmatched[(seat + later) % SEATS]);
                 assert_eq!(field("unmatched"), Vec::from_iter(others));
             }
-            let (legal, top) = (game.legal_moves(), game.world().pile().pop());
+            let legal = game.legal_moves();
+            let top = game.world().pile().pop();
             let card = legal[rng.below(legal.len())];
             game.play(card).unwrap();
             let mut entries = [0; 14];
-            (entries[card.rank() as usize], entries[13]) = (1, game.world().pile().is_empty().into());
+            entries[card.rank() as usize] = 1;
+            entries[13] = game.world().pile().is_empty().into();
             history.splice(..0, entries);
             if let Some(top) = top.filter(|top| top.rank() != card.rank()) {
                 unmatched[mover][top.rank() as usize] = 1;
@@ -141,21 +168,43 @@ fn pits_shows_what_the_plain_rules_say() {
         let field = |name| field(&encoding, &position, name);
         let seats = || (0..5).map(|later| (position.seat + later) % 5);
         let spent = |seat| {
-            let own = position.moves.iter().zip(position.movers()).filter(|&(_, mover)| mover == seat);
+            let own =
+                position.moves.iter().zip(position.movers()).filter(|&(_, mover)| mover == seat);
             own.map(|(mv, _)| if let Move::Play(meld) = mv { meld.cards().len() } else { 0 }).sum()
         };
-        assert_eq!(sums(field("counts"), 3), Vec::from_iter(seats().map(|seat| position.counts()[seat])));
+        assert_eq!(
+            sums(field("counts"), 3),
+            Vec::from_iter(seats().map(|seat| position.counts()[seat]))
+        );
         assert_eq!(sums(field("played"), 14), Vec::<usize>::from_iter(seats().map(spent)));
-        assert_eq!(sums(field("known"), 14), Vec::from_iter(seats().map(|seat| position.known()[seat].len())));
-        assert_eq!(field("passed"), Vec::from_iter(seats().map(|seat| i8::from(position.passed().contains(&seat)))));
-        assert_eq!(field("beat_by"), Vec::from_iter(seats().map(|seat| i8::from(position.beat_by() == Some(seat)))));
+        assert_eq!(
+            sums(field("known"), 14),
+            Vec::from_iter(seats().map(|seat| position.known()[seat].len()))
+        );
+        assert_eq!(
+            field("passed"),
+            Vec::from_iter(seats().map(|seat| i8::from(position.passed().contains(&seat))))
+        );
+        assert_eq!(
+            field("beat_by"),
+            Vec::from_iter(seats().map(|seat| i8::from(position.beat_by() == Some(seat))))
+        );
         let held = field("hand_cards");
-        assert!(position.hand().into_iter().map(|card| card.index()).eq((0..54).filter(|&at| held[at] == 1)));
+        assert!(
+            position
+                .hand()
+                .into_iter()
+                .map(|card| card.index())
+                .eq((0..54).filter(|&at| held[at] == 1))
+        );
         for (action, mv) in position.actions() {
             if let Move::Play(meld) = mv {
                 let name = &encoding.actions[action];
                 assert_eq!(name.split(' ').next(), Some(&*meld.declared()));
-                assert_eq!((name.contains("suited"), name.contains("wild")), (meld.is_suited(), !meld.is_natural()));
+                assert_eq!(
+                    (name.contains("suited"), name.contains("wild")),
+                    (meld.is_suited(), !meld.is_natural())
+                );
             }
         }
     });

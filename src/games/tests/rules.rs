@@ -43,9 +43,12 @@ fn conforms<G: Game>(rules: &str, cards_in: impl Fn(&G::State) -> Vec<CardSet>) 
 }
 
 fn can_be_chosen_and_saved<G: Game>(position: &Position<'_, G>, guess: &World<G>) {
-    let (hands, game) = (guess.hands(), Match::from_world(*guess, 3));
+    let hands = guess.hands();
+    let game = Match::from_world(*guess, 3);
     let (_, deck) = game.hands().next().unwrap();
-    let is_undealt = |card: &Card| position.unseen().contains(*card) && !hands.iter().any(|hand| hand.contains(*card));
+    let is_undealt = |card: &Card| {
+        position.unseen().contains(*card) && !hands.iter().any(|hand| hand.contains(*card))
+    };
     let undealt: Vec<Card> = deck.iter().copied().filter(is_undealt).collect();
     let chosen = Match::from_world(position.world(&hands, &undealt).unwrap(), 3);
     assert_eq!(chosen.to_log(&[]), game.to_log(&[]));
@@ -57,11 +60,17 @@ fn can_be_chosen_and_saved<G: Game>(position: &Position<'_, G>, guess: &World<G>
 }
 
 fn pishti_conforms<const SEATS: usize>() {
-    for rules in
-        ["", "face_down=taker,opening_jack=redeal", "face_down=open,jack_on_single=true,last_card_pishti=false"]
-    {
+    for rules in [
+        "",
+        "face_down=taker,opening_jack=redeal",
+        "face_down=open,jack_on_single=true,last_card_pishti=false",
+    ] {
         conforms::<PishtiFor<SEATS>>(rules, |state| {
-            [&state.hands[..], &[state.table.shown, state.face_down, state.stock().iter().collect()]].concat()
+            [
+                &state.hands[..],
+                &[state.table.shown, state.face_down, state.stock().iter().collect()],
+            ]
+            .concat()
         });
     }
 }
@@ -78,18 +87,23 @@ fn pishti_in_partnerships_conforms() {
 
 /// The fast paths against the plain rules, at every turn.
 fn scores_plainly<const SEATS: usize>() {
-    let rule_sets = ["", "face_down=taker,last_card_pishti=false", "face_down=open,jack_on_single=true"];
+    let rule_sets =
+        ["", "face_down=taker,last_card_pishti=false", "face_down=open,jack_on_single=true"];
     for (rules, seed) in rule_sets.into_iter().cycle().zip(0..150) {
         let mut last_take = None;
         random_game::<PishtiFor<SEATS>>(rules, 1, seed, |hand| {
-            let (position, table) = (hand.position_of(0), &hand.state.table);
+            let position = hand.position_of(0);
+            let table = &hand.state.table;
             if let Some(points) = hand.points() {
                 return assert_eq!(hand.taken().map(|taken| taken.points), points[..2]);
             }
             if table.pile.cards() == 0 {
                 last_take = Some((position.to_move().unwrap() + SEATS - 1) % SEATS);
             }
-            assert_eq!((position.last_taker(), hand.pile().len() as u32), (last_take, table.pile.cards()));
+            assert_eq!(
+                (position.last_taker(), hand.pile().len() as u32),
+                (last_take, table.pile.cards())
+            );
             assert!(hand.pile().ends_with(&position.pile()));
             for (side, taken) in hand.taken().into_iter().enumerate() {
                 let haul = table.taken[side ^ table.mover()].revealed(hand.face_down());
@@ -125,27 +139,36 @@ fn chances_come_true<G: Game>(games: u64) {
     // For each fifth of the scale: the cases, their chances and their wins.
     let mut bins = [[0.0; 3]; 5];
     for deal in 0..games {
-        let (mut game, mut chances) = (Match::<G>::game(1, deal).forgetful(), Vec::new());
+        let mut game = Match::<G>::game(1, deal).forgetful();
+        let mut chances = Vec::new();
         let mut rngs = std::array::from_fn(|seat| game.stream(seat, 0));
         loop {
             let world = game.world_mut();
             counter.play_hands(&mut [(&mut world.state, &mut rngs)], &vec![&*counter; G::SEATS]);
             let report = Goal::new::<G>(world.stakes).for_report::<G>();
-            let chance = report.map(|goal| goal.rewards::<G>(&world.state).map(|reward| goal.on_scale(reward.into())));
+            let chance = report.map(|goal| {
+                goal.rewards::<G>(&world.state).map(|reward| goal.on_scale(reward.into()))
+            });
             if !game.next_hand() {
                 assert!(chance.is_none_or(|chance| chance[game.winner().unwrap()] == 1.0));
                 break;
             }
             chances.extend(chance);
         }
-        for (side, &chance) in chances.iter().flat_map(|chances| chances[..G::SIDES].iter().enumerate()) {
+        for (side, &chance) in
+            chances.iter().flat_map(|chances| chances[..G::SIDES].iter().enumerate())
+        {
             let bin = &mut bins[((5.0 * chance) as usize).min(4)];
             *bin = [bin[0] + 1.0, bin[1] + chance, bin[2] + f64::from(game.winner() == Some(side))];
         }
     }
     let shares = bins.map(|[cases, chances, wins]| [chances / cases, wins / cases]);
     println!("{}: foretold and won {shares:.3?}", G::NAME);
-    assert!(shares.iter().all(|[foretold, won]| (foretold - won).abs() < 0.035), "{}: {shares:?}", G::NAME);
+    assert!(
+        shares.iter().all(|[foretold, won]| (foretold - won).abs() < 0.035),
+        "{}: {shares:?}",
+        G::NAME
+    );
 }
 
 #[test]
@@ -175,8 +198,9 @@ fn neighbouring_deals_and_hands_have_unrelated_decks() {
 fn the_decks_and_streams_of_a_seed_never_change() {
     fn hash<G: Game>(rules: &str) -> String {
         let mut text = String::new();
-        for (seed, deal) in
-            [1, 2, u64::MAX].into_iter().flat_map(|seed| (0..40).map(move |deal| (seed, deal * deal * 1001)))
+        for (seed, deal) in [1, 2, u64::MAX]
+            .into_iter()
+            .flat_map(|seed| (0..40).map(move |deal| (seed, deal * deal * 1001)))
         {
             let streams = Streams::new::<G>(seed);
             let decks = [0, 7].map(|hand| deck::<G>(rules, seed, deal, hand));
@@ -184,6 +208,14 @@ fn the_decks_and_streams_of_a_seed_never_change() {
         }
         crate::testing::short_hash(&text)
     }
-    let hashes = [hash::<Pishti>(""), hash::<Pishti>("opening_jack=redeal"), hash::<Pits>(""), hash::<PishtiTeams>("")];
-    assert_eq!(hashes, ["b2faa7ba1b2c190f", "d24f4ed85c660d2b", "9c64ba43d48113d9", "3f3825227adc5e83"]);
+    let hashes = [
+        hash::<Pishti>(""),
+        hash::<Pishti>("opening_jack=redeal"),
+        hash::<Pits>(""),
+        hash::<PishtiTeams>(""),
+    ];
+    assert_eq!(
+        hashes,
+        ["b2faa7ba1b2c190f", "d24f4ed85c660d2b", "9c64ba43d48113d9", "3f3825227adc5e83"]
+    );
 }

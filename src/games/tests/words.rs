@@ -14,9 +14,8 @@ fn meant<G: Game>(position: &PositionBuf<G>, text: &str) -> String {
 }
 
 fn pishti(hand: &str, table: &str, moves: &str) -> PositionBuf<Pishti> {
-    format!(r#"{{"game":"pishti","seat":0,"dealer":1,"hand":"{hand}","table":"{table}","moves":[{moves}]}}"#)
-        .parse()
-        .unwrap()
+    let cards = format!(r#""hand":"{hand}","table":"{table}","moves":[{moves}]"#);
+    format!(r#"{{"game":"pishti","seat":0,"dealer":1,{cards}}}"#).parse().unwrap()
 }
 
 fn pits_lead(hand: &str) -> PositionBuf<Pits> {
@@ -25,9 +24,15 @@ fn pits_lead(hand: &str) -> PositionBuf<Pits> {
 
 #[test]
 fn cards_are_read_however_a_player_types_them() {
-    for text in
-        ["Td Qh", "♦10 ♥Q", "10♦ q♥\u{fe0f}", "♦ 10, ♥ Q", "10 ♦ Q ♥", "ten of diamonds Queen of Hearts", "tdqh"]
-    {
+    for text in [
+        "Td Qh",
+        "♦10 ♥Q",
+        "10♦ q♥\u{fe0f}",
+        "♦ 10, ♥ Q",
+        "10 ♦ Q ♥",
+        "ten of diamonds Queen of Hearts",
+        "tdqh",
+    ] {
         assert_eq!(spaced(typed_cards(text).unwrap()), "Td Qh", "{text}");
     }
     assert_eq!(spaced(typed_cards("red joker, xb as").unwrap()), "Xr Xb As");
@@ -39,7 +44,9 @@ fn cards_are_read_however_a_player_types_them() {
 #[test]
 fn ranks_alone_mean_every_legal_move_that_has_them() {
     let position = pishti("2c 2d 3c Kc", "3d", "");
-    for (text, moves) in [("k", "Kc"), ("three", "3c"), ("2", "2c | 2d"), ("9", "there is no nine to play")] {
+    for (text, moves) in
+        [("k", "Kc"), ("three", "3c"), ("2", "2c | 2d"), ("9", "there is no nine to play")]
+    {
         assert_eq!(meant(&position, text), moves);
     }
     let position = pits_lead("5c 5d 8c 9d Th Jc Qs Kc As Xb");
@@ -68,7 +75,10 @@ fn suits_matter_where_they_score_or_make_a_run() {
     let position = pishti("2c 2d Kc Kd", "3d", "");
     assert_eq!(["2", "k"].map(|text| alike(&position, text)), [false, true]);
     let position = pits_lead("5c 5d 6c 7c Jc Jd Kh As 2c 2d");
-    assert_eq!(["5", "j", "2", "5 6 7"].map(|text| alike(&position, text)), [false, true, true, false]);
+    assert_eq!(
+        ["5", "j", "2", "5 6 7"].map(|text| alike(&position, text)),
+        [false, true, true, false]
+    );
 }
 
 #[test]
@@ -83,12 +93,18 @@ fn a_decision_in_pishti_has_the_kind_that_explains_it() {
         ["matches", "matches left", "matches left"]
     );
     let position = pishti("3c 4h Jc Kc", "9d", "");
-    assert_eq!(["3c 4h", "Jc 4h", "4h Jc"].map(|moves| kind(&position, moves)), ["discards", "jacks", "jacks"]);
+    assert_eq!(
+        ["3c 4h", "Jc 4h", "4h Jc"].map(|moves| kind(&position, moves)),
+        ["discards", "jacks", "jacks"]
+    );
     assert_eq!(kind(&pishti("3c 4h Kc", "9d", r#""5c","5d""#), "3c 4h"), "leads");
 }
 
 #[test]
 fn the_cards_seen_are_counted_by_rank() {
     let text = cards_seen(&pishti("3c 4h Kc", "9d", r#""5c","5d""#).position(), &[]);
-    assert_eq!(text, "Seen: 5c 5d 9d\nRank:    A 2 3 4 5 6 7 8 9 T J Q K\nUnseen:  4 4 3 3 2 4 4 4 3 4 4 4 3");
+    assert_eq!(
+        text,
+        "Seen: 5c 5d 9d\nRank:    A 2 3 4 5 6 7 8 9 T J Q K\nUnseen:  4 4 3 3 2 4 4 4 3 4 4 4 3"
+    );
 }

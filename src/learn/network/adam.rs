@@ -39,9 +39,9 @@ impl<const FIRST: usize, const SECOND: usize> Learner<FIRST, SECOND> {
         }
     }
 
-    /// One step down the gradient of a batch. `work(chunk, network, gradient)` adds the gradient of one of
-    /// the batch's `chunks`, on any thread of the current pool. They are summed in order, so the number of
-    /// threads changes no bit. Returns what each call returned.
+    /// One step down the gradient of a batch. `work(chunk, network, gradient)` adds the gradient of
+    /// one of the batch's `chunks`, on any thread of the current pool. They are summed in order, so
+    /// the number of threads changes no bit. Returns what each call returned.
     pub(crate) fn update<T: Send>(
         &mut self,
         chunks: usize,
@@ -56,7 +56,10 @@ impl<const FIRST: usize, const SECOND: usize> Learner<FIRST, SECOND> {
     }
 
     /// The first half of [`Self::update`]: the network, and a gradient to add to for each chunk.
-    pub(crate) fn batch(&mut self, chunks: usize) -> (&Network<FIRST, SECOND>, &mut [Network<FIRST, SECOND>]) {
+    pub(crate) fn batch(
+        &mut self,
+        chunks: usize,
+    ) -> (&Network<FIRST, SECOND>, &mut [Network<FIRST, SECOND>]) {
         self.gradients.resize_with(chunks.max(1), || self.network.zeroed());
         (&self.network, &mut self.gradients[..chunks])
     }
@@ -90,7 +93,10 @@ fn flushed(moment: f32) -> f32 {
 }
 
 #[apply(multiversioned)]
-fn step<const FIRST: usize, const SECOND: usize>(learner: &mut Learner<FIRST, SECOND>, learning_rate: f32) {
+fn step<const FIRST: usize, const SECOND: usize>(
+    learner: &mut Learner<FIRST, SECOND>,
+    learning_rate: f32,
+) {
     let Some((total, others)) = learner.gradients.split_first_mut() else { return };
     for other in others {
         for (sums, terms) in total.rows_mut().zip(other.rows_mut()) {
@@ -103,8 +109,12 @@ fn step<const FIRST: usize, const SECOND: usize>(learner: &mut Learner<FIRST, SE
     let step_size = learning_rate * (1.0 - learner.powers[1]).sqrt() / (1.0 - learner.powers[0]);
     let kept = 1.0 - learning_rate * learner.weight_decay;
     let moments = learner.first_moment.rows_mut().zip(learner.second_moment.rows_mut());
-    for ((weights, gradient), (first, second)) in learner.network.rows_mut().zip(total.rows_mut()).zip(moments) {
-        for ((weight, derivative), (m, v)) in weights.iter_mut().zip(gradient).zip(first.iter_mut().zip(second)) {
+    for ((weights, gradient), (first, second)) in
+        learner.network.rows_mut().zip(total.rows_mut()).zip(moments)
+    {
+        for ((weight, derivative), (m, v)) in
+            weights.iter_mut().zip(gradient).zip(first.iter_mut().zip(second))
+        {
             let derivative = std::mem::take(derivative);
             *m = flushed(BETA1 * *m + (1.0 - BETA1) * derivative);
             *v = flushed(BETA2 * *v + (1.0 - BETA2) * (derivative * derivative));

@@ -90,7 +90,8 @@ impl Weights {
     }
 
     pub(crate) fn insert_numbers(&mut self, name: &str, values: &[f32]) {
-        self.tensors.insert(name.into(), Tensor { shape: vec![values.len()], values: values.to_vec() });
+        self.tensors
+            .insert(name.into(), Tensor { shape: vec![values.len()], values: values.to_vec() });
     }
 
     /// The network called `name`, which must have these sizes.
@@ -136,14 +137,19 @@ impl Weights {
     pub(crate) fn positive(&self, name: &str) -> Result<f32> {
         match self.numbers(name, &[1])?[0] {
             number @ 1e-6..=LARGEST_WEIGHT => Ok(number),
-            number => refuse!("{}: `{name}` is {number}, and not from 0.000001 to {LARGEST_WEIGHT}", self.source),
+            number => refuse!(
+                "{}: `{name}` is {number}, and not from 0.000001 to {LARGEST_WEIGHT}",
+                self.source
+            ),
         }
     }
 
     pub(crate) fn numbers(&self, name: &str, shape: &[usize]) -> Result<&[f32]> {
         match self.tensors.get(name) {
             Some(tensor) if tensor.shape == shape => Ok(&tensor.values),
-            Some(tensor) => refuse!("{}: `{name}` has the shape {:?}, not {shape:?}", self.source, tensor.shape),
+            Some(tensor) => {
+                refuse!("{}: `{name}` has the shape {:?}, not {shape:?}", self.source, tensor.shape)
+            }
             None => refuse!("{}: there is no tensor `{name}`", self.source),
         }
     }
@@ -160,13 +166,19 @@ impl Weights {
 
     /// The file. Equal weights give equal bytes.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let header = Header { format: FORMAT, metadata: self.metadata.clone(), sha256: self.checksum() };
+        let header =
+            Header { format: FORMAT, metadata: self.metadata.clone(), sha256: self.checksum() };
         let header = serde_json::to_string(&header).expect("metadata is plain data");
         let data: Vec<Vec<u8>> = self.tensors.values().map(Tensor::bytes).collect();
         let views = self.tensors.iter().zip(&data).map(|((name, tensor), data)| {
-            (name, TensorView::new(Dtype::F32, tensor.shape.clone(), data).expect("a tensor fills its shape"))
+            (
+                name,
+                TensorView::new(Dtype::F32, tensor.shape.clone(), data)
+                    .expect("a tensor fills its shape"),
+            )
         });
-        safetensors::serialize(views, Some(HashMap::from([(KEY.to_owned(), header)]))).expect("the tensors are valid")
+        safetensors::serialize(views, Some(HashMap::from([(KEY.to_owned(), header)])))
+            .expect("the tensors are valid")
     }
 
     /// Reads a file that must be for this version of this game's features.
@@ -181,7 +193,12 @@ impl Weights {
     }
 
     /// As [`Self::read`]. Errors call the file `source`.
-    pub(crate) fn from_bytes(bytes: &[u8], source: &str, game: &str, features: u32) -> Result<Self> {
+    pub(crate) fn from_bytes(
+        bytes: &[u8],
+        source: &str,
+        game: &str,
+        features: u32,
+    ) -> Result<Self> {
         let weights = Self::parse(bytes, source).map_err(|error| error.at(source))?;
         let found = &weights.metadata;
         if found.game != game {
@@ -189,8 +206,8 @@ impl Weights {
         }
         if found.features != features {
             refuse!(
-                "{source}: these weights are for version {} of the features, and this cardlab has version {features}\n\
-                 To make them again: {}",
+                "{source}: these weights are for version {} of the features, and this cardlab has \
+                 version {features}\nTo make them again: {}",
                 found.features,
                 found.command
             );
@@ -202,7 +219,8 @@ impl Weights {
         if bytes.len() as u64 > MOST_MEGABYTES << 20 {
             refuse!("a file of weights has {MOST_MEGABYTES} MB at most");
         }
-        let unreadable = |cause| Error::bad_input(format!("this is not a whole safetensors file ({cause})"));
+        let unreadable =
+            |cause| Error::bad_input(format!("this is not a whole safetensors file ({cause})"));
         let (_, layout) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
         let Some(header) = layout.metadata().as_ref().and_then(|metadata| metadata.get(KEY)) else {
             refuse!("`cardlab train` did not make this file: its metadata has no `{KEY}`");
@@ -214,9 +232,11 @@ impl Weights {
         }
         let header = Header::deserialize(header).map_err(damaged)?;
 
-        let mut weights = Self { metadata: header.metadata, source: source.into(), tensors: BTreeMap::new() };
+        let mut weights =
+            Self { metadata: header.metadata, source: source.into(), tensors: BTreeMap::new() };
         for (name, view) in SafeTensors::deserialize(bytes).map_err(unreadable)?.iter() {
-            let values: Vec<f32> = view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+            let values: Vec<f32> =
+                view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
             if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
                 refuse!("`{name}` holds something other than finite 32-bit floats");
             }
@@ -231,6 +251,7 @@ impl Weights {
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
+    let read = File::open(path)
+        .and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes));
     read.map_err(|cause| Error::unreadable(path, &cause)).and(Ok(bytes))
 }

@@ -1,9 +1,10 @@
-//! The one kind of network that every game uses: inputs that are on or off, two rectified hidden layers,
-//! and linear outputs.
+//! The one kind of network that every game uses: inputs that are on or off, two rectified hidden
+//! layers, and linear outputs.
 //!
 //! Each sum is taken in an order that the code fixes, and no product is fused with a sum, so every
-//! processor gives the same bits. All is inlined, to take the instructions of a `multiversioned` caller.
-//! Loops count by index, since in a test build `zip` stays a call, which hides the length of a row.
+//! processor gives the same bits. All is inlined, to take the instructions of a `multiversioned`
+//! caller. Loops count by index, since in a test build `zip` stays a call, which hides the length
+//! of a row.
 
 mod adam;
 mod file;
@@ -63,12 +64,16 @@ impl<const N: usize> Row<N> {
         self
     }
 
-    /// A bit for each of the 64 units from `start` that is above zero. Most are not, and can be skipped.
+    /// A bit for each of the 64 units from `start` that is above zero. Most are not, and can be
+    /// skipped.
     #[inline(always)]
     fn active(&self, start: usize) -> u64 {
         let mut bits = 0;
-        for (index, &units) in self.0[start..N.min(start + 64)].as_chunks::<LANES>().0.iter().enumerate() {
-            bits |= u64::from(f32x8::from(units).simd_gt(f32x8::ZERO).to_bitmask()) << (LANES * index);
+        for (index, &units) in
+            self.0[start..N.min(start + 64)].as_chunks::<LANES>().0.iter().enumerate()
+        {
+            bits |=
+                u64::from(f32x8::from(units).simd_gt(f32x8::ZERO).to_bitmask()) << (LANES * index);
         }
         bits
     }
@@ -82,20 +87,22 @@ pub(crate) struct Activations<const FIRST: usize, const SECOND: usize> {
     second: Row<SECOND>,
 }
 
-/// `FIRST`, a multiple of 32, and `SECOND`, a multiple of 8 up to 64, are the widths of the hidden layers. The
-/// first has no bias, since any group of one-hot inputs is one. A gradient has this type too.
+/// `FIRST`, a multiple of 32, and `SECOND`, a multiple of 8 up to 64, are the widths of the hidden
+/// layers. The first has no bias, since any group of one-hot inputs is one. A gradient has this
+/// type too.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Network<const FIRST: usize, const SECOND: usize> {
     /// What each input adds to the first layer.
     inputs: Vec<Row<FIRST>>,
     /// What each unit of the first layer adds to the second, and then the second's bias.
     hidden: Vec<Row<SECOND>>,
-    /// `hidden` by the units of the second layer, so that a backward pass adds rows and takes no dot product.
+    /// `hidden` by the units of the second layer, so that a backward pass adds rows and takes no
+    /// dot product.
     transposed: Vec<Row<FIRST>>,
     outputs: Vec<Row<SECOND>>,
     output_bias: Vec<f32>,
-    /// Whether the first layer's units are squared once they are rectified. That gives the product of any two
-    /// inputs, which plain rectifiers are slow to learn.
+    /// Whether the first layer's units are squared once they are rectified. That gives the product
+    /// of any two inputs, which plain rectifiers are slow to learn.
     is_squared: bool,
 }
 
@@ -119,7 +126,9 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
             row.fill_with(|| (2.0 * rng.fraction() - 1.0) as f32 * bound);
         };
         network.inputs.iter_mut().for_each(|row| fill(&mut row.0, 0.1));
-        network.hidden[..FIRST].iter_mut().for_each(|row| fill(&mut row.0, (6.0 / FIRST as f32).sqrt()));
+        network.hidden[..FIRST]
+            .iter_mut()
+            .for_each(|row| fill(&mut row.0, (6.0 / FIRST as f32).sqrt()));
         network.outputs.iter_mut().for_each(|row| fill(&mut row.0, (1.0 / SECOND as f32).sqrt()));
         network.transpose();
         network
@@ -145,7 +154,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         self.inputs[inputs].fill(Row::ZERO);
     }
 
-    /// The first layer's `sum` with the inputs `on` added. Moves can share the sum of their position.
+    /// The first layer's `sum` with the inputs `on` added. Moves can share the sum of their
+    /// position.
     #[inline(always)]
     pub(crate) fn sum(&self, mut sum: Row<FIRST>, on: &[u16]) -> Row<FIRST> {
         for &input in on {
@@ -167,7 +177,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
     #[inline(always)]
     pub(crate) fn forward(&self, first: Row<FIRST>) -> Activations<FIRST, SECOND> {
         let hidden = &self.hidden[..=FIRST];
-        let (mut second, units) = (hidden[FIRST], self.units(&first));
+        let mut second = hidden[FIRST];
+        let units = self.units(&first);
         for start in (0..FIRST).step_by(64) {
             let mut active = first.active(start);
             while active != 0 {
@@ -185,8 +196,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         self.outputs[output].dot(&activations.second) + self.output_bias[output]
     }
 
-    /// Backpropagates the loss's gradient by some outputs into `gradient`, as far as the first layer. Returns
-    /// the gradient by that layer's sum, for [`Self::add_to_inputs`].
+    /// Backpropagates the loss's gradient by some outputs into `gradient`, as far as the first
+    /// layer. Returns the gradient by that layer's sum, for [`Self::add_to_inputs`].
     #[inline(always)]
     pub(crate) fn backward(
         &self,
@@ -206,7 +217,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         }
         // Without this barrier the compiler splits the row into single floats.
         let by_second = *std::hint::black_box(&by_second);
-        let (by_hidden, units) = (&mut gradient.hidden[..=FIRST], self.units(first));
+        let by_hidden = &mut gradient.hidden[..=FIRST];
+        let units = self.units(first);
         by_hidden[FIRST].add(&by_second);
         for start in (0..FIRST).step_by(64) {
             let mut active = first.active(start);
@@ -232,7 +244,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         by_first
     }
 
-    /// Ends a backward pass, on the gradient: each input that was `on` gets the first layer's gradient, `delta`.
+    /// Ends a backward pass, on the gradient: each input that was `on` gets the first layer's
+    /// gradient, `delta`.
     #[inline(always)]
     pub(crate) fn add_to_inputs(&mut self, on: &[u16], delta: &Row<FIRST>) {
         for &input in on {
@@ -250,7 +263,11 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
     #[inline(always)]
     fn rows_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
         let second = self.hidden.iter_mut().chain(&mut self.outputs).map(|row| &mut row.0[..]);
-        self.inputs.iter_mut().map(|row| &mut row.0[..]).chain(second).chain([&mut self.output_bias[..]])
+        self.inputs
+            .iter_mut()
+            .map(|row| &mut row.0[..])
+            .chain(second)
+            .chain([&mut self.output_bias[..]])
     }
 
     /// The name and shape of each tensor in a file.

@@ -21,7 +21,8 @@ fn descend(network: &Small, on: &[u16], target: f32, gradient: &mut Small) -> f3
 /// Trains on exclusive or, one case to a chunk, and returns the last loss.
 fn train(learner: &mut Learner<96, 16>, updates: usize) -> f32 {
     let case = |case: usize, network: &Small, gradient: &mut Small| {
-        let (left, right) = (case as u16 / 2, case as u16 % 2);
+        let left = case as u16 / 2;
+        let right = case as u16 % 2;
         descend(network, &[left, 2 + right], f32::from(left ^ right), gradient)
     };
     (0..updates).fold(0.0, |_, _| learner.update(4, 0.01, case).iter().sum())
@@ -32,7 +33,8 @@ fn learner() -> Learner<96, 16> {
 }
 
 fn stored(learner: &Learner<96, 16>) -> Weights {
-    let mut weights = Weights::new(Metadata { game: "pits".into(), features: 3, ..Metadata::default() });
+    let mut weights =
+        Weights::new(Metadata { game: "pits".into(), features: 3, ..Metadata::default() });
     learner.save("policy", &mut weights);
     weights
 }
@@ -58,7 +60,10 @@ fn assert_true_gradient(network: &Small) {
             *nudged.rows_mut().flatten().nth(index).unwrap() += nudge;
             ((evaluate(&nudged, &[0, 3]) - 1.0).powi(2) / 2.0 - loss) / nudge
         });
-        assert!(measured.iter().any(|side| (side - delta).abs() < 5e-3), "{index}: {measured:?} against {delta}");
+        assert!(
+            measured.iter().any(|side| (side - delta).abs() < 5e-3),
+            "{index}: {measured:?} against {delta}"
+        );
         moved += usize::from(delta.abs() > 1e-2);
     }
     assert!(moved > 100, "{moved}");
@@ -74,7 +79,10 @@ fn vector_instructions_change_no_bit() {
     for on in [&[0, 2][..], &[1, 3], &[0, 1, 2, 3]] {
         let [mut by_vectors, mut portably] = [Small::zero(4, 2), Small::zero(4, 2)];
         let portable = [evaluate(&network, on), descend(&network, on, 1.0, &mut portably)];
-        assert_eq!(fast(&network, on, &mut by_vectors).map(f32::to_bits), portable.map(f32::to_bits));
+        assert_eq!(
+            fast(&network, on, &mut by_vectors).map(f32::to_bits),
+            portable.map(f32::to_bits)
+        );
         assert!(by_vectors == portably && portably != Small::zero(4, 2));
     }
 }
@@ -82,10 +90,13 @@ fn vector_instructions_change_no_bit() {
 #[test]
 fn training_gives_the_same_bytes_on_any_threads_and_after_a_restore() {
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let (mut whole, mut first_half, mut second_half) = (learner(), learner(), learner());
+    let mut whole = learner();
+    let mut first_half = learner();
+    let mut second_half = learner();
     assert!(pool(1).install(|| train(&mut whole, 200)) < 1e-4);
     pool(3).install(|| train(&mut first_half, 100));
-    let checkpoint = Weights::from_bytes(&stored(&first_half).to_bytes(), "checkpoint", "pits", 3).unwrap();
+    let checkpoint =
+        Weights::from_bytes(&stored(&first_half).to_bytes(), "checkpoint", "pits", 3).unwrap();
     second_half.restore("policy", &checkpoint).unwrap();
     pool(2).install(|| train(&mut second_half, 100));
     assert!(stored(&whole).to_bytes() == stored(&second_half).to_bytes());
@@ -96,7 +107,10 @@ fn a_wrong_or_damaged_file_is_refused_by_name() {
     let bytes = stored(&learner()).to_bytes();
     let refusal = |bytes: &[u8], game, features, inputs| {
         let weights = Weights::from_bytes(bytes, "mine.safetensors", game, features);
-        let error = weights.and_then(|weights| weights.network::<96, 16>("policy", inputs, 2)).unwrap_err().to_string();
+        let error = weights
+            .and_then(|weights| weights.network::<96, 16>("policy", inputs, 2))
+            .unwrap_err()
+            .to_string();
         assert!(error.starts_with("mine.safetensors: "), "{error}");
         error
     };

@@ -27,20 +27,31 @@ fn plot_file(name: &str) -> String {
 
 /// Every file that [`report_files`] may make for this experiment.
 pub(crate) fn report_file_names(experiment: &Experiment) -> Vec<String> {
-    figures::names(experiment).iter().map(|name| plot_file(name)).chain([LATEX, REPORT].map(String::from)).collect()
+    figures::names(experiment)
+        .iter()
+        .map(|name| plot_file(name))
+        .chain([LATEX, REPORT].map(String::from))
+        .collect()
 }
 
 /// Each file's name and text.
 pub(crate) fn report_files(results: &Results) -> Vec<(String, String)> {
-    let (figures, latex) = (figures(results), latex::table(results));
+    let figures = figures(results);
+    let latex = latex::table(results);
     let page = page(results, &figures, &latex).into_string();
-    let plots = figures.into_iter().map(|figure| (plot_file(&figure.name), figure.drawing.svg.into_string()));
+    let plots = figures
+        .into_iter()
+        .map(|figure| (plot_file(&figure.name), figure.drawing.svg.into_string()));
     plots.chain([(LATEX.to_owned(), latex), (REPORT.to_owned(), page)]).collect()
 }
 
 fn page(results: &Results, figures: &[Figure], latex: &str) -> Markup {
     let experiment = &results.experiment;
-    let title = if experiment.description.is_empty() { results.heading() } else { experiment.description.clone() };
+    let title = if experiment.description.is_empty() {
+        results.heading()
+    } else {
+        experiment.description.clone()
+    };
     let mut statements = results.statements().into_iter();
     let mut figures = figures.iter();
     html! {
@@ -55,9 +66,14 @@ fn page(results: &Results, figures: &[Figure], latex: &str) -> Markup {
             }
             body {
                 @if !experiment.description.is_empty() { p.question { (experiment.description) } }
-                @if let Some(answer) = statements.next() { h1 { (answer.claim) "." } (grounds(&answer)) }
+                @if let Some(answer) = statements.next() {
+                    h1 { (answer.claim) "." } (grounds(&answer))
+                }
                 @for caveat in results.caveats() { p.caveat { (results.caveat(&caveat)) } }
-                p.note { (results.heading()) ". Intervals are 95%, and treat a deal with all its rotations as one sample." }
+                p.note {
+                    (results.heading()) ". Intervals are 95%, and treat a deal with all its \
+                     rotations as one sample."
+                }
                 @if let Some(first) = figures.next() { (section(first)) }
                 @for statement in statements { h2 { (statement.claim) "." } (grounds(&statement)) }
                 @for figure in figures { (section(figure)) }
@@ -82,7 +98,8 @@ fn commands(results: &Results) -> Markup {
             pre { (experiment.command()) }
         } @else {
             p {
-                "No command can play this run again, since an agent was passed from Python as an object. Repeat that "
+                "No command can play this run again, since an agent was passed from Python as an \
+                 object. Repeat that "
                 "call with another folder, or name the agent as py:MODULE.FACTORY."
             }
         }
@@ -103,12 +120,22 @@ fn section(Figure { drawing, .. }: &Figure) -> Markup {
 
 fn agent_listing(results: &Results) -> Listing {
     let rows = results.experiment.everyone().enumerate().map(|(index, agent)| {
-        let times = results.timing.get(index).map_or([None; 2], |row| [row.cpu_per_decision, row.wall_per_decision]);
-        let [cpu, wall] = times.map(|time| time.map_or("-".to_owned(), |time| format!("{:.2}", stored(time))));
+        let times = results
+            .timing
+            .get(index)
+            .map_or([None; 2], |row| [row.cpu_per_decision, row.wall_per_decision]);
+        let [cpu, wall] =
+            times.map(|time| time.map_or("-".to_owned(), |time| format!("{:.2}", stored(time))));
         let revision = agent.revision.map_or("-".to_owned(), |revision| revision.to_string());
-        [agent.shown(), format!("{} {}", agent.name, agent.arguments().replace(',', ", ")), revision, cpu, wall]
-            .map(Printed::from)
-            .into()
+        [
+            agent.shown(),
+            format!("{} {}", agent.name, agent.arguments().replace(',', ", ")),
+            revision,
+            cpu,
+            wall,
+        ]
+        .map(Printed::from)
+        .into()
     });
     let header = vec!["agent", "name and parameters", "revision", "CPU µs a decision", "wall µs"];
     Listing { title: "Agents", header, text_columns: 2, rows: rows.collect() }
@@ -120,11 +147,21 @@ fn table(Listing { title, header, text_columns, rows }: &Listing) -> Markup {
         details open[rows.len() <= OPEN_ROWS] {
             summary { (title) }
             table.wide[header.len() > NARROW_COLUMNS] style=(shares) {
-                thead { tr { @for (column, cell) in header.iter().enumerate() { th.number[column >= *text_columns] { (cell) } } } }
+                thead {
+                    tr {
+                        @for (column, cell) in header.iter().enumerate() {
+                            th.number[column >= *text_columns] { (cell) }
+                        }
+                    }
+                }
                 @for row in rows {
                     tr {
                         @for (column, Printed { text, interval }) in row.iter().enumerate() {
-                            td.number[column >= *text_columns] { (text) @if let Some(interval) = interval { " " small { (interval) } } }
+                            td.number[column >= *text_columns] {
+                                (text) @if let Some(interval) = interval {
+                                    " " small { (interval) }
+                                }
+                            }
                         }
                     }
                 }

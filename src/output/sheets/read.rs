@@ -1,18 +1,21 @@
-//! From a finished run's CSV files back to rows, since its folder holds no tallies. This is the only
-//! place that parses them, and whatever is missing or malformed is an error here.
+//! From a finished run's CSV files back to rows, since its folder holds no tallies. This is the
+//! only place that parses them, and whatever is missing or malformed is an error here.
 
 use std::{collections::HashMap, path::Path};
 
 use csv::StringRecord;
 
 use super::{
-    COMPARISONS, DECISIONS, DETAIL, DETAILS, DIFFERENCE, MARGINS, RATINGS, SEATS, SPRT, SUMMARY, TIMING, sheet_names,
-    with_ends,
+    COMPARISONS, DECISIONS, DETAIL, DETAILS, DIFFERENCE, MARGINS, RATINGS, SEATS, SPRT, SUMMARY,
+    TIMING, sheet_names, with_ends,
 };
 use crate::{
     error::{Error, Result, refuse},
     experiment::{Experiment, Schedule},
-    results::{ComparisonRow, DetailRow, MarginRow, Meeting, Results, Score, SeatRow, SprtRow, SummaryRow, TimingRow},
+    results::{
+        ComparisonRow, DetailRow, MarginRow, Meeting, Results, Score, SeatRow, SprtRow, SummaryRow,
+        TimingRow,
+    },
     stats::{Estimate, Pentanomial},
     text::{counted, quoted, read_text},
 };
@@ -26,8 +29,10 @@ impl Results {
     pub(crate) fn load(experiment: &Experiment, folder: &Path) -> Result<Self> {
         let schedule = &Schedule::new(experiment);
         let labels = experiment.everyone().map(|agent| agent.label.as_str()).zip(0..).collect();
-        let source = SheetFile { experiment, schedule, folder, labels, names: sheet_names(experiment) };
-        let (agents, sides) = (source.labels.len(), experiment.game.sides());
+        let source =
+            SheetFile { experiment, schedule, folder, labels, names: sheet_names(experiment) };
+        let agents = source.labels.len();
+        let sides = experiment.game.sides();
         let meetings: usize = schedule.tables.iter().map(|table| table.reported).sum();
         let details = schedule.measures.iter().filter(|measure| measure.detail.is_some()).count();
         let candidates = experiment.agents.len();
@@ -36,8 +41,9 @@ impl Results {
             experiment: experiment.clone(),
             summary: source.read(SUMMARY, Some(meetings), |row| row.summary())?,
             seats: source.read(SEATS, Some(meetings * sides), |row| row.seat())?,
-            ratings: source
-                .read(RATINGS, Some(experiment.entrants()), |row| row.in_order()?.estimate(with_ends("elo")))?,
+            ratings: source.read(RATINGS, Some(experiment.entrants()), |row| {
+                row.in_order()?.estimate(with_ends("elo"))
+            })?,
             comparisons: source.read(COMPARISONS, Some(comparisons), |row| row.comparison())?,
             margins: source.read(MARGINS, None, |row| row.margin())?,
             details: source.read(DETAILS, Some(meetings * details), |row| row.detail())?,
@@ -59,14 +65,25 @@ struct SheetFile<'a> {
 }
 
 impl SheetFile<'_> {
-    /// The rows of a file, if the experiment has that file. There must be `expected`, or else at least one.
-    fn read<T>(&self, name: &str, expected: Option<usize>, parse: fn(StoredRow) -> Result<T>) -> Result<Vec<T>> {
+    /// The rows of a file, if the experiment has that file. There must be `expected`, or else at
+    /// least one.
+    fn read<T>(
+        &self,
+        name: &str,
+        expected: Option<usize>,
+        parse: fn(StoredRow) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut rows = Vec::new();
         self.visit(name, expected, &mut |row| parse(row).map(|parsed| rows.push(parsed)))?;
         Ok(rows)
     }
 
-    fn visit(&self, name: &str, expected: Option<usize>, take: &mut dyn FnMut(StoredRow) -> Result<()>) -> Result<()> {
+    fn visit(
+        &self,
+        name: &str,
+        expected: Option<usize>,
+        take: &mut dyn FnMut(StoredRow) -> Result<()>,
+    ) -> Result<()> {
         if !self.names.contains(&name) {
             return Ok(());
         }
@@ -78,7 +95,12 @@ impl SheetFile<'_> {
             let header = &reader.headers().map_err(malformed)?.clone();
             let mut count = 0;
             for cells in reader.records() {
-                let row = StoredRow { source: self, header, cells: &cells.map_err(malformed)?, number: count };
+                let row = StoredRow {
+                    source: self,
+                    header,
+                    cells: &cells.map_err(malformed)?,
+                    number: count,
+                };
                 count += 1;
                 take(row).map_err(|why| why.at(format_args!("row {count}")))?;
             }
@@ -111,7 +133,8 @@ impl<'a> StoredRow<'a> {
 
     fn parsed<T>(self, column: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T> {
         let text = self.text(column)?;
-        parse(text).ok_or_else(|| Error::bad_input(format!("`{column}` cannot be {}", quoted(text))))
+        parse(text)
+            .ok_or_else(|| Error::bad_input(format!("`{column}` cannot be {}", quoted(text))))
     }
 
     fn count(self, column: &str) -> Result<u64> {
@@ -123,7 +146,9 @@ impl<'a> StoredRow<'a> {
     }
 
     fn number(self, column: &str) -> Result<f64> {
-        self.parsed(column, |text| text.parse().ok().filter(|number: &f64| number.abs() < FIGURE_LIMIT))
+        self.parsed(column, |text| {
+            text.parse().ok().filter(|number: &f64| number.abs() < FIGURE_LIMIT)
+        })
     }
 
     fn real(self, column: &str) -> Result<Option<f64>> {
@@ -137,7 +162,8 @@ impl<'a> StoredRow<'a> {
 
     fn estimate(self, columns: [impl AsRef<str>; 3]) -> Result<Option<Estimate>> {
         let [value, low, high] = columns.map(|column| self.real(column.as_ref()));
-        let (value, interval) = (value?, low?.zip(high?).map(Into::into));
+        let value = value?;
+        let interval = low?.zip(high?).map(Into::into);
         Ok(value.map(|value| Estimate { value, interval }))
     }
 
@@ -163,7 +189,8 @@ impl<'a> StoredRow<'a> {
     }
 
     fn score(self) -> Result<Score> {
-        let measures = self.source.schedule.measures.iter().filter(|measure| measure.detail.is_none());
+        let measures =
+            self.source.schedule.measures.iter().filter(|measure| measure.detail.is_none());
         Ok(Score {
             played: self.count("played")?,
             deals: self.count("deals")? / self.source.experiment.deals_per_sample(),
@@ -173,8 +200,14 @@ impl<'a> StoredRow<'a> {
             win_rate: self.estimate(with_ends("win_rate"))?,
             points: self.estimate(with_ends("points"))?,
             margin: self.estimate(with_ends("margin"))?,
-            aivat_margin: if self.source.experiment.aivat { self.estimate(with_ends("aivat_margin"))? } else { None },
-            measures: measures.map(|own| Ok((own.name.clone(), self.real(&own.name)?))).collect::<Result<_>>()?,
+            aivat_margin: if self.source.experiment.aivat {
+                self.estimate(with_ends("aivat_margin"))?
+            } else {
+                None
+            },
+            measures: measures
+                .map(|own| Ok((own.name.clone(), self.real(&own.name)?)))
+                .collect::<Result<_>>()?,
         })
     }
 }
@@ -206,14 +239,19 @@ impl StoredRow<'_> {
     }
 
     fn margin(self) -> Result<MarginRow> {
-        Ok(MarginRow { meeting: self.meeting()?, margin: self.number("margin")?, count: self.count("count")? })
+        Ok(MarginRow {
+            meeting: self.meeting()?,
+            margin: self.number("margin")?,
+            count: self.count("count")?,
+        })
     }
 
     fn detail(self) -> Result<DetailRow> {
         Ok(DetailRow {
             meeting: self.meeting()?,
-            detail: self
-                .parsed("measure", |name| self.source.schedule.measures.iter().find(|own| own.name == name)?.detail)?,
+            detail: self.parsed("measure", |name| {
+                self.source.schedule.measures.iter().find(|own| own.name == name)?.detail
+            })?,
             cases: self.count("cases")?,
             value: self.estimate(DETAIL)?,
         })
@@ -228,7 +266,9 @@ impl StoredRow<'_> {
             bounds: [self.number("elo0")?, self.number("elo1")?],
             counts,
             log_likelihood_ratio: self.number("llr")?,
-            decision: self.parsed("verdict", |text| DECISIONS.into_iter().find(|&(_, word)| word == text))?.0,
+            decision: self
+                .parsed("verdict", |text| DECISIONS.into_iter().find(|&(_, word)| word == text))?
+                .0,
         })
     }
 

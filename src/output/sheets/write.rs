@@ -3,24 +3,28 @@
 use std::fmt;
 
 use super::{
-    AGENTS, COMPARISONS, DECISIONS, DETAIL, DETAILS, DIFFERENCE, MARGINS, RATINGS, SEATS, SPRT, SUMMARY, TIMING, label,
-    sheet_names, with_ends,
+    AGENTS, COMPARISONS, DECISIONS, DETAIL, DETAILS, DIFFERENCE, MARGINS, RATINGS, SEATS, SPRT,
+    SUMMARY, TIMING, label, sheet_names, with_ends,
 };
 use crate::{
     agent::AgentSpec,
     experiment::Experiment,
     output::numbers::stored,
     results::{
-        ComparisonRow, DetailRow, MarginRow, Meeting, Metric, Results, Score, SeatRow, SprtRow, SummaryRow, TimingRow,
+        ComparisonRow, DetailRow, MarginRow, Meeting, Metric, Results, Score, SeatRow, SprtRow,
+        SummaryRow, TimingRow,
     },
     stats::Estimate,
 };
 
 impl Results {
     /// A number from `summary.csv`, such as the `win_rate` or `margin_low` of one agent against
-    /// another, by their labels. It is `None` if there is no such row or column, or the cell is empty.
+    /// another, by their labels. It is `None` if there is no such row or column, or the cell is
+    /// empty.
     pub fn figure(&self, agent: &str, opponent: &str, column: &str) -> Option<f64> {
-        let labels = |meeting: Meeting| [Some(meeting.agent), meeting.opponent].map(|at| label(&self.experiment, at));
+        let labels = |meeting: Meeting| {
+            [Some(meeting.agent), meeting.opponent].map(|at| label(&self.experiment, at))
+        };
         let row = self.summary.iter().find(|row| labels(row.meeting) == [agent, opponent])?;
         match self.record().summary(row).cells.into_iter().find(|(name, _)| name == column)?.1 {
             Field::Count(count) => Some(count as f64),
@@ -35,13 +39,17 @@ impl Results {
     /// ```
     /// use cardlab::{Registry, Tournament};
     ///
-    /// let results = Tournament::new("pishti", ["greedy", "random"]).hands(10).run(&Registry::new())?;
+    /// let results =
+    ///     Tournament::new("pishti", ["greedy", "random"]).hands(10).run(&Registry::new())?;
     /// assert!(results.csv_names().contains(&"summary.csv"));
     /// assert!(results.csv_names().iter().all(|name| results.csv(name).is_some()));
     /// # Ok::<(), cardlab::Error>(())
     /// ```
     pub fn csv_names(&self) -> Vec<&'static str> {
-        sheet_names(&self.experiment).into_iter().filter(|&name| name != TIMING || !self.timing.is_empty()).collect()
+        sheet_names(&self.experiment)
+            .into_iter()
+            .filter(|&name| name != TIMING || !self.timing.is_empty())
+            .collect()
     }
 
     /// The text of a CSV file that the run would write, such as `ratings.csv`.
@@ -57,21 +65,42 @@ impl Results {
         match name {
             SUMMARY => to_csv(&mut self.summary.iter().map(|row| self.record().summary(row))),
             SEATS => to_csv(&mut self.seats.iter().map(|row| self.record().seat(row))),
-            RATINGS => to_csv(&mut self.ratings.iter().enumerate().map(|(at, &elo)| self.record().rating(at, elo))),
+            RATINGS => to_csv(
+                &mut self
+                    .ratings
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &elo)| self.record().rating(at, elo)),
+            ),
             // A lone candidate has no comparisons, and its file has only the header.
             COMPARISONS if self.comparisons.is_empty() => {
-                let blank = ComparisonRow { agent: 0, other: 0, opponent: None, difference: None, p_holm: None };
+                let blank = ComparisonRow {
+                    agent: 0,
+                    other: 0,
+                    opponent: None,
+                    difference: None,
+                    p_holm: None,
+                };
                 let record = self.record().comparison(&blank);
-                record.cells.into_iter().map(|(column, _)| column).collect::<Vec<_>>().join(",") + "\n"
+                record.cells.into_iter().map(|(column, _)| column).collect::<Vec<_>>().join(",")
+                    + "\n"
             }
-            COMPARISONS => to_csv(&mut self.comparisons.iter().map(|row| self.record().comparison(row))),
+            COMPARISONS => {
+                to_csv(&mut self.comparisons.iter().map(|row| self.record().comparison(row)))
+            }
             MARGINS => to_csv(&mut self.margins.iter().map(|row| self.record().margin(row))),
             DETAILS => to_csv(&mut self.details.iter().map(|row| self.record().detail(row))),
-            AGENTS => {
-                to_csv(&mut self.experiment.everyone().enumerate().map(|(at, agent)| self.record().agent(at, agent)))
-            }
+            AGENTS => to_csv(
+                &mut self
+                    .experiment
+                    .everyone()
+                    .enumerate()
+                    .map(|(at, agent)| self.record().agent(at, agent)),
+            ),
             SPRT => to_csv(&mut self.sprt.iter().map(|row| self.record().sprt(row))),
-            _ => to_csv(&mut self.timing.iter().enumerate().map(|(at, row)| self.record().timing(at, row))),
+            _ => to_csv(
+                &mut self.timing.iter().enumerate().map(|(at, row)| self.record().timing(at, row)),
+            ),
         }
     }
 }
@@ -85,7 +114,8 @@ fn to_csv(records: &mut dyn Iterator<Item = NamedCells<'_>>) -> String {
         }
         writer.write_record(cells.iter().map(|(_, cell)| cell.to_string())).expect(SAME_COLUMNS);
     }
-    String::from_utf8(writer.into_inner().expect("writing to memory cannot fail")).expect("the cells are text")
+    String::from_utf8(writer.into_inner().expect("writing to memory cannot fail"))
+        .expect("the cells are text")
 }
 
 enum Field {
@@ -144,7 +174,9 @@ impl NamedCells<'_> {
     fn estimate(self, columns: [impl AsRef<str>; 3], estimate: Option<Estimate>) -> Self {
         let [value, low, high] = columns.each_ref().map(AsRef::as_ref);
         let end = |end: usize| Some(estimate?.interval?[end]);
-        self.real(value, estimate.map(|estimate| estimate.value)).real(low, end(0)).real(high, end(1))
+        self.real(value, estimate.map(|estimate| estimate.value))
+            .real(low, end(0))
+            .real(high, end(1))
     }
 
     /// Columns of labels, then what `middle` adds, then `cheating`: which of those columns hold an
@@ -155,8 +187,11 @@ impl NamedCells<'_> {
             Some(agent) => experiment.agent(agent).cheats(),
             None => experiment.everyone().any(AgentSpec::cheats),
         };
-        let cheating: Vec<&str> = agents.iter().filter(|&&(_, agent)| cheats(agent)).map(|&(name, _)| name).collect();
-        let record = agents.iter().fold(self, |record, &(column, agent)| record.text(column, label(experiment, agent)));
+        let cheating: Vec<&str> =
+            agents.iter().filter(|&&(_, agent)| cheats(agent)).map(|&(name, _)| name).collect();
+        let record = agents
+            .iter()
+            .fold(self, |record, &(column, agent)| record.text(column, label(experiment, agent)));
         middle(record).text("cheating", &cheating.join(" "))
     }
 
@@ -178,8 +213,11 @@ impl NamedCells<'_> {
             .cell("par", Field::Exact(Metric::WinRate.par(experiment)))
             .estimate(with_ends("points"), score.points)
             .estimate(with_ends("margin"), score.margin);
-        let record =
-            if experiment.aivat { record.estimate(with_ends("aivat_margin"), score.aivat_margin) } else { record };
+        let record = if experiment.aivat {
+            record.estimate(with_ends("aivat_margin"), score.aivat_margin)
+        } else {
+            record
+        };
         score.measures.iter().fold(record, |record, (name, value)| record.real(name, *value))
     }
 }
@@ -205,21 +243,29 @@ impl NamedCells<'_> {
 
     fn comparison(self, row: &ComparisonRow) -> Self {
         let metric = Metric::of(self.experiment);
-        self.about(&[("agent", Some(row.agent)), ("other", Some(row.other)), ("opponent", row.opponent)], |record| {
-            record
-                .text("metric", metric.column())
-                .estimate(DIFFERENCE, row.difference)
-                .cell("p_holm", row.p_holm.map_or(Field::Empty, Field::Chance))
-        })
+        self.about(
+            &[("agent", Some(row.agent)), ("other", Some(row.other)), ("opponent", row.opponent)],
+            |record| {
+                record
+                    .text("metric", metric.column())
+                    .estimate(DIFFERENCE, row.difference)
+                    .cell("p_holm", row.p_holm.map_or(Field::Empty, Field::Chance))
+            },
+        )
     }
 
     fn margin(self, row: &MarginRow) -> Self {
-        self.meeting(row.meeting, |record| record.cell("margin", Field::Exact(row.margin)).count("count", row.count))
+        self.meeting(row.meeting, |record| {
+            record.cell("margin", Field::Exact(row.margin)).count("count", row.count)
+        })
     }
 
     fn detail(self, row: &DetailRow) -> Self {
         self.meeting(row.meeting, |record| {
-            record.text("measure", &row.detail.name()).count("cases", row.cases).estimate(DETAIL, row.value)
+            record
+                .text("measure", &row.detail.name())
+                .count("cases", row.cases)
+                .estimate(DETAIL, row.value)
         })
     }
 
@@ -228,14 +274,20 @@ impl NamedCells<'_> {
         self.about(&[("agent", Some(index))], |record| {
             record
                 .text("name", &agent.name)
-                .cell("revision", agent.revision.map_or(Field::Empty, |revision| Field::Count(revision.into())))
+                .cell(
+                    "revision",
+                    agent.revision.map_or(Field::Empty, |revision| Field::Count(revision.into())),
+                )
                 .text("parameters", &format!("{key}{}", agent.arguments()))
         })
     }
 
     fn sprt(self, row: &SprtRow) -> Self {
         let (elo, error) = row.counts.elo().unzip();
-        let word = DECISIONS.iter().find(|(decision, _)| *decision == row.decision).map_or("", |(_, word)| word);
+        let word = DECISIONS
+            .iter()
+            .find(|(decision, _)| *decision == row.decision)
+            .map_or("", |(_, word)| word);
         let record = self
             .count("deals", row.deals())
             .real("llr", Some(row.log_likelihood_ratio))
@@ -244,7 +296,9 @@ impl NamedCells<'_> {
             .cell("elo1", Field::Exact(row.bounds[1]))
             .real("elo", elo)
             .real("elo_error", error.filter(|&error| error > 0.0));
-        (0..).zip(row.counts.0).fold(record, |record, (at, count)| record.count(&format!("half_wins_{at}"), count))
+        (0..)
+            .zip(row.counts.0)
+            .fold(record, |record, (at, count)| record.count(&format!("half_wins_{at}"), count))
     }
 
     fn timing(self, agent: usize, row: &TimingRow) -> Self {

@@ -19,10 +19,12 @@ use crate::{
     rng::Key,
 };
 
-/// The model of the subject follows the network's scores at this temperature. It is looser than `learned`,
-/// since hedging between close moves leaves less to correct, whichever the subject picks.
+/// The model of the subject follows the network's scores at this temperature. It is looser than
+/// `learned`, since hedging between close moves leaves less to correct, whichever the subject
+/// picks.
 const LOOSENESS: f32 = 0.5;
-/// It leaves out a move at worse odds than these against the best, which saves playing that move out.
+/// It leaves out a move at worse odds than these against the best, which saves playing that move
+/// out.
 const LEAST_ODDS: f32 = 0.15;
 
 /// A hand as it went, or might have gone.
@@ -46,7 +48,11 @@ impl Playthrough {
     #[inline(always)]
     pub(super) fn after(mut self, card: Card) -> Self {
         self.moves[self.turn()] = card;
-        Self { scene: self.scene.after(card), hands: [self.hands[1], self.hands[0].without(card)], ..self }
+        Self {
+            scene: self.scene.after(card),
+            hands: [self.hands[1], self.hands[0].without(card)],
+            ..self
+        }
     }
 }
 
@@ -57,7 +63,8 @@ pub(super) struct Baseline<'a> {
     hand: &'a World<Pishti>,
     known: &'a mut Player<Pishti>,
     known_seat: usize,
-    /// The face-down cards, if anyone may see them. Play then depends on them, so they are taken as given.
+    /// The face-down cards, if anyone may see them. Play then depends on them, so they are taken as
+    /// given.
     face_down: CardSet,
 }
 
@@ -85,7 +92,14 @@ impl<'a> Baseline<'a> {
     fn position<'b>(&self, line: &'b Playthrough) -> Position<'b, Pishti> {
         let World { rules, start, stakes, .. } = *self.hand;
         let view = line.scene.table.view(line.hands[0], self.face_down);
-        Position { view, seat: self.known_seat, rules, start, stakes, moves: &line.moves[..line.turn()] }
+        Position {
+            view,
+            seat: self.known_seat,
+            rules,
+            start,
+            stakes,
+            moves: &line.moves[..line.turn()],
+        }
     }
 
     /// The chance that the known player, who is to move, plays `card`.
@@ -94,18 +108,20 @@ impl<'a> Baseline<'a> {
         Ok(chances.iter().filter(|&&(mv, _)| mv == card).map(|&(_, chance)| chance).sum())
     }
 
-    /// The cards that the model of the subject would play, with their chances. Spare places have none.
+    /// The cards that the model of the subject would play, with their chances. Spare places have
+    /// none.
     pub(super) fn model(&self, line: &Playthrough) -> ([Card; 4], [f32; 4]) {
         let view = line.scene.table.view(line.hands[0], self.face_down);
-        let knowledge = Knowledge { scene: &line.scene, hand: view.hand, peeked: view.peeked, needs: None };
+        let knowledge =
+            Knowledge { scene: &line.scene, hand: view.hand, peeked: view.peeked, needs: None };
         let choice = self.networks.own.choice(&knowledge);
         let odds = choice.odds(LOOSENESS).map(|odds| if odds < LEAST_ODDS { 0.0 } else { odds });
         let total: f32 = odds.iter().sum();
         (choice.cards, odds.map(|odds| odds / total))
     }
 
-    /// One sample of the baseline, from a line with its hands dealt. Each turn has its own draws, so
-    /// that lines with one `key` stay alike.
+    /// One sample of the baseline, from a line with its hands dealt. Each turn has its own draws,
+    /// so that lines with one `key` stay alike.
     pub(super) fn play_out(&mut self, mut line: Playthrough, key: Key) -> Result<f64> {
         while !line.hands[0].is_empty() {
             let rng = &mut key.with(line.turn() as u64).stream();

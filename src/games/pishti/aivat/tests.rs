@@ -31,35 +31,52 @@ impl Agent<Pishti> for Telltale {
 }
 
 /// The mean of the subject's margin and its standard error, over hands on fresh deals.
-fn measure(aivat: Option<&Estimator>, [subject, known]: [&str; 2], rule: &str, hands: u64) -> (f64, f64) {
-    let registry = Registry::new().define(Definition::new("telltale", 1, "", |_| Ok(Telltale)).shared()).unwrap();
+fn measure(
+    aivat: Option<&Estimator>,
+    [subject, known]: [&str; 2],
+    rule: &str,
+    hands: u64,
+) -> (f64, f64) {
+    let registry = Registry::new()
+        .define(Definition::new("telltale", 1, "", |_| Ok(Telltale)).shared())
+        .unwrap();
     let mut players = [subject, known].map(|agent| registry.player::<Pishti>(agent).unwrap());
-    let rules: Settings = crate::game::GameKind::of::<Pishti>().options(rule.split_once('=')).unwrap();
+    let rules: Settings =
+        crate::game::GameKind::of::<Pishti>().options(rule.split_once('=')).unwrap();
     let seed = u64::from(aivat.is_some());
     let margins = (0..hands).map(|deal| {
-        let (mut game, known_seat) = (Match::<Pishti>::new(&rules, Unit::Hand, seed, deal), deal as usize % 2);
+        let mut game = Match::<Pishti>::new(&rules, Unit::Hand, seed, deal);
+        let known_seat = deal as usize % 2;
         let mut rng = Rng::new(deal);
         while let Some(position) = game.position() {
-            let mv = players[usize::from(position.seat == known_seat)].choose(&position, &mut rng).unwrap();
+            let mv = players[usize::from(position.seat == known_seat)]
+                .choose(&position, &mut rng)
+                .unwrap();
             game.advance(mv).unwrap();
         }
         let points = game.world().points().unwrap();
         let plain = f64::from(points[0]) - f64::from(points[1]);
-        let margin = aivat
-            .map_or(plain, |aivat| aivat.margin(game.world(), (&mut players[1], known_seat), (seed, deal)).unwrap());
+        let margin = aivat.map_or(plain, |aivat| {
+            aivat.margin(game.world(), (&mut players[1], known_seat), (seed, deal)).unwrap()
+        });
         if known_seat == 0 { -margin } else { margin }
     });
-    let (sum, squares) = margins.fold((0.0, 0.0), |(sum, squares), margin| (sum + margin, squares + margin * margin));
+    let (sum, squares) = margins
+        .fold((0.0, 0.0), |(sum, squares), margin| (sum + margin, squares + margin * margin));
     let mean = sum / hands as f64;
     (mean, ((squares / hands as f64 - mean * mean) / hands as f64).sqrt())
 }
 
 fn assert_unbiased(aivat: &Estimator, agents: [&str; 2], rule: &str, most_error: f64) {
     let hands = 10 * calibration_runs(100);
-    let (plain, luck_free) = (measure(None, agents, rule, 30 * hands), measure(Some(aivat), agents, rule, hands));
+    let plain = measure(None, agents, rule, 30 * hands);
+    let luck_free = measure(Some(aivat), agents, rule, hands);
     println!("{agents:?} {rule}: plain {plain:.3?}, luck-free {luck_free:.3?}");
     let error = plain.1.hypot(luck_free.1);
-    assert!(error < most_error && (plain.0 - luck_free.0).abs() < 3.0 * error, "{agents:?}: {plain:?} {luck_free:?}");
+    assert!(
+        error < most_error && (plain.0 - luck_free.0).abs() < 3.0 * error,
+        "{agents:?}: {plain:?} {luck_free:?}"
+    );
 }
 
 fn hasty() -> Estimator {
@@ -80,16 +97,22 @@ fn it_is_unbiased_when_suits_or_the_face_down_cards_matter() {
 
 #[test]
 fn it_is_unbiased_with_a_baseline_that_knows_nothing() {
-    let (mut networks, mut rng) = (Networks::clone(&hasty().networks), Rng::new(1));
+    let mut networks = Networks::clone(&hasty().networks);
+    let mut rng = Rng::new(1);
     networks.own.policy = Network::random(INPUTS, 1, &mut rng);
     networks.value = Network::random(TABLE_INPUTS, 1, &mut rng);
-    assert_unbiased(&Estimator { networks: networks.into(), ..hasty() }, ["counter", "greedy"], "", 0.5);
+    assert_unbiased(
+        &Estimator { networks: networks.into(), ..hasty() },
+        ["counter", "greedy"],
+        "",
+        0.5,
+    );
 }
 
 #[test]
 fn it_takes_out_most_of_the_variance() {
     let agents = ["counter", "learned"];
-    let (plain, luck_free) =
-        (measure(None, agents, "", 100), measure(Some(&Estimator::new().unwrap()), agents, "", 100));
+    let plain = measure(None, agents, "", 100);
+    let luck_free = measure(Some(&Estimator::new().unwrap()), agents, "", 100);
     assert!(plain.1 > 4.0 * luck_free.1, "{plain:?} {luck_free:?}");
 }

@@ -18,7 +18,8 @@ use crate::{
 /// The share of the belief that goes back to the prior after each round, since nobody keeps to a
 /// style exactly.
 const DOUBT: f32 = 0.002;
-/// Below this chance, the strong styles are not worth a pass of the policy network for each holding.
+/// Below this chance, the strong styles are not worth a pass of the policy network for each
+/// holding.
 const UNLIKELY: f32 = 0.02;
 
 /// What the opponent's moves are taken to show.
@@ -40,7 +41,11 @@ pub(super) struct Belief {
 }
 
 #[apply(multiversioned)]
-pub(super) fn infer(position: &Position<'_, Pishti>, opponent: &mut OpponentModel<'_>, evidence: Inference) -> Belief {
+pub(super) fn infer(
+    position: &Position<'_, Pishti>,
+    opponent: &mut OpponentModel<'_>,
+    evidence: Inference,
+) -> Belief {
     let mut scene = Scene::opening(position.view.table);
     let prior = prior(opponent.networks);
     let mut style = prior;
@@ -50,7 +55,8 @@ pub(super) fn infer(position: &Position<'_, Pishti>, opponent: &mut OpponentMode
         let plays = replay(&mut scene, round, position.seat);
         if evidence.earlier_rounds {
             style *= likelihood(opponent, &plays, CardSet::EMPTY, true);
-            style = style * PerStyle::all((1.0 - DOUBT) / style.sum()) + prior * PerStyle::all(DOUBT);
+            style =
+                style * PerStyle::all((1.0 - DOUBT) / style.sum()) + prior * PerStyle::all(DOUBT);
         }
     }
 
@@ -88,8 +94,14 @@ fn replay(scene: &mut Scene, moves: &[Card], seat: usize) -> Vec<(Scene, Card)> 
 
 /// The chance of one round's `plays` from a player who is then left with `kept`.
 #[inline(always)]
-fn likelihood(opponent: &mut OpponentModel<'_>, plays: &[(Scene, Card)], kept: CardSet, by_policy: bool) -> PerStyle {
-    let (mut hand, mut chance) = (kept, PerStyle::ONE);
+fn likelihood(
+    opponent: &mut OpponentModel<'_>,
+    plays: &[(Scene, Card)],
+    kept: CardSet,
+    by_policy: bool,
+) -> PerStyle {
+    let mut hand = kept;
+    let mut chance = PerStyle::ONE;
     for (scene, card) in plays.iter().rev() {
         hand |= CardSet::of(*card);
         chance *= opponent.chance(scene, hand, *card, by_policy);

@@ -37,7 +37,8 @@ pub(super) struct Holding {
 }
 
 impl Holding {
-    /// The index of the holding that is left when `card` is played, which is the lowest held of its kind.
+    /// The index of the holding that is left when `card` is played, which is the lowest held of its
+    /// kind.
     #[inline(always)]
     pub(super) fn without(&self, card: Card) -> usize {
         self.rests[self.place(card)].into()
@@ -77,10 +78,18 @@ pub(super) struct Holdings {
 impl Holdings {
     #[inline(always)]
     pub(super) fn new(unseen: CardSet, size: usize) -> Self {
-        let kinds = one_of_each_kind(unseen).into_iter().map(|card| kind_of(card) & unseen).collect();
-        let empty =
-            Holding { cards: CardSet::EMPTY, ways: 1.0, slots: [0; HAND], rests: [0; HAND], last_kind: 0, rest: 0 };
-        let mut all = Self { kinds, levels: vec![Level { holdings: vec![empty], sources: Vec::new() }] };
+        let kinds =
+            one_of_each_kind(unseen).into_iter().map(|card| kind_of(card) & unseen).collect();
+        let empty = Holding {
+            cards: CardSet::EMPTY,
+            ways: 1.0,
+            slots: [0; HAND],
+            rests: [0; HAND],
+            last_kind: 0,
+            rest: 0,
+        };
+        let mut all =
+            Self { kinds, levels: vec![Level { holdings: vec![empty], sources: Vec::new() }] };
         for _ in 0..size {
             all.levels.push(all.next_level());
         }
@@ -117,7 +126,14 @@ impl Holdings {
                     for (place, card) in slots.iter_mut().zip(cards) {
                         *place = slot(card, Company::of(card, cards));
                     }
-                    holdings.push(Holding { cards, ways, slots, rests: [0; HAND], last_kind: kind, rest: index });
+                    holdings.push(Holding {
+                        cards,
+                        ways,
+                        slots,
+                        rests: [0; HAND],
+                        last_kind: kind,
+                        rest: index,
+                    });
                     (holdings.len() - 1) as u16
                 } else {
                     let without_last = self.sources(size, kind)[rest.rest].holding;

@@ -25,12 +25,18 @@ impl<T: Copy> Cache<T> {
             assert!(N.div_ceil(2) * bits as usize <= 63);
             bits
         };
-        let pack = |half: &[u16]| half.iter().fold(0, |word, &input| word << bits | u64::from(input));
-        let (low, high) = (pack(&inputs[..N / 2]), pack(&inputs[N / 2..]));
-        let hash = low.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(high.wrapping_mul(0xbf58_476d_1ce4_e5b9));
-        let (key, place) = (u128::from(high) << 64 | u128::from(low), (hash >> (64 - BITS)) as usize);
+        let pack =
+            |half: &[u16]| half.iter().fold(0, |word, &input| word << bits | u64::from(input));
+        let low = pack(&inputs[..N / 2]);
+        let high = pack(&inputs[N / 2..]);
+        let hash = low
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .wrapping_add(high.wrapping_mul(0xbf58_476d_1ce4_e5b9));
+        let key = u128::from(high) << 64 | u128::from(low);
+        let place = (hash >> (64 - BITS)) as usize;
         if self.keys[place] != key {
-            (self.keys[place], self.values[place]) = (key, compute());
+            self.keys[place] = key;
+            self.values[place] = compute();
         }
         self.values[place]
     }

@@ -33,7 +33,8 @@ macro_rules! lane_by_lane {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                let (a, b) = (self.0, other.0);
+let a = self.0;
+let b = other.0;
                 Self([
                     a[0] $op b[0], a[1] $op b[1], a[2] $op b[2], a[3] $op b[3],
                     a[4] $op b[4], a[5] $op b[5], a[6] $op b[6], a[7] $op b[7],

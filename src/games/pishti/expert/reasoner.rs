@@ -22,10 +22,11 @@ use crate::{
 const BALANCE: f32 = 0.6;
 /// The same for a best response, which knows its opponent and so can trust its search more.
 const RESPONSE_BALANCE: f32 = 0.3;
-/// Against such an opponent, a move gets half the effort for each time that the policy scores it this
-/// many points below the best.
+/// Against such an opponent, a move gets half the effort for each time that the policy scores it
+/// this many points below the best.
 const HALF_EFFORT: f32 = 1.0;
-/// It mixes at this share of the policy's temperature, since its values are better than the policy's scores.
+/// It mixes at this share of the policy's temperature, since its values are better than the
+/// policy's scores.
 const MIXING: f32 = 0.5;
 /// Keeps the softmax defined when play is all but deterministic.
 const LEAST_TEMPERATURE: f32 = 1e-4;
@@ -49,15 +50,38 @@ pub(super) struct Opinion {
 }
 
 impl Reasoner {
-    pub(super) fn new(networks: Arc<Networks>, effort: f32, evidence: Inference, outlook: bool) -> Self {
-        Self { networks, effort, evidence, outlook, odds_memo: Cache::new(PerStyle::ZERO), value_memo: Cache::new(0.0) }
+    pub(super) fn new(
+        networks: Arc<Networks>,
+        effort: f32,
+        evidence: Inference,
+        outlook: bool,
+    ) -> Self {
+        Self {
+            networks,
+            effort,
+            evidence,
+            outlook,
+            odds_memo: Cache::new(PerStyle::ZERO),
+            value_memo: Cache::new(0.0),
+        }
     }
 
-    pub(super) fn search(&mut self, position: &Position<'_, Pishti>, payoff: Payoff) -> RoundSearch<'_> {
-        let (networks, peeked) = (&*self.networks, position.view.peeked);
-        let open = if position.rules().face_down == FaceDown::Open { peeked } else { CardSet::EMPTY };
+    pub(super) fn search(
+        &mut self,
+        position: &Position<'_, Pishti>,
+        payoff: Payoff,
+    ) -> RoundSearch<'_> {
+        let networks = &*self.networks;
+        let peeked = position.view.peeked;
+        let open =
+            if position.rules().face_down == FaceDown::Open { peeked } else { CardSet::EMPTY };
         RoundSearch {
-            opponent: OpponentModel { networks, memo: &mut self.odds_memo, peeked: open, needs: payoff.needs },
+            opponent: OpponentModel {
+                networks,
+                memo: &mut self.odds_memo,
+                peeked: open,
+                needs: payoff.needs,
+            },
             leaves: Leaves {
                 payoff,
                 value: self.outlook.then_some(&networks.value),
@@ -69,16 +93,26 @@ impl Reasoner {
     }
 
     pub(super) fn consider(&mut self, position: &Position<'_, Pishti>, payoff: Payoff) -> Opinion {
-        let (effort, evidence, hand) = (self.effort, self.evidence, position.hand());
-        // The policy network reads hands and looks ahead, so it has no say where either is switched off.
+        let effort = self.effort;
+        let evidence = self.evidence;
+        let hand = position.hand();
+        // The policy network reads hands and looks ahead, so it has no say where either is switched
+        // off.
         let has_say = f32::from(evidence.this_round && self.outlook);
         let mut search = self.search(position, payoff);
         let belief = infer(position, &mut search.opponent, evidence);
-        let (own, table) = (&search.opponent.networks.own, position.view.table);
-        let knowledge = Knowledge { scene: &belief.scene, hand, peeked: position.view.peeked, needs: payoff.needs };
+        let own = &search.opponent.networks.own;
+        let table = position.view.table;
+        let knowledge = Knowledge {
+            scene: &belief.scene,
+            hand,
+            peeked: position.view.peeked,
+            needs: payoff.needs,
+        };
         let mut choice = own.choice(&knowledge);
         let strong = has_say * (belief.styles.strong() + belief.styles.searching());
-        let balance = if search.opponent.networks.opponent.is_some() { RESPONSE_BALANCE } else { BALANCE };
+        let balance =
+            if search.opponent.networks.opponent.is_some() { RESPONSE_BALANCE } else { BALANCE };
 
         let best = choice.scores.into_iter().fold(f32::MIN, f32::max);
         let mut searched = [0.0; 4];
@@ -87,12 +121,13 @@ impl Reasoner {
             *value = search.value(&belief, hand, choice.cards[index], (share * effort).max(1.0));
         }
 
-        // The policy's scores are in points and lack a constant, which is set so that the two agree on
-        // what the policy's own play is worth.
+        // The policy's scores are in points and lack a constant, which is set so that the two agree
+        // on what the policy's own play is worth.
         let slope = payoff.slope(table, search.leaves.margin(table));
         let chances = choice.chances(own.temperature);
         let gap = |index: usize| slope * choice.scores[index] - searched[index];
-        let gaps: [f32; 4] = std::array::from_fn(|index| if index < choice.count { gap(index) } else { 0.0 });
+        let gaps: [f32; 4] =
+            std::array::from_fn(|index| if index < choice.count { gap(index) } else { 0.0 });
         let constant: f32 = chances.iter().zip(gaps).map(|(chance, gap)| chance * gap).sum();
         for index in 0..choice.count {
             choice.scores[index] = searched[index] + balance * strong * (gaps[index] - constant);

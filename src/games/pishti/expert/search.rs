@@ -26,7 +26,8 @@ use crate::{
 
 /// How much likelier a line must be to be told from the other blanks than to be followed at all.
 const POOLING: f32 = 100.0;
-/// How much likelier a holding must be, in the strong styles, for the policy network to be asked about it.
+/// How much likelier a holding must be, in the strong styles, for the policy network to be asked
+/// about it.
 const ASKING: f32 = 1.0;
 
 /// Values the tables at which the search stops.
@@ -41,8 +42,8 @@ pub(super) struct Leaves<'a> {
 }
 
 impl Leaves<'_> {
-    /// What the seat to move can expect of the whole hand. Within a round this is a rough guess, as if
-    /// new hands were dealt.
+    /// What the seat to move can expect of the whole hand. Within a round this is a rough guess, as
+    /// if new hands were dealt.
     #[inline(always)]
     pub(super) fn margin(&mut self, table: &Table) -> f32 {
         let so_far = margin_so_far(table, self.peeked);
@@ -72,15 +73,24 @@ pub(super) struct RoundSearch<'a> {
 }
 
 impl RoundSearch<'_> {
-    /// The expected reward of playing `card` from `hand`. A line with a chance below one in `effort` is
-    /// valued where it stands, except in the last round.
+    /// The expected reward of playing `card` from `hand`. A line with a chance below one in
+    /// `effort` is valued where it stands, except in the last round.
     pub(super) fn value(&mut self, belief: &Belief, hand: CardSet, card: Card, effort: f32) -> f32 {
-        let (scene, holdings) = (belief.scene, &belief.holdings);
+        let scene = belief.scene;
+        let holdings = &belief.holdings;
         let least_chance = if scene.table.turn >= TURNS - ROUND { 0.0 } else { 1.0 / effort };
         let least_asked = ASKING / effort;
         let sizes = holdings.levels.iter().map(|level| level.holdings.len());
         let mut scratch = vec![PerStyle::ZERO; 3 * sizes.sum::<usize>()];
-        let line = Line { holdings, least_chance, least_asked, scene, hand, chances: &belief.chances, chance: 1.0 };
+        let line = Line {
+            holdings,
+            least_chance,
+            least_asked,
+            scene,
+            hand,
+            chances: &belief.chances,
+            chance: 1.0,
+        };
         self.after_own(&line, card, &mut scratch)
     }
 
@@ -88,7 +98,9 @@ impl RoundSearch<'_> {
     fn after_own(&mut self, line: &Line<'_>, card: Card, scratch: &mut [PerStyle]) -> f32 {
         let line = Line { scene: line.scene.after(card), hand: line.hand.without(card), ..*line };
         match line.scene.table.hand_sizes() {
-            _ if line.scene.is_between_rounds() => line.chance * stop(&mut self.leaves, &line.scene.table),
+            _ if line.scene.is_between_rounds() => {
+                line.chance * stop(&mut self.leaves, &line.scene.table)
+            }
             [1, _] => self.last_reply(&line),
             _ => replies(self, &line, scratch),
         }
@@ -109,9 +121,12 @@ impl RoundSearch<'_> {
     /// The opponent plays their one card, and the searching seat its own if it has one left.
     #[inline(always)]
     fn last_reply(&mut self, line: &Line<'_>) -> f32 {
-        let (shown, blanks) = (line.scene.table.shown, line.blanks());
-        // A blank that ends the round lies on top, where it matters how many of its rank have shown.
-        let (mut value, mut pools) = (0.0, [(0.0, None); 4]);
+        let shown = line.scene.table.shown;
+        let blanks = line.blanks();
+        // A blank that ends the round lies on top, where it matters how many of its rank have
+        // shown.
+        let mut value = 0.0;
+        let mut pools = [(0.0, None); 4];
         for (kind, &of_kind) in line.holdings.kinds.iter().enumerate() {
             let chance = line.chances[usize::from(line.holdings.sources(1, kind)[0].holding)].sum();
             if chance == 0.0 {
@@ -119,7 +134,8 @@ impl RoundSearch<'_> {
             }
             let card = (of_kind - shown).lowest();
             if blanks.contains(card) {
-                let pool = &mut pools[if line.hand.is_empty() { shown.count_of(card.rank_index()) % 4 } else { 0 }];
+                let pool = &mut pools
+                    [if line.hand.is_empty() { shown.count_of(card.rank_index()) % 4 } else { 0 }];
                 *pool = (pool.0 + chance, Some(card));
             } else {
                 value += chance * stop(&mut self.leaves, &line.finish(card));
@@ -136,7 +152,8 @@ impl RoundSearch<'_> {
 
 /// The cards without points.
 const PLAIN: CardSet = {
-    let (mut plain, mut index) = (0, 0);
+    let mut plain = 0;
+    let mut index = 0;
     while index < 52 {
         plain |= ((card_points(CardSet(1 << index)) == 0) as u64) << index;
         index += 1;
@@ -170,8 +187,8 @@ impl Line<'_> {
         table
     }
 
-    /// The replies that have no points, take nothing and cannot be matched by the searching seat. They
-    /// differ only in what they give away, so the unlikely ones are searched as one.
+    /// The replies that have no points, take nothing and cannot be matched by the searching seat.
+    /// They differ only in what they give away, so the unlikely ones are searched as one.
     #[inline(always)]
     fn blanks(&self) -> CardSet {
         if self.least_chance == 0.0 {
@@ -184,7 +201,8 @@ impl Line<'_> {
 /// The value of a line in which the opponent is to move, and has a choice.
 #[apply(multiversioned)]
 fn replies(search: &mut RoundSearch<'_>, line: &Line<'_>, scratch: &mut [PerStyle]) -> f32 {
-    let (holdings, scene) = (line.holdings, &line.scene);
+    let holdings = line.holdings;
+    let scene = &line.scene;
     let size = scene.table.hand_sizes()[0];
     let (per_odds, scratch) = scratch.split_at_mut(line.chances.len());
     let (chances, scratch) = scratch.split_at_mut(holdings.levels[size - 1].holdings.len());
@@ -198,22 +216,28 @@ fn replies(search: &mut RoundSearch<'_>, line: &Line<'_>, scratch: &mut [PerStyl
             for has_jack in [false, true] {
                 let company = Company { held, has_jack };
                 if company.is_possible(card, size) {
-                    odds[usize::from(slot(card, company))] = search.opponent.odds(scene, card, company);
+                    odds[usize::from(slot(card, company))] =
+                        search.opponent.odds(scene, card, company);
                 }
             }
         }
     }
-    // For likely holdings the policy network takes the place of the strong styles' odds. These are the
-    // card played, the holding left and the chances.
+    // For likely holdings the policy network takes the place of the strong styles' odds. These are
+    // the card played, the holding left and the chances.
     let mut asked = Vec::new();
     for (index, holding) in holdings.levels[size].holdings.iter().enumerate() {
-        let (mut total, mut chance) = (PerStyle::ZERO, line.chances[index]);
+        let mut total = PerStyle::ZERO;
+        let mut chance = line.chances[index];
         for &slot in &holding.slots[..size] {
             total += odds[usize::from(slot) % SLOTS];
         }
         if chance.strong() > line.least_asked {
             for (card, [loose, exact]) in search.opponent.strong(scene, holding.cards) {
-                asked.push((card, holding.without(card), [loose * chance.0[STRONG], exact * chance.0[STRONG + 1]]));
+                asked.push((
+                    card,
+                    holding.without(card),
+                    [loose * chance.0[STRONG], exact * chance.0[STRONG + 1]],
+                ));
             }
             chance *= PerStyle::WEAK;
         }
@@ -221,7 +245,9 @@ fn replies(search: &mut RoundSearch<'_>, line: &Line<'_>, scratch: &mut [PerStyl
     }
 
     let blanks = line.blanks();
-    let (mut value, mut blank_chance, mut stand_in) = (0.0, 0.0, None);
+    let mut value = 0.0;
+    let mut blank_chance = 0.0;
+    let mut stand_in = None;
     blank_chances.fill(PerStyle::ZERO);
     for (kind, &of_kind) in holdings.kinds.iter().enumerate() {
         let mut total = PerStyle::ZERO;
@@ -231,8 +257,10 @@ fn replies(search: &mut RoundSearch<'_>, line: &Line<'_>, scratch: &mut [PerStyl
             total += *chance;
         }
         let mut chance = total.sum();
-        for &(_, left, [loose, exact]) in asked.iter().filter(|&&(card, ..)| of_kind.contains(card)) {
-            (chances[left].0[STRONG], chances[left].0[STRONG + 1]) = (loose, exact);
+        for &(_, left, [loose, exact]) in asked.iter().filter(|&&(card, ..)| of_kind.contains(card))
+        {
+            chances[left].0[STRONG] = loose;
+            chances[left].0[STRONG + 1] = exact;
             chance += loose + exact;
         }
         if chance == 0.0 {
@@ -246,11 +274,17 @@ fn replies(search: &mut RoundSearch<'_>, line: &Line<'_>, scratch: &mut [PerStyl
                 *pooled += chance;
             }
         } else {
-            value += search.own_turn(&Line { scene: scene.after(card), chances, chance, ..*line }, scratch);
+            value += search
+                .own_turn(&Line { scene: scene.after(card), chances, chance, ..*line }, scratch);
         }
     }
     if let Some(card) = stand_in {
-        let blank = Line { scene: scene.after_blank(card), chances: blank_chances, chance: blank_chance, ..*line };
+        let blank = Line {
+            scene: scene.after_blank(card),
+            chances: blank_chances,
+            chance: blank_chance,
+            ..*line
+        };
         value += search.own_turn(&blank, scratch);
     }
     value

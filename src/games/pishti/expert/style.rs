@@ -21,7 +21,8 @@ use crate::{
 pub(super) const STRONG: usize = IMITATED.len();
 /// The share of such a style's moves that may be anything.
 const SLIPS: f32 = 1e-3;
-/// Log odds are held within this, so that no product of a round's chances is a slow subnormal number.
+/// Log odds are held within this, so that no product of a round's chances is a slow subnormal
+/// number.
 const MOST_LOG_ODDS: f32 = 12.0;
 
 impl PerStyle {
@@ -41,7 +42,8 @@ impl PerStyle {
     }
 }
 
-/// The chance of each style before the opponent has played a card. A best response knows its opponent.
+/// The chance of each style before the opponent has played a card. A best response knows its
+/// opponent.
 pub(super) fn prior(networks: &Networks) -> PerStyle {
     PerStyle(std::array::from_fn(|style| match (&networks.opponent, IMITATED.get(style)) {
         (Some(_), _) => f32::from(style == STYLES - 1),
@@ -67,7 +69,11 @@ impl Company {
     /// Whether a hand of `size` cards can give `card` this company.
     #[inline(always)]
     pub(super) fn is_possible(self, card: Card, size: usize) -> bool {
-        if JACKS.contains(card) { self.has_jack } else { self.held + usize::from(self.has_jack) <= size }
+        if JACKS.contains(card) {
+            self.has_jack
+        } else {
+            self.held + usize::from(self.has_jack) <= size
+        }
     }
 }
 
@@ -88,14 +94,21 @@ impl OpponentModel<'_> {
         self.memo.get::<_, STYLE_INPUTS>(inputs, || odds(&self.networks.styles, &inputs))
     }
 
-    /// The chance that each style plays `card` from `hand`. The strong styles are asked by the policy
-    /// network itself if that is `worthwhile`.
+    /// The chance that each style plays `card` from `hand`. The strong styles are asked by the
+    /// policy network itself if that is `worthwhile`.
     #[inline(always)]
-    pub(super) fn chance(&mut self, scene: &Scene, hand: CardSet, card: Card, worthwhile: bool) -> PerStyle {
+    pub(super) fn chance(
+        &mut self,
+        scene: &Scene,
+        hand: CardSet,
+        card: Card,
+        worthwhile: bool,
+    ) -> PerStyle {
         if hand.len() == 1 {
             return PerStyle::ONE;
         }
-        let (mut total, mut own) = (PerStyle::ZERO, PerStyle::ZERO);
+        let mut total = PerStyle::ZERO;
+        let mut own = PerStyle::ZERO;
         for other in hand {
             let odds = self.odds(scene, other, Company::of(other, hand));
             total += odds;
@@ -106,8 +119,11 @@ impl OpponentModel<'_> {
         let mut chance = own / total;
         if worthwhile {
             let copies = (hand & kind_of(card)).len() as f32;
-            for (_, [loose, exact]) in self.strong(scene, hand).filter(|&(kind, _)| kind_of(card).contains(kind)) {
-                (chance.0[STRONG], chance.0[STRONG + 1]) = (loose / copies, exact / copies);
+            for (_, [loose, exact]) in
+                self.strong(scene, hand).filter(|&(kind, _)| kind_of(card).contains(kind))
+            {
+                chance.0[STRONG] = loose / copies;
+                chance.0[STRONG + 1] = exact / copies;
             }
         }
         chance
@@ -115,11 +131,17 @@ impl OpponentModel<'_> {
 
     /// One card of each kind in `hand`, with the chance of that kind in each strong style.
     #[inline(always)]
-    pub(super) fn strong(&self, scene: &Scene, hand: CardSet) -> impl Iterator<Item = (Card, [f32; 2])> + use<> {
+    pub(super) fn strong(
+        &self,
+        scene: &Scene,
+        hand: CardSet,
+    ) -> impl Iterator<Item = (Card, [f32; 2])> + use<> {
         let (choice, [loose, exact]) =
             ask(self.networks, &Knowledge { scene, hand, peeked: self.peeked, needs: self.needs });
         let slipping = move |chance: f32| chance * (1.0 - SLIPS) + SLIPS / choice.count as f32;
-        (0..choice.count).map(move |index| (choice.cards[index], [slipping(loose[index]), slipping(exact[index])]))
+        (0..choice.count).map(move |index| {
+            (choice.cards[index], [slipping(loose[index]), slipping(exact[index])])
+        })
     }
 }
 
@@ -141,5 +163,11 @@ fn ask(networks: &Networks, knowledge: &Knowledge<'_>) -> (Choice, [[f32; 4]; 2]
     let opponent = networks.opponent.as_ref().unwrap_or(&networks.own);
     let choice = Choice::new(&opponent.policy, knowledge);
     let [(loose, _), (exact, _)] = TEMPERED;
-    (choice, [choice.chances(loose * opponent.temperature), choice.chances(exact * opponent.temperature)])
+    (
+        choice,
+        [
+            choice.chances(loose * opponent.temperature),
+            choice.chances(exact * opponent.temperature),
+        ],
+    )
 }

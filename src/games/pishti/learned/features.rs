@@ -1,7 +1,7 @@
 //! The inputs of Pishti's networks. Each is one of a group, of which one is on.
 //!
-//! A rank is described by what matters: its points, the copies held and unseen, and what either seat
-//! has done about it in this round.
+//! A rank is described by what matters: its points, the copies held and unseen, and what either
+//! seat has done about it in this round.
 
 use std::ops::{Deref, Range};
 
@@ -73,7 +73,8 @@ groups! {
     STYLE_INPUTS
 }
 
-/// The inputs that self-play never turns on, since they mean something only against a given opponent.
+/// The inputs that self-play never turns on, since they mean something only against a given
+/// opponent.
 pub(crate) const ROLES: Range<usize> = ROLE..TABLE_INPUTS;
 pub(crate) const NAMES: Range<usize> = MOVE_NAME..GAME_LEAD;
 
@@ -121,7 +122,8 @@ pub(crate) type MoveFeatures = Features<11>;
 /// The points that each seat lacks of the target, by seat, when the game is at stake.
 pub(crate) type Needs = Option<[i32; 2]>;
 
-/// Describes a table for the value network. In training a best response, `responder` is the seat that learns.
+/// Describes a table for the value network. In training a best response, `responder` is the seat
+/// that learns.
 #[inline(always)]
 pub(crate) fn of_table(table: &Table, responder: Option<usize>) -> TableFeatures {
     let mut features = Features::NONE;
@@ -133,7 +135,8 @@ pub(crate) fn of_table(table: &Table, responder: Option<usize>) -> TableFeatures
 #[inline(always)]
 fn describe_table<const N: usize>(table: &Table, features: &mut Features<N>) {
     const SIZES: [u8; 16] = [0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8];
-    let (round, pile) = (usize::from(table.turn / ROUND), table.pile);
+    let round = usize::from(table.turn / ROUND);
+    let pile = table.pile;
     let left = CardSet::deck(52) - table.shown;
     let copies = if pile.cards() == 0 { 4 } else { left.count_of(table.top).min(3) };
     let [own, other] = [table.taken[0].cards() as usize, table.taken[1].cards() as usize];
@@ -144,23 +147,32 @@ fn describe_table<const N: usize>(table: &Table, features: &mut Features<N>) {
     features.push(PILE_SIZE + round * 9 + usize::from(SIZES[pile.cards().min(15) as usize]));
     features.push(PILE_POINTS + pile.points().min(5) as usize * 5 + copies);
     features.push(TOP + flags(pile.cards() == 1, table.top == rank::JACK) * 5 + copies);
-    features
-        .push(LAST_TAKE + flags(round == ROUNDS - 1, pile.has_opening()) * 2 + usize::from(table.mover_took_last()));
+    features.push(
+        LAST_TAKE
+            + flags(round == ROUNDS - 1, pile.has_opening()) * 2
+            + usize::from(table.mover_took_last()),
+    );
     features.push(CARD_LEAD + (own + 16).saturating_sub(other).min(32));
     features.push(CARDS_NEEDED + 27usize.saturating_sub(own).min(13));
     features.push(CARDS_NEEDED + 14 + 27usize.saturating_sub(other).min(13));
     features.push(JACKS_LEFT + round * 5 + (left & JACKS).len());
-    features.push(POINTS_LEFT + left.count_of(rank::ACE) * 4 + flags(special_left(rank::TWO), special_left(rank::TEN)));
+    features.push(
+        POINTS_LEFT
+            + left.count_of(rank::ACE) * 4
+            + flags(special_left(rank::TWO), special_left(rank::TEN)),
+    );
     features.push(RANKS_LEFT + ((once - twice - JACKS).len() / 4).min(7));
     features.push(RANKS_LEFT + 8 + ((twice - thrice - JACKS).len() / 4).min(7));
-    let rules = flags(table.rules.jack_on_single, !table.rules.last_card_pishti && round == ROUNDS - 1);
+    let rules =
+        flags(table.rules.jack_on_single, !table.rules.last_card_pishti && round == ROUNDS - 1);
     features.push_if(rules != 0, RULES + rules);
 }
 
 /// Describes what both seats know, at a turn with a choice.
 #[inline(always)]
 fn of_scene(scene: &Scene) -> PositionFeatures {
-    let (table, mut features) = (&scene.table, Features::NONE);
+    let table = &scene.table;
+    let mut features = Features::NONE;
     describe_table(table, &mut features);
     let turn = usize::from(table.turn % ROUND).min(CHOICES - 1);
     features.push(TURN + usize::from(table.turn / ROUND) * CHOICES + turn);
@@ -186,7 +198,8 @@ impl Knowledge<'_> {
     pub(crate) fn describe(&self, mut offer: impl FnMut(Card, MoveFeatures)) -> PositionFeatures {
         let mut features = of_scene(self.scene);
         // Late in a hand, each card that the other seat lacks makes the few others much likelier.
-        let ruled_out = (self.scene.left_unmatched(1) - self.scene.table.shown - self.hand - self.peeked).len();
+        let ruled_out =
+            (self.scene.left_unmatched(1) - self.scene.table.shown - self.hand - self.peeked).len();
         let lateness = usize::from(self.scene.table.turn / ROUND).saturating_sub(ROUNDS - 3);
         features.push_if(ruled_out > 0, RULED_OUT + lateness * 6 + ruled_out.min(5));
         if let Some(needs) = self.needs {
@@ -198,7 +211,8 @@ impl Knowledge<'_> {
             |input| features.push(LOOKAHEAD + input),
         );
         for card in one_of_each_kind(self.hand) {
-            let held = Held::new(self.scene, card, self.hand.count_of(card.rank_index()), self.peeked);
+            let held =
+                Held::new(self.scene, card, self.hand.count_of(card.rank_index()), self.peeked);
             features.push(HELD + held.card);
             features.push_if(held.told >= 4, HELD_TOLD + held.told);
             let mut of_move = MoveFeatures::NONE;
@@ -219,10 +233,13 @@ impl Knowledge<'_> {
 #[inline(always)]
 fn describe_game(table: &Table, needs: [i32; 2], features: &mut PositionFeatures) {
     let mover = table.mover();
-    let [own, other] =
-        [needs[mover] - table.taken[0].points() as i32, needs[1 - mover] - table.taken[1].points() as i32];
+    let [own, other] = [
+        needs[mover] - table.taken[0].points() as i32,
+        needs[1 - mover] - table.taken[1].points() as i32,
+    ];
     // Single points tell only in a close finish.
-    let (lead, nearest) = (other - own, own.min(other));
+    let lead = other - own;
+    let nearest = own.min(other);
     let lead = lead.signum() * lead.abs().min(6 + (lead.abs() - 6) / 4).min(12);
     features.push(GAME_LEAD + usize::from(nearest <= 5) * 25 + (lead + 12) as usize);
     let left = [0, 2, 4, 7, 11, 17, 26].iter().filter(|&&bound| nearest > bound).count();
@@ -242,10 +259,12 @@ impl Held {
     /// `copies` of its rank are in the hand, itself included.
     #[inline(always)]
     fn new(scene: &Scene, card: Card, copies: usize, peeked: CardSet) -> Self {
-        let (table, rank) = (&scene.table, card.rank_index());
+        let table = &scene.table;
+        let rank = card.rank_index();
         let not_seen = CardSet::of_rank(rank) - table.shown - peeked;
         let unseen = not_seen.len().saturating_sub(copies);
-        let (jack, matches) = (rank == rank::JACK, rank == table.top);
+        let jack = rank == rank::JACK;
+        let matches = rank == table.top;
         let class = match Haul::of(card).points() as usize {
             0 => 5 * usize::from(!(not_seen & SPECIAL).is_empty()),
             1 => 1 + usize::from(jack),
@@ -270,16 +289,25 @@ impl Held {
     /// Describes playing it. The last input is one of [`NAMES`].
     #[inline(always)]
     fn as_move(self) -> [u16; 4] {
-        let on = [MOVE + self.card, MOVE_TOLD + self.told, MOVE_TURN + self.turn, MOVE_NAME + self.name];
+        let on =
+            [MOVE + self.card, MOVE_TOLD + self.told, MOVE_TURN + self.turn, MOVE_NAME + self.name];
         [on[0] as u16, on[1] as u16, on[2] as u16, on[3] as u16]
     }
 }
 
-/// Describes playing `card` for the network of styles, which sees no more of the hand than the `copies`
-/// of the card's rank and whether it `has_jack`. So a search meets the same few descriptions again and again.
+/// Describes playing `card` for the network of styles, which sees no more of the hand than the
+/// `copies` of the card's rank and whether it `has_jack`. So a search meets the same few
+/// descriptions again and again.
 #[inline(always)]
-pub(crate) fn of_style(scene: &Scene, card: Card, copies: usize, has_jack: bool, peeked: CardSet) -> [u16; 7] {
-    let (table, [a, b, c, d]) = (&scene.table, Held::new(scene, card, copies, peeked).as_move());
+pub(crate) fn of_style(
+    scene: &Scene,
+    card: Card,
+    copies: usize,
+    has_jack: bool,
+    peeked: CardSet,
+) -> [u16; 7] {
+    let table = &scene.table;
+    let [a, b, c, d] = Held::new(scene, card, copies, peeked).as_move();
     let pile = match (table.pile.cards(), table.pile.points()) {
         (0, _) => 0,
         (1, 0) => 1,

@@ -54,9 +54,11 @@ impl Learn for Pishti {
 
 #[apply(multiversioned)]
 fn encode(position: &Position<'_, Pishti>, action_features: &mut ActionFeatures<Card>) {
-    let (scene, view) = (Scene::replay(position.view.table, position.moves), position.view);
+    let scene = Scene::replay(position.view.table, position.moves);
+    let view = position.view;
     let needs = Payoff::new(position.stakes, position.seat).needs;
-    let choice = Choice::unscored(&Knowledge { scene: &scene, hand: view.hand, peeked: view.peeked, needs });
+    let choice =
+        Choice::unscored(&Knowledge { scene: &scene, hand: view.hand, peeked: view.peeked, needs });
     action_features.features.extend_from_slice(&choice.position);
     for (&card, features) in choice.cards.iter().zip(&choice.moves).take(choice.count) {
         action_features.offer(card);
@@ -69,26 +71,35 @@ impl ValueFunction<Pishti> for Networks {
         weights.has_network("value").then(|| Self::read(weights)).transpose()
     }
 
-    /// Scores give the differences between moves. Their level is the best move's mean result, with the
-    /// round played out by the policy on uniform deals of the other hand.
+    /// Scores give the differences between moves. Their level is the best move's mean result, with
+    /// the round played out by the policy on uniform deals of the other hand.
     fn rewards(
         &self,
         position: &Position<'_, Pishti>,
         action_features: &ActionFeatures<Card>,
         rng: &mut Rng,
     ) -> Vec<f32> {
-        let (table, best) = (position.view.table, action_features.ranking()[0]);
-        let (start, payoff) = (Scene::replay(table, position.moves), Payoff::new(position.stakes, position.seat));
+        let table = position.view.table;
+        let best = action_features.ranking()[0];
+        let start = Scene::replay(table, position.moves);
+        let payoff = Payoff::new(position.stakes, position.seat);
         let payoff = payoff.for_report().unwrap_or(payoff);
         let responder = self.opponent.as_ref().map(|_| position.seat);
-        let (mut sampler, mut total) = (Shuffler::new(position.view, position.seat), 0.0);
+        let mut sampler = Shuffler::new(position.view, position.seat);
+        let mut total = 0.0;
         for _ in 0..RATING_DEALS {
-            let (mut state, mut card) = (sampler.sample(rng), action_features.moves[best]);
+            let mut state = sampler.sample(rng);
+            let mut card = action_features.moves[best];
             let mut scene = start.after(card);
             while !scene.is_between_rounds() {
                 Pishti::play(&mut state, card);
                 let view = Pishti::mover_view(&state);
-                let knowledge = Knowledge { scene: &scene, hand: view.hand, peeked: view.peeked, needs: payoff.needs };
+                let knowledge = Knowledge {
+                    scene: &scene,
+                    hand: view.hand,
+                    peeked: view.peeked,
+                    needs: payoff.needs,
+                };
                 let mover = self.opponent.as_ref().filter(|_| scene.table.mover() != position.seat);
                 card = mover.unwrap_or(&self.own).draw(&knowledge, 1.0, rng);
                 scene = scene.after(card);

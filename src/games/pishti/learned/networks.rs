@@ -48,7 +48,10 @@ impl Tempered {
     }
 
     fn read_as(weights: &Weights, policy: &str, temperature: &str) -> Result<Self> {
-        Ok(Self { policy: weights.network(policy, INPUTS, 1)?, temperature: weights.positive(temperature)? })
+        Ok(Self {
+            policy: weights.network(policy, INPUTS, 1)?,
+            temperature: weights.positive(temperature)?,
+        })
     }
 }
 
@@ -68,7 +71,8 @@ impl Networks {
         static BUILT_IN: OnceLock<Result<Arc<Networks>>> = OnceLock::new();
         let read = || {
             let weights = weights::<Pishti>(path)?;
-            let advice = "Weights that imitate a log hold only a policy, which only `learned` can play.";
+            let advice =
+                "Weights that imitate a log hold only a policy, which only `learned` can play.";
             Self::read(&weights)
                 .map(Arc::new)
                 .map_err(|why| if weights.has_network("value") { why } else { why.hint(advice) })

@@ -26,11 +26,14 @@ impl Choice {
     /// The choice with its features, but no scores yet.
     #[inline(always)]
     pub(crate) fn unscored(knowledge: &Knowledge<'_>) -> Self {
-        let (mut count, mut cards, mut moves) = (0, [knowledge.hand.lowest(); 4], [MoveFeatures::NONE; 4]);
+        let mut count = 0;
+        let mut cards = [knowledge.hand.lowest(); 4];
+        let mut moves = [MoveFeatures::NONE; 4];
         let position = knowledge.describe(
             #[inline(always)]
             |card, features| {
-                (cards[count], moves[count]) = (card, features);
+                cards[count] = card;
+                moves[count] = features;
                 count += 1;
             },
         );
@@ -43,7 +46,8 @@ impl Choice {
         if choice.count > 1 {
             let shared = policy.sum(Row::ZERO, &choice.position);
             for index in 0..choice.count {
-                choice.scores[index] = policy.output(&policy.forward(policy.sum(shared, &choice.moves[index])), 0);
+                choice.scores[index] =
+                    policy.output(&policy.forward(policy.sum(shared, &choice.moves[index])), 0);
             }
         }
         choice
@@ -73,12 +77,13 @@ impl Choice {
     pub(crate) fn pick(&self, temperature: f32, draw: f32) -> usize {
         let [a, b, c, d] = self.odds(temperature);
         let draw = draw * (a + b + c + d);
-        (usize::from(draw >= a) + usize::from(draw >= a + b) + usize::from(draw >= a + b + c)).min(self.count - 1)
+        (usize::from(draw >= a) + usize::from(draw >= a + b) + usize::from(draw >= a + b + c))
+            .min(self.count - 1)
     }
 }
 
-/// e to the `power`, held within ±40, to five digits. Unlike `libm`'s, it has no branch, so a loop of it
-/// becomes vector instructions.
+/// e to the `power`, held within ±40, to five digits. Unlike `libm`'s, it has no branch, so a loop
+/// of it becomes vector instructions.
 #[inline(always)]
 pub(crate) fn exp(power: f32) -> f32 {
     // Adding this leaves a float no bits for a fraction, so the whole part lands in its low bits.
@@ -86,6 +91,7 @@ pub(crate) fn exp(power: f32) -> f32 {
     let twos = power.clamp(-40.0, 40.0) * std::f32::consts::LOG2_E;
     let shifted = twos + ROUNDER;
     let x = (twos - (shifted - ROUNDER)) * std::f32::consts::LN_2;
-    let series = 1.0 + x * (1.0 + x * (1.0 / 2.0 + x * (1.0 / 6.0 + x * (1.0 / 24.0 + x * (1.0 / 120.0)))));
+    let series =
+        1.0 + x * (1.0 + x * (1.0 / 2.0 + x * (1.0 / 6.0 + x * (1.0 / 24.0 + x * (1.0 / 120.0)))));
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }

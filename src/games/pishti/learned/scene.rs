@@ -23,7 +23,8 @@ pub(super) const TELLS: usize = 6;
 
 /// A pile is empty, a single card, cheap, or worth a jack.
 pub(super) const PILES: usize = 4;
-/// To lay a card on each kind of pile, to match, to spend a jack on a cheap pile or a dear one, or to lay a jack.
+/// To lay a card on each kind of pile, to match, to spend a jack on a cheap pile or a dear one, or
+/// to lay a jack.
 const DEEDS: usize = PILES + 4;
 /// A deed, the copies of its rank still to show, and whether the card has points.
 pub(super) const PLAYS: usize = DEEDS * 4 * 2;
@@ -34,7 +35,8 @@ pub(super) fn pile_class(pile: Haul) -> usize {
     (pile.cards() as usize).min(2 + usize::from(dear))
 }
 
-/// What a pile is worth to its taker, in thirds of a point, since a card counts towards the majority.
+/// What a pile is worth to its taker, in thirds of a point, since a card counts towards the
+/// majority.
 #[inline(always)]
 fn thirds(pile: Haul) -> usize {
     (pile.cards() + 3 * pile.points()) as usize
@@ -47,8 +49,8 @@ pub(super) fn worth(pile: Haul) -> usize {
     WORTH[(thirds(pile) / 2).min(15)].into()
 }
 
-/// All that is public and matters to a choice. Earlier rounds matter only through the table, since each
-/// round has new hands.
+/// All that is public and matters to a choice. Earlier rounds matter only through the table, since
+/// each round has new hands.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Scene {
     pub(crate) table: Table,
@@ -90,14 +92,18 @@ impl Scene {
 
     #[inline(always)]
     pub(crate) fn after(mut self, card: Card) -> Self {
-        let (top, pile) = (self.table.top, pile_class(self.table.pile));
-        let (matches, jack) = (card.rank_index() == top, card.rank_index() == rank::JACK);
-        let (left, thirds) = (CardSet::deck(52) - self.table.shown, thirds(self.table.pile));
+        let top = self.table.top;
+        let pile = pile_class(self.table.pile);
+        let matches = card.rank_index() == top;
+        let jack = card.rank_index() == rank::JACK;
+        let left = CardSet::deck(52) - self.table.shown;
+        let thirds = thirds(self.table.pile);
         let mut safer_leads = self.safer_leads[0];
         if pile == 0 && !jack {
             safer_leads |= left - left.ranks_with(left.count_of(card.rank_index()) as u8) - JACKS;
         }
-        let jackless = if matches || jack { 0 } else { u8::from(thirds >= 4) + u8::from(thirds >= 9) };
+        let jackless =
+            if matches || jack { 0 } else { u8::from(thirds >= 4) + u8::from(thirds >= 9) };
         self.safer_leads = [self.safer_leads[1], safer_leads];
         self.jackless = [self.jackless[1], self.jackless[0].max(jackless)];
         self.table.play(card);
@@ -111,12 +117,17 @@ impl Scene {
             (_, _, 0) => (0, Tell::Led),
             _ => (pile, Tell::Discarded),
         };
-        let told = |tells: u64, rank: u8, tell: Tell| tells & !(15 << (4 * rank)) | (tell as u64) << (4 * rank);
-        // An empty pile's top, and a match, need no care: no card has that rank, or the next line overwrites it.
-        let tells = told(self.tells[0], top, if pile == 1 { Tell::LeftOnSingle } else { Tell::LeftOnPile });
+        let told = |tells: u64, rank: u8, tell: Tell| {
+            tells & !(15 << (4 * rank)) | (tell as u64) << (4 * rank)
+        };
+        // An empty pile's top, and a match, need no care: no card has that rank, or the next line
+        // overwrites it.
+        let tells =
+            told(self.tells[0], top, if pile == 1 { Tell::LeftOnSingle } else { Tell::LeftOnPile });
         self.tells = [self.tells[1], told(tells, card.rank_index(), tell)];
         let copies = 4usize.saturating_sub(self.table.shown.count_of(card.rank_index())) % 4;
-        self.plays = self.plays << 8 | ((deed * 4 + copies) * 2 + usize::from(Haul::of(card).points() > 0)) as u64;
+        self.plays = self.plays << 8
+            | ((deed * 4 + copies) * 2 + usize::from(Haul::of(card).points() > 0)) as u64;
         self
     }
 
@@ -144,7 +155,9 @@ impl Scene {
     /// The cards that the other seat probably lacks, as it would have played them.
     #[inline(always)]
     pub(super) fn ruled_out(&self) -> CardSet {
-        self.left_unmatched(1) | self.safer_leads[1] | if self.jackless[1] == 2 { JACKS } else { CardSet::EMPTY }
+        self.left_unmatched(1)
+            | self.safer_leads[1]
+            | if self.jackless[1] == 2 { JACKS } else { CardSet::EMPTY }
     }
 
     /// The cards of each rank that the other seat last led or discarded.
@@ -155,7 +168,8 @@ impl Scene {
         CardSet(((tells & tells >> 1 | tells >> 2 & !tells) & EACH_RANK) * 15)
     }
 
-    /// The cards of each rank that a seat last left unmatched: 0 is the seat to move, and 1 the other.
+    /// The cards of each rank that a seat last left unmatched: 0 is the seat to move, and 1 the
+    /// other.
     #[inline(always)]
     pub(super) fn left_unmatched(&self, seat: usize) -> CardSet {
         // Those tells are 1 and 2, the only ones below 4 whose two low bits differ.

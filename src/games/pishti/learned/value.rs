@@ -1,4 +1,5 @@
-//! What a table is worth between rounds: in points by the value network, and for the game by [`Payoff`].
+//! What a table is worth between rounds: in points by the value network, and for the game by
+//! [`Payoff`].
 
 use super::{
     features::{Needs, TableFeatures},
@@ -19,20 +20,22 @@ pub(crate) fn margin_to_come(value: &ValueNetwork, features: &TableFeatures) -> 
     value.output(&value.forward(value.sum(Row::ZERO, features)), 0)
 }
 
-/// The lead in points of the seat to move. Face-down cards that are not `peeked` count as the mean of
-/// those that have not shown.
+/// The lead in points of the seat to move. Face-down cards that are not `peeked` count as the mean
+/// of those that have not shown.
 #[inline(always)]
 pub(crate) fn margin_so_far(table: &Table, peeked: CardSet) -> f32 {
     let suspects = peeked.or(CardSet::deck(52) - table.shown);
     let face_down = 3.0 * card_points(suspects) as f32 / suspects.len() as f32;
-    let points = |haul: Haul| haul.points() as f32 + f32::from(u8::from(haul.has_opening())) * face_down;
+    let points =
+        |haul: Haul| haul.points() as f32 + f32::from(u8::from(haul.has_opening())) * face_down;
     points(table.taken[0]) - points(table.taken[1])
 }
 
 /// What each seat scores for a hand that is over.
 #[inline(always)]
 fn final_points(table: &Table) -> [u32; 2] {
-    let (face_down, [first, second]) = (CardSet::deck(52) - table.shown, table.swept());
+    let face_down = CardSet::deck(52) - table.shown;
+    let [first, second] = table.swept();
     [first.revealed(face_down).score(), second.revealed(face_down).score()]
 }
 
@@ -72,7 +75,10 @@ impl Payoff {
     #[inline(always)]
     pub(crate) fn at_end(&self, table: &Table) -> f32 {
         let [first, second] = final_points(table);
-        self.goal.rewards_for::<Pishti>([first as i32, second as i32, 0, 0, 0, 0, 0, 0], [0.0; MAX_SEATS])[self.seat]
+        self.goal.rewards_for::<Pishti>(
+            [first as i32, second as i32, 0, 0, 0, 0, 0, 0],
+            [0.0; MAX_SEATS],
+        )[self.seat]
     }
 
     /// The reward to expect at `table`, if the seat to move expects to end the hand `margin` ahead.
@@ -84,11 +90,13 @@ impl Payoff {
         self.goal.reward(1.0 / (1.0 + exp(deficit / self.spread(needs, table, margin))), margin)
     }
 
-    /// The lead that multiplies the odds of the game by e. It is the goal's own, with the rest of this hand
-    /// as a part of one more to play. `margin` is this seat's.
+    /// The lead that multiplies the odds of the game by e. It is the goal's own, with the rest of
+    /// this hand as a part of one more to play. `margin` is this seat's.
     #[inline(always)]
     fn spread(&self, needs: [i32; 2], table: &Table, margin: f32) -> f32 {
-        let (own, other, pace) = (needs[self.seat] as f32, needs[1 - self.seat] as f32, self.goal.pace());
+        let own = needs[self.seat] as f32;
+        let other = needs[1 - self.seat] as f32;
+        let pace = self.goal.pace();
         let rest = f32::from(TURNS - table.turn) / f32::from(TURNS);
         let for_cards = card_points(table.shown) - table.pile.points();
         let bonuses = table.taken[0].points() + table.taken[1].points() - for_cards;
@@ -101,7 +109,8 @@ impl Payoff {
     pub(crate) fn shifted(&self, table: &Table, reward: f32, points: f32) -> f32 {
         let Some(needs) = self.needs else { return reward + points };
         let chance = self.goal.on_scale(reward.into()) as f32;
-        let raised = chance * exp(points / self.spread(needs, table, margin_so_far(table, CardSet::EMPTY)));
+        let raised =
+            chance * exp(points / self.spread(needs, table, margin_so_far(table, CardSet::EMPTY)));
         self.goal.reward(raised / (raised + (1.0 - chance)), 0.0)
     }
 

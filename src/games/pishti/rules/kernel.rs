@@ -29,9 +29,11 @@ impl LaneCards {
     fn of_kinds(kinds: &Lanes) -> Self {
         let mut cards = Self { ranks: [0; LANES], points: [0; LANES] };
         for (lane, &kind) in kinds.iter().enumerate() {
-            let (two, ten) = (mask(kind == TWO_KIND), mask(kind == TEN_KIND));
+            let two = mask(kind == TWO_KIND);
+            let ten = mask(kind == TEN_KIND);
             cards.ranks[lane] = (kind & !(two | ten)) | (two & rank::TWO) | (ten & rank::TEN);
-            cards.points[lane] = (mask((kind == rank::ACE) | (kind == rank::JACK)) & 1) | (two & 2) | (ten & 3);
+            cards.points[lane] =
+                (mask((kind == rank::ACE) | (kind == rank::JACK)) & 1) | (two & 2) | (ten & 3);
         }
         cards
     }
@@ -82,9 +84,13 @@ fn draws_below(bound: u16, rng: &mut Rng) -> [i8; LANES] {
     let bounds = u16x8::splat(bound);
     loop {
         let bits = [quarters(rng), quarters(rng), quarters(rng), quarters(rng)];
-        let (mut draws, mut least) = ([u8x16::ZERO; 2], u16x8::splat(u16::MAX));
+        let mut draws = [u8x16::ZERO; 2];
+        let mut least = u16x8::splat(u16::MAX);
         for (draws, &[low, high]) in draws.iter_mut().zip(bits.as_chunks().0) {
-            *draws = u8x16::narrow_i16x8(cast(low.mul_keep_high(bounds)), cast(high.mul_keep_high(bounds)));
+            *draws = u8x16::narrow_i16x8(
+                cast(low.mul_keep_high(bounds)),
+                cast(high.mul_keep_high(bounds)),
+            );
             least = least.min(low * bounds).min(high * bounds);
         }
         let least = least.to_array().into_iter().fold(u16::MAX, u16::min);
@@ -106,11 +112,16 @@ fn quarters(rng: &mut Rng) -> u16x8 {
 }
 
 impl Tables {
-    /// The searching seat is the first side. `face_down` holds the points of the face-down cards in each lane.
+    /// The searching seat is the first side. `face_down` holds the points of the face-down cards in
+    /// each lane.
     #[inline(always)]
     fn new(table: &Table, face_down: &Lanes) -> Self {
         let hidden = |haul: Haul| from_fn(|lane| face_down[lane] & mask(haul.has_opening()));
-        let gains = |haul: Haul| Gains { cards: [haul.cards() as u8; LANES], points: hidden(haul), tens: [0; LANES] };
+        let gains = |haul: Haul| Gains {
+            cards: [haul.cards() as u8; LANES],
+            points: hidden(haul),
+            tens: [0; LANES],
+        };
         let hidden_in_pile: Lanes = hidden(table.pile);
         Self {
             top: [table.top; LANES],
@@ -140,7 +151,8 @@ impl Tables {
             for (lane, score) in scores.iter_mut().enumerate() {
                 let sweeps = self.first_took_last[lane] ^ mask(side == 1);
                 let cards = gains.cards[lane] + (self.pile_cards[lane] & sweeps);
-                let points = gains.points[lane] + (self.pile_points[lane] & sweeps) + (mask(cards > 26) & 3);
+                let points =
+                    gains.points[lane] + (self.pile_points[lane] & sweeps) + (mask(cards > 26) & 3);
                 *score = banked + i16::from(points) + 10 * i16::from(gains.tens[lane]);
             }
         }
@@ -204,11 +216,17 @@ fn portable_rollouts(
 }
 
 #[inline(always)]
-fn sum_rewards([ours, theirs]: &[[i16; LANES]; 2], lanes: usize, seat: usize, goal: &Goal) -> ValueSum {
+fn sum_rewards(
+    [ours, theirs]: &[[i16; LANES]; 2],
+    lanes: usize,
+    seat: usize,
+    goal: &Goal,
+) -> ValueSum {
     let scores = ours[..lanes].iter().zip(theirs);
     if goal.scale() == Scale::Margin {
         let margins = scores.map(|(ours, theirs)| i32::from(ours - theirs));
-        let (sum, squares) = margins.fold((0, 0), |(sum, squares), margin| (sum + margin, squares + margin * margin));
+        let (sum, squares) = margins
+            .fold((0, 0), |(sum, squares), margin| (sum + margin, squares + margin * margin));
         return ValueSum { count: lanes as f64, sum: sum.into(), squares: squares.into() };
     }
     let mut value = ValueSum::default();

@@ -1,11 +1,11 @@
 use super::*;
 use crate::{
-    LaneCards,
     game::{Game, GameExt, World},
     testing::{options, random_game},
 };
 
-const RULE_SETS: [&str; 3] = ["", "face_down=taker,last_card_pishti=false", "face_down=open,jack_on_single=true"];
+const RULE_SETS: [&str; 3] =
+    ["", "face_down=taker,last_card_pishti=false", "face_down=open,jack_on_single=true"];
 
 /// The kernel's scores for the moves that `end` made after `hand`.
 fn kernel_scores(hand: &World<Pishti>, end: &World<Pishti>) -> [u32; 2] {
@@ -38,11 +38,21 @@ fn the_kernel_scores_a_hand_of_over_255_points() {
     let line = include_str!("../../../../tests/vectors/pishti-logs.jsonl").lines().nth(1).unwrap();
     let log: serde_json::Value = serde_json::from_str(line).unwrap();
     let cards = |field: &str| -> Vec<Card> {
-        log["hands"][0][field].as_array().unwrap().iter().map(|card| card.as_str().unwrap().parse().unwrap()).collect()
+        log["hands"][0][field]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|card| card.as_str().unwrap().parse().unwrap())
+            .collect()
     };
     let options = options::<Pishti>("");
     let stakes = crate::game::Stakes::new(crate::game::Unit::Hand, &options);
-    let mut hand = World::deal(Pishti::rules(&options), &cards("deck"), crate::game::Start::first::<Pishti>(), stakes);
+    let mut hand = World::deal(
+        Pishti::rules(&options),
+        &cards("deck"),
+        crate::game::Start::first::<Pishti>(),
+        stakes,
+    );
     let mut hands = vec![hand];
     for card in cards("moves") {
         hand.step(card);
@@ -57,14 +67,21 @@ fn both_paths_agree_exactly_and_match_random_play_in_the_engine() {
     const WORLDS: usize = 3001;
     for (rules, seed) in RULE_SETS.into_iter().zip(0..) {
         random_game::<Pishti>(&format!("target=30,{rules}"), 2, seed, |hand| {
-            let Some(position) = hand.position().filter(|_| hand.moves().len() % 9 == 0) else { return };
-            let (view, goal) = (position.view, Goal::new::<Pishti>(hand.stakes));
+            let Some(position) = hand.position().filter(|_| hand.moves().len() % 9 == 0) else {
+                return;
+            };
+            let view = position.view;
+            let goal = Goal::new::<Pishti>(hand.stakes);
             let mut candidates = Vec::new();
             Pishti::short_list(view, &mut candidates);
             let values = rollouts(view, &candidates, WORLDS, &goal, &mut Rng::new(seed));
-            assert_eq!(values, portable_rollouts(view, &candidates, WORLDS, &goal, &mut Rng::new(seed)));
+            assert_eq!(
+                values,
+                portable_rollouts(view, &candidates, WORLDS, &goal, &mut Rng::new(seed))
+            );
 
-            let (mut sampler, mut rng) = (Pishti::ROLLOUT.sampler(view, position.seat), Rng::new(seed));
+            let mut sampler = Pishti::ROLLOUT.sampler(view, position.seat);
+            let mut rng = Rng::new(seed);
             let mut playout = Pishti::ROLLOUT.playout("random");
             let [mut stepped, mut rolled] = [ValueSum::default(); 2];
             for _ in 0..WORLDS {
@@ -81,7 +98,10 @@ fn both_paths_agree_exactly_and_match_random_play_in_the_engine() {
             }
             for quick in [values[0], rolled] {
                 let gap = (quick.mean().unwrap() - stepped.mean().unwrap()).abs();
-                assert!(gap <= 6.0 * stepped.error().unwrap() + 1e-3, "{quick:?} against {stepped:?}");
+                assert!(
+                    gap <= 6.0 * stepped.error().unwrap() + 1e-3,
+                    "{quick:?} against {stepped:?}"
+                );
             }
         });
     }

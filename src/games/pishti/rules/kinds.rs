@@ -1,21 +1,25 @@
-//! The kinds of card. Cards of one kind have the same rank and points, so play cannot tell them apart.
+//! The kinds of card. Cards of one kind have the same rank and points, so play cannot tell them
+//! apart.
 
 use super::scoring::{TEN_OF_DIAMONDS, TWO_OF_CLUBS};
 use crate::cards::{Card, CardSet};
 
 /// The thirteen ranks, and then the two cards that are worth more than the rest of theirs.
 pub(crate) const KINDS: usize = 15;
-pub(crate) const SPECIAL: CardSet = CardSet(CardSet::of(TWO_OF_CLUBS).0 | CardSet::of(TEN_OF_DIAMONDS).0);
+pub(crate) const SPECIAL: CardSet =
+    CardSet(CardSet::of(TWO_OF_CLUBS).0 | CardSet::of(TEN_OF_DIAMONDS).0);
 
 #[inline(always)]
 pub(crate) const fn kind(card: Card) -> u8 {
     const BY_CARD: [u8; 64] = {
-        let (mut kinds, mut index) = ([0; 64], 0);
+        let mut kinds = [0; 64];
+        let mut index = 0;
         while index < 52 {
             kinds[index] = Card::from_index(index).rank_index();
             index += 1;
         }
-        (kinds[TWO_OF_CLUBS.index()], kinds[TEN_OF_DIAMONDS.index()]) = (13, 14);
+        kinds[TWO_OF_CLUBS.index()] = 13;
+        kinds[TEN_OF_DIAMONDS.index()] = 14;
         kinds
     };
     BY_CARD[card.index() % 64]
@@ -24,7 +28,11 @@ pub(crate) const fn kind(card: Card) -> u8 {
 /// Every card of the same kind as `card`.
 #[inline(always)]
 pub(crate) fn kind_of(card: Card) -> CardSet {
-    if SPECIAL.contains(card) { CardSet::of(card) } else { CardSet::of_rank(card.rank_index()) - SPECIAL }
+    if SPECIAL.contains(card) {
+        CardSet::of(card)
+    } else {
+        CardSet::of_rank(card.rank_index()) - SPECIAL
+    }
 }
 
 #[inline(always)]

@@ -46,8 +46,11 @@ pub(crate) fn ranks_of(cards: &Lanes) -> Lanes {
 pub(crate) fn points_of(cards: &Lanes) -> Lanes {
     let mut points = [0; LANES];
     for (points, &card) in points.iter_mut().zip(cards) {
-        let (two, ten) = (mask(card == TWO_OF_CLUBS.index() as u8), mask(card == TEN_OF_DIAMONDS.index() as u8));
-        *points = (mask((rank_of(card) == rank::ACE) | (rank_of(card) == rank::JACK)) & 1) | (two & 2) | (ten & 3);
+        let two = mask(card == TWO_OF_CLUBS.index() as u8);
+        let ten = mask(card == TEN_OF_DIAMONDS.index() as u8);
+        *points = (mask((rank_of(card) == rank::ACE) | (rank_of(card) == rank::JACK)) & 1)
+            | (two & 2)
+            | (ten & 3);
     }
     points
 }
@@ -67,7 +70,8 @@ pub(crate) fn only(cards: &[Lanes; 4], keeps: impl Fn(usize, u8) -> bool) -> [La
 /// `cards`, or `others` in the lanes where there are none.
 #[inline(always)]
 pub(crate) fn or(cards: &[Lanes; 4], others: &[Lanes; 4]) -> [Lanes; 4] {
-    let (lowest, mut either) = (lowest(cards), *cards);
+    let lowest = lowest(cards);
+    let mut either = *cards;
     for (cards, others) in either.iter_mut().zip(others) {
         for lane in 0..LANES {
             cards[lane] &= others[lane] | mask(lowest[lane] != GONE);
@@ -151,17 +155,28 @@ pub(crate) struct Tables {
 impl Tables {
     /// The rule of [`Table::play`]. Returns masks of the lanes with a take, and with a pishti.
     #[inline(always)]
-    pub(super) fn play(&mut self, side: usize, cards: &LaneCards, bonus: bool, jack_on_single: bool) -> [Lanes; 2] {
-        let (gains, mut all_takes, mut pishtis) = (&mut self.gains[side], [0; LANES], [0; LANES]);
+    pub(super) fn play(
+        &mut self,
+        side: usize,
+        cards: &LaneCards,
+        bonus: bool,
+        jack_on_single: bool,
+    ) -> [Lanes; 2] {
+        let gains = &mut self.gains[side];
+        let mut all_takes = [0; LANES];
+        let mut pishtis = [0; LANES];
         for lane in 0..LANES {
-            let (rank, top) = (cards.ranks[lane], self.top[lane]);
-            let (matches, jack) = (mask(rank == top), mask(rank == rank::JACK));
+            let rank = cards.ranks[lane];
+            let top = self.top[lane];
+            let matches = mask(rank == top);
+            let jack = mask(rank == rank::JACK);
             let takes = matches | (jack & mask(top != NO_TOP));
             let single = mask(self.pile_cards[lane] == 1) & mask(bonus);
             let pishti = single & (matches | (jack & mask(jack_on_single)));
             let pile_cards = self.pile_cards[lane].wrapping_add(1);
             let pile_points = self.pile_points[lane].wrapping_add(cards.points[lane]);
-            gains.tens[lane] = gains.tens[lane].wrapping_sub(pishti).wrapping_sub(single & matches & jack);
+            gains.tens[lane] =
+                gains.tens[lane].wrapping_sub(pishti).wrapping_sub(single & matches & jack);
             gains.cards[lane] = gains.cards[lane].wrapping_add(pile_cards & takes);
             gains.points[lane] = gains.points[lane].wrapping_add(pile_points & takes);
             self.pile_cards[lane] = pile_cards & !takes;
@@ -169,14 +184,15 @@ impl Tables {
             self.top[lane] = rank | (takes & NO_TOP);
             let before = self.first_took_last[lane];
             self.first_took_last[lane] = if side == 0 { before | takes } else { before & !takes };
-            (all_takes[lane], pishtis[lane]) = (takes, pishti);
+            all_takes[lane] = takes;
+            pishtis[lane] = pishti;
         }
         [all_takes, pishtis]
     }
 }
 
-/// Hands in play from their deal, with the same rules and dealer. Side 0 moves first. Spare lanes hold
-/// nonsense, which nobody reads.
+/// Hands in play from their deal, with the same rules and dealer. Side 0 moves first. Spare lanes
+/// hold nonsense, which nobody reads.
 pub(crate) struct Hands {
     clock: Table,
     deck: [Lanes; 52],
@@ -194,8 +210,11 @@ pub(crate) struct Hands {
 impl Hands {
     /// Takes one to [`LANES`] hands.
     #[inline(always)]
-    pub(crate) fn new<'a, const SEATS: usize>(states: impl Iterator<Item = &'a State<SEATS>>) -> Self {
-        let (mut states, mut deck) = (states.peekable(), [[0; LANES]; 52]);
+    pub(crate) fn new<'a, const SEATS: usize>(
+        states: impl Iterator<Item = &'a State<SEATS>>,
+    ) -> Self {
+        let mut states = states.peekable();
+        let mut deck = [[0; LANES]; 52];
         let clock = states.peek().expect("there is a hand").table;
         for (lane, state) in (0..LANES).zip(states) {
             debug_assert_eq!((state.table.turn, state.table.dealer), (0, clock.dealer));
@@ -214,7 +233,8 @@ impl Hands {
             first_took_last: [0; LANES],
             gains: Default::default(),
         };
-        let (none, last_take) = ([[0; LANES]; 2], [clock.last_take; LANES]);
+        let none = [[0; LANES]; 2];
+        let last_take = [clock.last_take; LANES];
         let mut hands = Self {
             clock,
             deck,
@@ -274,11 +294,15 @@ impl Hands {
         count_equal(&[ranks_of(first), ranks_of(second), ranks_of(third), ranks_of(fourth)], ranks)
     }
 
-    /// How many cards of each lane's rank the seat to move does not hold and, if it `remembers`, has not seen.
+    /// How many cards of each lane's rank the seat to move does not hold and, if it `remembers`,
+    /// has not seen.
     #[inline(always)]
     pub(crate) fn unseen(&self, ranks: &Lanes, remembers: bool) -> Lanes {
-        let (face_down, shown) = self.ranks[..FIRST_ROUND + usize::from(self.clock.turn)].split_at(3);
-        let (face_down, shown, peeks) = (count_equal(face_down, ranks), count_equal(shown, ranks), self.peeks());
+        let (face_down, shown) =
+            self.ranks[..FIRST_ROUND + usize::from(self.clock.turn)].split_at(3);
+        let face_down = count_equal(face_down, ranks);
+        let shown = count_equal(shown, ranks);
+        let peeks = self.peeks();
         let mut copies = self.copies_held(ranks);
         for lane in 0..LANES {
             let seen = shown[lane].wrapping_add(face_down[lane] & peeks[lane]) & mask(remembers);
@@ -290,9 +314,11 @@ impl Hands {
     /// Plays a card of the seat to move in each lane.
     #[inline(always)]
     pub(crate) fn play(&mut self, cards: &Lanes) {
-        let (side, Table { turn, rules, .. }) = (self.side(), self.clock);
+        let side = self.side();
+        let Table { turn, rules, .. } = self.clock;
         // The last card of the hand takes the place of the one played.
-        let last = std::mem::replace(&mut self.held[side][self.clock.hand_sizes()[0] - 1], [GONE; LANES]);
+        let last =
+            std::mem::replace(&mut self.held[side][self.clock.hand_sizes()[0] - 1], [GONE; LANES]);
         for held in &mut self.held[side] {
             let played = u8x32::new(*held).simd_eq(u8x32::new(*cards));
             *held = played.select(u8x32::new(last), u8x32::new(*held)).to_array();
@@ -315,7 +341,10 @@ impl Hands {
 
     /// Ends each hand as its lane ended.
     #[inline(always)]
-    pub(crate) fn finish<'a, const SEATS: usize>(&self, states: impl Iterator<Item = &'a mut State<SEATS>>) {
+    pub(crate) fn finish<'a, const SEATS: usize>(
+        &self,
+        states: impl Iterator<Item = &'a mut State<SEATS>>,
+    ) {
         let Tables { top, pile_cards, pile_points, gains, .. } = &self.tables;
         for (lane, State { table, face_down, .. }) in (0..LANES).zip(states) {
             let has_opening = [self.has_opening[0][lane] != 0, self.has_opening[1][lane] != 0];
@@ -326,8 +355,11 @@ impl Hands {
             }
             let pile = Haul::new(pile_cards[lane].into(), pile_points[lane].into(), 0);
             table.pile = pile.with_opening(has_opening == [false; 2]);
-            (table.top, table.last_rank, table.last_take) = (top[lane], self.ranks[51][lane], self.last_take[lane]);
-            (table.shown, table.turn) = (CardSet::deck(52) - *face_down, TURNS);
+            table.top = top[lane];
+            table.last_rank = self.ranks[51][lane];
+            table.last_take = self.last_take[lane];
+            table.shown = CardSet::deck(52) - *face_down;
+            table.turn = TURNS;
         }
     }
 }

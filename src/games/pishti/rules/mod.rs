@@ -1,4 +1,5 @@
-//! The rules of Pishti. Two sides take turns, whether a side is one seat or two. A move is a [`Card`].
+//! The rules of Pishti. Two sides take turns, whether a side is one seat or two. A move is a
+//! [`Card`].
 
 mod fishing;
 pub(crate) mod kernel;
@@ -28,8 +29,8 @@ use crate::{
     cards::{Card, CardSet},
     error::{Result, refuse},
     game::{
-        Candidate, Claim, Encoder, Event, Game, MatchEquity, Measure, Observed, Options, Pace, Position, Present,
-        Rollout, Start, Unit, View,
+        Candidate, Claim, Encoder, Event, Game, MatchEquity, Measure, Observed, Options, Pace,
+        Position, Present, Rollout, Start, Unit, View,
     },
     rng::Rng,
 };
@@ -76,8 +77,11 @@ impl<const SEATS: usize> Game for PishtiFor<SEATS> {
         4 => "pishti-teams",
         _ => panic!("Pishti is for two or four"),
     };
-    const ALIASES: &'static [&'static str] =
-        if SEATS == 2 { &["pişti", "pisti"] } else { &["pişti-teams", "pisti-teams", "pishti_teams"] };
+    const ALIASES: &'static [&'static str] = if SEATS == 2 {
+        &["pişti", "pisti"]
+    } else {
+        &["pişti-teams", "pisti-teams", "pishti_teams"]
+    };
     const SEATS: usize = SEATS;
     const SIDES: usize = 2;
     const USUAL_UNIT: Unit = Unit::Game;
@@ -142,7 +146,11 @@ impl<const SEATS: usize> Game for PishtiFor<SEATS> {
 
     #[inline(always)]
     fn random_move(view: View<'_, Self>, rng: &mut Rng) -> Card {
-        if view.hand.without_lowest().is_empty() { view.hand.lowest() } else { view.hand.any_of_four(rng) }
+        if view.hand.without_lowest().is_empty() {
+            view.hand.lowest()
+        } else {
+            view.hand.any_of_four(rng)
+        }
     }
 
     fn check(view: View<'_, Self>, card: Card) -> Result<()> {
@@ -218,7 +226,11 @@ impl<const SEATS: usize> Game for PishtiFor<SEATS> {
 
     fn measures(_: Unit) -> Vec<Measure> {
         let names = ["pishtis", "pishtis_given", "cards", "hands"];
-        names.into_iter().enumerate().map(|(counter, name)| Measure::column(name, counter, None)).collect()
+        names
+            .into_iter()
+            .enumerate()
+            .map(|(counter, name)| Measure::column(name, counter, None))
+            .collect()
     }
 
     #[inline(always)]

@@ -52,7 +52,10 @@ pub(crate) fn observe<const SEATS: usize>(
     let opening = &claim.table[..];
     let (face_down, face_up) = match opening {
         [] => {
-            refuse!("`table` is missing: it holds the opening cards that the seat has seen, the face-up one last")
+            refuse!(
+                "`table` is missing: it holds the opening cards that the seat has seen, the \
+                 face-up one last"
+            )
         }
         [face_down @ .., face_up] => (face_down, *face_up),
     };
@@ -60,8 +63,9 @@ pub(crate) fn observe<const SEATS: usize>(
     if claim.moves.len() >= TURNS.into() {
         refuse!("a hand is over after {TURNS} moves, and there are {}", claim.moves.len());
     }
-    let parse =
-        |(number, text): (usize, &String)| text.parse::<Card>().map_err(|why| why.at(format_args!("move {number}")));
+    let parse = |(number, text): (usize, &String)| {
+        text.parse::<Card>().map_err(|why| why.at(format_args!("move {number}")))
+    };
     let moves: Vec<Card> = claim.moves.iter().enumerate().map(parse).collect::<Result<_>>()?;
     let held: Vec<Card> = claim.hand.into_iter().collect();
     let jokers = CardSet::distinct(&[opening, &moves, &held].concat())? - CardSet::deck(52);
@@ -80,7 +84,8 @@ pub(crate) fn observe<const SEATS: usize>(
     let seen = if table.sees_face_down::<SEATS>(0) { 4 } else { 1 };
     if opening.len() != seen {
         refuse!(
-            "under this `face_down` rule the seat has seen {seen} of the opening cards, but `table` has {}",
+            "under this `face_down` rule the seat has seen {seen} of the opening cards, but \
+             `table` has {}",
             opening.len()
         );
     }

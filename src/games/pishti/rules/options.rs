@@ -30,17 +30,41 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { face_down: FaceDown::Hidden, redeal_opening_jack: false, last_card_pishti: true, jack_on_single: false }
+        Self {
+            face_down: FaceDown::Hidden,
+            redeal_opening_jack: false,
+            last_card_pishti: true,
+            jack_on_single: false,
+        }
     }
 }
 
 impl Rules {
     pub(super) fn name_in(&mut self, options: &mut Options<'_>) {
-        let seers = [("hidden", FaceDown::Hidden), ("taker", FaceDown::Taker), ("open", FaceDown::Open)];
-        options.choice("face_down", &mut self.face_down, &seers, "who sees the three face-down cards");
+        let seers =
+            [("hidden", FaceDown::Hidden), ("taker", FaceDown::Taker), ("open", FaceDown::Open)];
+        options.choice(
+            "face_down",
+            &mut self.face_down,
+            &seers,
+            "who sees the three face-down cards",
+        );
         let fates = [("stays", false), ("redeal", true)];
-        options.choice("opening_jack", &mut self.redeal_opening_jack, &fates, "what happens to a face-up jack");
-        options.switch("last_card_pishti", &mut self.last_card_pishti, "whether the 48th turn can earn a bonus");
-        options.switch("jack_on_single", &mut self.jack_on_single, "whether a jack on any lone card is a pishti");
+        options.choice(
+            "opening_jack",
+            &mut self.redeal_opening_jack,
+            &fates,
+            "what happens to a face-up jack",
+        );
+        options.switch(
+            "last_card_pishti",
+            &mut self.last_card_pishti,
+            "whether the 48th turn can earn a bonus",
+        );
+        options.switch(
+            "jack_on_single",
+            &mut self.jack_on_single,
+            "whether a jack on any lone card is a pishti",
+        );
     }
 }

@@ -9,8 +9,8 @@ use crate::{
     rng::Rng,
 };
 
-/// Keeps the unseen cards at the end of a deck, as the other hands, face-down cards and the stock, so
-/// that one shuffle in place draws a world.
+/// Keeps the unseen cards at the end of a deck, as the other hands, face-down cards and the stock,
+/// so that one shuffle in place draws a world.
 #[derive(Clone)]
 pub(crate) struct Shuffler<const SEATS: usize> {
     world: State<SEATS>,
@@ -61,7 +61,8 @@ impl<const SEATS: usize> Shuffler<SEATS> {
     }
 }
 
-/// The state with these hands, by seat, and with `undealt` as any unseen face-down cards and the stock.
+/// The state with these hands, by seat, and with `undealt` as any unseen face-down cards and the
+/// stock.
 pub(super) fn arrange<const SEATS: usize>(
     view: View<'_, PishtiFor<SEATS>>,
     hands: &[CardSet],
@@ -72,7 +73,9 @@ pub(super) fn arrange<const SEATS: usize>(
     deck[52 - stock.len()..].copy_from_slice(stock);
     State {
         table: *view.table,
-        hands: std::array::from_fn(|after| hands[(view.table.seat_to_move::<SEATS>() + after) % SEATS]),
+        hands: std::array::from_fn(|after| {
+            hands[(view.table.seat_to_move::<SEATS>() + after) % SEATS]
+        }),
         face_down: view.peeked | face_down.iter().collect(),
         deck,
     }

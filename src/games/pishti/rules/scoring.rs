@@ -1,4 +1,5 @@
-//! The plain rules of taking and scoring. Every fast path is built from these, or tested against them.
+//! The plain rules of taking and scoring. Every fast path is built from these, or tested against
+//! them.
 
 use super::Rules;
 use crate::cards::{Card, CardSet, rank};
@@ -64,8 +65,8 @@ pub(crate) struct Captures {
 }
 
 impl Captures {
-    /// Plays `moves` on the opening pile, of which `face_down` are the lower cards that are known. After
-    /// the last turn the table is swept.
+    /// Plays `moves` on the opening pile, of which `face_down` are the lower cards that are known.
+    /// After the last turn the table is swept.
     pub(crate) fn new(rules: Rules, face_down: CardSet, face_up: Card, moves: &[Card]) -> Self {
         let pile = face_down.into_iter().chain([face_up]).collect();
         let mut captures = Self { taken: Default::default(), pile, last_take: None };
@@ -75,21 +76,30 @@ impl Captures {
             captures.pile.push(card);
             size += 1;
             if let Some(top) = top.filter(|&top| takes(top, card.rank_index())) {
-                let may_earn = size == 2 && (rules.last_card_pishti || turn + 1 < usize::from(TURNS));
-                let bonus = if may_earn { pishti_points(top, card.rank_index(), rules.jack_on_single) } else { 0 };
+                let may_earn =
+                    size == 2 && (rules.last_card_pishti || turn + 1 < usize::from(TURNS));
+                let bonus = if may_earn {
+                    pishti_points(top, card.rank_index(), rules.jack_on_single)
+                } else {
+                    0
+                };
                 captures.take(turn % 2, std::mem::take(&mut size), bonus);
                 captures.last_take = Some(turn);
             }
         }
         if moves.len() == usize::from(TURNS) {
             captures.take(captures.last_take.map_or(1, |turn| turn % 2), size, 0);
-            captures.taken.iter_mut().for_each(|taken| taken.points += majority_points(taken.count as u32));
+            captures
+                .taken
+                .iter_mut()
+                .for_each(|taken| taken.points += majority_points(taken.count as u32));
         }
         captures
     }
 
     fn take(&mut self, side: usize, size: usize, bonus: u32) {
-        let (cards, taken): (CardSet, _) = (self.pile.drain(..).collect(), &mut self.taken[side]);
+        let cards: CardSet = self.pile.drain(..).collect();
+        let taken = &mut self.taken[side];
         taken.cards |= cards;
         taken.count += size;
         taken.points += card_points(cards) + bonus;

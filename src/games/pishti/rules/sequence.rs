@@ -1,4 +1,5 @@
-//! Scoring the rest of a hand at once, when the order of its cards is known. A word has a bit for each turn.
+//! Scoring the rest of a hand at once, when the order of its cards is known. A word has a bit for
+//! each turn.
 
 use wide::u8x16;
 
@@ -32,7 +33,8 @@ impl Turns {
         for (index, card) in indices.iter_mut().zip(cards) {
             *index = card.index() as u8;
         }
-        let load = |start: usize| u8x16::new(*indices[start..].first_chunk().expect("16 turns are left"));
+        let load =
+            |start: usize| u8x16::new(*indices[start..].first_chunk().expect("16 turns are left"));
 
         let mut turns = Self { repeats: 0, jacks: 0, points: [0; 2] };
         for start in [0, 16, 32] {
@@ -46,7 +48,8 @@ impl Turns {
             turns.points[1] |= bits(cards.simd_eq(all(TWO_OF_CLUBS)) | ten);
         }
         for start in [1, 16, 32] {
-            turns.repeats |= u64::from(ranks(load(start)).simd_eq(ranks(load(start - 1))).to_bitmask()) << start;
+            turns.repeats |=
+                u64::from(ranks(load(start)).simd_eq(ranks(load(start - 1))).to_bitmask()) << start;
         }
         turns
     }
@@ -54,11 +57,16 @@ impl Turns {
     #[inline(always)]
     fn haul(&self, turns: u64) -> Haul {
         let [ones, twos] = self.points;
-        Haul::new(turns.count_ones(), (turns & ones).count_ones() + 2 * (turns & twos).count_ones(), 0)
+        Haul::new(
+            turns.count_ones(),
+            (turns & ones).count_ones() + 2 * (turns & twos).count_ones(),
+            0,
+        )
     }
 }
 
-/// The first, third, fifth and so on of each run of ones. A carry runs through those that start even.
+/// The first, third, fifth and so on of each run of ones. A carry runs through those that start
+/// even.
 #[inline(always)]
 fn every_other(runs: u64) -> u64 {
     let starts = runs & !(runs << 1);
@@ -77,18 +85,21 @@ fn spread_down(mut marked: u64, mut open: u64) -> u64 {
 }
 
 impl Table {
-    /// Ends the hand as [`Table::play`] would, from the start of a round. Earlier turns of `cards` are
-    /// not read.
+    /// Ends the hand as [`Table::play`] would, from the start of a round. Earlier turns of `cards`
+    /// are not read.
     #[inline(always)]
     pub(crate) fn play_out(&mut self, cards: &Sequence, face_down: CardSet) {
         let Table { pile, rules, turn, top, .. } = *self;
         debug_assert!(turn < TURNS && turn.is_multiple_of(2));
         let turns = Turns::new(cards);
-        let (first, end) = (1u64 << turn, 1u64 << TURNS);
+        let first = 1u64 << turn;
+        let end = 1u64 << TURNS;
         let first_if = |holds: bool| u64::from(holds) << turn;
-        let (left, after_empty) = (end - first, first_if(pile.cards() == 0));
+        let left = end - first;
+        let after_empty = first_if(pile.cards() == 0);
 
-        let matches = turns.repeats & !first | first_if(cards[usize::from(turn)].rank_index() == top);
+        let matches =
+            turns.repeats & !first | first_if(cards[usize::from(turn)].rank_index() == top);
         // A take empties the pile, so the card after it cannot take.
         let takes = every_other((matches | turns.jacks) & left & !after_empty);
         let on_single = takes & (takes << 2 | after_empty << 1 | first_if(pile.cards() == 1));
@@ -103,11 +114,13 @@ impl Table {
         let with_pile = |share: u64| turns.haul(share) + pile.only_if(share & first != 0);
         let gain = |share: u64| {
             let count = (pishtis & share).count_ones();
-            with_pile(share) + Haul::new(0, PISHTI_POINTS * (count + (doubles & share).count_ones()), count)
+            with_pile(share)
+                + Haul::new(0, PISHTI_POINTS * (count + (doubles & share).count_ones()), count)
         };
 
         let table = self;
-        table.taken = [table.taken[0] + gain(to_mover), table.taken[1] + gain(left & !to_mover & !stays)];
+        table.taken =
+            [table.taken[0] + gain(to_mover), table.taken[1] + gain(left & !to_mover & !stays)];
         table.pile = with_pile(stays);
         if takes != 0 {
             table.last_take = after_last_take as u8 - 1;
@@ -131,12 +144,14 @@ mod tests {
 
     #[test]
     fn a_sequence_ends_at_the_table_that_single_turns_do() {
-        let rule_sets = ["", "last_card_pishti=false", "jack_on_single=true"].map(options::<Pishti>);
+        let rule_sets =
+            ["", "last_card_pishti=false", "jack_on_single=true"].map(options::<Pishti>);
         let mut rng = Rng::new(1);
         for (options, case) in rule_sets.iter().cycle().zip(0..6000) {
             // A sorted deck with few swaps is rich in pishtis, and one dealt by suit in long piles.
             let by_suit = |index: usize| Card::new((index % 13) as u8, (index / 13) as u8);
-            let mut deck: [Card; 52] = std::array::from_fn(if case % 2 == 0 { Card::from_index } else { by_suit });
+            let mut deck: [Card; 52] =
+                std::array::from_fn(if case % 2 == 0 { Card::from_index } else { by_suit });
             deck.rotate_left(rng.below(52));
             for _ in 0..rng.below(60) {
                 deck.swap(rng.below(52), rng.below(52));

@@ -55,7 +55,8 @@ impl<const SEATS: usize> State<SEATS> {
         }
     }
 
-    /// Ends the hand at once, from the start of a round. Which of four saw the face-down cards is not kept.
+    /// Ends the hand at once, from the start of a round. Which of four saw the face-down cards is
+    /// not kept.
     #[inline(always)]
     pub(crate) fn play_out(&mut self, cards: &Sequence) {
         self.table.play_out(cards, self.face_down);
@@ -65,7 +66,8 @@ impl<const SEATS: usize> State<SEATS> {
     /// What the seat knows that is `after` places after the mover.
     #[inline(always)]
     pub(crate) fn view(&self, after: usize) -> View<'_, PishtiFor<SEATS>> {
-        let peeked = if self.table.sees_face_down::<SEATS>(after) { self.face_down } else { CardSet::EMPTY };
+        let peeked =
+            if self.table.sees_face_down::<SEATS>(after) { self.face_down } else { CardSet::EMPTY };
         View::new(&self.table, self.hands[after]).peeking(peeked)
     }
 
@@ -84,7 +86,8 @@ impl<const SEATS: usize> State<SEATS> {
     /// Where the next round starts in the deck.
     #[inline(always)]
     pub(super) fn stock_start(&self) -> usize {
-        FIRST_ROUND + usize::from((self.table.turn / Self::ROUND * Self::ROUND + Self::ROUND).min(TURNS))
+        FIRST_ROUND
+            + usize::from((self.table.turn / Self::ROUND * Self::ROUND + Self::ROUND).min(TURNS))
     }
 
     /// The cards of the rounds still to be dealt.

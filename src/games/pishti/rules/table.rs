@@ -119,7 +119,9 @@ static EFFECTS: [[[Effect; 16]; 16]; 2] = {
     let mut effects = [[[Effect { takes_above: u32::MAX, bonus: Haul::NONE }; 16]; 16]; 2];
     let mut index = 0;
     while index < 2 * 16 * 16 {
-        let (jack_on_single, before, played) = (index / 256, index / 16 % 16, index % 16);
+        let jack_on_single = index / 256;
+        let before = index / 16 % 16;
+        let played = index % 16;
         let effect = &mut effects[jack_on_single][before][played];
         if takes(before as u8, played as u8) {
             effect.takes_above = 0;
@@ -131,7 +133,8 @@ static EFFECTS: [[[Effect; 16]; 16]; 2] = {
     effects
 };
 
-/// What every seat knows. Unless a method counts the seats, it speaks of two: the sides of a game of four.
+/// What every seat knows. Unless a method counts the seats, it speaks of two: the sides of a game
+/// of four.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Table {
     /// The face-up card and every card played.
@@ -142,8 +145,8 @@ pub struct Table {
     pub(crate) taken: [Haul; 2],
     /// The rank of the top card.
     pub(crate) top: u8,
-    /// The rank of the last card shown, taken or not. Unlike `top` it does not wait on the last turn's
-    /// outcome, so the processor can work on several turns at once.
+    /// The rank of the last card shown, taken or not. Unlike `top` it does not wait on the last
+    /// turn's outcome, so the processor can work on several turns at once.
     pub(super) last_rank: u8,
     /// The number of cards played.
     pub(crate) turn: u8,
@@ -195,19 +198,23 @@ impl Table {
     /// How many cards the seat holds that is `after` places after the mover.
     #[inline(always)]
     pub(crate) fn hand_size<const SEATS: usize>(&self, after: usize) -> usize {
-        let left = if self.turn < TURNS { 4 * SEATS - usize::from(self.turn) % (4 * SEATS) } else { 0 };
+        let left =
+            if self.turn < TURNS { 4 * SEATS - usize::from(self.turn) % (4 * SEATS) } else { 0 };
         (left + SEATS - 1 - after) / SEATS
     }
 
     /// How many cards each seat holds.
     pub(crate) fn counts<const SEATS: usize>(&self) -> [usize; SEATS] {
-        std::array::from_fn(|seat| self.hand_size::<SEATS>((seat + SEATS - self.seat_to_move::<SEATS>()) % SEATS))
+        std::array::from_fn(|seat| {
+            self.hand_size::<SEATS>((seat + SEATS - self.seat_to_move::<SEATS>()) % SEATS)
+        })
     }
 
     /// Whether the seat that is `after` places after the mover has seen the face-down cards.
     #[inline(always)]
     pub(crate) fn sees_face_down<const SEATS: usize>(&self, after: usize) -> bool {
-        let is_taker = SEATS == 2 || (usize::from(self.turn - self.opening_take) + after).is_multiple_of(SEATS);
+        let is_taker = SEATS == 2
+            || (usize::from(self.turn - self.opening_take) + after).is_multiple_of(SEATS);
         match self.rules.face_down {
             FaceDown::Hidden => false,
             FaceDown::Taker => self.taken[after % 2].has_opening() && is_taker,
@@ -218,7 +225,11 @@ impl Table {
     /// What the seat to move knows in a game of two, if it holds `hand`.
     #[inline(always)]
     pub(crate) fn view(&self, hand: CardSet, face_down: CardSet) -> View<'_, Pishti> {
-        View::new(self, hand).peeking(if self.sees_face_down::<2>(0) { face_down } else { CardSet::EMPTY })
+        View::new(self, hand).peeking(if self.sees_face_down::<2>(0) {
+            face_down
+        } else {
+            CardSet::EMPTY
+        })
     }
 
     /// [`Self::play`], noting which partner sees the face-down cards.
@@ -275,8 +286,12 @@ impl Table {
         let mut after = *self;
         after.play(card);
         let gain = Haul(after.taken[1].0 - self.taken[0].0);
-        let capture =
-            Event::Captured { seat, cards: gain.cards() as usize, points: gain.points(), pishti: gain.pishtis() > 0 };
+        let capture = Event::Captured {
+            seat,
+            cards: gain.cards() as usize,
+            points: gain.points(),
+            pishti: gain.pishtis() > 0,
+        };
         (gain != Haul::NONE).then_some(capture).into_iter().collect()
     }
 
@@ -291,7 +306,8 @@ impl Table {
     #[inline(always)]
     pub(crate) fn swept(&self) -> [Haul; 2] {
         let [mover, other] = self.taken;
-        let [mover, other] = select(self.mover_took_last(), [mover + self.pile, other], [mover, other + self.pile]);
+        let [mover, other] =
+            select(self.mover_took_last(), [mover + self.pile, other], [mover, other + self.pile]);
         if self.mover() == 0 { [mover, other] } else { [other, mover] }
     }
 }

@@ -3,12 +3,13 @@ use crate::testing::{assert_uniform, random_game};
 
 #[test]
 fn sampled_worlds_are_uniform() {
-    // With two cards each left in the last round, the opponent holds two of five unseen cards, or of
-    // two where the face-down cards are known.
+    // With two cards each left in the last round, the opponent holds two of five unseen cards, or
+    // of two where the face-down cards are known.
     for (rules, worlds) in [("face_down=hidden", 10), ("face_down=open", 1)] {
         random_game::<Pishti>(rules, 1, 1, |hand| {
             if hand.moves().len() == 44 {
-                let (mut sampler, mut rng) = (Pishti::ROLLOUT.sampler(hand.state.view(0), 0), Rng::new(1));
+                let mut sampler = Pishti::ROLLOUT.sampler(hand.state.view(0), 0);
+                let mut rng = Rng::new(1);
                 assert_uniform(worlds, || sampler(&mut rng).hands[1].0);
             }
         });
@@ -24,7 +25,8 @@ fn only_the_taker_sees_the_face_down_cards_under_taker() {
             if taker.is_none() && hand.state.table.pile.cards() == 0 {
                 taker = Some(1 - position.seat);
             }
-            let expected = if taker == Some(position.seat) { hand.state.face_down } else { CardSet::EMPTY };
+            let expected =
+                if taker == Some(position.seat) { hand.state.face_down } else { CardSet::EMPTY };
             assert_eq!(position.view.peeked, expected);
         });
     }

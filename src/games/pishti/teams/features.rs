@@ -1,5 +1,5 @@
-//! The features of Pishti in partnerships. A rank is described by its points, its copies and what each
-//! seat has done about it in this round, and never by its name.
+//! The features of Pishti in partnerships. A rank is described by its points, its copies and what
+//! each seat has done about it in this round, and never by its name.
 
 use super::ROUND;
 use crate::{
@@ -32,9 +32,12 @@ const HELD: Block<3> = SEAT_BY_LEFT_POINTS.then([CLASSES, 3, 4]);
 const HELD_BY_PREVIOUS_TELL: Block<2> = HELD.then([4, TELLS]);
 const GAME_LEFT_BY_LEAD: Block<2> = HELD_BY_PREVIOUS_TELL.then([4, 9]);
 // The move.
-const ACTION_BY_CLASS_BY_HELD_BY_UNSEEN: Block<4> = GAME_LEFT_BY_LEAD.then([ACTIONS, CLASSES, 3, 4]);
-const ACTION_BY_PILE_BY_RISK: Block<3> = ACTION_BY_CLASS_BY_HELD_BY_UNSEEN.then([ACTIONS, PILES, 10]);
-const ACTION_BY_PILE_BY_CARDS_BY_LAST: Block<4> = ACTION_BY_PILE_BY_RISK.then([ACTIONS, PILES, 3, 2]);
+const ACTION_BY_CLASS_BY_HELD_BY_UNSEEN: Block<4> =
+    GAME_LEFT_BY_LEAD.then([ACTIONS, CLASSES, 3, 4]);
+const ACTION_BY_PILE_BY_RISK: Block<3> =
+    ACTION_BY_CLASS_BY_HELD_BY_UNSEEN.then([ACTIONS, PILES, 10]);
+const ACTION_BY_PILE_BY_CARDS_BY_LAST: Block<4> =
+    ACTION_BY_PILE_BY_RISK.then([ACTIONS, PILES, 3, 2]);
 const SEAT_BY_TELL_BY_UNSEEN: Block<3> = ACTION_BY_PILE_BY_CARDS_BY_LAST.then([OTHERS, TELLS, 4]);
 const JACK_PISHTI: Block<1> = SEAT_BY_TELL_BY_UNSEEN.then([2]);
 // The hidden hands, which only the critic sees.
@@ -82,9 +85,14 @@ impl Learn for PishtiTeams {
     fn hidden_features(state: &State<4>, _: usize, mut add: impl FnMut(usize)) {
         let table = &state.table;
         for step in 0..4 {
-            let (hand, before) = (state.hands[step], state.hands[(step + 3) % 4] - JACKS);
+            let hand = state.hands[step];
+            let before = state.hands[(step + 3) % 4] - JACKS;
             let matched = before & hand.ranks_with(1);
-            add(SEAT_BY_JACKS_BY_POINTS.at([step, (hand & JACKS).len(), card_points(hand - JACKS) as usize]));
+            add(SEAT_BY_JACKS_BY_POINTS.at([
+                step,
+                (hand & JACKS).len(),
+                card_points(hand - JACKS) as usize,
+            ]));
             add(SEAT_BY_MATCH_BY_PILE.at([
                 step,
                 usize::from(!(hand & table.matching()).is_empty()),
@@ -118,9 +126,10 @@ struct RoundTells {
 /// The tells of the next seat, the partner and the seat before.
 #[inline(always)]
 fn tells(position: &Position<'_, PishtiTeams>) -> [RoundTells; OTHERS] {
-    let (now, mut tells) = (position.moves.len(), [RoundTells::default(); OTHERS]);
-    let (mut top, mut points) =
-        (Some(position.opening_card().rank_index()), Haul::of(position.opening_card()).points());
+    let now = position.moves.len();
+    let mut tells = [RoundTells::default(); OTHERS];
+    let mut top = Some(position.opening_card().rank_index());
+    let mut points = Haul::of(position.opening_card()).points();
     for (turn, &card) in position.moves.iter().enumerate() {
         let takes = top.is_some_and(|top| top == card.rank_index() || JACKS.contains(card));
         if turn >= now - now % usize::from(ROUND) && !(now - turn).is_multiple_of(4) {
@@ -131,24 +140,35 @@ fn tells(position: &Position<'_, PishtiTeams>) -> [RoundTells; OTHERS] {
             seat.by_rank[usize::from(card.rank_index())] = 1 + u8::from(takes);
             seat.left_points = seat.left_points.max(if takes { 0 } else { points as usize });
         }
-        (top, points) = if takes { (None, 0) } else { (Some(card.rank_index()), points + Haul::of(card).points()) };
+        (top, points) = if takes {
+            (None, 0)
+        } else {
+            (Some(card.rank_index()), points + Haul::of(card).points())
+        };
     }
     tells
 }
 
 #[apply(multiversioned)]
 fn encode(position: &Position<'_, PishtiTeams>, action_features: &mut ActionFeatures<Card>) {
-    let (view, hand) = (position.view, position.hand());
+    let view = position.view;
+    let hand = position.hand();
     if let Some(card) = PishtiTeams::forced(position) {
         return action_features.offer(card);
     }
-    let (table, unseen, tells) = (view.table, view.unseen(), tells(position));
-    let (round, pile) = (usize::from(table.turn / ROUND), pile_class(table.pile));
+    let table = view.table;
+    let unseen = view.unseen();
+    let tells = tells(position);
+    let round = usize::from(table.turn / ROUND);
+    let pile = pile_class(table.pile);
     let [own, other] = table.taken;
     action_features.describe(ROUND_BY_TURN.at([round, (table.turn % ROUND).into()]));
-    action_features.describe(PILE_SIZE_BY_POINTS.at([table.pile.cards() as usize, table.pile.points() as usize]));
+    action_features.describe(
+        PILE_SIZE_BY_POINTS.at([table.pile.cards() as usize, table.pile.points() as usize]),
+    );
     action_features.describe(PILE_BY_TOP_UNSEEN.at([pile, (unseen & table.matching()).len()]));
-    action_features.describe(CARD_LEAD.at([(own.cards() + 21).saturating_sub(other.cards()) as usize / 2]));
+    action_features
+        .describe(CARD_LEAD.at([(own.cards() + 21).saturating_sub(other.cards()) as usize / 2]));
     action_features.describe(ROUND_BY_LAST_TAKE_BY_OPENING.at([
         round,
         table.mover_took_last().into(),
@@ -160,14 +180,21 @@ fn encode(position: &Position<'_, PishtiTeams>, action_features: &mut ActionFeat
         action_features.describe(SEAT_BY_LEFT_POINTS.at([seat, tells.left_points - 1]));
     }
     if position.scale() == Scale::Win {
-        let total = |side: usize, haul: Haul| (position.scores()[(position.seat + side) % 2] + haul.points()) as i32;
-        let (ours, theirs) = (total(0, own), total(1, other));
+        let total = |side: usize, haul: Haul| {
+            (position.scores()[(position.seat + side) % 2] + haul.points()) as i32
+        };
+        let ours = total(0, own);
+        let theirs = total(1, other);
         let left = (position.stakes.target as i32 - ours.max(theirs)).max(0) as usize / 8;
-        action_features.describe(GAME_LEFT_BY_LEAD.at([left, ((ours - theirs + 22).max(0) / 5) as usize]));
+        action_features
+            .describe(GAME_LEFT_BY_LEAD.at([left, ((ours - theirs + 22).max(0) / 5) as usize]));
     }
-    let class = |card: Card| if JACKS.contains(card) { 4 } else { Haul::of(card).points() as usize };
-    let copies = |card: Card| [hand.count_of(card.rank_index()) - 1, unseen.count_of(card.rank_index())];
-    let tell = |seat: usize, card: Card| usize::from(tells[seat].by_rank[usize::from(card.rank_index())]);
+    let class =
+        |card: Card| if JACKS.contains(card) { 4 } else { Haul::of(card).points() as usize };
+    let copies =
+        |card: Card| [hand.count_of(card.rank_index()) - 1, unseen.count_of(card.rank_index())];
+    let tell =
+        |seat: usize, card: Card| usize::from(tells[seat].by_rank[usize::from(card.rank_index())]);
     for card in one_of_each_kind(hand) {
         let [twins, unseen] = copies(card);
         action_features.describe(HELD.at([class(card), twins, unseen]));
@@ -175,16 +202,25 @@ fn encode(position: &Position<'_, PishtiTeams>, action_features: &mut ActionFeat
     }
 
     // The next seat's cards are among those that it has not shown itself to lack.
-    let lacked = (0..13).filter(|&rank| tells[0].by_rank[usize::from(rank)] == 3).map(CardSet::of_rank);
+    let lacked =
+        (0..13).filter(|&rank| tells[0].by_rank[usize::from(rank)] == 3).map(CardSet::of_rank);
     let suspects = lacked.fold(unseen, |rest, rank| rest - rank);
     for card in one_of_each_kind(hand) {
         let [twins, unseen] = copies(card);
-        let action =
-            if card.rank_index() == table.top { 2 } else { usize::from(card.rank_index() == rank::JACK && pile > 0) };
-        let risk =
-            (12 * suspects.count_of(card.rank_index()) * view.table.hand_size::<4>(1)).div_ceil(suspects.len().max(1));
+        let action = if card.rank_index() == table.top {
+            2
+        } else {
+            usize::from(card.rank_index() == rank::JACK && pile > 0)
+        };
+        let risk = (12 * suspects.count_of(card.rank_index()) * view.table.hand_size::<4>(1))
+            .div_ceil(suspects.len().max(1));
         action_features.offer(card);
-        action_features.describe(ACTION_BY_CLASS_BY_HELD_BY_UNSEEN.at([action, class(card), twins, unseen]));
+        action_features.describe(ACTION_BY_CLASS_BY_HELD_BY_UNSEEN.at([
+            action,
+            class(card),
+            twins,
+            unseen,
+        ]));
         action_features.describe(ACTION_BY_PILE_BY_RISK.at([action, pile, risk]));
         action_features.describe(ACTION_BY_PILE_BY_CARDS_BY_LAST.at([
             action,

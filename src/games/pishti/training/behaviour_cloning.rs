@@ -37,20 +37,30 @@ pub(super) struct BehaviourCloning {
 }
 
 impl BehaviourCloning {
-    pub(super) fn new(rules: Rules, key: Key, updates: u64, start: Option<&Weights>) -> Result<Self> {
+    pub(super) fn new(
+        rules: Rules,
+        key: Key,
+        updates: u64,
+        start: Option<&Weights>,
+    ) -> Result<Self> {
         let styles = match start.filter(|start| start.has_network("styles")) {
             Some(start) => start.network("styles", STYLE_INPUTS, STYLES)?,
             None => Styles::random(STYLE_INPUTS, STYLES, &mut key.stream()),
         };
         let registry = Registry::new();
         let factory = |agent| {
-            registry.factory(&AgentSpec::parse(agent, GameKind::of::<Pishti>(), &registry)?, &Surroundings::default())
+            registry.factory(
+                &AgentSpec::parse(agent, GameKind::of::<Pishti>(), &registry)?,
+                &Surroundings::default(),
+            )
         };
-        let teachers = IMITATED.iter().map(|imitated| factory(imitated.agent)).collect::<Result<_>>()?;
+        let teachers =
+            IMITATED.iter().map(|imitated| factory(imitated.agent)).collect::<Result<_>>()?;
         Ok(Self { learner: Learner::new(styles), updates, teachers, rules, key })
     }
 
-    /// Watches each style's teacher play against `own`. A best response needs only the last style, which is its `opponent`.
+    /// Watches each style's teacher play against `own`. A best response needs only the last style,
+    /// which is its `opponent`.
     pub(super) fn update(&mut self, update: u64, own: &Tempered, opponent: Option<&Tempered>) {
         let Self { learner, teachers, rules, key, .. } = self;
         let learning_rate = LEARNING_RATE * (1.0 - update as f32 / self.updates as f32);
@@ -59,21 +69,33 @@ impl BehaviourCloning {
             let hands = IMITATED.get(style).map_or(TEMPERED_HANDS, |imitated| imitated.hands);
             // A style with few hands still needs its say in the layers that all share.
             let weight = 1.0 / (hands as f32).sqrt();
-            let mut teacher = teachers.get(style).map(|teacher| teacher.player().expect("it is built in"));
+            let mut teacher =
+                teachers.get(style).map(|teacher| teacher.player().expect("it is built in"));
             let rng = &mut key.with(update).with(chunk as u64).stream();
             for _ in 0..hands {
-                let (deck, start) = (shuffled_deck::<Pishti>(*rules, rng), Start::new(rng.below(2)));
+                let deck = shuffled_deck::<Pishti>(*rules, rng);
+                let start = Start::new(rng.below(2));
                 let stakes = Stakes::level(Unit::Hand, 1);
                 let mut world = World::<Pishti>::deal(*rules, &deck, start, stakes);
                 let mut scene = Scene::new(world.state.table);
                 while let Some(position) = world.position() {
-                    let knowledge =
-                        Knowledge { scene: &scene, hand: position.hand(), peeked: position.view.peeked, needs: None };
+                    let knowledge = Knowledge {
+                        scene: &scene,
+                        hand: position.hand(),
+                        peeked: position.view.peeked,
+                        needs: None,
+                    };
                     let is_watched = position.seat == 0 && knowledge.hand.len() > 1;
                     let card = match &mut teacher {
                         _ if !is_watched => own.draw(&knowledge, 1.0, rng),
-                        Some(teacher) => teacher.choose(&position, rng).expect("built-in agents never fail"),
-                        None => opponent.unwrap_or(own).draw(&knowledge, TEMPERED[style - IMITATED.len()].0, rng),
+                        Some(teacher) => {
+                            teacher.choose(&position, rng).expect("built-in agents never fail")
+                        }
+                        None => opponent.unwrap_or(own).draw(
+                            &knowledge,
+                            TEMPERED[style - IMITATED.len()].0,
+                            rng,
+                        ),
                     };
                     if is_watched {
                         fit(styles, style, &knowledge, card, weight, gradient);
@@ -88,12 +110,25 @@ impl BehaviourCloning {
 
 /// Adds the gradient of the cross-entropy of one choice.
 #[apply(multiversioned)]
-fn fit(styles: &Styles, style: usize, knowledge: &Knowledge<'_>, played: Card, weight: f32, gradient: &mut Styles) {
+fn fit(
+    styles: &Styles,
+    style: usize,
+    knowledge: &Knowledge<'_>,
+    played: Card,
+    weight: f32,
+    gradient: &mut Styles,
+) {
     let &Knowledge { scene, hand, peeked, .. } = knowledge;
-    let (mut passes, mut total) = ([None; 4], 0.0);
+    let mut passes = [None; 4];
+    let mut total = 0.0;
     for (place, card) in passes.iter_mut().zip(hand) {
-        let inputs =
-            features::of_style(scene, card, hand.count_of(card.rank_index()), !(hand & JACKS).is_empty(), peeked);
+        let inputs = features::of_style(
+            scene,
+            card,
+            hand.count_of(card.rank_index()),
+            !(hand & JACKS).is_empty(),
+            peeked,
+        );
         let pass = styles.forward(styles.sum(Row::ZERO, &inputs));
         let odds = exp(styles.output(&pass, style));
         total += odds;

@@ -1,5 +1,5 @@
-//! Training for two-player Pishti. The policy and the value network learn by play, and then the network
-//! of styles, which `expert` searches with, imitates its teachers.
+//! Training for two-player Pishti. The policy and the value network learn by play, and then the
+//! network of styles, which `expert` searches with, imitates its teachers.
 
 mod behaviour_cloning;
 mod q_learning;
@@ -41,10 +41,22 @@ impl PishtiTrainer {
         };
         let updates = if opponent.is_some() { BEST_RESPONSE } else { SELF_PLAY };
         let [play, styles] = updates.map(|updates| (updates * task.percent).div_ceil(100));
-        let (rules, start) = (Pishti::rules(&task.options), task.start.as_ref());
+        let rules = Pishti::rules(&task.options);
+        let start = task.start.as_ref();
         Ok(Box::new(Self {
-            play: QLearning::new(rules, Key::new("pishti training", task.seed), play, start, opponent)?,
-            styles: BehaviourCloning::new(rules, Key::new("pishti styles", task.seed), styles, start)?,
+            play: QLearning::new(
+                rules,
+                Key::new("pishti training", task.seed),
+                play,
+                start,
+                opponent,
+            )?,
+            styles: BehaviourCloning::new(
+                rules,
+                Key::new("pishti styles", task.seed),
+                styles,
+                start,
+            )?,
         }))
     }
 }
@@ -57,7 +69,9 @@ impl Trainer for PishtiTrainer {
     fn update(&mut self, index: u64) {
         match index.checked_sub(self.play.updates) {
             None => self.play.update(index),
-            Some(index) => self.styles.update(index, &self.play.result(), self.play.opponent.as_ref()),
+            Some(index) => {
+                self.styles.update(index, &self.play.result(), self.play.opponent.as_ref())
+            }
         }
     }
 
@@ -74,8 +88,10 @@ impl Trainer for PishtiTrainer {
     }
 
     fn finish(&self, weights: &mut Weights) {
-        let (value, styles) = (self.play.value.network.clone(), self.styles.learner.network.clone());
-        Networks { own: self.play.result(), value, styles, opponent: self.play.opponent.clone() }.write(weights);
+        let value = self.play.value.network.clone();
+        let styles = self.styles.learner.network.clone();
+        Networks { own: self.play.result(), value, styles, opponent: self.play.opponent.clone() }
+            .write(weights);
     }
 }
 

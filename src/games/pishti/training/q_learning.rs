@@ -62,23 +62,27 @@ impl QLearning {
         opponent: Option<Tempered>,
     ) -> Result<Self> {
         let rng = &mut key.stream();
-        let (mut policy, mut value) =
-            (PolicyNetwork::random(INPUTS, 1, rng), ValueNetwork::random(TABLE_INPUTS, 1, rng));
+        let mut policy = PolicyNetwork::random(INPUTS, 1, rng);
+        let mut value = ValueNetwork::random(TABLE_INPUTS, 1, rng);
         policy.clear_inputs(NAMES);
         value.clear_inputs(ROLES);
-        let (mut temperatures, mut learning_rate) = (TEMPERATURES, LEARNING_RATE);
+        let mut temperatures = TEMPERATURES;
+        let mut learning_rate = LEARNING_RATE;
         if let Some(start) = start {
             policy = Tempered::read(start)?.policy;
             if start.has_network("value") {
                 value = start.network("value", TABLE_INPUTS, 1)?;
             }
-            (temperatures[0], learning_rate) = (2.0 * temperatures[1], LEARNING_RATE_FROM_START);
+            temperatures[0] = 2.0 * temperatures[1];
+            learning_rate = LEARNING_RATE_FROM_START;
         }
         if opponent.is_some() {
             temperatures = [RESPONSE_TEMPERATURE; 2];
         }
-        let (mut policy, mut value) = (Learner::new(policy), Learner::new(value));
-        (policy.weight_decay, value.weight_decay) = (WEIGHT_DECAY, WEIGHT_DECAY);
+        let mut policy = Learner::new(policy);
+        let mut value = Learner::new(value);
+        policy.weight_decay = WEIGHT_DECAY;
+        value.weight_decay = WEIGHT_DECAY;
         Ok(Self { policy, value, opponent, updates, rules, key, temperatures, learning_rate })
     }
 
@@ -88,16 +92,22 @@ impl QLearning {
     }
 
     pub(super) fn update(&mut self, update: u64) {
-        let (done, [first, last]) = (update as f32 / self.updates as f32, self.temperatures);
-        let learning_rate = self.learning_rate * (1.0 - done).min((update + 1) as f32 / WARM_UP_UPDATES);
+        let done = update as f32 / self.updates as f32;
+        let [first, last] = self.temperatures;
+        let learning_rate =
+            self.learning_rate * (1.0 - done).min((update + 1) as f32 / WARM_UP_UPDATES);
         let temperature = first * libm::powf(last / first, done.sqrt());
-        let (value, opponent, rules) = (&self.value.network, self.opponent.as_ref(), self.rules);
+        let value = &self.value.network;
+        let opponent = self.opponent.as_ref();
+        let rules = self.rules;
         let key = self.key.with(update);
         let targets = self.policy.update(CHUNKS, learning_rate, |chunk, policy, gradient| {
             let players = Players { policy, value, temperature, opponent };
-            let (rng, mut targets) = (&mut key.with(chunk as u64).stream(), Vec::new());
+            let rng = &mut key.with(chunk as u64).stream();
+            let mut targets = Vec::new();
             for _ in 0..CHUNK_HANDS {
-                let (rules, stakes) = if opponent.is_some() { (rules, ONE_HAND) } else { varied(rules, rng) };
+                let (rules, stakes) =
+                    if opponent.is_some() { (rules, ONE_HAND) } else { varied(rules, rng) };
                 let deck = shuffled_deck::<Pishti>(rules, rng);
                 let deal = Pishti::deal(rules, &deck, Start::new(1));
                 play_hand(&players, &deal, stakes, rng, gradient, &mut targets);
@@ -121,7 +131,8 @@ fn varied(mut rules: Rules, rng: &mut Rng) -> (Rules, Stakes) {
         let behind = rng.below(reach).min(rng.below(reach)) as u32;
         let leader = rng.below(2);
         stakes.unit = Unit::Game;
-        (stakes.scores[leader], stakes.scores[1 - leader]) = (stakes.target - need, stakes.target - need - behind);
+        stakes.scores[leader] = stakes.target - need;
+        stakes.scores[1 - leader] = stakes.target - need - behind;
     }
     (rules, stakes)
 }

@@ -1,7 +1,9 @@
-//! Plays hands a round at a time, and regresses the policy's scores on what each move turns out to be worth.
+//! Plays hands a round at a time, and regresses the policy's scores on what each move turns out to
+//! be worth.
 //!
-//! In each round one seat tries all its promising moves against one sample of the other's, with the same
-//! random draws in every branch, so that luck cancels between them. The value network ends the round.
+//! In each round one seat tries all its promising moves against one sample of the other's, with the
+//! same random draws in every branch, so that luck cancels between them. The value network ends the
+//! round.
 
 use crate::{
     cards::CardSet,
@@ -25,7 +27,8 @@ use crate::{
 const BREADTH: f32 = 0.8;
 /// Any move is tried this often, or a wrong score could never be put right.
 const LEAST_TRIED: f32 = 0.06;
-/// How often play goes on from a move that was only tried, so that the networks know worse players' tables.
+/// How often play goes on from a move that was only tried, so that the networks know worse players'
+/// tables.
 const EXPLORATION: f32 = 0.05;
 /// How often, in self-play, the other seat plays loosely, and at what temperature.
 const TREMBLE: (f32, f32) = (0.03, 1.5);
@@ -53,14 +56,23 @@ pub(super) fn play_hand(
     gradient: &mut PolicyNetwork,
     targets: &mut Vec<Target>,
 ) {
-    let (mut table, mut seat) = (deal.table, rng.below(2));
+    let mut table = deal.table;
+    let mut seat = rng.below(2);
     for cards in deal.dealt().as_chunks::<8>().0 {
         if players.opponent.is_none() {
             seat = rng.below(2);
         }
         let payoff = Payoff::new(stakes, seat);
         let draws = std::array::from_fn(|_| rng.fraction() as f32);
-        let mut round = Round { players, payoff, face_down: deal.face_down, draws, blend: [1.0, 0.0], rng, gradient };
+        let mut round = Round {
+            players,
+            payoff,
+            face_down: deal.face_down,
+            draws,
+            blend: [1.0, 0.0],
+            rng,
+            gradient,
+        };
         if payoff.needs.is_some() {
             // Scores stay in points whatever is at stake, so that one temperature serves.
             let slope = payoff.slope(&table, round.margin(&table));
@@ -99,7 +111,8 @@ impl Round<'_> {
     /// What the seat to move can expect of the whole hand.
     #[inline(always)]
     fn margin(&self, table: &Table) -> f32 {
-        margin_so_far(table, CardSet::EMPTY) + margin_to_come(self.players.value, &self.features(table))
+        margin_so_far(table, CardSet::EMPTY)
+            + margin_to_come(self.players.value, &self.features(table))
     }
 
     #[inline(always)]
@@ -108,19 +121,27 @@ impl Round<'_> {
             (self.payoff.at_end(table), final_margin(table, self.payoff.seat))
         } else {
             let margin = self.margin(table);
-            (self.payoff.expecting(table, margin), if table.mover() == self.payoff.seat { margin } else { -margin })
+            (
+                self.payoff.expecting(table, margin),
+                if table.mover() == self.payoff.seat { margin } else { -margin },
+            )
         };
         self.blend[0] * reward + self.blend[1] * margin
     }
 
     #[inline(always)]
     fn knowledge<'a>(&self, scene: &'a Scene, hand: CardSet) -> Knowledge<'a> {
-        Knowledge { scene, hand, peeked: scene.table.view(hand, self.face_down).peeked, needs: self.payoff.needs }
+        Knowledge {
+            scene,
+            hand,
+            peeked: scene.table.view(hand, self.face_down).peeked,
+            needs: self.payoff.needs,
+        }
     }
 }
 
-/// The learning seat's expected reward, and one table at which the round may end. `hands` are those of
-/// the seat to move, then the other.
+/// The learning seat's expected reward, and one table at which the round may end. `hands` are those
+/// of the seat to move, then the other.
 #[apply(multiversioned)]
 fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f32, Table) {
     let players = round.players;
@@ -135,27 +156,38 @@ fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f3
                 let turn = usize::from(scene.table.turn % ROUND);
                 // The draw of the turn before is spare, being the learning seat's.
                 let trembles = round.draws[turn ^ 1] < TREMBLE.0;
-                let itself = (players.policy, if trembles { TREMBLE.1 } else { players.temperature });
-                let (policy, temperature) = players.opponent.map_or(itself, |fixed| (&fixed.policy, fixed.temperature));
+                let itself =
+                    (players.policy, if trembles { TREMBLE.1 } else { players.temperature });
+                let (policy, temperature) =
+                    players.opponent.map_or(itself, |fixed| (&fixed.policy, fixed.temperature));
                 let choice = Choice::new(policy, &round.knowledge(&scene, hands[0]));
                 choice.cards[choice.pick(temperature, round.draws[turn])]
             }
         };
-        (scene, hands) = (scene.after(card), [hands[1], hands[0].without(card)]);
+        scene = scene.after(card);
+        hands = [hands[1], hands[0].without(card)];
     };
 
-    let (policy, count) = (players.policy, choice.count);
+    let policy = players.policy;
+    let count = choice.count;
     let shared = policy.sum(Row::ZERO, &choice.position);
     let mut passes = [None; 4];
     for (index, pass) in passes[..count].iter_mut().enumerate() {
-        choice.scores[index] = policy.output(pass.insert(policy.forward(policy.sum(shared, &choice.moves[index]))), 0);
+        choice.scores[index] =
+            policy.output(pass.insert(policy.forward(policy.sum(shared, &choice.moves[index]))), 0);
     }
     let best = choice.scores.into_iter().fold(f32::MIN, f32::max);
     let odds = choice.odds(players.temperature);
-    let (draw, explores) = (round.rng.fraction() as f32, (round.rng.fraction() as f32) < EXPLORATION);
+    let draw = round.rng.fraction() as f32;
+    let explores = (round.rng.fraction() as f32) < EXPLORATION;
 
-    let (mut errors, mut tried, mut total_error) = ([None; 4], 0.0, 0.0);
-    let (mut total_odds, mut total_reward, mut total_weight, mut end) = (0.0, 0.0, 0.0, scene.table);
+    let mut errors = [None; 4];
+    let mut tried = 0.0;
+    let mut total_error = 0.0;
+    let mut total_odds = 0.0;
+    let mut total_reward = 0.0;
+    let mut total_weight = 0.0;
+    let mut end = scene.table;
     for index in 0..count {
         let chance = exp((choice.scores[index] - best) / BREADTH).max(LEAST_TRIED);
         if draw > chance {
@@ -165,7 +197,8 @@ fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f3
         let (reward, table) = walk(round, scene.after(card), [hands[1], hands[0].without(card)]);
         total_error += *errors[index].insert(choice.scores[index] - reward);
         tried += 1.0;
-        (total_odds, total_reward) = (total_odds + odds[index], total_reward + odds[index] * reward);
+        total_odds = total_odds + odds[index];
+        total_reward = total_reward + odds[index] * reward;
         let weight = if explores { 1.0 } else { odds[index] };
         total_weight += weight;
         if round.rng.fraction() as f32 * total_weight <= weight {
@@ -173,7 +206,8 @@ fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f3
         }
     }
 
-    // Only differences between scores matter, and the mean error holds all the luck that the moves share.
+    // Only differences between scores matter, and the mean error holds all the luck that the moves
+    // share.
     if tried > 1.0 {
         let mut by_shared = Row::ZERO;
         for index in 0..count {
@@ -181,7 +215,10 @@ fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f3
             let delta = policy.backward(pass, &[(0, error - total_error / tried)], round.gradient);
             let with_name = &choice.moves[index][..];
             let unnamed = &with_name[..with_name.len() - 1];
-            round.gradient.add_to_inputs(if players.opponent.is_some() { with_name } else { unnamed }, &delta);
+            round.gradient.add_to_inputs(
+                if players.opponent.is_some() { with_name } else { unnamed },
+                &delta,
+            );
             by_shared.add(&delta);
         }
         round.gradient.add_to_inputs(&choice.position, &by_shared);

@@ -12,7 +12,8 @@ use crate::{
 };
 
 fn trainer(seed: u64, is_response: bool) -> PishtiTrainer {
-    let (rules, key) = (Pishti::rules(&options::<Pishti>("")), Key::new("test", seed));
+    let rules = Pishti::rules(&options::<Pishti>(""));
+    let key = Key::new("test", seed);
     let start = is_response.then(|| weights::<Pishti>(None).unwrap());
     let opponent = start.as_ref().map(|weights| Tempered::read(weights).unwrap());
     PishtiTrainer {
@@ -47,7 +48,10 @@ fn neither_threads_nor_checkpoints_change_a_weight() {
         let mut whole = trainer(1, is_response);
         (0..whole.updates()).for_each(|index| whole.update(index));
         let weights = finished(&whole);
-        assert!(weights == train_in_pieces(1, is_response, 3) && weights != train_in_pieces(2, is_response, 1));
+        assert!(
+            weights == train_in_pieces(1, is_response, 3)
+                && weights != train_in_pieces(2, is_response, 1)
+        );
 
         // Only a best response knows its opponent, and may tell ranks by their names.
         let networks = Networks::read(&weights).unwrap();
@@ -68,7 +72,8 @@ fn margin_over_random(policy: &Tempered) -> f64 {
         let mut scene = Scene::new(world.state.table);
         while let Some(position) = world.position() {
             let hand = position.hand();
-            let knowledge = Knowledge { scene: &scene, hand, peeked: position.view.peeked, needs: None };
+            let knowledge =
+                Knowledge { scene: &scene, hand, peeked: position.view.peeked, needs: None };
             let cards = position.legal_moves();
             let card = if position.seat == own {
                 policy.draw(&knowledge, 1.0, &mut rng)

@@ -32,7 +32,8 @@ struct MemoEntry {
     /// Empty in a free slot.
     hand: CardSet,
     trick: u32,
-    /// A range of the offers, which run from the end of the short list to its start. A pass would cost 0.
+    /// A range of the offers, which run from the end of the short list to its start. A pass would
+    /// cost 0.
     first: u16,
     end: u16,
 }
@@ -52,22 +53,30 @@ impl Memo {
             return None;
         }
         // Sets are listed by strength, so one list serves for all of a width.
-        let offers = self.recall(view, Some(if beat.length() == 1 { beat.weakest() } else { beat }));
-        if offers.first()?.meld.beats(beat) { cheapest(offers.iter().copied(), view, Some(beat)) } else { None }
+        let offers =
+            self.recall(view, Some(if beat.length() == 1 { beat.weakest() } else { beat }));
+        if offers.first()?.meld.beats(beat) {
+            cheapest(offers.iter().copied(), view, Some(beat))
+        } else {
+            None
+        }
     }
 
     /// [`Self::answer`] to a plain single, where the compiler is told the shape.
     #[inline(always)]
     pub(crate) fn over_single(&mut self, view: View<'_, Pits>, beat: Meld) -> Option<Card> {
         let offers = self.recall(view, Some(beat.weakest()));
-        let singles = offers.iter().map(|offer| Offer { meld: Meld::single(offer.meld.cards.lowest()), ..*offer });
+        let singles = offers
+            .iter()
+            .map(|offer| Offer { meld: Meld::single(offer.meld.cards.lowest()), ..*offer });
         cheapest(singles, view, Some(beat)).map(|meld| meld.cards.lowest())
     }
 
     #[inline(always)]
     fn recall(&mut self, view: View<'_, Pits>, beat: Option<Meld>) -> &[Offer] {
         let shape = beat.map_or([0; 3], |beat| [beat.width(), beat.length(), beat.strength()]);
-        let trick = u32::from_le_bytes([shape[0], shape[1], shape[2], view.table.rules.any_wilds.into()]);
+        let trick =
+            u32::from_le_bytes([shape[0], shape[1], shape[2], view.table.rules.any_wilds.into()]);
         let place = place_of(view.hand.0 ^ u64::from(trick) << 35, SLOT_BITS);
         if self.slots.get(place).is_none_or(|slot| (slot.hand, slot.trick) != (view.hand, trick)) {
             let mut table = *view.table;
@@ -82,9 +91,14 @@ impl Memo {
 
 /// Ties go to a pass, and then to the last of the `offers`.
 #[inline(always)]
-fn cheapest(offers: impl Iterator<Item = Offer>, view: View<'_, Pits>, beat: Option<Meld>) -> Option<Meld> {
+fn cheapest(
+    offers: impl Iterator<Item = Offer>,
+    view: View<'_, Pits>,
+    beat: Option<Meld>,
+) -> Option<Meld> {
     let rivals = Rivals::new(Ideas::ALL, view);
-    let (mut least, mut best) = (if beat.is_some() { -1 } else { i32::MAX }, None);
+    let mut least = if beat.is_some() { -1 } else { i32::MAX };
+    let mut best = None;
     for offer in offers {
         if beat.is_some_and(|beat| offer.meld.strength() <= beat.strength()) {
             break;
@@ -106,10 +120,12 @@ fn place_of(key: u64, bits: u32) -> usize {
 fn list(memo: &mut Memo, view: View<'_, Pits>) -> (u16, u16) {
     let Memo { slots, offers, weights } = memo;
     if slots.is_empty() || offers.len() > MOST_OFFERS {
-        (*slots, *offers) = (vec![MemoEntry::default(); 1 << SLOT_BITS], Vec::new());
+        *slots = vec![MemoEntry::default(); 1 << SLOT_BITS];
+        *offers = Vec::new();
         weights.resize(1 << WEIGHT_BITS, (u64::MAX, (0, 0)));
     }
-    let (first, mut pass) = (offers.len(), 0);
+    let first = offers.len();
+    let mut pass = 0;
     view.for_each_candidate(
         #[inline(always)]
         |mv| {
@@ -121,7 +137,11 @@ fn list(memo: &mut Memo, view: View<'_, Pits>) -> (u16, u16) {
             let (burden, melds) = known.1;
             match mv.meld() {
                 Some(meld) if left.is_empty() => {
-                    offers.push(Offer { meld, cost: GOING_OUT * (1 + i32::from(meld.strength())), lead: 0 });
+                    offers.push(Offer {
+                        meld,
+                        cost: GOING_OUT * (1 + i32::from(meld.strength())),
+                        lead: 0,
+                    });
                 }
                 Some(meld) => offers.push(Offer::new(view, meld, (burden - pass, melds))),
                 // A pass is listed first.
@@ -135,12 +155,14 @@ fn list(memo: &mut Memo, view: View<'_, Pits>) -> (u16, u16) {
     (first as u16, end as u16)
 }
 
-/// Moves to the front the offers that could be the cheapest at some table, and counts them. A higher
-/// `beat` may rule out the later replies, so only a pass or an earlier one can displace a reply.
+/// Moves to the front the offers that could be the cheapest at some table, and counts them. A
+/// higher `beat` may rule out the later replies, so only a pass or an earlier one can displace a
+/// reply.
 #[inline(always)]
 fn keep_contenders(offers: &mut [Offer], is_reply: bool) -> usize {
     let most = |offer: &Offer| offer.range(is_reply)[1];
-    let (mut sure, mut kept) = (if is_reply { 0 } else { offers.iter().map(most).fold(i32::MAX, i32::min) }, 0);
+    let mut sure = if is_reply { 0 } else { offers.iter().map(most).fold(i32::MAX, i32::min) };
+    let mut kept = 0;
     for place in 0..offers.len() {
         let offer = offers[place];
         offers[kept] = offer;

@@ -1,5 +1,5 @@
-//! `counter` for Pits. Each move costs the burden of the hand that it leaves, less what its five ideas
-//! see in it, and the cheapest is played.
+//! `counter` for Pits. Each move costs the burden of the hand that it leaves, less what its five
+//! ideas see in it, and the cheapest is played.
 
 mod memo;
 mod split;
@@ -31,7 +31,8 @@ pub struct Ideas {
 }
 
 impl Ideas {
-    pub(crate) const ALL: Self = Self { split: true, count: true, save_wilds: true, block: true, exchange: true };
+    pub(crate) const ALL: Self =
+        Self { split: true, count: true, save_wilds: true, block: true, exchange: true };
 
     pub(crate) fn new(given: &Settings) -> Self {
         Self {
@@ -48,8 +49,16 @@ pub(crate) const SUMMARY: &str = "counts cards and plays by five ideas";
 
 pub(crate) fn parameters() -> Vec<Setting> {
     vec![
-        Setting::switch("split", true, "split the hand into the fewest melds, and keep its runs whole"),
-        Setting::switch("count", true, "count the unseen cards, to know which melds cannot be beaten"),
+        Setting::switch(
+            "split",
+            true,
+            "split the hand into the fewest melds, and keep its runs whole",
+        ),
+        Setting::switch(
+            "count",
+            true,
+            "count the unseen cards, to know which melds cannot be beaten",
+        ),
         Setting::switch("save_wilds", true, "keep twos and jokers for when they win the lead"),
         Setting::switch("block", true, "stand in the way of a player who is about to go out"),
         Setting::switch("exchange", true, "give and take the cards that leave the best hand"),
@@ -92,8 +101,10 @@ static SET_BURDENS: [[i16; 256]; 6] = {
     let mut burdens = [[0; 256]; 6];
     let mut index = 0;
     while index < 6 * 256 {
-        let (pair, widths) = (index / 256, index % 256);
-        burdens[pair][widths] = (set_burden(2 * pair, widths % 16) + set_burden(2 * pair + 1, widths / 16)) as i16;
+        let pair = index / 256;
+        let widths = index % 256;
+        burdens[pair][widths] =
+            (set_burden(2 * pair, widths % 16) + set_burden(2 * pair + 1, widths / 16)) as i16;
         index += 1;
     }
     burdens
@@ -106,7 +117,8 @@ pub(crate) fn choose(ideas: Ideas, view: View<'_, Pits>) -> Move {
 
 #[apply(multiversioned)]
 fn cheapest(ideas: Ideas, view: View<'_, Pits>) -> Move {
-    let (rivals, mut best) = (Rivals::new(ideas, view), (i32::MAX, Move::Pass));
+    let rivals = Rivals::new(ideas, view);
+    let mut best = (i32::MAX, Move::Pass);
     view.for_each_candidate(
         #[inline(always)]
         |mv| {
@@ -159,14 +171,20 @@ impl Ideas {
     #[inline(always)]
     fn cost(self, view: View<'_, Pits>, rivals: Rivals, mv: Move) -> i32 {
         let left = match mv {
-            Move::Play(meld) if meld.cards == view.hand => return i32::MIN + i32::from(u8::MAX - meld.strength()),
+            Move::Play(meld) if meld.cards == view.hand => {
+                return i32::MIN + i32::from(u8::MAX - meld.strength());
+            }
             Move::Give(card) if !self.exchange => return card.rank_index().into(),
             Move::Take(card) if !self.exchange => return -i32::from(card.rank_index()),
             Move::Take(card) => view.hand | CardSet::of(card),
             _ => view.hand - mv.cards_spent(),
         };
         let weight = self.weigh(left);
-        if let Move::Play(meld) = mv { rivals.cost(Offer::new(view, meld, weight)) } else { weight.0 }
+        if let Move::Play(meld) = mv {
+            rivals.cost(Offer::new(view, meld, weight))
+        } else {
+            weight.0
+        }
     }
 
     /// How hard a hand is to be rid of, and how many plain melds it has. Suits do not matter.
@@ -175,9 +193,11 @@ impl Ideas {
         let split = if self.split { Split::fewest(hand) } else { Split::without_runs(hand) };
         let sets = SET_BURDENS.iter().zip(split.set_counts().to_le_bytes());
         let mut burden = RUN * split.runs() as i32;
-        burden += sets.map(|(burdens, widths)| i32::from(burdens[usize::from(widths)])).sum::<i32>();
+        burden +=
+            sets.map(|(burdens, widths)| i32::from(burdens[usize::from(widths)])).sum::<i32>();
         if self.save_wilds {
-            burden -= TWO_KEPT * (hand & TWOS).len() as i32 + JOKER_KEPT * (hand & JOKERS).len() as i32;
+            burden -=
+                TWO_KEPT * (hand & TWOS).len() as i32 + JOKER_KEPT * (hand & JOKERS).len() as i32;
         }
         (burden, split.melds() as u8)
     }
@@ -188,8 +208,8 @@ impl Ideas {
 struct Rivals {
     unseen: CardSet,
     rules: Rules,
-    /// A bit for each seat's count of cards, if it blocks. Its own does no harm, since a meld of that size
-    /// leaves no cards.
+    /// A bit for each seat's count of cards, if it blocks. Its own does no harm, since a meld of
+    /// that size leaves no cards.
     exits: u32,
     /// What a reply gains if another seat could go out on the trick, and what it gains anyway.
     raising: i32,
@@ -199,12 +219,17 @@ struct Rivals {
 impl Rivals {
     #[inline(always)]
     fn new(ideas: Ideas, view: View<'_, Pits>) -> Self {
-        let (table, is_reply) = (view.table, view.table.beat.is_some());
+        let table = view.table;
+        let is_reply = view.table.beat.is_some();
         let owner_is_nearly_out = (1..=2).contains(&table.counts[usize::from(table.owner)]);
         Self {
             unseen: if ideas.count { view.unseen() } else { DECK - view.hand },
             rules: table.rules,
-            exits: if ideas.block { table.counts.iter().fold(0, |sizes, &count| sizes | 1 << count) } else { 0 },
+            exits: if ideas.block {
+                table.counts.iter().fold(0, |sizes, &count| sizes | 1 << count)
+            } else {
+                0
+            },
             raising: RAISE_EXIT * i32::from(is_reply),
             denying: DENY_LEAD * i32::from(ideas.block & is_reply & owner_is_nearly_out),
         }

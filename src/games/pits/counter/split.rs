@@ -32,8 +32,13 @@ impl Split {
 
     #[inline(always)]
     fn of_sets(counts: u64) -> Self {
-        let low_singles = at_least(counts, 1) & !at_least(counts, 2) & CardSet::below_rank(rank::JACK).0;
-        Self(MELD * how_many(at_least(counts, 1)) + LOW_SINGLE * how_many(low_singles) + (COUNTS - counts))
+        let low_singles =
+            at_least(counts, 1) & !at_least(counts, 2) & CardSet::below_rank(rank::JACK).0;
+        Self(
+            MELD * how_many(at_least(counts, 1))
+                + LOW_SINGLE * how_many(low_singles)
+                + (COUNTS - counts),
+        )
     }
 
     #[inline(always)]
@@ -83,7 +88,11 @@ fn run_bottoms(ranks: u64) -> u64 {
 #[inline(always)]
 fn best(counts: u64, bottoms: u64) -> Split {
     let sets = Split::of_sets(counts);
-    if run_bottoms(at_least(counts, 1)) & bottoms == 0 { sets } else { sets.min(best_with_a_run(counts, bottoms)) }
+    if run_bottoms(at_least(counts, 1)) & bottoms == 0 {
+        sets
+    } else {
+        sets.min(best_with_a_run(counts, bottoms))
+    }
 }
 
 /// Takes runs out from the lowest up, so that few choices of runs are tried twice.

@@ -11,17 +11,22 @@ use crate::{
 
 /// Seat 0 is to move with `hand`, and seat 4 has just played `beat`, if that is not empty.
 fn table(hand: &str, beat: &str, counts: [u8; SEATS]) -> (Table, CardSet) {
-    let mut table = Table::new(Rules { pass_locks: false, any_wilds: false }, Start::first::<Pits>());
+    let mut table =
+        Table::new(Rules { pass_locks: false, any_wilds: false }, Start::first::<Pits>());
     table.counts = counts;
     if !beat.is_empty() {
-        (table.beat, table.owner, table.played) = (Some(Meld::set(cards(beat))), 4, cards(beat));
+        table.beat = Some(Meld::set(cards(beat)));
+        table.owner = 4;
+        table.played = cards(beat);
     }
     (table, cards(hand))
 }
 
 /// The moves with every idea, and with `fewer`.
 fn with_and_without(fewer: Ideas, (table, hand): (Table, CardSet)) -> [String; 2] {
-    [Ideas::ALL, fewer].map(|ideas| choose(ideas, View { table: &table, hand, peeked: CardSet::EMPTY }).to_string())
+    [Ideas::ALL, fewer].map(|ideas| {
+        choose(ideas, View { table: &table, hand, peeked: CardSet::EMPTY }).to_string()
+    })
 }
 
 #[test]
@@ -40,7 +45,10 @@ fn count_sees_that_an_ace_wins_the_lead() {
 #[test]
 fn save_wilds_spends_no_two_early() {
     let position = table("3c 5d 7h 9s Jc Ad 2c", "Kc Kd", [7, 9, 9, 9, 9]);
-    assert_eq!(with_and_without(Ideas { save_wilds: false, ..Ideas::ALL }, position), ["pass", "Ad 2c as AA"]);
+    assert_eq!(
+        with_and_without(Ideas { save_wilds: false, ..Ideas::ALL }, position),
+        ["pass", "Ad 2c as AA"]
+    );
 }
 
 #[test]
@@ -51,13 +59,19 @@ fn block_leads_no_single_to_a_seat_with_one_card() {
 
 #[test]
 fn exchange_gives_a_stray_card_and_keeps_a_run() {
-    let mut table = Table::new(Rules { pass_locks: false, any_wilds: false }, Start::new(2).carrying(&[0, 1, 2, 3, 4]));
+    let mut table = Table::new(
+        Rules { pass_locks: false, any_wilds: false },
+        Start::new(2).carrying(&[0, 1, 2, 3, 4]),
+    );
     let [two, joker]: [Card; 2] = ["2c", "Xb"].map(|card| card.parse().unwrap());
     for mv in [Move::Give(two), Move::Give(joker), Move::Take(joker)] {
         table.play(mv);
     }
     let position = (table, cards("3c 4d 5h 6s 8c Tc Td Qc Qd Ac Ad Xb"));
-    assert_eq!(with_and_without(Ideas { exchange: false, ..Ideas::ALL }, position), ["give 8c", "give 3c"]);
+    assert_eq!(
+        with_and_without(Ideas { exchange: false, ..Ideas::ALL }, position),
+        ["give 8c", "give 3c"]
+    );
 }
 
 /// Tries every subset that holds the lowest card as a meld.
@@ -66,13 +80,19 @@ fn fewest_melds(hand: CardSet) -> usize {
         return 0;
     }
     let others = hand.without_lowest().0;
-    let subsets = std::iter::successors(Some(others), |&subset| (subset != 0).then(|| (subset - 1) & others));
+    let subsets =
+        std::iter::successors(Some(others), |&subset| (subset != 0).then(|| (subset - 1) & others));
     let is_meld = |cards| {
         let mut found = false;
         readings(cards, Wilds::Lower, |_| found = true);
         found
     };
-    subsets.map(CardSet).filter(|&rest| is_meld(hand - rest)).map(|rest| 1 + fewest_melds(rest)).min().unwrap()
+    subsets
+        .map(CardSet)
+        .filter(|&rest| is_meld(hand - rest))
+        .map(|rest| 1 + fewest_melds(rest))
+        .min()
+        .unwrap()
 }
 
 #[test]
@@ -93,7 +113,10 @@ fn a_meld_without_threats_cannot_be_beaten() {
     for seed in 0..400 {
         random_game::<Pits>(["", "wilds=any"][seed as usize % 2], 1, seed, |hand| {
             let Some(position) = hand.position() else { return };
-            if position.beat().is_some_and(|beat| threats(beat, position.hand(), position.rules()) == 0) {
+            if position
+                .beat()
+                .is_some_and(|beat| threats(beat, position.hand(), position.rules()) == 0)
+            {
                 assert_eq!(position.legal_moves(), [Move::Pass], "{:?}", hand.state);
                 safe += 1;
             }
@@ -104,17 +127,27 @@ fn a_meld_without_threats_cannot_be_beaten() {
 
 #[test]
 fn the_memo_plays_the_moves_of_the_plain_counter() {
-    let (mut memo, mut rng) = (Memo::default(), Rng::new(1));
+    let mut memo = Memo::default();
+    let mut rng = Rng::new(1);
     for (rules, seed) in ["", "wilds=any", "pass_locks=true"].into_iter().cycle().zip(0..60) {
         random_game::<Pits>(rules, 3, seed, |hand| {
-            let Some(position) = hand.position().filter(|at| at.view.table.exchange.step().is_none()) else { return };
-            // The same hand again, at tables with other counts, other cards played and other sets to beat.
+            let Some(position) =
+                hand.position().filter(|at| at.view.table.exchange.step().is_none())
+            else {
+                return;
+            };
+            // The same hand again, at tables with other counts, other cards played and other sets
+            // to beat.
             for _ in 0..4 {
                 let mut table = *position.view.table;
                 table.counts = table.counts.map(|count| count.min(1 + rng.below(12) as u8));
                 table.played |= CardSet(rng.word() & rng.word()) & position.unseen();
-                if let Some(beat) = table.beat.as_mut().filter(|beat| beat.length() == 1 && beat.width() <= 4) {
-                    *beat = Meld::set(CardSet::of_rank(rng.below(13) as u8).lowest_few(beat.width().into()));
+                if let Some(beat) =
+                    table.beat.as_mut().filter(|beat| beat.length() == 1 && beat.width() <= 4)
+                {
+                    *beat = Meld::set(
+                        CardSet::of_rank(rng.below(13) as u8).lowest_few(beat.width().into()),
+                    );
                 }
                 let view = View { table: &table, ..position.view };
                 let remembered = match (table.plain_single(), table.beat) {

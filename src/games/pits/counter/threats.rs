@@ -23,13 +23,18 @@ fn by_lower_wilds(meld: Meld, unseen: CardSet) -> usize {
         (1, 1) => higher(unseen).len(),
         (width, 1) => {
             let wilds = (unseen & WILD).len() as u8;
-            let ranks_with = |count: u8| (higher(unseen).ranks_with(count.min(5)).0 & EACH_RANK).count_ones() as usize;
+            let ranks_with = |count: u8| {
+                (higher(unseen).ranks_with(count.min(5)).0 & EACH_RANK).count_ones() as usize
+            };
             let with_one_wild = if wilds > 0 { ranks_with(width - 1) } else { 0 };
-            ranks_with(width) + with_one_wild + ranks_with(width.saturating_sub(wilds).max(1)).min(1)
+            ranks_with(width)
+                + with_one_wild
+                + ranks_with(width.saturating_sub(wilds).max(1)).min(1)
         }
         (1, length) => {
             let plain = unseen - WILD;
-            let (suited, jokers) = (run_tops(plain, length), (unseen & JOKERS).len());
+            let suited = run_tops(plain, length);
+            let jokers = (unseen & JOKERS).len();
             if meld.is_suited() {
                 higher(suited).len() + jokers
             } else {

@@ -47,8 +47,11 @@ impl Beliefs {
         let state = sampler.sample(rng);
         let mut evidence = SeenMoves::new(position);
         let fits = std::array::from_fn(|seat| fit(&mut evidence, seat, state.hands[seat]));
-        let unsure = (0..SEATS).filter(|&seat| seat != position.seat && !guessed(&state, seat).is_empty()).collect();
-        let mut beliefs = Self { seat: position.seat, reading, sampler, evidence, state, fits, unsure };
+        let unsure = (0..SEATS)
+            .filter(|&seat| seat != position.seat && !guessed(&state, seat).is_empty())
+            .collect();
+        let mut beliefs =
+            Self { seat: position.seat, reading, sampler, evidence, state, fits, unsure };
         metropolis(&mut beliefs, FIRST_STEPS, rng);
         beliefs
     }
@@ -56,7 +59,8 @@ impl Beliefs {
     pub(super) fn draw(&mut self, rng: &mut Rng) -> Guess {
         metropolis(self, STEPS, rng);
         let state = if self.reading.cards { self.state } else { self.sampler.sample(rng) };
-        let mut styles = if self.reading.styles { draw_styles(&self.fits, rng) } else { [Style::Sound; SEATS] };
+        let mut styles =
+            if self.reading.styles { draw_styles(&self.fits, rng) } else { [Style::Sound; SEATS] };
         styles[self.seat] = Style::Sound;
         Guess { state, styles, common_seed: rng.word() }
     }
@@ -89,13 +93,15 @@ fn metropolis(beliefs: &mut Beliefs, steps: usize, rng: &mut Rng) {
             free = [(free[0] - one) | other, (free[1] - other) | one];
             moved ^= (one | other).0;
         }
-        let (mut hands, mut proposed) = (state.hands, *fits);
+        let mut hands = state.hands;
+        let mut proposed = *fits;
         for seat in seats {
             hands[seat].0 ^= moved;
             proposed[seat] = fit(evidence, seat, hands[seat]);
         }
         if likelihood(&proposed) >= likelihood(fits) * rng.fraction() {
-            (state.hands, *fits) = (hands, proposed);
+            state.hands = hands;
+            *fits = proposed;
         }
     }
 }

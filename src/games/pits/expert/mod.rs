@@ -1,5 +1,5 @@
-//! `expert` for Pits: `learned` proposes moves, and rollouts in the worlds that explain the others' play
-//! decide between them.
+//! `expert` for Pits: `learned` proposes moves, and rollouts in the worlds that explain the others'
+//! play decide between them.
 
 mod beliefs;
 mod race;
@@ -41,16 +41,24 @@ pub(crate) fn definition() -> Definition<Pits> {
         Setting::switch("inference", true, "favour the worlds that explain the others' play"),
         Setting::switch("styles", true, "play each other seat in the style that its moves suggest"),
     ];
-    Definition::new("expert", 2, "`learned`, with search that reads the others' cards and styles", |given| {
-        Ok(Expert {
-            model: Model::load(None)?,
-            effort: given.count("effort") as usize,
-            search: given.switch("search"),
-            reading: Reading { cards: given.switch("inference"), styles: given.switch("styles") },
-            halt: given.halt().clone(),
-            action_features: ActionFeatures::default(),
-        })
-    })
+    Definition::new(
+        "expert",
+        2,
+        "`learned`, with search that reads the others' cards and styles",
+        |given| {
+            Ok(Expert {
+                model: Model::load(None)?,
+                effort: given.count("effort") as usize,
+                search: given.switch("search"),
+                reading: Reading {
+                    cards: given.switch("inference"),
+                    styles: given.switch("styles"),
+                },
+                halt: given.halt().clone(),
+                action_features: ActionFeatures::default(),
+            })
+        },
+    )
     .parameters(parameters)
 }
 
@@ -65,7 +73,8 @@ struct Expert {
 
 impl Expert {
     fn race(&self, position: &Position<'_, Pits>, goal: Goal, rng: &mut Rng) -> Race<'_> {
-        let (model, stakes) = (&*self.model, position.stakes);
+        let model = &*self.model;
+        let stakes = position.stakes;
         let critic = model.value_function.as_ref().expect("the built-in weights have a critic");
         Race {
             rollouts: PolicyRollouts {
@@ -90,21 +99,34 @@ impl Agent<Pits> for Expert {
         if self.action_features.moves.len() == 1 || points_are_gone || !self.search {
             return self.action_features.moves[self.action_features.best()];
         }
-        self.race(position, goal, rng).winner(&self.action_features, self.effort * ROLLOUTS_PER_EFFORT, rng)
+        self.race(position, goal, rng).winner(
+            &self.action_features,
+            self.effort * ROLLOUTS_PER_EFFORT,
+            rng,
+        )
     }
 
     /// Its choice comes first, and the rest by their values.
-    fn rate(&mut self, position: &Position<'_, Pits>, rng: &mut Rng) -> Result<Option<Assessment<Move>>> {
-        let (best, mut moves) = (self.choose(position, rng), position.short_list());
+    fn rate(
+        &mut self,
+        position: &Position<'_, Pits>,
+        rng: &mut Rng,
+    ) -> Result<Option<Assessment<Move>>> {
+        let best = self.choose(position, rng);
+        let mut moves = position.short_list();
         if !moves.contains(&best) {
             moves.push(best);
         }
         let goal = Goal::new::<Pits>(position.stakes);
         let goal = goal.for_report::<Pits>().unwrap_or(goal);
-        let values = self.race(position, goal, rng).values(&moves, self.effort * WORLDS_PER_EFFORT, rng);
-        let mut moves: Vec<_> = moves.into_iter().zip(&values).map(|(mv, sum)| search::rated(mv, sum, &goal)).collect();
+        let values =
+            self.race(position, goal, rng).values(&moves, self.effort * WORLDS_PER_EFFORT, rng);
+        let mut moves: Vec<_> =
+            moves.into_iter().zip(&values).map(|(mv, sum)| search::rated(mv, sum, &goal)).collect();
         let value = |rated: &Rated<Move>| rated.value.unwrap_or(f64::MIN);
-        moves.sort_by(|a, b| (b.mv == best).cmp(&(a.mv == best)).then(value(b).total_cmp(&value(a))));
+        moves.sort_by(|a, b| {
+            (b.mv == best).cmp(&(a.mv == best)).then(value(b).total_cmp(&value(a)))
+        });
         Ok(Some(Assessment::new(goal.scale(), moves)))
     }
 }

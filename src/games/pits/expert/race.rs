@@ -16,7 +16,8 @@ use crate::{
 /// The worlds between two looks at the standings.
 const LAP: usize = 8;
 const MOST_RUNNERS: usize = 6;
-/// The policy's opinion of a move counts as this many worlds, and as half as many against weak players.
+/// The policy's opinion of a move counts as this many worlds, and as half as many against weak
+/// players.
 const PRIOR_WORLDS: f32 = 40.0;
 /// About the variance of the gap between two moves in one world.
 const GAP_VARIANCE: f32 = 0.4;
@@ -33,8 +34,12 @@ struct Runner {
 
 impl Runner {
     fn can_catch(&self, leader: &Self, confidence: f32) -> bool {
-        let squares: f32 =
-            self.rewards.iter().zip(&leader.rewards).map(|(own, other)| (own - other) * (own - other)).sum();
+        let squares: f32 = self
+            .rewards
+            .iter()
+            .zip(&leader.rewards)
+            .map(|(own, other)| (own - other) * (own - other))
+            .sum();
         leader.total - self.total <= confidence * (squares + PRIOR_WORLDS * GAP_VARIANCE).sqrt()
     }
 }
@@ -47,16 +52,23 @@ pub(super) struct Race<'a> {
 
 impl Race<'_> {
     /// The best move of a scored list, once one is left or about `budget` rollouts are spent.
-    pub(super) fn winner(&mut self, action_features: &ActionFeatures<Move>, budget: usize, rng: &mut Rng) -> Move {
+    pub(super) fn winner(
+        &mut self,
+        action_features: &ActionFeatures<Move>,
+        budget: usize,
+        rng: &mut Rng,
+    ) -> Move {
         let mut lap = self.lap(rng);
         let sound = lap.iter().filter(|guess| guess.styles == [Style::Sound; SEATS]).count();
-        let head_start = PRIOR_WORLDS * (LAP + sound) as f32 / (2 * LAP) as f32 * self.rollouts.critic.reward_per_score;
+        let head_start = PRIOR_WORLDS * (LAP + sound) as f32 / (2 * LAP) as f32
+            * self.rollouts.critic.reward_per_score;
         let runner = |index: usize| Runner {
             mv: action_features.moves[index],
             total: head_start * action_features.scores[index],
             rewards: Vec::new(),
         };
-        let mut runners: Vec<Runner> = action_features.ranking().into_iter().take(MOST_RUNNERS).map(runner).collect();
+        let mut runners: Vec<Runner> =
+            action_features.ranking().into_iter().take(MOST_RUNNERS).map(runner).collect();
         let mut spent = 0;
         while spent < budget && !self.halt.is_raised() {
             // As the budget runs out, a smaller lead is enough to be safe.
@@ -92,7 +104,10 @@ impl Race<'_> {
         let mut values = vec![ValueSum::default(); moves.len()];
         for _ in (0..worlds).take_while(|_| !self.halt.is_raised()) {
             let guess = self.beliefs.draw(rng);
-            moves.iter().zip(&mut values).for_each(|(&mv, value)| value.add(self.rollouts.reward(&guess, mv)));
+            moves
+                .iter()
+                .zip(&mut values)
+                .for_each(|(&mv, value)| value.add(self.rollouts.reward(&guess, mv)));
         }
         values
     }

@@ -13,8 +13,8 @@ use crate::{
     rng::Rng,
 };
 
-/// After this many choices the critic's guess replaces the rest of the hand, which would cost time and add
-/// more luck than knowledge.
+/// After this many choices the critic's guess replaces the rest of the hand, which would cost time
+/// and add more luck than knowledge.
 const HORIZON: usize = 12;
 
 pub(super) struct PolicyRollouts<'a> {
@@ -29,10 +29,14 @@ pub(super) struct PolicyRollouts<'a> {
 impl PolicyRollouts<'_> {
     /// The mover's reward for `first`, with every seat then playing in its style.
     pub(super) fn reward(&mut self, guess: &Guess, first: Move) -> f32 {
-        let (mut state, mut history, mut rng) = (guess.state, self.history, Rng::new(guess.common_seed));
-        let (seat, action_features) = (state.table.mover(), &mut self.action_features);
+        let mut state = guess.state;
+        let mut history = self.history;
+        let mut rng = Rng::new(guess.common_seed);
+        let seat = state.table.mover();
+        let action_features = &mut self.action_features;
         // The critic knows only how hands go among copies of the policy.
-        let mut choices_left = if guess.styles == [Style::Sound; SEATS] { HORIZON } else { usize::MAX };
+        let mut choices_left =
+            if guess.styles == [Style::Sound; SEATS] { HORIZON } else { usize::MAX };
         let mut mv = first;
         loop {
             history.note(&state.table, mv);
@@ -40,7 +44,8 @@ impl PolicyRollouts<'_> {
             if Pits::is_settled(&state, &self.goal) {
                 return self.goal.rewards::<Pits>(&state)[seat];
             }
-            let (view, mover) = (Pits::mover_view(&state), state.table.mover());
+            let view = Pits::mover_view(&state);
+            let mover = state.table.mover();
             mv = match guess.styles[mover] {
                 Style::Greedy => Pits::follow(PitsPolicy::Greedy, view, &mut rng),
                 Style::Random => Pits::follow(PitsPolicy::Random, view, &mut rng),

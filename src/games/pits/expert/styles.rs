@@ -26,8 +26,8 @@ const STYLES: [Style; 3] = [Style::Sound, Style::Greedy, Style::Random];
 const PRIOR: Fit = [0.85, 0.12, 0.03];
 /// The prior chance that the other seats share one style.
 const ALIKE: f64 = 0.7;
-/// A sound player's chances are taken to be a softmax of `counter`'s costs over this. The network explains
-/// its own play better, but would leave the chain less than a third of its steps.
+/// A sound player's chances are taken to be a softmax of `counter`'s costs over this. The network
+/// explains its own play better, but would leave the chain less than a third of its steps.
 const TEMPERATURE: f32 = 50.0;
 /// How often a seat of each style makes any move at all.
 const SLIPS: Fit = [0.05, 0.01, 1.0];
@@ -72,7 +72,8 @@ impl SeenMoves {
 /// How well each style explains the moves of `seat`, if it now holds `hand`.
 #[apply(multiversioned)]
 pub(super) fn fit(evidence: &mut SeenMoves, seat: usize, hand: CardSet) -> Fit {
-    let (mut fit, chances) = (UNTESTED, &mut evidence.chances);
+    let mut fit = UNTESTED;
+    let chances = &mut evidence.chances;
     // Only suits hang on these draws, and suits are not compared.
     let mut suits = Rng::new(0);
     for clue in &evidence.clues[seat] {
@@ -86,7 +87,9 @@ pub(super) fn fit(evidence: &mut SeenMoves, seat: usize, hand: CardSet) -> Fit {
             view,
             #[inline(always)]
             |mv, cost| {
-                if are_alike(mv, clue.mv) && played.is_none_or(|other| -(cost as f32) > chances[other]) {
+                if are_alike(mv, clue.mv)
+                    && played.is_none_or(|other| -(cost as f32) > chances[other])
+                {
                     played = Some(chances.len());
                 }
                 chances.push(-(cost as f32));
@@ -96,7 +99,9 @@ pub(super) fn fit(evidence: &mut SeenMoves, seat: usize, hand: CardSet) -> Fit {
         let sound = played.map_or(0.0, |place| chances[place]);
         let greedy = are_alike(Pits::follow(PitsPolicy::Greedy, view, &mut suits), clue.mv);
         let any = 1.0 / (chances.len() + usize::from(played.is_none())) as f64;
-        for ((fit, meant), slip) in fit.iter_mut().zip([sound.into(), greedy.into(), any]).zip(SLIPS) {
+        for ((fit, meant), slip) in
+            fit.iter_mut().zip([sound.into(), greedy.into(), any]).zip(SLIPS)
+        {
             *fit *= (1.0 - slip) * meant + slip * any;
         }
     }
@@ -108,7 +113,8 @@ pub(super) fn fit(evidence: &mut SeenMoves, seat: usize, hand: CardSet) -> Fit {
 fn are_alike(one: Move, other: Move) -> bool {
     match (one, other) {
         (Move::Play(one), Move::Play(other)) => {
-            (one.cards.rank_counts(), one.width(), one.top()) == (other.cards.rank_counts(), other.width(), other.top())
+            (one.cards.rank_counts(), one.width(), one.top())
+                == (other.cards.rank_counts(), other.width(), other.top())
         }
         _ => one == other,
     }
@@ -118,11 +124,16 @@ fn weighted(fit: Fit) -> Fit {
     std::array::from_fn(|style| PRIOR[style] * fit[style])
 }
 
-/// The chance of all the moves and of each style being shared, and that of the moves with styles drawn
-/// seat by seat.
+/// The chance of all the moves and of each style being shared, and that of the moves with styles
+/// drawn seat by seat.
 fn alike_and_apart(fits: &[Fit; SEATS]) -> (Fit, f64) {
-    let alike = weighted(std::array::from_fn(|style| ALIKE * fits.iter().map(|fit| fit[style]).product::<f64>()));
-    (alike, (1.0 - ALIKE) * fits.iter().map(|&fit| weighted(fit).iter().sum::<f64>()).product::<f64>())
+    let alike = weighted(std::array::from_fn(|style| {
+        ALIKE * fits.iter().map(|fit| fit[style]).product::<f64>()
+    }));
+    (
+        alike,
+        (1.0 - ALIKE) * fits.iter().map(|&fit| weighted(fit).iter().sum::<f64>()).product::<f64>(),
+    )
 }
 
 /// The chance of all the moves, whatever the styles.

@@ -32,11 +32,14 @@ fn first_hand(rng: &mut Rng) -> World<Pits> {
 fn the_policy_alone_beats_four_counters() {
     const HANDS: usize = 2000;
     let mut players = [player::<Pits>("expert:search=false"), player::<Pits>("counter")];
-    let (mut rng, mut points) = (Rng::new(1), 0);
+    let mut rng = Rng::new(1);
+    let mut points = 0;
     for seat in (0..SEATS).cycle().take(HANDS) {
         let mut hand = first_hand(&mut rng);
         while let Some(position) = hand.position() {
-            hand.step(players[usize::from(position.seat != seat)].choose(&position, &mut rng).unwrap());
+            hand.step(
+                players[usize::from(position.seat != seat)].choose(&position, &mut rng).unwrap(),
+            );
         }
         points += hand.points().unwrap()[seat];
     }
@@ -45,7 +48,9 @@ fn the_policy_alone_beats_four_counters() {
 
 #[test]
 fn greedy_seats_give_away_their_style_and_some_cards() {
-    let (mut rng, mut recognised, mut right) = (Rng::new(2), 0, [0, 0]);
+    let mut rng = Rng::new(2);
+    let mut recognised = 0;
+    let mut right = [0, 0];
     for _ in 0..60 {
         let mut hand = first_hand(&mut rng);
         for _ in 0..30 {
@@ -58,7 +63,9 @@ fn greedy_seats_give_away_their_style_and_some_cards() {
             recognised += usize::from(world.styles[(position.seat + 1) % SEATS] == Style::Greedy);
             let blind = Pits::sample(position.view, position.seat, &mut rng);
             for (right, guess) in right.iter_mut().zip([world.state, blind]) {
-                *right += (0..SEATS).map(|seat| (guess.hands[seat] & hand.state.hands[seat]).len()).sum::<usize>();
+                *right += (0..SEATS)
+                    .map(|seat| (guess.hands[seat] & hand.state.hands[seat]).len())
+                    .sum::<usize>();
             }
         }
     }
@@ -71,13 +78,18 @@ fn worlds_respect_the_exchange() {
     let mut rng = Rng::new(3);
     random_game::<Pits>("", 4, 3, |hand| {
         let Some(position) = hand.position() else { return };
-        let (table, hands) = (hand.state.table, Beliefs::new(&position, ALL, &mut rng).draw(&mut rng).state.hands);
+        let table = hand.state.table;
+        let hands = Beliefs::new(&position, ALL, &mut rng).draw(&mut rng).state.hands;
         assert_eq!(hands[position.seat], position.hand());
         assert_eq!(hands.map(|cards| cards.len() as u8), table.counts);
         for (seat, cards) in hands.into_iter().enumerate() {
             let received = table.exchange.received[seat];
             assert!((received - table.played - cards).is_empty());
-            assert!((cards - received).into_iter().all(|card| card.rank_index() <= table.exchange.ceilings[seat]));
+            assert!(
+                (cards - received)
+                    .into_iter()
+                    .all(|card| card.rank_index() <= table.exchange.ceilings[seat])
+            );
         }
     });
 }
@@ -90,15 +102,22 @@ fn an_assessment_values_every_move_and_starts_with_the_choice() {
             let Some(position) = hand.position() else { return };
             let moves = expert.rate(&position, &mut Rng::new(5)).unwrap().unwrap().moves;
             assert_eq!(moves[0].mv, expert.choose(&position, &mut Rng::new(5)));
-            assert!(moves.iter().all(|rated| rated.value.is_some() && Pits::check(position.view, rated.mv).is_ok()));
+            assert!(
+                moves
+                    .iter()
+                    .all(|rated| rated.value.is_some()
+                        && Pits::check(position.view, rated.mv).is_ok())
+            );
         });
     }
 }
 
 #[test]
 fn a_halt_ends_the_search_with_a_move() {
-    let (mut expert, mut rng) = (expert(5000), Rng::new(6));
+    let mut expert = expert(5000);
+    let mut rng = Rng::new(6);
     expert.halt.raise();
-    let moves = expert.rate(&first_hand(&mut rng).position().unwrap(), &mut rng).unwrap().unwrap().moves;
+    let moves =
+        expert.rate(&first_hand(&mut rng).position().unwrap(), &mut rng).unwrap().unwrap().moves;
     assert!(!moves.is_empty() && moves.iter().all(|rated| rated.value.is_none()));
 }

@@ -23,11 +23,14 @@ impl MoveSummary {
     #[inline(always)]
     pub(crate) fn note(&mut self, table: &Table, mv: Move) {
         let tells = &mut self.0[table.mover()];
-        let kind = |meld: Meld| (meld.length() == 1 && meld.width() <= 2).then(|| usize::from(meld.width()) - 1);
+        let kind = |meld: Meld| {
+            (meld.length() == 1 && meld.width() <= 2).then(|| usize::from(meld.width()) - 1)
+        };
         match (mv, table.beat) {
             (Move::Pass, Some(beat)) => {
                 if let Some(kind) = kind(beat) {
-                    tells.passed_on[kind] = Some(tells.passed_on[kind].map_or(beat.top(), |top| top.min(beat.top())));
+                    tells.passed_on[kind] =
+                        Some(tells.passed_on[kind].map_or(beat.top(), |top| top.min(beat.top())));
                 }
             }
             (Move::Play(meld), beat) => {

@@ -49,7 +49,8 @@ impl Learn for Pits {
 }
 
 pub(crate) fn history(position: &Position<'_, Pits>) -> MoveSummary {
-    let (mut table, mut history) = (Table::new(position.view.table.rules, position.start), MoveSummary::default());
+    let mut table = Table::new(position.view.table.rules, position.start);
+    let mut history = MoveSummary::default();
     for &mv in position.moves {
         history.note(&table, mv);
         table.play(mv);
@@ -79,7 +80,8 @@ pub(crate) fn encode(
     view.for_each_candidate(
         #[inline(always)]
         |mv| {
-            if !matches!(mv, Move::Play(meld) if meld.is_suited() && action_features.moves.contains(&mv)) {
+            let is_suited = matches!(mv, Move::Play(meld) if meld.is_suited());
+            if !(is_suited && action_features.moves.contains(&mv)) {
                 action_features.offer(mv);
             }
         },

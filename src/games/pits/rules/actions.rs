@@ -25,13 +25,22 @@ impl Pattern {
     const COUNT: usize = 12 * 11 * 64;
 
     const fn numbered(number: usize) -> Self {
-        let (length, width, strength) = ((number / (11 * 64)) as u8, (number / 64 % 11) as u8, (number % 64) as u8);
-        Self { width, length, top: strength >> 1 & 15, suited: strength >> 5 == 1, natural: strength & 1 == 1 }
+        let length = (number / (11 * 64)) as u8;
+        let width = (number / 64 % 11) as u8;
+        let strength = (number % 64) as u8;
+        Self {
+            width,
+            length,
+            top: strength >> 1 & 15,
+            suited: strength >> 5 == 1,
+            natural: strength & 1 == 1,
+        }
     }
 
     #[inline(always)]
     fn number_of(meld: Meld) -> usize {
-        (usize::from(meld.length()) * 11 + usize::from(meld.width())) * 64 + usize::from(meld.strength())
+        (usize::from(meld.length()) * 11 + usize::from(meld.width())) * 64
+            + usize::from(meld.strength())
     }
 
     /// Whether eleven cards can make it, if wild cards may stand for any rank.
@@ -39,7 +48,11 @@ impl Pattern {
         let Self { width, length, top, suited, natural } = self;
         match (width, length) {
             (0, _) | (_, 0 | 2) => false,
-            (_, 1) => !suited && top <= rank::JOKER && (!natural || width <= if top == rank::JOKER { 2 } else { 4 }),
+            (_, 1) => {
+                !suited
+                    && top <= rank::JOKER
+                    && (!natural || width <= if top == rank::JOKER { 2 } else { 4 })
+            }
             (1, _) => top + 1 >= length && top <= rank::ACE,
             _ => !suited && width * length <= 11 && top + 1 >= length && top <= rank::TWO,
         }
@@ -49,7 +62,8 @@ impl Pattern {
 /// The action of each pattern, or that of a pass for one that is not possible.
 static INDEX: [u16; Pattern::COUNT] = {
     let mut index = [PASS as u16; Pattern::COUNT];
-    let (mut number, mut action) = (0, FIRST_MELD);
+    let mut number = 0;
+    let mut action = FIRST_MELD;
     while number < Pattern::COUNT {
         if Pattern::numbered(number).is_possible() {
             index[number] = action as u16;
@@ -71,14 +85,18 @@ pub(crate) fn action(mv: Move) -> usize {
     }
 }
 
-/// The move's own action, and then those of the same ranks that differ in being natural, suited or both.
+/// The move's own action, and then those of the same ranks that differ in being natural, suited or
+/// both.
 pub(crate) fn closest(mv: Move) -> Vec<usize> {
     const NATURAL: usize = 1;
     const SUITED: usize = 1 << 5;
-    let twins = [NATURAL, SUITED, NATURAL | SUITED].into_iter().filter_map(move |change| match mv {
-        Move::Play(meld) => Some(INDEX[Pattern::number_of(meld) ^ change].into()).filter(|&twin| twin != PASS),
-        _ => None,
-    });
+    let twins =
+        [NATURAL, SUITED, NATURAL | SUITED].into_iter().filter_map(move |change| match mv {
+            Move::Play(meld) => {
+                Some(INDEX[Pattern::number_of(meld) ^ change].into()).filter(|&twin| twin != PASS)
+            }
+            _ => None,
+        });
     std::iter::once(action(mv)).chain(twins).collect()
 }
 
@@ -89,10 +107,15 @@ pub(crate) fn name(action: usize) -> String {
         GIVE..TAKE => format!("give {}", rank::letter((action - GIVE) as u8)),
         TAKE..FIRST_MELD => format!("take {}", rank::letter((action - TAKE) as u8)),
         _ => {
-            let number = INDEX.iter().position(|&other| usize::from(other) == action).expect("it is below ACTIONS");
+            let number = INDEX
+                .iter()
+                .position(|&other| usize::from(other) == action)
+                .expect("it is below ACTIONS");
             let Pattern { width, length, top, suited, natural } = Pattern::numbered(number);
-            let ranks = (top + 1 - length..=top).flat_map(|rank| std::iter::repeat_n(rank::letter(rank), width.into()));
-            let (suited, wild) = (if suited { " suited" } else { "" }, if natural { "" } else { " wild" });
+            let ranks = (top + 1 - length..=top)
+                .flat_map(|rank| std::iter::repeat_n(rank::letter(rank), width.into()));
+            let suited = if suited { " suited" } else { "" };
+            let wild = if natural { "" } else { " wild" };
             format!("{}{suited}{wild}", String::from_iter(ranks))
         }
     }

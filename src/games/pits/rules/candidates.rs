@@ -16,7 +16,10 @@ pub(super) fn representative(view: View<'_, Pits>, mv: Move) -> Option<Move> {
     let mut list = Vec::new();
     short_list(view, &mut list);
     let mut listed = list.iter().map(|candidate| candidate.mv);
-    listed.clone().find(|&other| other == mv).or_else(|| listed.find(|&other| key(other) == key(mv)))
+    listed
+        .clone()
+        .find(|&other| other == mv)
+        .or_else(|| listed.find(|&other| key(other) == key(mv)))
 }
 
 /// Equal for moves that differ only in suits that do not make a run suited.
@@ -57,7 +60,8 @@ impl Family {
         for rank in self.ranks() {
             cards |= cheapest(self.naturals & CardSet::of_rank(rank), self.width.into(), precious);
         }
-        let has_natural = !cards.is_empty() || !(self.wilds & TWOS & CardSet::of_rank(self.top)).is_empty();
+        let has_natural =
+            !cards.is_empty() || !(self.wilds & TWOS & CardSet::of_rank(self.top)).is_empty();
         cards |= self.wilds.lowest_few(usize::from(self.width * self.length) - cards.len());
         has_natural.then(|| match self.length {
             1 => Meld::set(cards),
@@ -65,13 +69,17 @@ impl Family {
         })
     }
 
-    /// Where wild cards are free, a set of them alone might as well be of jokers. It spares the real ones,
-    /// or is natural.
+    /// Where wild cards are free, a set of them alone might as well be of jokers. It spares the
+    /// real ones, or is natural.
     #[cold]
     fn for_each_wild_set(self, beat: Option<Meld>, visit: &mut impl FnMut(Move)) {
         let width = usize::from(self.width);
-        let (sparing, natural) = ((self.naturals | self.wilds).lowest_few(width), self.naturals.lowest_few(width));
-        let choices = [Some(sparing), Some(natural).filter(|&cards| cards.len() == width && cards != sparing)];
+        let sparing = (self.naturals | self.wilds).lowest_few(width);
+        let natural = self.naturals.lowest_few(width);
+        let choices = [
+            Some(sparing),
+            Some(natural).filter(|&cards| cards.len() == width && cards != sparing),
+        ];
         let melds = choices.into_iter().flatten().map(|cards| Meld::set_of(cards, self.top));
         melds
             .filter(|meld| self.top == rank::JOKER && beat.is_none_or(|beat| meld.beats(beat)))
@@ -85,7 +93,8 @@ impl Family {
         if !self.needs_natural && self.length == 1 && self.top >= rank::TWO {
             return self.for_each_wild_set(beat, visit);
         }
-        let (mut parts, mut count) = ([self.naturals; 5], 1);
+        let mut parts = [self.naturals; 5];
+        let mut count = 1;
         if self.width == 1 && self.length > 1 {
             for suit in 0..4 {
                 if let Some(suited) = self.suited(suit) {
@@ -108,22 +117,34 @@ impl View<'_, Pits> {
     /// A quick test that finds most of the forced passes.
     #[inline(always)]
     pub(crate) fn is_plainly_stuck(self) -> bool {
-        let (Some(beat), hand, rules) = (self.table.beat, self.hand, self.table.rules) else { return false };
+        let hand = self.hand;
+        let rules = self.table.rules;
+        let Some(beat) = self.table.beat else {
+            return false;
+        };
         if beat.length() > 1 {
-            return run_families(hand, beat.width(), rules.wilds()).of_length(beat.length(), 0).next().is_none();
+            return run_families(hand, beat.width(), rules.wilds())
+                .of_length(beat.length(), 0)
+                .next()
+                .is_none();
         }
         let highest = hand.highest().rank_index();
-        let is_too_low = highest < beat.least_top_to_beat() && !(rules.any_wilds && highest == rank::TWO);
+        let is_too_low =
+            highest < beat.least_top_to_beat() && !(rules.any_wilds && highest == rank::TWO);
         hand.len() < beat.cards.len() || is_too_low
     }
 
     /// The greatest legal meld that empties the hand, if there is one.
     #[inline(always)]
     pub(crate) fn way_out(self) -> Option<Meld> {
-        let (beat, mut best) = (self.table.beat, None::<Meld>);
-        if self.table.exchange.step().is_none() && beat.is_none_or(|beat| beat.cards.len() == self.hand.len()) {
+        let beat = self.table.beat;
+        let mut best = None::<Meld>;
+        if self.table.exchange.step().is_none()
+            && beat.is_none_or(|beat| beat.cards.len() == self.hand.len())
+        {
             readings(self.hand, self.table.rules.wilds(), |meld| {
-                if beat.is_none_or(|beat| meld.beats(beat)) && best.is_none_or(|best| meld.strength() > best.strength())
+                if beat.is_none_or(|beat| meld.beats(beat))
+                    && best.is_none_or(|best| meld.strength() > best.strength())
                 {
                     best = Some(meld);
                 }
@@ -135,14 +156,18 @@ impl View<'_, Pits> {
     /// Visits the moves of the short list. A suited run may come up twice.
     #[inline(always)]
     pub(crate) fn for_each_candidate(self, mut visit: impl FnMut(Move)) {
-        let (table, hand) = (self.table, self.hand);
+        let table = self.table;
+        let hand = self.hand;
         let precious = in_suited_runs(hand);
 
         if let Some(step) = table.exchange.step() {
             let choices = table.exchange.choices(hand);
             // The suit of a card taken may complete a run, so both cards are always tried.
-            let distinct =
-                if choices == table.exchange.offered { choices } else { one_of_each_rank_sparing(choices, precious) };
+            let distinct = if choices == table.exchange.offered {
+                choices
+            } else {
+                one_of_each_rank_sparing(choices, precious)
+            };
             for card in distinct {
                 visit(step.with(card));
             }
@@ -202,7 +227,8 @@ fn one_of_each_rank_sparing(cards: CardSet, precious: CardSet) -> CardSet {
 fn push_distinct(list: &mut Vec<Candidate<Move>>, mut new: Candidate<Move>) {
     const NEXT_VARIANT: u32 = 1 << 24;
     if list.iter().all(|old| old.mv != new.mv) {
-        new.key += NEXT_VARIANT * list.iter().filter(|old| old.key % NEXT_VARIANT == new.key).count() as u32;
+        new.key += NEXT_VARIANT
+            * list.iter().filter(|old| old.key % NEXT_VARIANT == new.key).count() as u32;
         list.push(new);
     }
 }

@@ -68,7 +68,8 @@ impl Exchange {
         let places = self.places.expect("only a later hand has an exchange");
         let place = STEPS[usize::from(self.done)].1;
         let taken = CardSet::of(card);
-        let shares = [(places[place].into(), taken), (places[place + 1].into(), self.offered - taken)];
+        let shares =
+            [(places[place].into(), taken), (places[place + 1].into(), self.offered - taken)];
         for (seat, share) in shares {
             self.received[seat] |= share;
         }

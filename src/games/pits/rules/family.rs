@@ -12,7 +12,8 @@ const CHOOSE: [[u16; 16]; 16] = {
     table[0][0] = 1;
     let mut cell = 16;
     while cell < 16 * 16 {
-        let (n, k) = (cell / 16, cell % 16);
+        let n = cell / 16;
+        let k = cell % 16;
         table[n][k] = table[n - 1][k] + if k > 0 { table[n - 1][k - 1] } else { 0 };
         cell += 1;
     }
@@ -42,10 +43,10 @@ fn subset(mut cards: CardSet, mut size: usize, mut index: usize) -> CardSet {
     chosen
 }
 
-/// A polynomial whose coefficient of `x^d` counts ways to fill some ranks with `d` places left to wild
-/// cards. Each has nine bits, enough for the subsets of eleven cards, so one multiplication of words
-/// multiplies two polynomials up to `x^6`. Only runs are counted so, and with their fillings by wild cards
-/// alone, so `wilds=any` raises no coefficient.
+/// A polynomial whose coefficient of `x^d` counts ways to fill some ranks with `d` places left to
+/// wild cards. Each has nine bits, enough for the subsets of eleven cards, so one multiplication of
+/// words multiplies two polynomials up to `x^6`. Only runs are counted so, and with their fillings
+/// by wild cards alone, so `wilds=any` raises no coefficient.
 #[derive(Clone, Copy)]
 struct Ways(u64);
 
@@ -57,7 +58,9 @@ impl Ways {
             let mut table = [[0; 8]; 8];
             let mut cell = 0;
             while cell < 7 * 7 * 7 {
-                let (held, width, gaps) = (cell / 49, cell / 7 % 7, cell % 7);
+                let held = cell / 49;
+                let width = cell / 7 % 7;
+                let gaps = cell % 7;
                 if gaps <= width {
                     table[held][width] += (CHOOSE[held][width - gaps] as u64) << (9 * gaps);
                 }
@@ -96,7 +99,11 @@ pub(crate) struct Family {
 /// A card of each rank that `hand` has a set of.
 #[inline(always)]
 pub(super) fn set_ranks(hand: CardSet, wilds: Wilds) -> CardSet {
-    if wilds == Wilds::Any && !(hand & WILD).is_empty() { CardSet(EACH_RANK) } else { hand.one_of_each_rank() }
+    if wilds == Wilds::Any && !(hand & WILD).is_empty() {
+        CardSet(EACH_RANK)
+    } else {
+        hand.one_of_each_rank()
+    }
 }
 
 impl Family {
@@ -108,7 +115,8 @@ impl Family {
             Wilds::Lower => CardSet::below_rank(top + 1),
             Wilds::Any => CardSet::of_rank(top),
         };
-        let (naturals, needs_natural) = (hand & CardSet::of_rank(top), wilds != Wilds::Any);
+        let naturals = hand & CardSet::of_rank(top);
+        let needs_natural = wilds != Wilds::Any;
         Self { naturals, wilds: (hand & WILD) - barred, width, length: 1, top, needs_natural }
     }
 
@@ -119,10 +127,12 @@ impl Family {
 
     #[inline(always)]
     pub(crate) fn count(&self) -> usize {
-        let (width, wilds) = (usize::from(self.width), self.wilds.len());
+        let width = usize::from(self.width);
+        let wilds = self.wilds.len();
         if self.length == 1 {
             // Every choice of cards, less any that lack a natural one and need it.
-            return choose(self.naturals.len() + wilds, width) - usize::from(self.needs_natural) * choose(wilds, width);
+            return choose(self.naturals.len() + wilds, width)
+                - usize::from(self.needs_natural) * choose(wilds, width);
         }
         self.ways_from(self.ranks().start).coefficient(wilds)
     }
@@ -137,8 +147,8 @@ impl Family {
         ways
     }
 
-    /// The meld with a number below [`Self::count`], or `None` for the one filling of a run in which
-    /// no card would stand for itself, where one must.
+    /// The meld with a number below [`Self::count`], or `None` for the one filling of a run in
+    /// which no card would stand for itself, where one must.
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Option<Meld> {
         if self.length == 1 {
@@ -146,7 +156,8 @@ impl Family {
         }
         let cards = self.run_cards(index);
         let stands_for_itself = !(cards - WILD).is_empty() || self.top == rank::TWO;
-        (stands_for_itself || !self.needs_natural).then(|| Meld::run(cards, self.width, self.length, self.top))
+        (stands_for_itself || !self.needs_natural)
+            .then(|| Meld::run(cards, self.width, self.length, self.top))
     }
 
     #[inline(always)]
@@ -237,7 +248,8 @@ impl RunFamilies {
         self.allowed_tops &= self.allowed_tops << 4;
         let slack = (7 - self.family.wilds.len() as u64) * EACH_RANK;
         let too_many = ((self.gaps & (7 * EACH_RANK)) + slack) | self.gaps;
-        self.tops = if self.family.length <= self.longest { self.allowed_tops & !too_many } else { 0 };
+        self.tops =
+            if self.family.length <= self.longest { self.allowed_tops & !too_many } else { 0 };
         if self.tops == 0 {
             // A longer run would hold one of this length.
             self.longest = 0;
@@ -309,6 +321,7 @@ impl Family {
     pub(crate) fn suited(&self, suit: u8) -> Option<Self> {
         let window = CardSet::below_rank(self.top + 1) - CardSet::below_rank(self.ranks().start);
         let naturals = self.naturals & window & CardSet::of_suit(suit);
-        ((naturals | self.wilds).len() >= usize::from(self.length)).then_some(Self { naturals, ..*self })
+        ((naturals | self.wilds).len() >= usize::from(self.length))
+            .then_some(Self { naturals, ..*self })
     }
 }

@@ -35,7 +35,9 @@ pub(super) fn for_each_lead(hand: CardSet, wilds: Wilds, mut visit: impl FnMut(F
 }
 
 pub(super) fn list(view: View<'_, Pits>) -> Vec<Move> {
-    let (exchange, beat, wilds) = (&view.table.exchange, view.table.beat, view.table.rules.wilds());
+    let exchange = &view.table.exchange;
+    let beat = view.table.beat;
+    let wilds = view.table.rules.wilds();
     if let Some(step) = exchange.step() {
         return exchange.choices(view.hand).into_iter().map(|card| step.with(card)).collect();
     }
@@ -72,7 +74,11 @@ pub(crate) fn random_move(view: View<'_, Pits>, rng: &mut Rng) -> Move {
 /// Code for each setting of `wilds` is a fifth faster.
 #[inline(always)]
 pub(crate) fn random_lead(view: View<'_, Pits>, rng: &mut Rng) -> Meld {
-    if view.table.rules.any_wilds { any_lead::<true>(view.hand, rng) } else { any_lead::<false>(view.hand, rng) }
+    if view.table.rules.any_wilds {
+        any_lead::<true>(view.hand, rng)
+    } else {
+        any_lead::<false>(view.hand, rng)
+    }
 }
 
 /// `None` is a pass.
@@ -138,8 +144,9 @@ fn any_reply<const ANY_WILDS: bool>(hand: CardSet, beat: Meld, rng: &mut Rng) ->
 #[apply(multiversioned)]
 fn any_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     let wilds = if ANY_WILDS { Wilds::Any } else { Wilds::Lower };
-    // A rank's sets, of all widths, are numbers with a bit for each of its cards above a bit for each wild
-    // card. They start at the first that has a natural card or, if none is needed, any card.
+    // A rank's sets, of all widths, are numbers with a bit for each of its cards above a bit for
+    // each wild card. They start at the first that has a natural card or, if none is needed, any
+    // card.
     let sets_of = |card: Card| Family::sets(hand, card.rank_index(), 1, wilds);
     let first_of = |sets: Family| if sets.needs_natural { 1 << sets.wilds.len() } else { 1 };
     let count_of = |sets: Family| (1 << (sets.naturals | sets.wilds).len()) - first_of(sets);
@@ -148,8 +155,8 @@ fn any_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     if ANY_WILDS {
         total = set_ranks(hand, wilds).into_iter().map(|card| count_of(sets_of(card))).sum();
     } else {
-        // The same sum with no loop over the ranks: the first card of a rank adds one choice of natural cards,
-        // the second two, the third four.
+        // The same sum with no loop over the ranks: the first card of a rank adds one choice of
+        // natural cards, the second two, the third four.
         for copies in 1..5 {
             total += ((hand - WILD).ranks_with(copies).len() / 4) << (copies - 1);
         }
@@ -184,11 +191,12 @@ fn any_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     }
 }
 
-/// The cards whose bits are set in `bits`, counting from the lowest card. There are `MOST` at most, so
-/// that the loop needs no branch.
+/// The cards whose bits are set in `bits`, counting from the lowest card. There are `MOST` at most,
+/// so that the loop needs no branch.
 #[inline(always)]
 fn picked<const MOST: usize>(cards: CardSet, bits: usize) -> CardSet {
-    let (mut chosen, mut rest) = (0, cards);
+    let mut chosen = 0;
+    let mut rest = cards;
     for place in 0..MOST {
         let higher = rest.without_lowest();
         chosen |= (rest - higher).0 * (bits >> place & 1) as u64;
@@ -198,13 +206,16 @@ fn picked<const MOST: usize>(cards: CardSet, bits: usize) -> CardSet {
 }
 
 pub(super) fn check(view: View<'_, Pits>, mv: Move) -> Result<()> {
-    let (table, hand) = (view.table, view.hand);
+    let table = view.table;
+    let hand = view.hand;
     let check_held = |cards: CardSet| match cards - hand {
         CardSet::EMPTY => Ok(()),
         missing => refuse!("not held: the hand {hand} has no {missing}"),
     };
     match (table.exchange.step(), mv) {
-        (Some(ExchangeStep::Take), Move::Take(card)) if table.exchange.offered.contains(card) => Ok(()),
+        (Some(ExchangeStep::Take), Move::Take(card)) if table.exchange.offered.contains(card) => {
+            Ok(())
+        }
         (Some(ExchangeStep::Take), _) => {
             refuse!("not on offer: the exchange asks to take one of {}", table.exchange.offered)
         }
@@ -212,19 +223,28 @@ pub(super) fn check(view: View<'_, Pits>, mv: Move) -> Result<()> {
             check_held(CardSet::of(card))?;
             let choices = table.exchange.choices(hand);
             if !choices.contains(card) {
-                refuse!("not the best card: a player in the pit gives their highest rank, here {choices}");
+                refuse!(
+                    "not the best card: a player in the pit gives their highest rank, here \
+                     {choices}"
+                );
             }
             Ok(())
         }
         (Some(_), _) => refuse!("the exchange asks to give a card, written `give CARD`"),
-        (None, Move::Give(_) | Move::Take(_)) => refuse!("cards are given and taken only in the exchange"),
+        (None, Move::Give(_) | Move::Take(_)) => {
+            refuse!("cards are given and taken only in the exchange")
+        }
         (None, Move::Pass) if table.beat.is_none() => refuse!("the leader may not pass"),
         (None, Move::Pass) => Ok(()),
         (None, Move::Play(meld)) => {
             check_held(meld.cards)?;
             match table.beat {
                 Some(beat) if !meld.has_shape_of(beat) => {
-                    refuse!("wrong shape: {meld} is {}, but {beat} is {}", meld.shape_name(), beat.shape_name())
+                    refuse!(
+                        "wrong shape: {meld} is {}, but {beat} is {}",
+                        meld.shape_name(),
+                        beat.shape_name()
+                    )
                 }
                 Some(beat) if !meld.beats(beat) => refuse!("{meld} does not beat {beat}"),
                 _ => Ok(()),

@@ -17,8 +17,9 @@ const TRANSITIONS: usize = POINTS_AFTER_PLACE + SEATS;
 
 #[inline(always)]
 pub(super) fn count(table: &Table, seat: usize, counters: &mut [u32]) {
-    let place_in =
-        |places: [u8; SEATS]| (0..SEATS).map(|place| place * usize::from(usize::from(places[place]) == seat)).sum();
+    let place_in = |places: [u8; SEATS]| {
+        (0..SEATS).map(|place| place * usize::from(usize::from(places[place]) == seat)).sum()
+    };
     let place: usize = place_in(table.places);
     counters[HANDS] += 1;
     counters[PLACES + place] += 1;
@@ -47,7 +48,11 @@ pub(super) fn list(unit: Unit) -> Vec<Measure> {
                     hands,
                 ));
             }
-            measures.push(Measure::detail(Detail { after, place: None }, POINTS_AFTER_PLACE + before, hands));
+            measures.push(Measure::detail(
+                Detail { after, place: None },
+                POINTS_AFTER_PLACE + before,
+                hands,
+            ));
         }
     }
     measures

@@ -26,8 +26,9 @@ const NEVER_ZERO: NonZeroU32 = NonZeroU32::new(1 << 24).unwrap();
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Meld {
     pub(crate) cards: CardSet,
-    /// A byte each for the width, the length and the strength. A pair of numbers travels in registers,
-    /// where separate fields would be stored one by one and stall the load that copies them.
+    /// A byte each for the width, the length and the strength. A pair of numbers travels in
+    /// registers, where separate fields would be stored one by one and stall the load that copies
+    /// them.
     reading: NonZeroU32,
 }
 
@@ -65,8 +66,10 @@ impl Meld {
     #[inline(always)]
     pub(crate) fn run(cards: CardSet, width: u8, length: u8, top: u8) -> Self {
         let twos_needed = if top == rank::TWO { width } else { 0 };
-        let natural = (cards & JOKERS).is_empty() && cards.count_of(rank::TWO) == usize::from(twos_needed);
-        let suited = width == 1 && (cards - JOKERS - CardSet::of_suit(cards.lowest().suit_index())).is_empty();
+        let natural =
+            (cards & JOKERS).is_empty() && cards.count_of(rank::TWO) == usize::from(twos_needed);
+        let suited = width == 1
+            && (cards - JOKERS - CardSet::of_suit(cards.lowest().suit_index())).is_empty();
         Self::new(cards, width, length, top, natural, suited)
     }
 
@@ -179,7 +182,11 @@ pub(crate) fn readings(cards: CardSet, wilds: Wilds, mut visit: impl FnMut(Meld)
         let ceiling = if width == 1 { rank::ACE } else { rank::TWO };
         // With only wild cards, a two must stand for itself unless they are free.
         let least = if is_free { 0 } else { rank::TWO };
-        let tops = if plain.is_empty() { least..=ceiling } else { highest..=ceiling.min(lowest + length - 1) };
+        let tops = if plain.is_empty() {
+            least..=ceiling
+        } else {
+            highest..=ceiling.min(lowest + length - 1)
+        };
         for top in tops.filter(|top| top + 1 >= length) {
             visit(Meld::run(cards, width, length, top));
         }

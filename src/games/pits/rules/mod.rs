@@ -28,8 +28,8 @@ use crate::{
     cards::{Card, CardSet},
     error::Result,
     game::{
-        Candidate, Claim, Encoder, Event, Game, Goal, MAX_SEATS, MatchEquity, Measure, Observed, Options, Pace,
-        Position, Present, Rollout, Start, Unit, View,
+        Candidate, Claim, Encoder, Event, Game, Goal, MAX_SEATS, MatchEquity, Measure, Observed,
+        Options, Pace, Position, Present, Rollout, Start, Unit, View,
     },
     rng::Rng,
 };
@@ -82,7 +82,8 @@ impl Move {
 pub struct Rules {
     /// Whether a pass bars later plays in the trick.
     pub pass_locks: bool,
-    /// Whether `wilds` is `any`: a two or joker may stand for any rank, and no card need stand for itself.
+    /// Whether `wilds` is `any`: a two or joker may stand for any rank, and no card need stand for
+    /// itself.
     pub any_wilds: bool,
 }
 
@@ -92,8 +93,8 @@ impl Rules {
         if self.any_wilds { Wilds::Any } else { Wilds::Lower }
     }
 
-    /// Whether just the cards of a higher rank beat `meld`, each in one way. Most turns have such a meld
-    /// to beat, and take a shortcut.
+    /// Whether just the cards of a higher rank beat `meld`, each in one way. Most turns have such a
+    /// meld to beat, and take a shortcut.
     #[inline(always)]
     pub(crate) fn is_plain_single(self, meld: Meld) -> bool {
         meld.is_single() && !self.any_wilds
@@ -125,9 +126,18 @@ impl Game for Pits {
     type History = [Move; 6 + 53 * SEATS];
 
     fn options(rules: &mut Rules, options: &mut Options<'_>) {
-        options.switch("pass_locks", &mut rules.pass_locks, "whether a pass bars later plays in the trick");
+        options.switch(
+            "pass_locks",
+            &mut rules.pass_locks,
+            "whether a pass bars later plays in the trick",
+        );
         let ranks = [("lower", false), ("any", true)];
-        options.choice("wilds", &mut rules.any_wilds, &ranks, "which ranks a two or joker may stand for");
+        options.choice(
+            "wilds",
+            &mut rules.any_wilds,
+            &ranks,
+            "which ranks a two or joker may stand for",
+        );
     }
 
     fn deck(_: Rules) -> Vec<Card> {
@@ -298,7 +308,10 @@ impl View<'_, Pits> {
 /// game.play(PitsMove::Pass)?;
 /// let position = game.position().unwrap();
 /// assert_eq!(position.beat().map(|meld| meld.width()), Some(1));
-/// assert_eq!((position.beat_by(), position.passed(), position.movers()), (Some(0), vec![1], vec![0, 1]));
+/// assert_eq!(
+///     (position.beat_by(), position.passed(), position.movers()),
+///     (Some(0), vec![1], vec![0, 1])
+/// );
 /// # Ok::<(), cardlab::Error>(())
 /// ```
 impl Position<'_, Pits> {

@@ -31,7 +31,11 @@ impl Meld {
 
 impl fmt::Display for Meld {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_natural() { self.cards.fmt(f) } else { write!(f, "{} as {}", self.cards, self.declared()) }
+        if self.is_natural() {
+            self.cards.fmt(f)
+        } else {
+            write!(f, "{} as {}", self.cards, self.declared())
+        }
     }
 }
 
@@ -74,17 +78,26 @@ fn parse_meld(beat: Option<Meld>, wilds: Wilds, words: &[&str]) -> Result<Meld> 
     if let Some((_, ranks)) = declaration {
         return match all.iter().find(|meld| meld.declared() == ranks) {
             Some(&meld) => Ok(meld),
-            None => refuse!("no meld: {cards} cannot stand for {}, only for {}", quoted(&ranks), list(&all)),
+            None => refuse!(
+                "no meld: {cards} cannot stand for {}, only for {}",
+                quoted(&ranks),
+                list(&all)
+            ),
         };
     }
     if let Some(&natural) = all.iter().find(|meld| meld.is_natural()) {
         return Ok(natural);
     }
-    let legal: Vec<Meld> = all.iter().copied().filter(|meld| beat.is_none_or(|beat| meld.beats(beat))).collect();
+    let legal: Vec<Meld> =
+        all.iter().copied().filter(|meld| beat.is_none_or(|beat| meld.beats(beat))).collect();
     match legal[..] {
         [only] => Ok(only),
         // The nearest miss, so that the check of the move can say what is wrong with it.
-        [] => Ok(all.iter().copied().rfind(|&meld| beat.is_some_and(|beat| meld.has_shape_of(beat))).unwrap_or(all[0])),
+        [] => Ok(all
+            .iter()
+            .copied()
+            .rfind(|&meld| beat.is_some_and(|beat| meld.has_shape_of(beat)))
+            .unwrap_or(all[0])),
         _ => refuse!("{cards} has several readings: {}", list(&legal)),
     }
 }

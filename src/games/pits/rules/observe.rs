@@ -28,7 +28,11 @@ pub(super) fn facts(position: &Position<'_, Pits>) -> impl Serialize {
         beat_by: position.beat_by(),
         passed: position.passed(),
         out: position.out(),
-        known: position.known().into_iter().map(|cards| Texts(cards.into_iter().collect())).collect(),
+        known: position
+            .known()
+            .into_iter()
+            .map(|cards| Texts(cards.into_iter().collect()))
+            .collect(),
         movers: position.movers(),
     }
 }
@@ -41,8 +45,9 @@ pub(super) fn observe(rules: Rules, claim: &Claim<Pits>) -> Result<Observed<Pits
     let mut table = Table::new(rules, start);
     let mut moves = Vec::new();
     for (number, text) in claim.moves.iter().enumerate() {
-        let mv = check_move(&table, text)
-            .map_err(|why| why.at(format_args!("move {number}, {} by seat {}", quoted(text), table.mover())))?;
+        let mv = check_move(&table, text).map_err(|why| {
+            why.at(format_args!("move {number}, {} by seat {}", quoted(text), table.mover()))
+        })?;
         table.play(mv);
         moves.push(mv);
         if table.is_over() {
@@ -61,9 +66,13 @@ pub(super) fn start_after(dealer: Option<usize>, places: &[usize]) -> Result<Sta
         refuse!("`places` must name each of the seats 0 to 4 once");
     }
     if let Some(dealer) = dealer.filter(|&dealer| dealer != places[2]) {
-        refuse!("the third of the last hand deals, and that is seat {}, not seat {dealer}", places[2]);
+        refuse!(
+            "the third of the last hand deals, and that is seat {}, not seat {dealer}",
+            places[2]
+        );
     }
-    Ok(Start::new(places[2]).carrying(&std::array::from_fn::<_, SEATS, _>(|place| places[place] as u8)))
+    Ok(Start::new(places[2])
+        .carrying(&std::array::from_fn::<_, SEATS, _>(|place| places[place] as u8)))
 }
 
 /// Checks that the seat to move could hold `cards`, as far as everyone knows.
@@ -73,7 +82,9 @@ fn check_could_hold(table: &Table, cards: CardSet) -> Result<()> {
     if !gone.is_empty() {
         refuse!("{} appears twice", gone.lowest());
     }
-    if let Some(holder) = (0..SEATS).find(|&other| other != seat && !(cards & table.known(other)).is_empty()) {
+    if let Some(holder) =
+        (0..SEATS).find(|&other| other != seat && !(cards & table.known(other)).is_empty())
+    {
         refuse!("seat {holder} got {} in the exchange", cards & table.known(holder));
     }
     let ceiling = table.exchange.ceilings[seat];
@@ -101,7 +112,10 @@ fn check_move(table: &Table, text: &str) -> Result<Move> {
 fn check_room(table: &Table) -> Result<()> {
     match (0..SEATS).find(|&seat| table.known(seat).len() > table.counts[seat].into()) {
         Some(seat) => {
-            refuse!("seat {seat} has played too many other cards to still hold {} from the exchange", table.known(seat))
+            refuse!(
+                "seat {seat} has played too many other cards to still hold {} from the exchange",
+                table.known(seat)
+            )
         }
         None => Ok(()),
     }
@@ -110,7 +124,11 @@ fn check_room(table: &Table) -> Result<()> {
 fn check_hand(table: &Table, hand: CardSet) -> Result<()> {
     let seat = table.mover();
     if hand.len() != usize::from(table.counts[seat]) {
-        refuse!("after these moves the seat holds {}, not {}", counted(table.counts[seat], "card"), hand.len());
+        refuse!(
+            "after these moves the seat holds {}, not {}",
+            counted(table.counts[seat], "card"),
+            hand.len()
+        );
     }
     check_could_hold(table, hand)?;
     if !(table.known(seat) - hand).is_empty() {
@@ -121,10 +139,12 @@ fn check_hand(table: &Table, hand: CardSet) -> Result<()> {
     let unplaced = others().fold(unseen, |rest, other| rest - table.known(other));
     for ceiling in table.exchange.ceilings {
         let limited = others().filter(|&other| table.exchange.ceilings[other] <= ceiling);
-        let needed: usize = limited.map(|other| usize::from(table.counts[other]) - table.known(other).len()).sum();
+        let needed: usize =
+            limited.map(|other| usize::from(table.counts[other]) - table.known(other).len()).sum();
         if needed > (unplaced & CardSet::below_rank(ceiling + 1)).len() {
             refuse!(
-                "too few low cards are left for a {} to have been the best card of a player in the pit",
+                "too few low cards are left for a {} to have been the best card of a player in \
+                 the pit",
                 rank::letter(ceiling)
             );
         }

@@ -9,8 +9,8 @@ use crate::{
 };
 
 /// Deals to the seat with the lowest ceiling first. Whatever it gets would also have fitted under
-/// every later ceiling, so each later seat has as many choices as ever and the draw is uniform, with
-/// no retries.
+/// every later ceiling, so each later seat has as many choices as ever and the draw is uniform,
+/// with no retries.
 #[derive(Clone)]
 pub(crate) struct Dealer {
     /// The state with only the cards whose holders are known.
@@ -49,7 +49,8 @@ impl Dealer {
 
     #[inline(always)]
     pub(crate) fn sample(&self, rng: &mut Rng) -> State {
-        let (mut state, mut pool) = (self.known, self.pool);
+        let mut state = self.known;
+        let mut pool = self.pool;
         let mut dealt = 0;
         for share in self.shares {
             let mut hand = state.hands[share.seat];
@@ -69,10 +70,13 @@ impl Dealer {
 pub(super) fn arrange(view: View<'_, Pits>, hands: &[CardSet]) -> Result<State> {
     let table = *view.table;
     for (seat, &hand) in hands.iter().enumerate() {
-        let (known, ceiling) = (table.known(seat), table.exchange.ceilings[seat]);
+        let known = table.known(seat);
+        let ceiling = table.exchange.ceilings[seat];
         match (known - hand, hand - known - CardSet::below_rank(ceiling + 1)) {
             (CardSet::EMPTY, CardSet::EMPTY) => {}
-            (CardSet::EMPTY, high) => refuse!("seat {seat} gave its best card from the pit, so was not dealt {high}"),
+            (CardSet::EMPTY, high) => {
+                refuse!("seat {seat} gave its best card from the pit, so was not dealt {high}")
+            }
             (lacking, _) => refuse!("seat {seat} got {lacking} in the exchange"),
         }
     }

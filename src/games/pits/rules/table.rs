@@ -18,7 +18,8 @@ pub struct Table {
     pub(crate) owner: u8,
     /// A bit for each seat that has cards.
     pub(crate) holding: u8,
-    /// A bit for each seat that has passed since the last meld or, under `pass_locks`, in this trick.
+    /// A bit for each seat that has passed since the last meld or, under `pass_locks`, in this
+    /// trick.
     pub(crate) passed: u8,
     /// The seats in finishing order; the first `out` are known, and all at the end.
     pub(crate) places: [u8; SEATS],
@@ -97,7 +98,8 @@ impl Table {
 
     #[inline(always)]
     fn end_trick(&mut self) {
-        (self.beat, self.passed) = (None, 0);
+        self.beat = None;
+        self.passed = 0;
         self.to_move = first_from(self.holding, self.owner);
     }
 
@@ -105,7 +107,8 @@ impl Table {
     fn lay(&mut self, meld: Meld) {
         let seat = self.to_move;
         self.played |= meld.cards;
-        (self.beat, self.owner) = (Some(meld), seat);
+        self.beat = Some(meld);
+        self.owner = seat;
         if !self.rules.pass_locks {
             self.passed = 0;
         }
@@ -140,7 +143,8 @@ impl Table {
     pub(super) fn events(&self, mv: Move) -> Vec<Event> {
         let mut after = *self;
         let shares = after.play(mv).into_iter().flatten();
-        let mut events: Vec<Event> = shares.map(|(seat, card)| Event::Received { seat, card: card.lowest() }).collect();
+        let mut events: Vec<Event> =
+            shares.map(|(seat, card)| Event::Received { seat, card: card.lowest() }).collect();
         if after.out > self.out {
             events.push(Event::WentOut { seat: self.mover(), place: self.out.into() });
         }
@@ -178,7 +182,8 @@ impl State {
     pub(super) fn deal(rules: Rules, deck: &[Card], start: Start) -> Self {
         let mut hands = [CardSet::EMPTY; SEATS];
         for first in 0..SEATS {
-            hands[(start.dealer + 1 + first) % SEATS] = deck[first..].iter().step_by(SEATS).collect();
+            hands[(start.dealer + 1 + first) % SEATS] =
+                deck[first..].iter().step_by(SEATS).collect();
         }
         Self { table: Table::new(rules, start), hands }
     }
@@ -186,7 +191,8 @@ impl State {
     /// A deck whose deal leads here by `moves`.
     pub(super) fn undeal(&self, start: Start, moves: &[Move]) -> Vec<Card> {
         // A card that leaves or enters a hand flips its bit, so the order does not matter.
-        let (mut dealt, mut table) = (self.hands, Table::new(self.table.rules, start));
+        let mut dealt = self.hands;
+        let mut table = Table::new(self.table.rules, start);
         for &mv in moves {
             dealt[table.mover()].0 ^= mv.cards_spent().0;
             table.play(mv).into_iter().flatten().for_each(|(seat, share)| dealt[seat].0 ^= share.0);
@@ -195,8 +201,9 @@ impl State {
         (start.dealer + 1..).map_while(|seat| hands[seat % SEATS].next()).collect()
     }
 
-    /// Plays the rest of the trick on `beat`, which the mover leads if the table is bare, and returns the number of
-    /// moves. `answer` is told whose turn it is, which the table does not keep up with.
+    /// Plays the rest of the trick on `beat`, which the mover leads if the table is bare, and
+    /// returns the number of moves. `answer` is told whose turn it is, which the table does not
+    /// keep up with.
     #[inline(always)]
     pub(crate) fn play_trick(
         &mut self,
@@ -207,14 +214,18 @@ impl State {
         let ceiling = if self.table.rules.any_wilds { rank::TWO } else { u8::MAX };
         let ceiling = if skips && beat.length() == 1 { ceiling } else { 0 };
         let too_low = |beat: Meld| CardSet::below_rank(beat.least_top_to_beat().min(ceiling)).0;
-        let (mut seat, mut owner, mut low) = (self.table.mover(), usize::from(self.table.owner), too_low(beat));
+        let mut seat = self.table.mover();
+        let mut owner = usize::from(self.table.owner);
+        let mut low = too_low(beat);
         let next = |seat: usize| if seat == SEATS - 1 { 0 } else { seat + 1 };
         let mut moves = 0;
         if self.table.beat.is_none() {
             if self.lay(seat, beat, last_out) {
                 return 1;
             }
-            (moves, owner, seat) = (1, seat, next(seat));
+            moves = 1;
+            owner = seat;
+            seat = next(seat);
         }
         while seat != owner {
             if self.hands[seat].0 > low && self.table.passed >> seat & 1 == 0 {
@@ -223,7 +234,9 @@ impl State {
                     if self.lay(seat, meld, last_out) {
                         return moves;
                     }
-                    (beat, owner, low) = (meld, seat, too_low(meld));
+                    beat = meld;
+                    owner = seat;
+                    low = too_low(meld);
                 } else {
                     self.table.passed |= 1 << seat;
                 }

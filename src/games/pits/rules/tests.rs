@@ -23,7 +23,9 @@ fn view(table: &Table, hand: CardSet) -> View<'_, Pits> {
 }
 
 fn meld(text: &str) -> Meld {
-    let Ok(Move::Play(meld)) = notation::parse(None, Wilds::Any, text) else { panic!("{text} is no meld") };
+    let Ok(Move::Play(meld)) = notation::parse(None, Wilds::Any, text) else {
+        panic!("{text} is no meld")
+    };
     meld
 }
 
@@ -46,8 +48,14 @@ fn sorted_texts(melds: impl IntoIterator<Item = Meld>) -> Vec<String> {
 
 #[test]
 fn the_generator_matches_the_vectors() {
-    assert_eq!(longest_list(LOWER, include_str!("../../../../tests/vectors/pits-melds.jsonl")), 2115);
-    assert_eq!(longest_list(ANY, include_str!("../../../../tests/vectors/pits-any-melds.jsonl")), 2944);
+    assert_eq!(
+        longest_list(LOWER, include_str!("../../../../tests/vectors/pits-melds.jsonl")),
+        2115
+    );
+    assert_eq!(
+        longest_list(ANY, include_str!("../../../../tests/vectors/pits-any-melds.jsonl")),
+        2944
+    );
 }
 
 /// Checks every list of some vectors.
@@ -62,7 +70,8 @@ fn longest_list(rules: Rules, vectors: &str) -> usize {
         }
         let mut case: Case = serde_json::from_str(line).unwrap();
         case.melds.sort();
-        let found = sorted_texts(melds(rules, cards(&case.hand.join(" ")), case.beat.as_deref().map(meld)));
+        let found =
+            sorted_texts(melds(rules, cards(&case.hand.join(" ")), case.beat.as_deref().map(meld)));
         longest = longest.max(found.len());
         assert_eq!(found, case.melds, "{:?} on {:?}", case.hand, case.beat);
     }
@@ -77,7 +86,8 @@ fn brute_force(rules: Rules, hand: CardSet) -> Vec<Described> {
     let held: Vec<Card> = hand.into_iter().collect();
     let mut found = Vec::new();
     for bits in 1..1u32 << held.len() {
-        let subset: Vec<Card> = (0..held.len()).filter(|i| bits >> i & 1 == 1).map(|i| held[i]).collect();
+        let subset: Vec<Card> =
+            (0..held.len()).filter(|i| bits >> i & 1 == 1).map(|i| held[i]).collect();
         let ranks: Vec<u8> = subset.iter().map(|card| card.rank_index()).collect();
         let size = subset.len() as u8;
         for length in (1..=size).filter(|&length| length != 2 && size.is_multiple_of(length)) {
@@ -91,8 +101,10 @@ fn brute_force(rules: Rules, hand: CardSet) -> Vec<Described> {
                 rank::TWO
             };
             for top in length - 1..=highest {
-                let declared: Vec<u8> = (top + 1 - length..=top).flat_map(|rank| vec![rank; width.into()]).collect();
-                let (mut places, mut stand_ins) = (declared.clone(), Vec::new());
+                let declared: Vec<u8> =
+                    (top + 1 - length..=top).flat_map(|rank| vec![rank; width.into()]).collect();
+                let mut places = declared.clone();
+                let mut stand_ins = Vec::new();
                 for rank in &ranks {
                     match places.iter().position(|place| place == rank) {
                         Some(place) => drop(places.remove(place)),
@@ -112,9 +124,16 @@ fn brute_force(rules: Rules, hand: CardSet) -> Vec<Described> {
                         .collect();
                     let mut text = subset.iter().collect::<CardSet>().to_string();
                     if ranks != declared {
-                        text = format!("{text} as {}", declared.into_iter().map(rank::letter).collect::<String>());
+                        text = format!(
+                            "{text} as {}",
+                            declared.into_iter().map(rank::letter).collect::<String>()
+                        );
                     }
-                    found.push(((width, length), (singles && suits.len() == 1, top, stand_ins.is_empty()), text));
+                    found.push((
+                        (width, length),
+                        (singles && suits.len() == 1, top, stand_ins.is_empty()),
+                        text,
+                    ));
                 }
             }
         }
@@ -128,7 +147,9 @@ fn wild_hand(rng: &mut Rng) -> CardSet {
     let low = rng.below(usize::from(13 - span)) as u8;
     let suits = [CardSet::deck(52), CardSet::of_suit(0) | CardSet::of_suit(2)][rng.below(2)];
     let mut pool: Vec<Card> =
-        (((CardSet::below_rank(low + span) - CardSet::below_rank(low)) & suits) | WILD).into_iter().collect();
+        (((CardSet::below_rank(low + span) - CardSet::below_rank(low)) & suits) | WILD)
+            .into_iter()
+            .collect();
     rng.shuffle(&mut pool);
     pool.iter().take(3 + rng.below(9)).collect()
 }
@@ -145,12 +166,18 @@ const FULLEST: [&str; 4] = [
 fn for_each_wild_case(hands: usize, mut visit: impl FnMut(Rules, CardSet, &[Option<Meld>])) {
     for (seed, rules) in (0..hands).flat_map(|seed| [(seed, LOWER), (seed, ANY)]) {
         let mut rng = Rng::new(seed as u64);
-        let hand =
-            seed.checked_sub(12).and_then(|index| FULLEST.get(index)).map_or(wild_hand(&mut rng), |&hand| cards(hand));
+        let hand = seed
+            .checked_sub(12)
+            .and_then(|index| FULLEST.get(index))
+            .map_or(wild_hand(&mut rng), |&hand| cards(hand));
         let others = melds(rules, wild_hand(&mut rng), None);
         let own = melds(rules, hand, None);
-        let beats: Vec<_> =
-            [&others, &own].repeat(6).iter().map(|melds| Some(melds[rng.below(melds.len())])).chain([None]).collect();
+        let beats: Vec<_> = [&others, &own]
+            .repeat(6)
+            .iter()
+            .map(|melds| Some(melds[rng.below(melds.len())]))
+            .chain([None])
+            .collect();
         visit(rules, hand, &beats);
     }
 }
@@ -166,7 +193,8 @@ fn the_generator_and_the_parser_match_brute_force() {
                         && *order > (beat.is_suited(), beat.top(), beat.is_natural())
                 })
             };
-            let mut expected: Vec<String> = all.iter().filter(beats_it).map(|(.., text)| text.clone()).collect();
+            let mut expected: Vec<String> =
+                all.iter().filter(beats_it).map(|(.., text)| text.clone()).collect();
             expected.sort();
             expected.dedup();
             assert_eq!(sorted_texts(melds(rules, hand, beat)), expected, "{hand} on {beat:?}");
@@ -183,7 +211,9 @@ fn the_generator_and_the_parser_match_brute_force() {
         readings(hand, rules.wilds(), |meld| whole.push(meld));
         assert_eq!(
             whole.len(),
-            all.iter().filter(|((width, length), ..)| usize::from(width * length) == hand.len()).count()
+            all.iter()
+                .filter(|((width, length), ..)| usize::from(width * length) == hand.len())
+                .count()
         );
     });
 }
@@ -193,8 +223,10 @@ fn random_draws_every_legal_move_equally_often() {
     let mut rng = Rng::new(1);
     for_each_wild_case(12, |rules, hand, beats| {
         for &beat in &beats[8..] {
-            let (table, moves) = (table(rules, beat), legal(rules, hand, beat));
-            let places: std::collections::HashMap<Move, usize> = moves.iter().copied().zip(0..).collect();
+            let table = table(rules, beat);
+            let moves = legal(rules, hand, beat);
+            let places: std::collections::HashMap<Move, usize> =
+                moves.iter().copied().zip(0..).collect();
             assert_uniform(moves.len(), || places[&random_move(view(&table, hand), &mut rng)]);
         }
     });
@@ -208,17 +240,25 @@ fn greedy_draws_equally_from_the_moves_that_its_rule_allows() {
         for &beat in beats {
             let merit = |meld: &Meld| match meld.cards == hand {
                 true => Some((1, i32::from(meld.strength()), 0)),
-                false => meld.is_natural().then(|| (0, -i32::from(meld.bottom()), meld.cards.len())),
+                false => {
+                    meld.is_natural().then(|| (0, -i32::from(meld.bottom()), meld.cards.len()))
+                }
             };
             let all = melds(rules, hand, beat);
             let best = all.iter().filter_map(merit).max();
-            let mut allowed: Vec<Move> =
-                all.into_iter().filter(|meld| best.is_some() && merit(meld) == best).map(Move::Play).collect();
+            let mut allowed: Vec<Move> = all
+                .into_iter()
+                .filter(|meld| best.is_some() && merit(meld) == best)
+                .map(Move::Play)
+                .collect();
             allowed.extend(best.is_none().then_some(Move::Pass));
             let table = table(rules, beat);
             let mut draw = || {
                 let mv = Pits::follow(PitsPolicy::Greedy, view(&table, hand), &mut rng);
-                allowed.iter().position(|&other| other == mv).unwrap_or_else(|| panic!("{mv} from {hand} on {beat:?}"))
+                allowed
+                    .iter()
+                    .position(|&other| other == mv)
+                    .unwrap_or_else(|| panic!("{mv} from {hand} on {beat:?}"))
             };
             draw();
             cases += usize::from(allowed.len() > 1);
@@ -237,19 +277,28 @@ fn the_short_list_keeps_every_shape_and_strength_that_costs_no_more_wild_cards()
             Pits::short_list(view(&table(rules, beat), hand), &mut list);
             let all = legal(rules, hand, beat);
             assert!(list.iter().all(|listed| all.contains(&listed.mv)), "{hand} on {beat:?}");
-            assert_eq!(HashSet::<_>::from_iter(list.iter().map(|listed| listed.key)).len(), list.len());
-            assert!(!view(&table(rules, beat), hand).is_plainly_stuck() || all == [Move::Pass], "{hand} on {beat:?}");
+            assert_eq!(
+                HashSet::<_>::from_iter(list.iter().map(|listed| listed.key)).len(),
+                list.len()
+            );
+            assert!(
+                !view(&table(rules, beat), hand).is_plainly_stuck() || all == [Move::Pass],
+                "{hand} on {beat:?}"
+            );
             for meld in melds(rules, hand, beat) {
                 let is_free = rules.any_wilds && (meld.cards - WILD).is_empty();
                 let serves = |other: Meld| {
-                    let spent = |meld: Meld| ((meld.cards & WILD).len(), (meld.cards & JOKERS).len());
+                    let spent =
+                        |meld: Meld| ((meld.cards & WILD).len(), (meld.cards & JOKERS).len());
                     other.has_shape_of(meld)
-                        && (other.top() == meld.top() || is_free && other.strength() >= meld.strength())
+                        && (other.top() == meld.top()
+                            || is_free && other.strength() >= meld.strength())
                         && other.is_suited() >= meld.is_suited()
                         && spent(other) <= spent(meld)
                 };
                 assert!(
-                    list.iter().any(|listed| matches!(listed.mv, Move::Play(other) if serves(other))),
+                    list.iter()
+                        .any(|listed| matches!(listed.mv, Move::Play(other) if serves(other))),
                     "{meld} from {hand}"
                 );
             }
@@ -260,9 +309,15 @@ fn the_short_list_keeps_every_shape_and_strength_that_costs_no_more_wild_cards()
 #[test]
 fn the_short_list_spares_a_suited_run_and_a_joker() {
     let mut list = Vec::new();
-    Pits::short_list(view(&table(LOWER, Some(meld("4c 4d"))), cards("5c 5d 5h 6c 7c Kd 2s Xb")), &mut list);
+    Pits::short_list(
+        view(&table(LOWER, Some(meld("4c 4d"))), cards("5c 5d 5h 6c 7c Kd 2s Xb")),
+        &mut list,
+    );
     let texts: Vec<String> = list.iter().map(|candidate| candidate.mv.to_string()).collect();
-    assert_eq!(texts, ["pass", "5d 5h", "6c 2s as 66", "7c 2s as 77", "Kd 2s as KK", "2s Xb as 22"]);
+    assert_eq!(
+        texts,
+        ["pass", "5d 5h", "6c 2s as 66", "7c 2s as 77", "Kd 2s as KK", "2s Xb as 22"]
+    );
 }
 
 #[test]
@@ -277,22 +332,35 @@ fn moves_are_read_as_people_type_them() {
         (Some("5c 5d 5h"), "7h xb xr", "7h Xb Xr as 777"),
         (None, " Give 10h", "give Th"),
     ] {
-        assert_eq!(notation::parse(beat.map(meld), Wilds::Lower, typed).unwrap().to_string(), expected);
+        assert_eq!(
+            notation::parse(beat.map(meld), Wilds::Lower, typed).unwrap().to_string(),
+            expected
+        );
     }
     let several = notation::parse(None, Wilds::Lower, "7h Xb Xr").unwrap_err().to_string();
-    assert!(["777", "567", "678", "789"].iter().all(|reading| several.contains(reading)), "{several}");
+    assert!(
+        ["777", "567", "678", "789"].iter().all(|reading| several.contains(reading)),
+        "{several}"
+    );
 }
 
 #[test]
 fn an_illegal_move_is_told_why() {
     let hand = cards("4c 4d 9h Ks 2c");
     let reason = |table: &Table, text| {
-        table.parse_move(text).and_then(|mv| Pits::check(view(table, hand), mv)).unwrap_err().to_string()
+        table
+            .parse_move(text)
+            .and_then(|mv| Pits::check(view(table, hand), mv))
+            .unwrap_err()
+            .to_string()
     };
     let following = table(LOWER, Some(meld("9c")));
-    for (text, expected) in
-        [("Ah", "not held"), ("4c 9h", "no meld"), ("4c 4d", "wrong shape"), ("9h", "does not beat")]
-    {
+    for (text, expected) in [
+        ("Ah", "not held"),
+        ("4c 9h", "no meld"),
+        ("4c 4d", "wrong shape"),
+        ("9h", "does not beat"),
+    ] {
         assert!(reason(&following, text).contains(expected), "{text}");
     }
     assert!(reason(&table(LOWER, None), "pass").contains("may not pass"));
@@ -313,7 +381,10 @@ fn sampled_worlds_respect_the_exchange() {
                 .iter()
                 .filter_map(|&mv| if let Move::Give(card) = mv { Some(card) } else { None })
                 .collect();
-            assert_eq!(world.hands.map(|cards| cards & exchanged), hand.state.hands.map(|cards| cards & exchanged));
+            assert_eq!(
+                world.hands.map(|cards| cards & exchanged),
+                hand.state.hands.map(|cards| cards & exchanged)
+            );
             for (seat, mv) in places[3..].iter().zip(hand.moves()) {
                 let Move::Give(best) = mv else { panic!("{mv} starts the exchange") };
                 assert!(
@@ -328,12 +399,16 @@ fn sampled_worlds_respect_the_exchange() {
 
 #[test]
 fn sampled_worlds_are_uniform_under_two_ceilings() {
-    let (hand, unseen) = (cards("Ac"), cards("3c 4c 5c 6c 7c"));
+    let hand = cards("Ac");
+    let unseen = cards("3c 4c 5c 6c 7c");
     let mut table = table(LOWER, None);
     table.played = CardSet::deck(54) - hand - unseen;
     table.counts = [1, 1, 2, 1, 1];
-    (table.exchange.ceilings[2], table.exchange.ceilings[4]) = (3, 1);
-    let (mut sampler, mut rng) = (Pits::ROLLOUT.sampler(view(&table, hand), 0), Rng::new(1));
-    // Seat 4 has a 3 or a 4, seat 2 two of the three others up to the 6, and two seats share the rest.
+    table.exchange.ceilings[2] = 3;
+    table.exchange.ceilings[4] = 1;
+    let mut sampler = Pits::ROLLOUT.sampler(view(&table, hand), 0);
+    let mut rng = Rng::new(1);
+    // Seat 4 has a 3 or a 4, seat 2 two of the three others up to the 6, and two seats share the
+    // rest.
     assert_uniform(2 * 3 * 2, || sampler(&mut rng).hands.map(|cards| cards.0));
 }

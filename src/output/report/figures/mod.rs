@@ -45,7 +45,8 @@ const FIXED: [(&str, Draw); 8] = [
 const SWEEP: &str = "sweep-";
 
 pub(super) fn names(experiment: &Experiment) -> Vec<String> {
-    let swept = sweeps::parameters(experiment).into_iter().map(|parameter| format!("{SWEEP}{parameter}"));
+    let swept =
+        sweeps::parameters(experiment).into_iter().map(|parameter| format!("{SWEEP}{parameter}"));
     FIXED.iter().map(|(name, _)| name.to_string()).chain(swept).collect()
 }
 
@@ -63,12 +64,16 @@ fn leading(results: &Results) -> &'static [&'static str] {
 
 pub(super) fn figures(results: &Results) -> Vec<Figure> {
     let fixed = FIXED.iter().map(|(_, draw)| draw(results));
-    let swept = sweeps::parameters(&results.experiment).into_iter().map(|parameter| sweeps::sweep(results, parameter));
+    let swept = sweeps::parameters(&results.experiment)
+        .into_iter()
+        .map(|parameter| sweeps::sweep(results, parameter));
     let named = names(&results.experiment).into_iter().zip(fixed.chain(swept));
     let mut figures: Vec<Figure> =
         named.filter_map(|(name, drawing)| Some(Figure { name, drawing: drawing? })).collect();
     let leading = leading(results);
-    figures.sort_by_key(|figure| leading.iter().position(|start| figure.name.starts_with(start)).unwrap_or(usize::MAX));
+    figures.sort_by_key(|figure| {
+        leading.iter().position(|start| figure.name.starts_with(start)).unwrap_or(usize::MAX)
+    });
     figures
 }
 

@@ -27,17 +27,23 @@ fn opponents(results: &Results) -> Vec<Option<usize>> {
 
 pub(super) fn ratings(results: &Results) -> Option<Drawing> {
     let bar = |agent: usize| Some((results.brief(agent), stored_estimate(results.ratings[agent]?)));
-    let group = Group { heading: String::new(), bars: results.ranking().into_iter().filter_map(bar).collect() };
+    let group = Group {
+        heading: String::new(),
+        bars: results.ranking().into_iter().filter_map(bar).collect(),
+    };
     let caption = format!(
-        "Fitted to the wins at all tables, with mean 0. At one table, a {} rated 400 higher wins ten times as often.",
+        "Fitted to the wins at all tables, with mean 0. At one table, a {} rated 400 higher wins \
+         ten times as often.",
         results.side_word()
     );
     Drawing::new("Ratings", &caption, |title| intervals::plot(title, "Elo", 0.0, &[group]))
 }
 
 pub(super) fn head_to_head(results: &Results) -> Option<Drawing> {
-    let (experiment, metric) = (&results.experiment, results.metric());
-    let rows: Vec<usize> = results.ranking().into_iter().filter(|&agent| results.is_candidate(agent)).collect();
+    let experiment = &results.experiment;
+    let metric = results.metric();
+    let rows: Vec<usize> =
+        results.ranking().into_iter().filter(|&agent| results.is_candidate(agent)).collect();
     let columns = opponents(results);
     let is_crowded = columns.len() > 7;
     let decimals = match metric {
@@ -58,11 +64,14 @@ pub(super) fn head_to_head(results: &Results) -> Option<Drawing> {
         rows: rows.iter().map(|&agent| results.brief(agent)).collect(),
         columns: columns
             .iter()
-            .map(|&opponent| opponent.map_or_else(|| results.shown(None), |agent| results.brief(agent)))
+            .map(|&opponent| {
+                opponent.map_or_else(|| results.shown(None), |agent| results.brief(agent))
+            })
             .collect(),
         tiles: results.summary.iter().filter(|_| !experiment.self_play).filter_map(tile).collect(),
     };
-    let others = if experiment.game.sides() > 2 && !experiment.mixed { " in all other seats" } else { "" };
+    let others =
+        if experiment.game.sides() > 2 && !experiment.mixed { " in all other seats" } else { "" };
     let caption = format!(
         "Each row's result ({}) against the column{others}. Blue is above par and orange below.",
         metric.axis_name()
@@ -71,51 +80,70 @@ pub(super) fn head_to_head(results: &Results) -> Option<Drawing> {
 }
 
 pub(super) fn differences(results: &Results) -> Option<Drawing> {
-    let (reference, ranked) = (results.reference(), results.ranked_candidates());
+    let reference = results.reference();
+    let ranked = results.ranked_candidates();
     let leads: Vec<Evidence> = results.leads(reference).collect();
     let group = |opponent: Option<usize>| {
         let bar = |&other: &usize| {
-            let is_over = |lead: &&Evidence| matches!(lead.basis, Basis::Lead { over, .. } if over == other);
+            let is_over =
+                |lead: &&Evidence| matches!(lead.basis, Basis::Lead { over, .. } if over == other);
             let lead = leads.iter().filter(|lead| lead.opponent == opponent).find(is_over)?;
             Some((results.brief(other), lead.metric.plotted(lead.estimate.scaled(-1.0))))
         };
         Group { heading: results.against(opponent), bars: ranked.iter().filter_map(bar).collect() }
     };
-    let groups: Vec<Group> = opponents(results).into_iter().filter(|_| leads.len() <= MOST_ROWS).map(group).collect();
+    let groups: Vec<Group> =
+        opponents(results).into_iter().filter(|_| leads.len() <= MOST_ROWS).map(group).collect();
     let caption = format!(
         "Each candidate's result less that of {}, on the same deals. Left of the line is worse.",
         results.shown(reference)
     );
     let axis = format!("difference in {}", results.metric().axis_name());
-    Drawing::new("Paired differences", &caption, |title| intervals::plot(title, &axis, 0.0, &groups))
+    Drawing::new("Paired differences", &caption, |title| {
+        intervals::plot(title, &axis, 0.0, &groups)
+    })
 }
 
 /// The mean over an agent's tables. They share their deals, so the mean of their intervals is safe
 /// however alike their luck is.
 fn mean(estimates: &[Estimate]) -> Option<Estimate> {
     let count = estimates.len() as f64;
-    let end = |end: usize| estimates.iter().map(|estimate| Some(estimate.interval?[end] / count)).sum::<Option<f64>>();
+    let end = |end: usize| {
+        estimates.iter().map(|estimate| Some(estimate.interval?[end] / count)).sum::<Option<f64>>()
+    };
     let value = estimates.iter().map(|estimate| estimate.value / count).sum();
-    (!estimates.is_empty()).then(|| Estimate { value, interval: end(0).zip(end(1)).map(Into::into) })
+    (!estimates.is_empty())
+        .then(|| Estimate { value, interval: end(0).zip(end(1)).map(Into::into) })
 }
 
 pub(super) fn seats(results: &Results) -> Option<Drawing> {
-    let (experiment, metric, word) = (&results.experiment, results.metric(), results.side_word());
+    let experiment = &results.experiment;
+    let metric = results.metric();
+    let word = results.side_word();
     let group = |agent: usize| {
         let bar = |side: usize| {
-            let rows = results.seats.iter().filter(|row| (row.meeting.agent, row.side) == (agent, side));
+            let rows =
+                results.seats.iter().filter(|row| (row.meeting.agent, row.side) == (agent, side));
             let estimates: Vec<Estimate> =
                 rows.filter_map(|row| Some(metric.plotted(metric.read(&row.score)?))).collect();
             Some((format!("{word} {side}"), mean(&estimates)?))
         };
-        Group { heading: results.brief(agent), bars: (0..experiment.game.sides()).filter_map(bar).collect() }
+        Group {
+            heading: results.brief(agent),
+            bars: (0..experiment.game.sides()).filter_map(bar).collect(),
+        }
     };
     let fits = experiment.self_play || results.ratings.len() * experiment.game.sides() <= MOST_ROWS;
-    let groups: Vec<Group> =
-        results.ranking().into_iter().map(group).filter(|group| fits && !group.bars.is_empty()).collect();
+    let groups: Vec<Group> = results
+        .ranking()
+        .into_iter()
+        .map(group)
+        .filter(|group| fits && !group.bars.is_empty())
+        .collect();
     let par = metric.par(experiment) * metric.factor();
     let caption = format!(
-        "Each agent's mean over its tables, by the {word} that it had. In the first hand, {word} 0 moves first."
+        "Each agent's mean over its tables, by the {word} that it had. In the first hand, {word} \
+         0 moves first."
     );
     Drawing::new(&format!("Results by {word}"), &caption, |title| {
         intervals::plot(title, metric.axis_name(), par, &groups)
@@ -124,8 +152,12 @@ pub(super) fn seats(results: &Results) -> Option<Drawing> {
 
 pub(super) fn details(results: &Results) -> Option<Drawing> {
     let grid = |rows: &[DetailRow]| {
-        let mut grid =
-            Grid { heading: results.table_name(rows[0].meeting), rows: vec![], columns: vec![], tiles: vec![] };
+        let mut grid = Grid {
+            heading: results.table_name(rows[0].meeting),
+            rows: vec![],
+            columns: vec![],
+            tiles: vec![],
+        };
         for (row, after) in rows.chunk_by(|a, b| a.detail.after == b.detail.after).enumerate() {
             grid.rows.push(format!("after {}", after[0].detail.after));
             grid.columns = after.iter().map(|own| own.detail.outcome().to_owned()).collect();
@@ -133,32 +165,49 @@ pub(super) fn details(results: &Results) -> Option<Drawing> {
             grid.tiles.extend(after.iter().enumerate().filter_map(|(column, own)| {
                 let value = stored(own.value?.value);
                 Some(match own.detail.place {
-                    Some(_) => Tile { row, column, excess: value - par, text: format!("{:.1}%", 100.0 * value) },
+                    Some(_) => Tile {
+                        row,
+                        column,
+                        excess: value - par,
+                        text: format!("{:.1}%", 100.0 * value),
+                    },
                     None => Tile { row, column, excess: 0.0, text: format!("{value:.2}") },
                 })
             }));
         }
         grid
     };
-    let grids: Vec<Grid> = results.details.chunk_by(|a, b| a.meeting == b.meeting).map(grid).collect();
-    let fits =
-        results.experiment.self_play || grids.iter().map(|grid| grid.rows.len() + 2).sum::<usize>() <= MOST_ROWS / 2;
-    let caption = "After each place in one hand, the chance of each place in the next, and the points scored in it. \
-                   Blue is above an even chance and orange below. The intervals are in details.csv.";
-    Drawing::new("From one hand to the next", caption, |title| grid::plot(title, &grids).filter(|_| fits))
+    let grids: Vec<Grid> =
+        results.details.chunk_by(|a, b| a.meeting == b.meeting).map(grid).collect();
+    let fits = results.experiment.self_play
+        || grids.iter().map(|grid| grid.rows.len() + 2).sum::<usize>() <= MOST_ROWS / 2;
+    let caption = "After each place in one hand, the chance of each place in the next, and the \
+         points scored in it. Blue is above an even chance and orange below. The intervals are in \
+         details.csv.";
+    Drawing::new("From one hand to the next", caption, |title| {
+        grid::plot(title, &grids).filter(|_| fits)
+    })
 }
 
 pub(super) fn margins(results: &Results) -> Option<Drawing> {
     let mut counts = vec![Vec::new(); results.ratings.len()];
-    results.margins.iter().for_each(|row| counts[row.meeting.agent].push((row.margin, row.count as f64)));
+    results
+        .margins
+        .iter()
+        .for_each(|row| counts[row.meeting.agent].push((row.margin, row.count as f64)));
     counts.iter_mut().for_each(|counts| counts.sort_by(|a, b| a.0.total_cmp(&b.0)));
-    let ranked: Vec<usize> = results.ranking().into_iter().filter(|&agent| !counts[agent].is_empty()).collect();
+    let ranked: Vec<usize> =
+        results.ranking().into_iter().filter(|&agent| !counts[agent].is_empty()).collect();
     let shown = ranked.len().min(MOST_HISTOGRAMS);
     let picked = (0..shown).map(|row| ranked[row * (ranked.len() - 1) / (shown - 1).max(1)]);
-    let rows: Vec<_> =
-        picked.map(|agent| Histogram { label: results.brief(agent), counts: counts[agent].clone() }).collect();
-    let which =
-        if shown < ranked.len() { format!(" These are {shown} agents, evenly spaced by rank.") } else { String::new() };
+    let rows: Vec<_> = picked
+        .map(|agent| Histogram { label: results.brief(agent), counts: counts[agent].clone() })
+        .collect();
+    let which = if shown < ranked.len() {
+        format!(" These are {shown} agents, evenly spaced by rank.")
+    } else {
+        String::new()
+    };
     let caption = format!(
         "How often each margin came up, over all an agent's tables, with a triangle at the mean. \
          The rarest, at both ends, are left off.{which}"
@@ -174,10 +223,16 @@ pub(super) fn pairing(results: &Results) -> Option<Drawing> {
             let gain = Estimate { value: stored(row.pairing_gain?), interval: None };
             Some((format!("v {}", results.shown(row.meeting.opponent)), gain))
         };
-        Group { heading: results.brief(rows[0].meeting.agent), bars: rows.iter().filter_map(bar).collect() }
+        Group {
+            heading: results.brief(rows[0].meeting.agent),
+            bars: rows.iter().filter_map(bar).collect(),
+        }
     };
     let groups = rows.chunk_by(|a, b| a.meeting.agent == b.meeting.agent).map(group);
-    let groups: Vec<Group> = groups.filter(|group| rows.len() <= MOST_ROWS / 2 && !group.bars.is_empty()).collect();
+    let groups: Vec<Group> =
+        groups.filter(|group| rows.len() <= MOST_ROWS / 2 && !group.bars.is_empty()).collect();
     let caption = "How many times as much play on fresh deals the same precision would take.";
-    Drawing::new("What repeated deals save", caption, |title| intervals::plot(title, "times as much", 1.0, &groups))
+    Drawing::new("What repeated deals save", caption, |title| {
+        intervals::plot(title, "times as much", 1.0, &groups)
+    })
 }

@@ -22,11 +22,16 @@ const QUICKEST: f64 = 0.001;
 pub(super) fn parameters(experiment: &Experiment) -> BTreeSet<&str> {
     let changes = |agent| {
         let first = experiment.agents.iter().find_map(|first| differences(agent, first));
-        first.into_iter().flatten().map(|(name, _)| name).filter(|name| agent.parameters.number(name).is_some())
+        first
+            .into_iter()
+            .flatten()
+            .map(|(name, _)| name)
+            .filter(|name| agent.parameters.number(name).is_some())
     };
     // The name becomes a file's, and a stored experiment may have been edited.
-    let is_word =
-        |name: &&str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_');
+    let is_word = |name: &&str| {
+        name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
+    };
     let mut names = BTreeSet::new();
     names.extend(experiment.agents.iter().flat_map(changes).filter(is_word));
     names
@@ -34,9 +39,12 @@ pub(super) fn parameters(experiment: &Experiment) -> BTreeSet<&str> {
 
 /// The result against the one opponent if there is just one, and otherwise the rating.
 fn strength(results: &Results, agent: usize) -> Option<Estimate> {
-    let (experiment, metric) = (&results.experiment, results.metric());
+    let experiment = &results.experiment;
+    let metric = results.metric();
     match experiment.against[..] {
-        [_] => Some(metric.plotted(metric.read(&results.row(agent, Some(experiment.agents.len()))?.score)?)),
+        [_] => Some(
+            metric.plotted(metric.read(&results.row(agent, Some(experiment.agents.len()))?.score)?),
+        ),
         _ => results.ratings[agent].map(stored_estimate),
     }
 }
@@ -50,7 +58,9 @@ fn strength_name(results: &Results) -> String {
 
 pub(super) fn sweep(results: &Results, parameter: &str) -> Option<Drawing> {
     let curves = curves(&results.experiment, parameter).into_iter().map(|curve| {
-        let mark = |&(x, agent): &(f64, usize)| Some(Mark { x, y: strength(results, agent)?, label: String::new() });
+        let mark = |&(x, agent): &(f64, usize)| {
+            Some(Mark { x, y: strength(results, agent)?, label: String::new() })
+        };
         let mut marks: Vec<Mark> = curve.points.iter().filter_map(mark).collect();
         if let Some(last) = marks.last_mut() {
             last.label = results.family(curve.points[0].1, parameter);
@@ -59,10 +69,17 @@ pub(super) fn sweep(results: &Results, parameter: &str) -> Option<Drawing> {
     });
     let curves: Vec<Vec<Mark>> = curves.collect();
     let values = || curves.iter().flatten().map(|mark| mark.x);
-    let (least, most) = (values().reduce(f64::min)?, values().reduce(f64::max)?);
-    let axes = Axes { x: parameter, y: &strength_name(results), logarithmic_x: least > 0.0 && most >= 8.0 * least };
+    let least = values().reduce(f64::min)?;
+    let most = values().reduce(f64::max)?;
+    let axes = Axes {
+        x: parameter,
+        y: &strength_name(results),
+        logarithmic_x: least > 0.0 && most >= 8.0 * least,
+    };
     let caption = format!("A curve joins the agents that differ only in {parameter}.");
-    Drawing::new(&format!("Strength against {parameter}"), &caption, |title| lines::plot(title, &axes, &curves))
+    Drawing::new(&format!("Strength against {parameter}"), &caption, |title| {
+        lines::plot(title, &axes, &curves)
+    })
 }
 
 pub(super) fn cost(results: &Results) -> Option<Drawing> {
@@ -73,13 +90,19 @@ pub(super) fn cost(results: &Results) -> Option<Drawing> {
             Some(cpu) => (cpu, ""),
             None => (timing[agent].wall_per_decision?, if has_cpu { " (wall time)" } else { "" }),
         };
-        Some(Mark { x: stored(time).max(QUICKEST), y: strength(results, agent)?, label: label + note })
+        Some(Mark {
+            x: stored(time).max(QUICKEST),
+            y: strength(results, agent)?,
+            label: label + note,
+        })
     };
     let budgets = budget_curves(&results.experiment);
     let joined = budgets.iter().map(|curve| {
         let marks = curve.points.iter().enumerate().filter_map(|(at, &(budget, agent))| {
             let label = match at {
-                _ if at + 1 == curve.points.len() => format!("{} {budget}", results.family(agent, curve.parameter)),
+                _ if at + 1 == curve.points.len() => {
+                    format!("{} {budget}", results.family(agent, curve.parameter))
+                }
                 _ if at == 0 || curve.points.len() <= MOST_NOTES => budget.to_string(),
                 _ => String::new(),
             };
@@ -87,7 +110,8 @@ pub(super) fn cost(results: &Results) -> Option<Drawing> {
         });
         marks.collect()
     });
-    let is_joined = |agent: usize| budgets.iter().flat_map(|curve| &curve.points).any(|&(_, on)| on == agent);
+    let is_joined =
+        |agent: usize| budgets.iter().flat_map(|curve| &curve.points).any(|&(_, on)| on == agent);
     let lone = (0..timing.len()).filter(|&agent| !is_joined(agent));
     let lone = lone.map(|agent| mark(agent, results.brief(agent)).into_iter().collect());
     let curves: Vec<Vec<Mark>> = joined.chain(lone).collect();
@@ -95,17 +119,26 @@ pub(super) fn cost(results: &Results) -> Option<Drawing> {
     let (clock, about) = match has_cpu {
         true => (
             "CPU time",
-            "The CPU time of the thread that asked for each decision. An outside program has only its wall time.",
+            "The CPU time of the thread that asked for each decision. An outside program has only \
+             its wall time.",
         ),
-        false => ("wall time", "By the wall clock, which also counts any time spent waiting for a processor."),
+        false => (
+            "wall time",
+            "By the wall clock, which also counts any time spent waiting for a processor.",
+        ),
     };
     let lines = if budgets.is_empty() {
         ""
     } else {
         " A line joins agents that differ only in the budget written beside them."
     };
-    let axes =
-        Axes { x: &format!("{clock} for a decision, microseconds"), y: &strength_name(results), logarithmic_x: true };
+    let axes = Axes {
+        x: &format!("{clock} for a decision, microseconds"),
+        y: &strength_name(results),
+        logarithmic_x: true,
+    };
     let caption = format!("{about} It differs from run to run.{lines}");
-    Drawing::new(&format!("Strength against {clock}"), &caption, |title| lines::plot(title, &axes, &curves))
+    Drawing::new(&format!("Strength against {clock}"), &caption, |title| {
+        lines::plot(title, &axes, &curves)
+    })
 }

@@ -16,7 +16,11 @@ pub(super) struct Axis {
 
 impl Axis {
     /// A logarithmic axis needs values above zero.
-    pub(super) fn covering(values: impl IntoIterator<Item = f64>, pixels: [f64; 2], logarithmic: bool) -> Self {
+    pub(super) fn covering(
+        values: impl IntoIterator<Item = f64>,
+        pixels: [f64; 2],
+        logarithmic: bool,
+    ) -> Self {
         let warped = values
             .into_iter()
             .map(|value| if logarithmic { libm::log10(value) } else { value })
@@ -26,12 +30,17 @@ impl Axis {
                 Some(ends.map_or((value, value), |(low, high)| (low.min(value), high.max(value))))
             })
             .unwrap_or((0.0, 1.0));
-        let room = if high - low > 1e-9 * high.abs().max(1.0) { (high - low) * 0.05 } else { high.abs().max(1.0) };
+        let room = if high - low > 1e-9 * high.abs().max(1.0) {
+            (high - low) * 0.05
+        } else {
+            high.abs().max(1.0)
+        };
         Self { values: [low - room, high + room], pixels, logarithmic }
     }
 
     pub(super) fn place(&self, value: f64) -> f64 {
-        let ([low, high], [start, end]) = (self.values, self.pixels);
+        let [low, high] = self.values;
+        let [start, end] = self.pixels;
         let value = if self.logarithmic { libm::log10(value) } else { value };
         start + (value - low) / (high - low) * (end - start)
     }
@@ -47,7 +56,8 @@ impl Axis {
             } else {
                 &[1.0]
             };
-            let powers = (low.floor() as i32..=high.ceil() as i32).map(|power| libm::exp10(power.into()));
+            let powers =
+                (low.floor() as i32..=high.ceil() as i32).map(|power| libm::exp10(power.into()));
             powers
                 .flat_map(|power| multiples.iter().map(move |multiple| multiple * power))
                 .filter(|&value| (low..=high).contains(&libm::log10(value)))
@@ -59,7 +69,9 @@ impl Axis {
                 .into_iter()
                 .find(|step| (high - low) / step <= 6.0)
                 .unwrap_or(10.0 * power);
-            ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|steps| steps as f64 * step).collect()
+            ((low / step).ceil() as i64..=(high / step).floor() as i64)
+                .map(|steps| steps as f64 * step)
+                .collect()
         };
         let label = |value: f64| match value {
             1e6.. => format!("{}M", px(value / 1e6)),
@@ -69,7 +81,8 @@ impl Axis {
         values.into_iter().map(|value| (self.place(value), label(value))).collect()
     }
 
-    /// For an axis that runs across: upright rules over `heights`, and below them the values and `name`.
+    /// For an axis that runs across: upright rules over `heights`, and below them the values and
+    /// `name`.
     pub(super) fn across(&self, [top, bottom]: [f64; 2], name: &str) -> Markup {
         let ticks = self.ticks();
         let room = 8.0 + ticks.iter().map(|(_, label)| width_of(label)).fold(0.0, f64::max);

@@ -30,8 +30,8 @@ pub(crate) struct Tile {
 
 fn shade(excess: f64, largest: f64) -> String {
     let strength = (excess.abs() / largest).sqrt();
-    let [red, green, blue] =
-        if excess > 0.0 { ABOVE } else { BELOW }.map(|full| (255.0 + (full - 255.0) * strength) as u8);
+    let [red, green, blue] = if excess > 0.0 { ABOVE } else { BELOW }
+        .map(|full| (255.0 + (full - 255.0) * strength) as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -42,13 +42,17 @@ pub(crate) fn plot(title: &str, grids: &[Grid]) -> Option<Markup> {
     let mut top = 4.0;
     let content = html! {
         @for grid in grids {
-            @if !grid.heading.is_empty() { (heading(advance(&mut top, LINE + 4.0) + LINE / 2.0, &grid.heading)) }
+            @if !grid.heading.is_empty() {
+                (heading(advance(&mut top, LINE + 4.0) + LINE / 2.0, &grid.heading))
+            }
             @let left = 10.0 + widest(&grid.rows, LABEL_ROOM);
-            @let narrowest = (2.0 + widest(grid.tiles.iter().map(|tile| &tile.text), WIDEST_TILE)).max(LINE + 4.0);
+            @let text_width = widest(grid.tiles.iter().map(|tile| &tile.text), WIDEST_TILE);
+            @let narrowest = (2.0 + text_width).max(LINE + 4.0);
             @let count = grid.columns.len();
             @let bands = count.div_ceil(((WIDTH - left) / narrowest) as usize);
             @let per_band = count.div_ceil(bands.max(1)).max(1);
-            @let layout = Layout { left, tile_width: ((WIDTH - left) / per_band as f64).min(WIDEST_TILE), largest };
+            @let tile_width = ((WIDTH - left) / per_band as f64).min(WIDEST_TILE);
+            @let layout = Layout { left, tile_width, largest };
             @for first in (0..count).step_by(per_band) {
                 (layout.band(grid, first..count.min(first + per_band), &mut top))
             }
@@ -76,22 +80,28 @@ impl Layout {
         let is_level = longest < self.tile_width - 2.0;
         advance(top, 4.0 + if is_level { LINE } else { longest });
         let first_row = advance(top, TILE_HEIGHT * grid.rows.len() as f64 + 12.0);
-        let x = |column: usize| self.left + self.tile_width * ((column - columns.start) as f64 + 0.5);
+        let x =
+            |column: usize| self.left + self.tile_width * ((column - columns.start) as f64 + 0.5);
         let y = |row: usize| first_row + TILE_HEIGHT * (row as f64 + 0.5);
         html! {
-            @for (row, label) in grid.rows.iter().enumerate() { (text([self.left - 6.0, y(row)], "end", &fitted(label, LABEL_ROOM))) }
+            @for (row, label) in grid.rows.iter().enumerate() {
+                (text([self.left - 6.0, y(row)], "end", &fitted(label, LABEL_ROOM)))
+            }
             @for (column, label) in columns.clone().zip(labels) {
                 @if is_level {
                     (text([x(column), first_row - 10.0], "middle", label))
                 } @else {
-                    g transform={ "translate(" (px(x(column))) " " (px(first_row - 4.0)) ") rotate(-90)" } {
+                    @let place = format!("{} {}", px(x(column)), px(first_row - 4.0));
+                    g transform={ "translate(" (place) ") rotate(-90)" } {
                         (text([0.0, 0.0], "start", &fitted(label, LABEL_ROOM)))
                     }
                 }
             }
             @for tile in grid.tiles.iter().filter(|tile| columns.contains(&tile.column)) {
-                rect x=(px(x(tile.column) - self.tile_width / 2.0)) y=(px(y(tile.row) - TILE_HEIGHT / 2.0))
-                    width=(px(self.tile_width - 1.0)) height=(TILE_HEIGHT - 1.0) fill=(shade(tile.excess, self.largest)) {}
+                rect x=(px(x(tile.column) - self.tile_width / 2.0))
+                    y=(px(y(tile.row) - TILE_HEIGHT / 2.0))
+                    width=(px(self.tile_width - 1.0)) height=(TILE_HEIGHT - 1.0)
+                        fill=(shade(tile.excess, self.largest)) {}
                 (text([x(tile.column), y(tile.row)], "middle", &tile.text))
             }
         }

@@ -39,15 +39,22 @@ impl Histogram {
 /// Values below zero are orange and the rest blue, and a triangle marks each mean.
 pub(crate) fn plot(title: &str, axis_name: &str, histograms: &[Histogram]) -> Option<Markup> {
     let low = histograms.iter().filter_map(|own| own.end(own.counts.iter())).reduce(f64::min)?;
-    let high = histograms.iter().filter_map(|own| own.end(own.counts.iter().rev())).reduce(f64::max)?;
-    // Bins hold an odd number of the values that can occur, so that they are even and one is centred on zero.
-    let gaps = histograms.iter().flat_map(|own| own.counts.windows(2)).map(|pair| pair[1].0 - pair[0].0);
+    let high =
+        histograms.iter().filter_map(|own| own.end(own.counts.iter().rev())).reduce(f64::max)?;
+    // Bins hold an odd number of the values that can occur, so that they are even and one is
+    // centred on zero.
+    let gaps =
+        histograms.iter().flat_map(|own| own.counts.windows(2)).map(|pair| pair[1].0 - pair[0].0);
     let step = gaps.filter(|&gap| gap > 1e-6).reduce(f64::min).unwrap_or(1.0);
-    let width = step * (2.0 * (((high - low) / step / MOST_BINS - 1.0) / 2.0).ceil().max(0.0) + 1.0);
+    let width =
+        step * (2.0 * (((high - low) / step / MOST_BINS - 1.0) / 2.0).ceil().max(0.0) + 1.0);
     let [first, last] = [low, high].map(|end| (end / width).round());
     let shares = |histogram: &Histogram| {
-        let (mut bins, total) = (vec![0.0; (last - first) as usize + 1], histogram.total());
-        for &(value, count) in histogram.counts.iter().filter(|(value, _)| (low..=high).contains(value)) {
+        let mut bins = vec![0.0; (last - first) as usize + 1];
+        let total = histogram.total();
+        for &(value, count) in
+            histogram.counts.iter().filter(|(value, _)| (low..=high).contains(value))
+        {
             bins[((value / width).round() - first) as usize] += count / total;
         }
         bins
@@ -56,7 +63,11 @@ pub(crate) fn plot(title: &str, axis_name: &str, histograms: &[Histogram]) -> Op
     let tallest = bins.iter().flatten().copied().fold(f64::MIN_POSITIVE, f64::max);
 
     let left = 12.0 + widest(histograms.iter().map(|histogram| &histogram.label), LABEL_ROOM);
-    let axis = Axis::covering([(first - 0.5) * width, (last + 0.5) * width, 0.0], [left, WIDTH - 14.0], false);
+    let axis = Axis::covering(
+        [(first - 0.5) * width, (last + 0.5) * width, 0.0],
+        [left, WIDTH - 14.0],
+        false,
+    );
     let bottom = TOP + ROW * histograms.len() as f64;
     let content = html! {
         (axis.across([TOP, bottom], axis_name))
@@ -65,12 +76,15 @@ pub(crate) fn plot(title: &str, axis_name: &str, histograms: &[Histogram]) -> Op
             (text([left - 6.0, base - 8.0], "end", &fitted(&histogram.label, LABEL_ROOM)))
             (segment([left, base], [WIDTH - 14.0, base], GRID, 1.0))
             @for (bin, share) in bins.iter().enumerate().filter(|&(_, &share)| share > 0.0) {
-                @let (middle, height) = (first + bin as f64, (ROW - 10.0) * share / tallest);
+                @let middle = first + bin as f64;
+                @let height = (ROW - 10.0) * share / tallest;
                 @let [from, to] = [-0.45, 0.45].map(|side| axis.place((middle + side) * width));
                 @let ink = if middle == 0.0 { "#888" } else { colour(usize::from(middle < 0.0)) };
-                rect x=(px(from)) y=(px(base - height)) width=(px(to - from)) height=(px(height)) fill=(ink) {}
+                rect x=(px(from)) y=(px(base - height)) width=(px(to - from)) height=(px(height))
+                    fill=(ink) {}
             }
-            @let mean = histogram.counts.iter().map(|(value, count)| value * count).sum::<f64>() / histogram.total();
+            @let sum: f64 = histogram.counts.iter().map(|(value, count)| value * count).sum();
+            @let mean = sum / histogram.total();
             path d={ "M" (px(axis.place(mean))) " " (px(base + 1.0)) "l4 6h-8z" } fill=(INK) {
                 title { (histogram.label) ": mean " (format!("{mean:+.2}")) }
             }

@@ -41,7 +41,8 @@ pub(crate) fn plot(title: &str, axis_name: &str, par: f64, groups: &[Group]) -> 
                 (heading(y, &group.heading))
             }
             @for (label, estimate) in &group.bars {
-                @let (y, ink) = (next_row(), colour(number));
+                @let y = next_row();
+                @let ink = colour(number);
                 @let [low, high] = ends(estimate).map(|end| axis.place(end));
                 (text([left - 6.0, y], "end", &fitted(label, LABEL_ROOM)))
                 (segment([low, y], [high, y], ink, 2.0))

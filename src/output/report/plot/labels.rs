@@ -6,7 +6,8 @@ pub(super) type Point = [f64; 2];
 
 /// How far a label keeps from its point.
 const GAP: f64 = 6.0;
-/// What it costs, in pixels of distance from the point, to cover a label or a dot, and to cross a line.
+/// What it costs, in pixels of distance from the point, to cover a label or a dot, and to cross a
+/// line.
 const COVERING: f64 = 10_000.0;
 const CROSSING: f64 = 30.0;
 
@@ -18,7 +19,10 @@ pub(super) struct Area {
 
 impl Area {
     pub(super) fn around([x, y]: Point, [width, height]: Point) -> Self {
-        Self { least: [x - width / 2.0, y - height / 2.0], most: [x + width / 2.0, y + height / 2.0] }
+        Self {
+            least: [x - width / 2.0, y - height / 2.0],
+            most: [x + width / 2.0, y + height / 2.0],
+        }
     }
 
     pub(super) fn middle(&self) -> Point {
@@ -35,15 +39,19 @@ impl Area {
     }
 
     fn overlaps(&self, other: &Self) -> bool {
-        (0..2).all(|axis| self.least[axis] < other.most[axis] && other.least[axis] < self.most[axis])
+        (0..2)
+            .all(|axis| self.least[axis] < other.most[axis] && other.least[axis] < self.most[axis])
     }
 
     /// Whether some stretch of the line is inside on both axes at once.
     fn is_crossed_by(&self, [from, to]: [Point; 2]) -> bool {
-        let (mut enter, mut leave) = (0f64, 1f64);
+        let mut enter = 0f64;
+        let mut leave = 1f64;
         for axis in 0..2 {
-            let [a, b] = [self.least, self.most].map(|edge| (edge[axis] - from[axis]) / (to[axis] - from[axis]));
-            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            let [a, b] = [self.least, self.most]
+                .map(|edge| (edge[axis] - from[axis]) / (to[axis] - from[axis]));
+            enter = enter.max(a.min(b));
+            leave = leave.min(a.max(b));
         }
         enter < leave
     }
@@ -66,8 +74,10 @@ impl Canvas {
         let crossed = self.lines.iter().filter(|&&line| area.is_crossed_by(line)).count()
             + self.labels.iter().filter(|label| label.is_crossed_by(pointer)).count();
         // A label that is nearer to another dot would be read as that one's.
-        let is_misleading =
-            self.dots.iter().any(|&dot| dot != point && area.distance(dot) < reach.min(3.0 * GAP) + 2.0);
+        let is_misleading = self
+            .dots
+            .iter()
+            .any(|&dot| dot != point && area.distance(dot) < reach.min(3.0 * GAP) + 2.0);
         reach + COVERING * covered as f64 + CROSSING * (crossed + usize::from(is_misleading)) as f64
     }
 
@@ -75,15 +85,27 @@ impl Canvas {
     pub(super) fn place(&mut self, words: &str, point: Point) -> Area {
         let size = [width_of(words), LINE];
         let within = |middle: Point| {
-            let (least, most) = (self.frame.least, self.frame.most);
-            [0, 1].map(|axis| middle[axis].min(most[axis] - size[axis] / 2.0).max(least[axis] + size[axis] / 2.0))
+            let least = self.frame.least;
+            let most = self.frame.most;
+            [0, 1].map(|axis| {
+                middle[axis].min(most[axis] - size[axis] / 2.0).max(least[axis] + size[axis] / 2.0)
+            })
         };
-        let (beside, height) = (size[0] / 2.0 + GAP, self.frame.most[1] - self.frame.least[1]);
+        let beside = size[0] / 2.0 + GAP;
+        let height = self.frame.most[1] - self.frame.least[1];
         let mut best = (f64::INFINITY, Area::around(within(point), size));
         let mut rise = 0.0;
         while rise - LINE < best.0.min(height) {
             for dy in [-rise, rise] {
-                for dx in [beside, -beside, 0.0, beside + 20.0, -beside - 20.0, beside + 60.0, -beside - 60.0] {
+                for dx in [
+                    beside,
+                    -beside,
+                    0.0,
+                    beside + 20.0,
+                    -beside - 20.0,
+                    beside + 60.0,
+                    -beside - 60.0,
+                ] {
                     let area = Area::around(within([point[0] + dx, point[1] + dy]), size);
                     let cost = self.cost(&area, point) + rise / 20.0;
                     if cost < best.0 - 1e-6 {
@@ -107,10 +129,13 @@ mod tests {
     #[test]
     fn labels_of_crowded_points_cover_nothing() {
         let mut rng = Rng::new(1);
-        let dots: Vec<Point> = (0..20).map(|_| [380.0 + 40.0 * rng.fraction(), 30.0 * rng.fraction()]).collect();
+        let dots: Vec<Point> =
+            (0..20).map(|_| [380.0 + 40.0 * rng.fraction(), 30.0 * rng.fraction()]).collect();
         let frame = Area { least: [0.0; 2], most: [440.0, 400.0] };
-        let mut canvas = Canvas { frame, dots: dots.clone(), lines: Vec::new(), labels: Vec::new() };
-        let areas: Vec<Area> = dots.iter().map(|&dot| canvas.place("ismcts exploration=20", dot)).collect();
+        let mut canvas =
+            Canvas { frame, dots: dots.clone(), lines: Vec::new(), labels: Vec::new() };
+        let areas: Vec<Area> =
+            dots.iter().map(|&dot| canvas.place("ismcts exploration=20", dot)).collect();
         for (at, area) in areas.iter().enumerate() {
             assert!(areas[..at].iter().all(|other| !other.overlaps(area)));
             assert!(dots.iter().all(|&dot| area.distance(dot) > 3.0));

@@ -31,10 +31,16 @@ pub(crate) struct Axes<'a> {
 
 /// Joins the marks of each curve in the order given. There is no plot without a mark.
 pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Markup> {
-    let marks = || curves.iter().enumerate().flat_map(|(number, curve)| curve.iter().map(move |mark| (number, mark)));
+    let marks = || {
+        curves
+            .iter()
+            .enumerate()
+            .flat_map(|(number, curve)| curve.iter().map(move |mark| (number, mark)))
+    };
     marks().next()?;
     let mut named: Vec<_> = marks().filter(|(_, mark)| !mark.label.is_empty()).collect();
-    // Long labels have the fewest places to go, so they choose first. With a row for each, all find one.
+    // Long labels have the fewest places to go, so they choose first. With a row for each, all find
+    // one.
     named.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.label.len()));
     let bottom = TOP + LEAST_HEIGHT.max((LINE + 5.0) * named.len() as f64);
     let ends = |mark: &Mark| mark.y.interval.unwrap_or([mark.y.value; 2]);
@@ -47,7 +53,8 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
     let at = |x: f64, y: f64| -> Point { [px(across.place(x)), px(up.place(y))] };
     let dot = |mark: &Mark| at(mark.x, mark.y.value);
     let bar = |mark: &Mark| ends(mark).map(|end| at(mark.x, end));
-    let joins = curves.iter().flat_map(|curve| curve.windows(2)).map(|pair| [dot(&pair[0]), dot(&pair[1])]);
+    let joins =
+        curves.iter().flat_map(|curve| curve.windows(2)).map(|pair| [dot(&pair[0]), dot(&pair[1])]);
     let mut drawn = Canvas {
         frame: Area { least: [left + 2.0, TOP - 6.0], most: [WIDTH - 2.0, bottom - 1.0] },
         dots: marks().map(|(_, mark)| dot(mark)).collect(),
@@ -63,22 +70,32 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
         (segment([left, bottom], [RIGHT, bottom], INK, 0.7))
         (text([4.0, 10.0], "start", &fitted(axes.y, RIGHT)))
         @for (number, curve) in curves.iter().enumerate().filter(|(_, curve)| curve.len() > 1) {
-            @let path: Vec<String> = curve.iter().map(dot).map(|[x, y]| format!("{x},{y}")).collect();
-            polyline points=(path.join(" ")) fill="none" stroke=(colour(number)) stroke-width="1.8" stroke-dasharray=(dashes(number)) {}
+            @let path = Vec::from_iter(curve.iter().map(dot).map(|[x, y]| format!("{x},{y}")));
+            polyline points=(path.join(" ")) fill="none" stroke=(colour(number)) stroke-width="1.8"
+                stroke-dasharray=(dashes(number)) {}
         }
         @for (number, mark) in marks() {
-            @let ([low, high], [x, y]) = (bar(mark), dot(mark));
+            @let [low, high] = bar(mark);
+            @let [x, y] = dot(mark);
             (segment(low, high, colour(number), 1.2))
             circle cx=(x) cy=(y) r="3" fill=(colour(number)) {}
         }
         @for (number, mark) in named {
-            @let (words, point) = (fitted(&mark.label, LABEL_ROOM), dot(mark));
+            @let words = fitted(&mark.label, LABEL_ROOM);
+            @let point = dot(mark);
             @let area = drawn.place(&words, point);
-            @if area.distance(point) > NEAR { (segment(point, area.nearest(point), colour(number), 0.5)) }
+            @if area.distance(point) > NEAR {
+                (segment(point, area.nearest(point), colour(number), 0.5))
+            }
             // The edge nearest the point is the one to hold, since fonts differ in width.
             @let [middle, y] = area.middle();
-            @let (x, anchor) = if point[0] <= area.least[0] { (area.least[0], "start") } else if point[0] >= area.most[0] { (area.most[0], "end") } else { (middle, "middle") };
-            g fill=(colour(number)) stroke="#fff" stroke-width="3" stroke-linejoin="round" paint-order="stroke" { (text([x, y], anchor, &words)) }
+            @let (x, anchor) = match point[0] {
+                x if x <= area.least[0] => (area.least[0], "start"),
+                x if x >= area.most[0] => (area.most[0], "end"),
+                _ => (middle, "middle"),
+            };
+            g fill=(colour(number)) stroke="#fff" stroke-width="3" stroke-linejoin="round"
+                paint-order="stroke" { (text([x, y], anchor, &words)) }
         }
     };
     Some(canvas(title, bottom + AXIS_HEIGHT, &content))

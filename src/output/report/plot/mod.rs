@@ -1,4 +1,5 @@
-//! Kinds of plot, which know nothing of runs. All have one width, at which text can be read on a phone.
+//! Kinds of plot, which know nothing of runs. All have one width, at which text can be read on a
+//! phone.
 
 mod axis;
 pub(super) mod grid;

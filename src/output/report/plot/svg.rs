@@ -28,7 +28,8 @@ pub(super) fn px(value: f64) -> f64 {
 
 pub(super) fn canvas(title: &str, height: f64, content: &Markup) -> Markup {
     html! {
-        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (px(height)) } style="max-width:620px" role="img"
+        svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (px(height)) }
+            style="max-width:620px" role="img"
             font-family="system-ui, sans-serif" font-size="12" fill=(INK) {
             title { (title) }
             rect width="100%" height="100%" fill="#fff" {}
@@ -38,7 +39,9 @@ pub(super) fn canvas(title: &str, height: f64, content: &Markup) -> Markup {
 }
 
 pub(super) fn segment([x1, y1]: [f64; 2], [x2, y2]: [f64; 2], colour: &str, width: f64) -> Markup {
-    html! { line x1=(px(x1)) y1=(px(y1)) x2=(px(x2)) y2=(px(y2)) stroke=(colour) stroke-width=(width) {} }
+    html! {
+        line x1=(px(x1)) y1=(px(y1)) x2=(px(x2)) y2=(px(y2)) stroke=(colour) stroke-width=(width) {}
+    }
 }
 
 /// Text whose middle is at height `y`. `anchor` is `start`, `middle` or `end`.
@@ -69,13 +72,19 @@ pub(super) fn width_of(words: &str) -> f64 {
 /// labels differ in their values and a cheat's mark comes last.
 pub(super) fn fitted(label: &str, room: f64) -> String {
     let abbreviate = |piece: &str| match piece.split_once('=') {
-        Some((name, value)) if width_of(label) > room => format!("{}={value}", String::from_iter(name.chars().take(4))),
+        Some((name, value)) if width_of(label) > room => {
+            format!("{}={value}", String::from_iter(name.chars().take(4)))
+        }
         _ => piece.to_owned(),
     };
     let label: String = label.split_inclusive([':', ',', ' ']).map(abbreviate).collect();
     let letters: Vec<char> = label.chars().collect();
     let keeping = |kept: usize| -> String {
-        letters[..kept / 3].iter().chain(&['…']).chain(&letters[letters.len() - (kept - kept / 3)..]).collect()
+        letters[..kept / 3]
+            .iter()
+            .chain(&['…'])
+            .chain(&letters[letters.len() - (kept - kept / 3)..])
+            .collect()
     };
     let shorter = (0..letters.len().min(WIDTH as usize)).rev().map(keeping);
     [label].into_iter().chain(shorter).find(|label| width_of(label) <= room).unwrap_or_default()

@@ -36,49 +36,82 @@ struct LastRound<'a> {
 impl<'a> LastRound<'a> {
     /// Deals the eleven cards that have not shown in every way.
     fn new(table: Table, policy: &'a Tempered) -> Self {
-        let (left, mut deals, mut count) = (CardSet::deck(52) - table.shown, BTreeMap::new(), 0.0);
+        let left = CardSet::deck(52) - table.shown;
+        let mut deals = BTreeMap::new();
+        let mut count = 0.0;
         for first in subsets(left, 4) {
             for second in subsets(left - first, 4) {
-                deals.entry((kinds(first), kinds(second))).or_insert(([first, second], 0.0)).1 += 1.0;
+                deals.entry((kinds(first), kinds(second))).or_insert(([first, second], 0.0)).1 +=
+                    1.0;
                 count += 1.0;
             }
         }
-        let mut round = Self { game: Game::new(), policy, learned: [vec![1.0], vec![1.0]], first_seat: table.mover() };
+        let mut round = Self {
+            game: Game::new(),
+            policy,
+            learned: [vec![1.0], vec![1.0]],
+            first_seat: table.mover(),
+        };
         for (hands, ways) in deals.into_values() {
             round.expand(Scene::new(table), hands, 0, [0, 0], ways / count);
         }
         round
     }
 
-    fn expand(&mut self, scene: Scene, hands: [CardSet; 2], played: u64, sequences: [usize; 2], chance: f64) {
+    fn expand(
+        &mut self,
+        scene: Scene,
+        hands: [CardSet; 2],
+        played: u64,
+        sequences: [usize; 2],
+        chance: f64,
+    ) {
         if scene.table.turn == TURNS {
-            return self.game.end(sequences, chance * f64::from(final_margin(&scene.table, self.first_seat)));
+            return self
+                .game
+                .end(sequences, chance * f64::from(final_margin(&scene.table, self.first_seat)));
         }
         let player = usize::from(scene.table.turn % 2);
-        let (hand, mut cards) = (hands[player], Vec::<Card>::from_iter(one_of_each_kind(hands[player])));
+        let hand = hands[player];
+        let mut cards = Vec::<Card>::from_iter(one_of_each_kind(hands[player]));
         cards.sort_by_key(|&card| kind(card));
         let mut actions = sequences[player]..sequences[player] + 1;
         if cards.len() > 1 {
-            actions = self.game.actions(player, (kinds(hand), played), sequences[player], cards.len());
+            actions =
+                self.game.actions(player, (kinds(hand), played), sequences[player], cards.len());
         }
         if actions.end > self.learned[player].len() {
-            let choice = self.policy.choice(&Knowledge { scene: &scene, hand, peeked: CardSet::EMPTY, needs: None });
+            let choice = self.policy.choice(&Knowledge {
+                scene: &scene,
+                hand,
+                peeked: CardSet::EMPTY,
+                needs: None,
+            });
             let chances = choice.chances(self.policy.temperature);
             let place = |card| choice.cards.iter().position(|other| other == card).unwrap();
             self.learned[player].extend(cards.iter().map(|card| f64::from(chances[place(card)])));
         }
         for (sequence, card) in actions.zip(cards) {
-            let (mut hands, mut sequences) = (hands, sequences);
-            (hands[player], sequences[player]) = (hand.without(card), sequence);
-            self.expand(scene.after(card), hands, played << 4 | u64::from(kind(card) + 1), sequences, chance);
+            let mut hands = hands;
+            let mut sequences = sequences;
+            hands[player] = hand.without(card);
+            sequences[player] = sequence;
+            self.expand(
+                scene.after(card),
+                hands,
+                played << 4 | u64::from(kind(card) + 1),
+                sequences,
+                chance,
+            );
         }
     }
 }
 
 /// The table before the last round of a hand of `learned` against itself.
 fn table(deal: u64) -> Table {
-    let (mut world, mut learned, mut rng) =
-        (*Match::<Pishti>::hand(13, deal).world(), player("learned"), Rng::new(deal));
+    let mut world = *Match::<Pishti>::hand(13, deal).world();
+    let mut learned = player("learned");
+    let mut rng = Rng::new(deal);
     while world.state.table.turn < TURNS - ROUND {
         world.step(learned.choose_in(&world, &mut rng).unwrap());
     }
@@ -89,13 +122,17 @@ fn table(deal: u64) -> Table {
 #[test]
 fn learned_is_close_to_an_equilibrium_of_the_last_round() {
     let networks = Networks::load(None).unwrap();
-    let (tables, mut totals) = (calibration_runs(1), [0.0; 3]);
+    let tables = calibration_runs(1);
+    let mut totals = [0.0; 3];
     println!("table,value,solution,learned,uniform");
     for deal in 0..tables {
         let LastRound { game, learned, .. } = LastRound::new(table(deal), &networks.own);
-        let (solution, uniform) = (game.solve(100), game.solve(0));
-        let value = (game.best_response(0, &solution[1]) - game.best_response(1, &solution[0])) / 2.0;
-        let found = [&solution, &learned, &uniform].map(|strategies| game.exploitability(strategies));
+        let solution = game.solve(100);
+        let uniform = game.solve(0);
+        let value =
+            (game.best_response(0, &solution[1]) - game.best_response(1, &solution[0])) / 2.0;
+        let found =
+            [&solution, &learned, &uniform].map(|strategies| game.exploitability(strategies));
         println!("{deal},{value:.4},{:.4},{:.4},{:.4}", found[0], found[1], found[2]);
         assert!(found[0] > -1e-9 && found.is_sorted(), "{found:?}");
         totals = std::array::from_fn(|index| totals[index] + found[index] / tables as f64);

@@ -1,14 +1,17 @@
-//! Solves a small two-player zero-sum game by counterfactual regret minimisation (CFR+; Tammelin, 2014).
+//! Solves a small two-player zero-sum game by counterfactual regret minimisation (CFR+; Tammelin,
+//! 2014).
 
 use std::{collections::BTreeMap, ops::Range};
 
-/// A game in sequence form. A sequence is a player's action at an information set, and stands for all
-/// their choices that lead to it. Sequence 0 is the empty one.
+/// A game in sequence form. A sequence is a player's action at an information set, and stands for
+/// all their choices that lead to it. Sequence 0 is the empty one.
 pub(super) struct Game<K> {
-    /// For each player: the sequence before each information set, and its actions. Parents come first.
+    /// For each player: the sequence before each information set, and its actions. Parents come
+    /// first.
     sets: [Vec<(usize, Range<usize>)>; 2],
     known: [BTreeMap<K, usize>; 2],
-    /// Each way to end: both players' sequences, and the first player's payoff times the chance of the deal.
+    /// Each way to end: both players' sequences, and the first player's payoff times the chance of
+    /// the deal.
     endings: Vec<([u32; 2], f64)>,
 }
 
@@ -25,7 +28,13 @@ impl<K: Ord> Game<K> {
     }
 
     /// The sequences of the information set `key`, which is added if it is new.
-    pub(super) fn actions(&mut self, player: usize, key: K, parent: usize, count: usize) -> Range<usize> {
+    pub(super) fn actions(
+        &mut self,
+        player: usize,
+        key: K,
+        parent: usize,
+        count: usize,
+    ) -> Range<usize> {
         let next = self.sequences(player);
         let first = *self.known[player].entry(key).or_insert(next);
         if first == next {
@@ -48,13 +57,20 @@ impl<K: Ord> Game<K> {
         reach
     }
 
-    /// The value to `player` against `other`, where `choose` gives the value of an information set from
-    /// the counterfactual values of its actions.
-    fn value(&self, player: usize, other: &Strategy, mut choose: impl FnMut(Range<usize>, &[f64]) -> f64) -> f64 {
-        let (reach, sign) = (self.reach(1 - player, other), [1.0, -1.0][player]);
+    /// The value to `player` against `other`, where `choose` gives the value of an information set
+    /// from the counterfactual values of its actions.
+    fn value(
+        &self,
+        player: usize,
+        other: &Strategy,
+        mut choose: impl FnMut(Range<usize>, &[f64]) -> f64,
+    ) -> f64 {
+        let reach = self.reach(1 - player, other);
+        let sign = [1.0, -1.0][player];
         let mut values = vec![0.0; self.sequences(player)];
         for (sequences, payoff) in &self.endings {
-            values[sequences[player] as usize] += sign * payoff * reach[sequences[1 - player] as usize];
+            values[sequences[player] as usize] +=
+                sign * payoff * reach[sequences[1 - player] as usize];
         }
         for (parent, actions) in self.sets[player].iter().rev() {
             values[*parent] += choose(actions.clone(), &values[actions.clone()]);
@@ -67,7 +83,8 @@ impl<K: Ord> Game<K> {
         self.value(player, other, |_, values| values.iter().copied().fold(f64::MIN, f64::max))
     }
 
-    /// What the best response wins, as a mean over the two seats. It is zero only at an equilibrium.
+    /// What the best response wins, as a mean over the two seats. It is zero only at an
+    /// equilibrium.
     pub(super) fn exploitability(&self, [first, second]: &[Strategy; 2]) -> f64 {
         (self.best_response(0, second) + self.best_response(1, first)) / 2.0
     }
@@ -86,20 +103,24 @@ impl<K: Ord> Game<K> {
     /// Both players' average strategies, which tend to an equilibrium.
     pub(super) fn solve(&self, iterations: u32) -> [Strategy; 2] {
         let zeros = |player| vec![0.0; self.sequences(player)];
-        let (mut regrets, mut totals) = ([0, 1].map(zeros), [0, 1].map(zeros));
+        let mut regrets = [0, 1].map(zeros);
+        let mut totals = [0, 1].map(zeros);
         let mut strategies = [0, 1].map(|player| self.proportional(player, zeros(player)));
         for iteration in 1..=iterations {
             for player in 0..2 {
                 self.value(player, &strategies[1 - player], |actions, values| {
                     let chances = &strategies[player][actions.clone()];
-                    let mean: f64 = chances.iter().zip(values).map(|(chance, value)| chance * value).sum();
+                    let mean: f64 =
+                        chances.iter().zip(values).map(|(chance, value)| chance * value).sum();
                     for (regret, value) in regrets[player][actions].iter_mut().zip(values) {
                         *regret = (*regret + value - mean).max(0.0);
                     }
                     mean
                 });
                 strategies[player] = self.proportional(player, regrets[player].clone());
-                for (total, reach) in totals[player].iter_mut().zip(self.reach(player, &strategies[player])) {
+                for (total, reach) in
+                    totals[player].iter_mut().zip(self.reach(player, &strategies[player]))
+                {
                     *total += f64::from(iteration * iteration) * reach;
                 }
             }
@@ -118,7 +139,8 @@ fn kuhn(game: &mut Game<(u8, String)>, cards: [u8; 2], history: &str, sequences:
         "pbp" => -1.0,
         _ => {
             let player = history.len() % 2;
-            let actions = game.actions(player, (cards[player], history.into()), sequences[player], 2);
+            let actions =
+                game.actions(player, (cards[player], history.into()), sequences[player], 2);
             for (sequence, action) in actions.zip(["p", "b"]) {
                 let mut next = sequences;
                 next[player] = sequence;
@@ -139,7 +161,10 @@ fn kuhn_poker_is_worth_minus_one_eighteenth() {
     let solution = game.solve(3000);
     assert!((game.best_response(0, &solution[1]) + 1.0 / 18.0).abs() < 1e-4);
     assert!((game.best_response(1, &solution[0]) - 1.0 / 18.0).abs() < 1e-4);
-    // The second player's equilibrium is unique: with the middle card, call a bet a third of the time.
-    assert!((solution[1][game.actions(1, (1, "b".into()), 0, 2).start + 1] - 1.0 / 3.0).abs() < 0.01);
+    // The second player's equilibrium is unique: with the middle card, call a bet a third of the
+    // time.
+    assert!(
+        (solution[1][game.actions(1, (1, "b".into()), 0, 2).start + 1] - 1.0 / 3.0).abs() < 0.01
+    );
     assert!((game.exploitability(&[vec![0.5; 13], vec![0.5; 13]]) - 11.0 / 24.0).abs() < 1e-12);
 }

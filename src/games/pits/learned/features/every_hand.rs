@@ -30,17 +30,24 @@ pub(crate) fn describe(state: &State, mut add: impl FnMut(usize)) {
         if hand.is_empty() {
             continue;
         }
-        let (split, wilds) = (Split::fewest(hand), (hand & WILD).len());
+        let split = Split::fewest(hand);
+        let wilds = (hand & WILD).len();
         let later_melds = split.melds().saturating_sub(1);
         add(MELDS_BY_WILDS.at([step, split.melds(), wilds]));
         if wilds > 0 {
             add(TWOS_BY_JOKERS.at([step, (hand & TWOS).len(), (hand & JOKERS).len()]));
         }
-        add(BEST_CARD_BY_MELDS.at([step, grade(above(hand.highest().rank_index(), in_play - hand)), later_melds]));
-        let (mut winners, mut run_cards) = (0, hand.len() - wilds);
+        add(BEST_CARD_BY_MELDS.at([
+            step,
+            grade(above(hand.highest().rank_index(), in_play - hand)),
+            later_melds,
+        ]));
+        let mut winners = 0;
+        let mut run_cards = hand.len() - wilds;
         for (rank, width) in split.sets() {
             add(SET_BY_RANK.at([step, width - 1, rank.into()]));
-            let is_beaten_by = |other: usize| other != seat && above(rank, sets_of[other][width.min(3) - 1]) > 0;
+            let is_beaten_by =
+                |other: usize| other != seat && above(rank, sets_of[other][width.min(3) - 1]) > 0;
             winners += usize::from(!(0..SEATS).any(is_beaten_by));
             run_cards -= width;
         }

@@ -57,7 +57,8 @@ impl Left {
     #[inline(always)]
     pub(super) fn describe(self, add: &mut impl FnMut(usize)) {
         let Self { hand, split, unseen, .. } = self;
-        let (melds, wilds) = (split.melds(), (hand & WILD).len());
+        let melds = split.melds();
+        let wilds = (hand & WILD).len();
         let mut one_meld = melds <= 1 && wilds == 0;
         if wilds > 0 {
             // Free wild cards give more readings, but to the same hands.
@@ -68,7 +69,8 @@ impl Left {
             return;
         }
         add(MELDS_BY_WILDS.at([melds, wilds]));
-        add(BEST_CARD_BY_MELDS.at([grade(above(hand.highest().rank_index(), unseen)), melds.saturating_sub(1)]));
+        add(BEST_CARD_BY_MELDS
+            .at([grade(above(hand.highest().rank_index(), unseen)), melds.saturating_sub(1)]));
         add(MELDS_BY_SHORTEST.at([melds, self.shortest - 1]));
         if let Some(threats) = self.threats {
             add(MELDS_BY_THREATS.at([melds, threats]));
@@ -82,14 +84,22 @@ impl Left {
         }
     }
 
-    /// Returns the number of cards in them. A winner will probably take its trick, and a sure one must.
+    /// Returns the number of cards in them. A winner will probably take its trick, and a sure one
+    /// must.
     #[inline(always)]
     fn describe_sets(self, add: &mut impl FnMut(usize)) -> usize {
         let Self { hand, split, unseen, .. } = self;
-        let (wilds, wilds_unseen) = ((hand & WILD).len(), (unseen & WILD).len());
-        let (mut cards, mut singles, mut winners, mut sure, mut burden, mut best_set) = (0, 0, 0, 0, 0, None);
+        let wilds = (hand & WILD).len();
+        let wilds_unseen = (unseen & WILD).len();
+        let mut cards = 0;
+        let mut singles = 0;
+        let mut winners = 0;
+        let mut sure = 0;
+        let mut burden = 0;
+        let mut best_set = None;
         for (rank, width) in split.sets() {
-            let (higher, higher_sets) = (above(rank, unseen), sets_above(rank, width, unseen));
+            let higher = above(rank, unseen);
+            let higher_sets = sets_above(rank, width, unseen);
             let tenths = 10 * higher / unseen.len().max(1);
             add(SET_BY_RANK.at([width - 1, rank.into()]));
             if grade(higher) < GRADES - 1 {
@@ -110,7 +120,9 @@ impl Left {
             }
             cards += width;
             winners += usize::from(higher_sets <= usize::from(width > 1));
-            sure += usize::from(wilds_unseen < width && sets_above(rank, width - wilds_unseen, unseen) == 0);
+            sure += usize::from(
+                wilds_unseen < width && sets_above(rank, width - wilds_unseen, unseen) == 0,
+            );
             burden += 2 * tenths / (width + 1);
         }
         if let Some(place) = best_set {
@@ -118,26 +130,30 @@ impl Left {
         }
         let sets = split.melds() - split.runs();
         let sure_wilds = (hand & if (unseen & JOKERS).is_empty() { WILD } else { JOKERS }).len();
-        let (unsure, threats) =
-            ((split.melds() - sure).saturating_sub(1), self.threats.map_or(5, |grade| grade.min(4)));
+        let unsure = (split.melds() - sure).saturating_sub(1);
+        let threats = self.threats.map_or(5, |grade| grade.min(4));
         add(SINGLES_BY_SETS.at([singles, sets - singles]));
         add(LOSERS_BY_WINNERS.at([sets - winners, winners + wilds]));
         add(UNSURE_BY_SURE_BY_THREATS.at([unsure, sure + sure_wilds, threats]));
         // A wild card makes up for about one low single.
-        add(HURRY_BY_BURDEN.at([usize::from(self.shortest <= 3), (burden + 20).saturating_sub(7 * wilds) / 3]));
+        add(HURRY_BY_BURDEN
+            .at([usize::from(self.shortest <= 3), (burden + 20).saturating_sub(7 * wilds) / 3]));
         cards
     }
 
     #[inline(always)]
     fn describe_runs(self, cards: usize, add: &mut impl FnMut(usize)) {
-        let (plain, split, in_runs) = (self.hand - WILD, self.split, in_runs(self.hand, self.split));
+        let plain = self.hand - WILD;
+        let split = self.split;
+        let in_runs = in_runs(self.hand, self.split);
         let top = usize::from(in_runs.highest().rank_index());
         add(RUN_ENDS_BY_RANK.at([0, in_runs.lowest().rank_index().into()]));
         add(RUN_ENDS_BY_RANK.at([1, top]));
         add(RUNS_BY_SETS.at([split.runs() - 1, split.melds() - split.runs()]));
         add(RUN_CARDS_BY_TOP.at([cards - 3, top / 3]));
         for card in in_runs.one_of_each_rank() {
-            add(RUN_COPIES_BY_RANK.at([plain.count_of(card.rank_index()) - 1, card.rank_index().into()]));
+            add(RUN_COPIES_BY_RANK
+                .at([plain.count_of(card.rank_index()) - 1, card.rank_index().into()]));
         }
         if plain.0 & plain.0 >> 4 & plain.0 >> 8 != 0 {
             add(SUITED_RUN.at([0]));
@@ -146,7 +162,9 @@ impl Left {
 
     #[inline(always)]
     fn describe_wilds(self, add: &mut impl FnMut(usize)) {
-        let (hand, plain, melds) = (self.hand, self.hand - WILD, self.split.melds());
+        let hand = self.hand;
+        let plain = self.hand - WILD;
+        let melds = self.split.melds();
         add(TWOS_BY_JOKERS.at([(hand & TWOS).len(), (hand & JOKERS).len()]));
         let pairs = plain.ranks_with(2).0;
         if pairs & (pairs >> 4 | pairs >> 8) != 0 {

@@ -1,6 +1,8 @@
-//! What the networks are told: the position, the move and the hand that it leaves, and for the critic every hand.
+//! What the networks are told: the position, the move and the hand that it leaves, and for the
+//! critic every hand.
 //!
-//! Many features cross two or three facts, since a small network is slow to find such crosses by itself.
+//! Many features cross two or three facts, since a small network is slow to find such crosses by
+//! itself.
 
 pub(super) mod every_hand;
 mod hand;
@@ -34,7 +36,8 @@ fn above(rank: u8, cards: CardSet) -> usize {
     (cards - CardSet::below_rank(rank + 1)).len()
 }
 
-/// A single, a pair, three of a kind, a wider set, a run of three singles, a longer one, or a run of sets.
+/// A single, a pair, three of a kind, a wider set, a run of three singles, a longer one, or a run
+/// of sets.
 #[inline(always)]
 fn shape(meld: Meld) -> usize {
     match (meld.width(), meld.length()) {

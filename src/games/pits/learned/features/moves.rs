@@ -78,21 +78,31 @@ impl<'a> Mover<'a> {
 
     #[inline(always)]
     fn describe_pass(&self, beat: Meld, add: &mut impl FnMut(usize)) {
-        let (table, later_melds) = (self.view.table, self.split.melds().saturating_sub(1));
+        let table = self.view.table;
+        let later_melds = self.split.melds().saturating_sub(1);
         let owner = usize::from(table.owner);
-        add(TO_ANSWER_BY_THREATS.at([still_to_answer(table), grade(threats(beat, self.view.unseen(), table.rules))]));
-        add(OWNER_BY_CARDS.at([(owner + RIVALS - table.mover()) % SEATS, table.counts[owner].into()]));
-        add(PASSED_SIZE_BY_MELDS_BY_SHORTEST.at([beat.cards.len() - 1, later_melds, (self.shortest - 1) / 2]));
+        add(TO_ANSWER_BY_THREATS
+            .at([still_to_answer(table), grade(threats(beat, self.view.unseen(), table.rules))]));
+        add(OWNER_BY_CARDS
+            .at([(owner + RIVALS - table.mover()) % SEATS, table.counts[owner].into()]));
+        add(PASSED_SIZE_BY_MELDS_BY_SHORTEST.at([
+            beat.cards.len() - 1,
+            later_melds,
+            (self.shortest - 1) / 2,
+        ]));
     }
 
     /// Returns the grade of the threats to it.
     #[inline(always)]
     fn describe_meld(&self, meld: Meld, add: &mut impl FnMut(usize)) -> usize {
-        let (table, counts) = (self.view.table, self.counts.map(usize::from));
-        let (size, reply) = (meld.cards.len(), usize::from(table.beat.is_some()));
+        let table = self.view.table;
+        let counts = self.counts.map(usize::from);
+        let size = meld.cards.len();
+        let reply = usize::from(table.beat.is_some());
         let longest = counts.into_iter().fold(0, usize::max);
         let next = counts.into_iter().find(|&cards| cards > 0).unwrap_or(1);
-        let threats = if longest >= size { grade(threats(meld, self.view.unseen(), table.rules)) } else { 0 };
+        let threats =
+            if longest >= size { grade(threats(meld, self.view.unseen(), table.rules)) } else { 0 };
         add(SHAPE_BY_TOP.at([shape(meld), meld.top().into()]));
         add(REPLY_BY_SHAPE_BY_THREATS.at([reply, shape(meld), threats]));
         add(SIZE_BY_THREATS_BY_NEXT_CARDS.at([size - 1, threats.div_ceil(4), next - 1]));
@@ -109,8 +119,10 @@ impl<'a> Mover<'a> {
 
     #[inline(always)]
     fn describe_cost(&self, meld: Meld, left: Left, add: &mut impl FnMut(usize)) {
-        let (reply, melds) = (usize::from(self.view.table.beat.is_some()), left.split.melds());
-        let (width, spent) = (usize::from(meld.width()), (meld.cards & WILD).len());
+        let reply = usize::from(self.view.table.beat.is_some());
+        let melds = left.split.melds();
+        let width = usize::from(meld.width());
+        let spent = (meld.cards & WILD).len();
         if spent > 0 {
             add(WILDS_SPENT_BY_KEPT_BY_MELDS.at([spent - 1, (left.hand & WILD).len(), melds]));
         }
@@ -129,7 +141,10 @@ impl<'a> Mover<'a> {
         // The best set of this width that is left may win the trick back.
         let higher = meld.outranked_by(left.hand & left.hand.ranks_with(meld.width().min(5)));
         if width > 1 && !higher.is_empty() {
-            add(SHAPE_BY_FOLLOW_UP.at([shape(meld) - 1, grade(above(higher.highest().rank_index(), left.unseen)) / 2]));
+            add(SHAPE_BY_FOLLOW_UP.at([
+                shape(meld) - 1,
+                grade(above(higher.highest().rank_index(), left.unseen)) / 2,
+            ]));
         }
     }
 }

@@ -43,7 +43,8 @@ pub(super) const END: usize = RIVAL_CEILING.end();
 fn of_stakes(view: View<'_, Pits>, stakes: &Stakes, add: &mut impl FnMut(usize)) {
     let table = view.table;
     // Once the points are gone, there is nothing but the places left to play for.
-    add(UNIT_BY_SEATS_OUT.at([usize::from(stakes.unit == Unit::Game || table.out >= 2), table.out.into()]));
+    add(UNIT_BY_SEATS_OUT
+        .at([usize::from(stakes.unit == Unit::Game || table.out >= 2), table.out.into()]));
     let mut scores = stakes.scores;
     let needed = |score: u32| stakes.target.saturating_sub(score) as usize;
     // Further from the end, the best play for the game is the best for points.
@@ -62,16 +63,25 @@ fn of_stakes(view: View<'_, Pits>, stakes: &Stakes, add: &mut impl FnMut(usize))
             }
         }
     }
-    if let Some(&seat) = table.places[..table.out.into()].iter().max_by_key(|&&seat| scores[usize::from(seat)]) {
+    if let Some(&seat) =
+        table.places[..table.out.into()].iter().max_by_key(|&&seat| scores[usize::from(seat)])
+    {
         add(FIRST_OUT_BY_NEED_BY_LEAD.at([needed(scores[usize::from(seat)]), lead(seat.into())]));
     }
 }
 
 #[inline(always)]
-pub(crate) fn describe(view: View<'_, Pits>, history: &MoveSummary, stakes: &Stakes, mut add: impl FnMut(usize)) {
-    let (table, unseen) = (view.table, view.unseen());
+pub(crate) fn describe(
+    view: View<'_, Pits>,
+    history: &MoveSummary,
+    stakes: &Stakes,
+    mut add: impl FnMut(usize),
+) {
+    let table = view.table;
+    let unseen = view.unseen();
     of_stakes(view, stakes, &mut add);
-    add(SHAPE_TO_BEAT.at([table.beat.map_or(SHAPES + usize::from(table.exchange.step().is_some()), shape)]));
+    add(SHAPE_TO_BEAT
+        .at([table.beat.map_or(SHAPES + usize::from(table.exchange.step().is_some()), shape)]));
     if let Some(beat) = table.beat {
         add(THREATS_TO_BEAT.at([grade(threats(beat, unseen, table.rules))]));
         add(OWNER_BY_CARDS.at([table.counts[usize::from(table.owner)].into()]));
@@ -80,13 +90,18 @@ pub(crate) fn describe(view: View<'_, Pits>, history: &MoveSummary, stakes: &Sta
     let mut shortest = [usize::MAX; 2];
     for (rival, seat) in rivals(table.mover()).into_iter().enumerate() {
         let cards = usize::from(table.counts[seat]);
-        let role = if usize::from(table.owner) == seat { 2 } else { usize::from(table.passed >> seat & 1) };
+        let role = if usize::from(table.owner) == seat {
+            2
+        } else {
+            usize::from(table.passed >> seat & 1)
+        };
         add(RIVAL_BY_ROLE_BY_CARDS.at([rival, role, cards.min(cards / 2 + 3)]));
         if cards == 0 {
             continue;
         }
         shortest = [shortest[0].min(cards - 1), shortest[1].min(shortest[0].max(cards - 1))];
-        let (tells, short) = (&history.0[seat], usize::from(cards <= 3));
+        let tells = &history.0[seat];
+        let short = usize::from(cards <= 3);
         let height = |rank: u8| grade(above(rank, unseen)) / 2;
         for (kind, passed_on) in tells.passed_on.into_iter().enumerate() {
             if let Some(rank) = passed_on {
@@ -112,7 +127,8 @@ pub(crate) fn describe(view: View<'_, Pits>, history: &MoveSummary, stakes: &Sta
     add(SHORTEST_BY_NEXT_SHORTEST.at(shortest));
     add(UNSEEN_TWOS_BY_JOKERS.at([(unseen & TWOS).len(), (unseen & JOKERS).len()]));
     for third in 0..3 {
-        add(UNSEEN_BY_THIRD.at([third, (unseen & CardSet(0xffff << (16 * third))).len().div_ceil(2)]));
+        add(UNSEEN_BY_THIRD
+            .at([third, (unseen & CardSet(0xffff << (16 * third))).len().div_ceil(2)]));
     }
     for (step, rank) in (rank::ACE - 2..=rank::ACE).enumerate() {
         add(UNSEEN_BY_HIGH_RANK.at([step, unseen.count_of(rank)]));
