@@ -30,7 +30,7 @@ RELEASE_ROUNDS = 21  # Two releases differ by less than five rounds can show.
 BUDGET = 1000
 CARDS = [rank + suit for rank in "A23456789TJQK" for suit in "cdhs"]
 
-LAST_RELEASE = "e69ac8b"
+LAST_RELEASE = "803cf51"
 HEARTS, DOU_DIZHU, HEARTS_ISMCTS = "Hearts games", "Dou Dizhu moves", "Hearts ISMCTS iterations"
 
 Measure = Callable[[], float]
@@ -63,6 +63,12 @@ def first_position(game: str, seed: int) -> str:
     position: dict[str, Any] = {"game": game, "seat": 0, "seed": seed}
     if game == "pits":
         return json.dumps(position | {"dealer": 0, "hand": rng.sample([*CARDS, "Xb", "Xr"], 10)})
+    if game == "hearts":
+        # The first lead is forced, so this is the next seat, if it has a choice.
+        hand = rng.sample([card for card in CARDS if card != "2c"], 13)
+        if sum(card[1] == "c" for card in hand) == 1:
+            return first_position(game, seed + 1_000_000)
+        return json.dumps(position | {"seat": 1, "dealer": 3, "hand": hand, "moves": ["2c"]})
     face_up, *hand = rng.sample(CARDS, 5)
     while len({card[0] for card in hand}) == 1:  # With no choice there would be no search.
         face_up, *hand = rng.sample(CARDS, 5)
@@ -138,8 +144,8 @@ def hearts_ismcts(decisions: int) -> float:
     return decisions * BUDGET / seconds
 
 
-def build(folder: Path) -> str:
-    command = ["cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics"]
+def build(folder: Path, *target: str) -> str:
+    command = ["cargo", "build", *target, "--release", "--locked", "--message-format=json-render-diagnostics"]
     lines = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
     return str(next(path for line in lines.splitlines() if (path := json.loads(line).get("executable"))))
 
@@ -155,6 +161,20 @@ def compare_command(cardlab: str) -> None:
         HEARTS_ISMCTS: lambda: hearts_ismcts(12),
     }
     compare({name: (other, partial(rate, job, cardlab)) for name, (other, job) in JOBS.items()}, "OpenSpiel", theirs)
+
+
+def compare_same_game(hearts: str) -> None:
+    theirs: dict[str, Measure] = {
+        "random hands": lambda: random_games("hearts(pass_cards=false)", 10_000, count_moves=False),
+        "ISMCTS iterations": lambda: hearts_ismcts(12),
+    }
+    # With fresh deals each hand is shuffled, as OpenSpiel's are, and not once for four rotations.
+    design = "hearts random random --hands 1M --fresh-deals"
+    ours: dict[str, tuple[str, Measure]] = {
+        "Hearts `random` hands": ("random hands", lambda: tournament(hearts, design, "run_hands").rate),
+        "Hearts `ismcts` iterations": ("ISMCTS iterations", lambda: search(hearts, "hearts", "ismcts", 500).rate),
+    }
+    compare(ours, "OpenSpiel's Hearts", theirs)
 
 
 def compare_release(cardlab: str, released: str | None) -> None:
@@ -203,23 +223,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", nargs="?", help="a cardlab binary to measure in place of a new release build")
     parser.add_argument(
-        "--only", choices=["command", "python", "release"], help="just one table; `release` is measured only if named"
+        "--only",
+        choices=["hearts", "command", "python", "release"],
+        help="just one table; `release` is measured only if named",
     )
     parser.add_argument("--released", help=f"a binary of the last release, in place of a new build of {LAST_RELEASE}")
     arguments = parser.parse_args()
     if arguments.only == "release":
         compare_release(arguments.binary or build(ROOT), arguments.released)
         return
-    if not all(map(find_spec, ["pyspiel", "pgx"] + ["cardlab"] * (arguments.only != "command"))):
+    tables = [arguments.only] if arguments.only else ["hearts", "command", "python"]
+    if not all(map(find_spec, ["pyspiel"] + ["pgx", "cardlab"] * ("python" in tables))):
         with tempfile.TemporaryDirectory() as home:
             venv.create(home, with_pip=True)
-            python, package = str(Path(home) / "bin" / "python"), [str(ROOT)] * (arguments.only != "command")
+            python = str(Path(home) / "bin" / "python")
+            package = [str(ROOT)] * ("python" in tables)
             subprocess.run([python, "-m", "pip", "install", "--quiet", *OTHERS, *package], check=True)
             subprocess.run([python, __file__, *sys.argv[1:]], check=True)
         return
-    if arguments.only != "python":
+    if "hearts" in tables:
+        compare_same_game(build(ROOT, "--example", "hearts"))
+    if "command" in tables:
         compare_command(arguments.binary or build(ROOT))
-    if arguments.only != "command":
+    if "python" in tables:
         compare_package()
 
 
