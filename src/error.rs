@@ -128,6 +128,13 @@ impl Error {
     }
 
     /// What kind of error it is.
+    ///
+    /// ```
+    /// use cardlab::{ErrorKind, Pits, Registry};
+    ///
+    /// let error = Registry::new().player::<Pits>("nobody").err().unwrap();
+    /// assert_eq!(error.kind(), ErrorKind::BadInput);
+    /// ```
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
@@ -143,6 +150,12 @@ impl Error {
     }
 
     /// The command line's status: 1 if a check or run failed, 2 for bad input, 130 if interrupted.
+    ///
+    /// ```
+    /// use cardlab::Error;
+    ///
+    /// assert_eq!(Error::bad_input("no such card").exit_status(), 2);
+    /// ```
     pub fn exit_status(&self) -> u8 {
         match self.kind {
             ErrorKind::PipeClosed => 0,

@@ -29,6 +29,14 @@ impl Halt {
     }
 
     /// Asks all work that was given this flag to stop. It stays raised.
+    ///
+    /// ```
+    /// use cardlab::Halt;
+    ///
+    /// let halt = Halt::new();
+    /// halt.clone().raise();
+    /// assert!(halt.is_raised());
+    /// ```
     pub fn raise(&self) {
         self.0.store(true, Ordering::SeqCst);
     }

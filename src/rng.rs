@@ -111,6 +111,13 @@ impl Rng {
     }
 
     /// A uniform draw from `0..bound`, or 0 if `bound` is 0.
+    ///
+    /// ```
+    /// use cardlab::Rng;
+    ///
+    /// assert!(Rng::new(1).below(6) < 6);
+    /// assert_eq!(Rng::new(1).below(1000), Rng::new(1).below(1000));
+    /// ```
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         self.dice([bound])[0]
@@ -123,6 +130,12 @@ impl Rng {
     }
 
     /// The place of one of `weights`, drawn in proportion to them, or `None` if none is above zero.
+    ///
+    /// ```
+    /// use cardlab::Rng;
+    ///
+    /// assert_eq!(Rng::new(1).weighted([0.0, 2.5, 0.0]), Some(1));
+    /// ```
     pub fn weighted(
         &mut self,
         weights: impl IntoIterator<Item = f64, IntoIter: Clone>,

@@ -111,6 +111,18 @@ impl Tournament {
     }
 
     /// Has the agents meet only these opponents.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let results = Tournament::new("pishti", ["greedy", "counter"])
+    ///     .against(["random"])
+    ///     .hands(20)
+    ///     .run(&Registry::new())?;
+    /// assert!(results.figure("counter", "random", "margin").is_some());
+    /// assert!(results.figure("counter", "greedy", "margin").is_none());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn against(mut self, opponents: impl IntoIterator<Item = impl ToString>) -> Self {
         self.draft.against.extend(typed(opponents));
         self
@@ -131,6 +143,17 @@ impl Tournament {
     }
 
     /// Seats all the agents at one table.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let results = Tournament::new("pits", ["random", "greedy", "counter"])
+    ///     .mixed()
+    ///     .hands(30)
+    ///     .run(&Registry::new())?;
+    /// assert_eq!(results.csv("summary.csv").unwrap().lines().count(), 4);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn mixed(mut self) -> Self {
         self.draft.mixed = Some(Typed::from(&true));
         self
@@ -170,6 +193,14 @@ impl Tournament {
     }
 
     /// Sets a rule option, such as `target` to `151`.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let tournament = Tournament::new("pishti", ["greedy", "random"]).games(2);
+    /// assert!(tournament.clone().rule("target", 51).run(&Registry::new()).is_ok());
+    /// assert!(tournament.rule("trumps", "spades").run(&Registry::new()).is_err());
+    /// ```
     pub fn rule(mut self, key: &str, value: impl ToString) -> Self {
         self.draft.rules.push(Typed::from(&format!("{key}={}", value.to_string())));
         self
@@ -210,6 +241,16 @@ impl Tournament {
 /// How and where it is played. None of this changes a game.
 impl Tournament {
     /// Uses this many threads, from 1 to 1,024, and not every core. The results are the same.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let tournament = Tournament::new("pishti", ["greedy", "random"]).hands(100);
+    /// let one = tournament.clone().threads(1).run(&Registry::new())?;
+    /// let four = tournament.threads(4).run(&Registry::new())?;
+    /// assert_eq!(one.csv("summary.csv"), four.csv("summary.csv"));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads.clamp(1, THREAD_LIMIT);
         self
@@ -294,6 +335,19 @@ impl Tournament {
     }
 
     /// Plays the tournament, and calls `notify` on this thread with its progress and notes.
+    ///
+    /// ```
+    /// use cardlab::{Ending, Notice, Registry, Tournament};
+    ///
+    /// let tournament = Tournament::new("pishti", ["greedy", "random"]).hands(100);
+    /// let run = tournament.run_with(&Registry::new(), |notice| {
+    ///     if let Notice::Progress { played, .. } = notice {
+    ///         println!("{played}");
+    ///     }
+    /// })?;
+    /// assert_eq!(run.ending, Ending::Finished);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

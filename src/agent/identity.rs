@@ -20,6 +20,23 @@ pub(super) const HASH: &str = "sha256:";
 ///
 /// Stored games are reused only if the agent has the same revision and the same files. Without a
 /// revision, they are reused only with [`Tournament::unchanged`](crate::Tournament::unchanged).
+///
+/// ```
+/// use cardlab::{Agent, Card, Definition, Identity, Pishti, Position, Registry, Rng, Tournament};
+///
+/// struct First;
+/// impl Agent<Pishti> for First {
+///     fn choose(&mut self, position: &Position<Pishti>, _: &mut Rng) -> Card {
+///         position.legal_moves()[0]
+///     }
+/// }
+///
+/// let scripted = Definition::new("scripted", 1, "", |_| Ok(First))
+///     .identified_by(|_| Ok(Identity::new(Some(3)).source("script", b"play first")));
+/// let registry = Registry::new().define(scripted)?;
+/// assert!(Tournament::new("pishti", ["scripted", "random"]).hands(2).run(&registry).is_ok());
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Identity {

@@ -193,6 +193,15 @@ impl<G: Game> Player<G> {
 
     /// Plays every seat of `world`, as a new game, until the hand [is settled](World::is_settled).
     ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Registry, Rng};
+    ///
+    /// let mut world = *Match::<Pishti>::hand(1, 0).world();
+    /// Registry::new().player("greedy")?.play_out(&mut world, &mut Rng::new(1))?;
+    /// assert!(world.is_over());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the agent fails or picks an illegal move.
@@ -208,6 +217,17 @@ impl<G: Game> Player<G> {
     /// Every legal move, best first. One that differs from a rated move only in suits that do not
     /// matter shares its value, and one that the agent did not weigh has none. If the agent rates
     /// nothing, its choice comes first.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Registry, Rng};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// let mut mc = Registry::new().player("mc:rollouts=100")?;
+    /// let rated = mc.rate(&position, &mut Rng::new(1))?.moves;
+    /// assert!(rated[0].value >= rated[1].value && rated[0].error.is_some());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -240,6 +260,16 @@ impl<G: Game> Player<G> {
     }
 
     /// The chance of each move that the agent might play, or `None` if it does not know them.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Registry};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// let chances = Registry::new().player("random")?.chances(&position)?.unwrap();
+    /// assert!(chances.iter().all(|&(_, chance)| chance == 0.25));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -367,6 +367,14 @@ fn check_other_agents<'a>(
 impl Registry {
     /// Builds an agent that is written as on the command line, such as `counter:count=false`.
     ///
+    /// ```
+    /// use cardlab::{Pishti, Pits, Registry};
+    ///
+    /// let registry = Registry::new();
+    /// assert!(registry.player::<Pishti>("safest").is_ok());
+    /// assert!(registry.player::<Pits>("safest").is_err());
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the name or a parameter is not allowed, or the agent cannot be built.

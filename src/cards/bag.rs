@@ -43,6 +43,16 @@ impl CardBag {
     }
 
     /// Takes out a copy of `card`, and says whether there was one.
+    ///
+    /// ```
+    /// use cardlab::{Card, CardBag};
+    ///
+    /// let card: Card = "Qs".parse()?;
+    /// let mut bag: CardBag = [card, card].into_iter().collect();
+    /// assert!(bag.remove(card));
+    /// assert_eq!(bag.count(card), 1);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn remove(&mut self, card: Card) -> bool {
         self.0[card.index()].checked_sub(1).map(|left| self.0[card.index()] = left).is_some()
     }

@@ -70,6 +70,12 @@ impl Rank {
 }
 
 /// A card's suit.
+///
+/// ```
+/// use cardlab::{Card, Rank, Suit};
+///
+/// assert_eq!(Card::of(Rank::Queen, Suit::Spades).to_string(), "Qs");
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs)]
 pub enum Suit {
@@ -113,6 +119,14 @@ impl Card {
     }
 
     /// Its suit, which a joker lacks.
+    ///
+    /// ```
+    /// use cardlab::{Card, Suit};
+    ///
+    /// assert_eq!("7h".parse::<Card>()?.suit(), Some(Suit::Hearts));
+    /// assert_eq!("Xb".parse::<Card>()?.suit(), None);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     #[inline(always)]
     pub const fn suit(self) -> Option<Suit> {
         let suits = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades];
@@ -150,6 +164,13 @@ impl Card {
     }
 
     /// Its rank.
+    ///
+    /// ```
+    /// use cardlab::{Card, Rank};
+    ///
+    /// assert_eq!("10d".parse::<Card>()?.rank(), Rank::Ten);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     #[inline(always)]
     pub const fn rank(self) -> Rank {
         Rank::ALL[self.rank_index() as usize]

@@ -91,6 +91,14 @@ impl CardSet {
     }
 
     /// Those of one rank.
+    ///
+    /// ```
+    /// use cardlab::{CardSet, Rank};
+    ///
+    /// let cards: CardSet = "7h 7s Kd".parse()?;
+    /// assert_eq!(cards.with_rank(Rank::Seven).len(), 2);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     #[inline(always)]
     pub const fn with_rank(self, rank: Rank) -> Self {
         Self(self.0 & Self::of_rank(rank as u8).0)
@@ -154,6 +162,14 @@ impl CardSet {
     }
 
     /// The others than `card`.
+    ///
+    /// ```
+    /// use cardlab::CardSet;
+    ///
+    /// let cards: CardSet = "7h Kd".parse()?;
+    /// assert_eq!(cards.without("7h".parse()?), "Kd".parse()?);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn without(self, card: Card) -> Self {
@@ -172,6 +188,16 @@ impl CardSet {
     }
 
     /// This set, or `fallback` if it is empty.
+    ///
+    /// ```
+    /// use cardlab::{CardSet, Suit};
+    ///
+    /// // Follow suit if you can.
+    /// let cards: CardSet = "7h Kd".parse()?;
+    /// assert_eq!(cards.with_suit(Suit::Clubs).or(cards), cards);
+    /// assert_eq!(cards.with_suit(Suit::Hearts).or(cards).len(), 1);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn or(self, fallback: Self) -> Self {

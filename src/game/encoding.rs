@@ -314,6 +314,14 @@ fn encode_afresh<G: Game>(position: &Position<'_, G>, row: &mut [i8], mask: &mut
 /// A position for a network. [`Encoding`] has the layout, and an example.
 impl<G: Game> Position<'_, G> {
     /// What the seat knows, as small numbers.
+    ///
+    /// ```
+    /// use cardlab::{Encoding, Match, Pishti};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// assert_eq!(position.observation().len(), Encoding::of::<Pishti>().size);
+    /// ```
     pub fn observation(&self) -> Vec<i8> {
         let [size, actions] = Encoding::sizes::<G>();
         let mut observation = vec![0; size];
@@ -362,6 +370,16 @@ impl<G: Game> Position<'_, G> {
 
     /// The legal action that comes closest to a legal move. It may play other cards as the same
     /// ranks.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// let card = position.short_list()[0];
+    /// assert_eq!(position.move_of(position.action_of(card)?)?, card);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

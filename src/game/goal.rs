@@ -32,6 +32,15 @@ pub struct MatchEquity {
 }
 
 /// What the value of a move measures.
+///
+/// ```
+/// use cardlab::{Match, Pishti, Registry, Rng, Scale};
+///
+/// let game = Match::<Pishti>::hand(1, 0);
+/// let mut mc = Registry::new().player("mc:rollouts=20")?;
+/// assert_eq!(mc.rate(&game.position_of(0), &mut Rng::new(1))?.scale, Scale::Margin);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

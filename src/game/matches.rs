@@ -70,6 +70,14 @@ impl<G: Game> Match<G> {
 
     /// The match that goes on from `world`, with its later hands shuffled by `seed`.
     ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Rng};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let guess = game.position_of(0).sample(&mut Rng::new(1));
+    /// assert_eq!(Match::from_world(guess, 1).legal_moves(), game.legal_moves());
+    /// ```
+    ///
     /// # Panics
     ///
     /// If the game has no [`Game::undeal`]. The built-in ones do.
@@ -129,6 +137,14 @@ impl<G: Game> Match<G> {
 
     /// Starts again on a deal of the same seed, and allocates nothing. The same deal keeps its
     /// decks.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let mut game = Match::<Pishti>::hand(1, 0);
+    /// game.restart(7);
+    /// assert_eq!(game.world().hands(), Match::<Pishti>::hand(1, 7).world().hands());
+    /// ```
     #[inline(always)]
     pub fn restart(&mut self, deal: u64) {
         if deal != self.deal {
@@ -212,6 +228,14 @@ impl<G: Game> Match<G> {
     }
 
     /// The random stream that a tournament gives to a seat in one rotation of this deal.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// assert_eq!(game.stream(0, 0).word(), game.stream(0, 0).word());
+    /// assert_ne!(game.stream(0, 0).word(), game.stream(1, 0).word());
+    /// ```
     #[inline(always)]
     pub fn stream(&self, seat: usize, rotation: usize) -> Rng {
         self.streams.agent(self.deal, rotation, seat)
@@ -249,6 +273,16 @@ impl<G: Game> Match<G> {
     }
 
     /// Plays a move, and says what it led to.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let mut game = Match::<Pishti>::hand(1, 0);
+    /// let card = game.legal_moves()[0];
+    /// game.play(card)?;
+    /// assert!(game.play(card).is_err());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -295,6 +329,17 @@ impl<G: Game> Match<G> {
     }
 
     /// Each seat's score less the mean of the other sides'. Partners have the same.
+    ///
+    /// ```
+    /// use cardlab::{Match, PishtiTeams};
+    ///
+    /// let mut game = Match::<PishtiTeams>::hand(1, 0);
+    /// while let Some(&card) = game.legal_moves().first() {
+    ///     game.advance(card)?;
+    /// }
+    /// assert_eq!(game.margins()[0], -game.margins()[1]);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn margins(&self) -> Vec<f64> {
         let scores = self.scores();
         let total = scores[..G::SIDES].iter().sum::<u32>();
@@ -303,6 +348,17 @@ impl<G: Game> Match<G> {
     }
 
     /// The side that is alone in the lead, once the match is over. A single hand may have none.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let mut game = Match::<Pishti>::game(1, 0);
+    /// while let Some(&card) = game.legal_moves().first() {
+    ///     game.advance(card)?;
+    /// }
+    /// assert!(game.scores()[game.winner().unwrap()] >= 101);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn winner(&self) -> Option<usize> {
         self.is_over().then(|| self.world.stakes_after().leader::<G>())?
     }
@@ -340,6 +396,14 @@ impl<G: Game> MatchBuilder<G> {
     }
 
     /// Sets a rule option, such as `target` to `151`.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Unit};
+    ///
+    /// let game = Match::<Pishti>::builder().unit(Unit::Game).rule("target", 151).start()?;
+    /// assert_eq!(game.position_of(0).target(), Some(151));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn rule(mut self, key: &str, value: impl ToString) -> Self {
         self.rules.push((key.to_owned(), value.to_string()));
         self

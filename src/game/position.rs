@@ -71,11 +71,26 @@ impl<'a, G: Game> Position<'a, G> {
     }
 
     /// How many cards each seat holds.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pits};
+    ///
+    /// assert_eq!(Match::<Pits>::hand(1, 0).position_of(3).counts(), [10, 11, 11, 11, 11]);
+    /// ```
     pub fn counts(&self) -> Vec<usize> {
         G::counts(self.view, self.seat)
     }
 
     /// The cards that may be in other seats' hands, the stock or face down.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// // It has seen its own four cards, and the one that is face up.
+    /// assert_eq!(position.unseen().len(), 47);
+    /// ```
     pub fn unseen(&self) -> CardSet {
         G::unseen(self)
     }
@@ -126,6 +141,14 @@ impl<'a, G: Game> Position<'a, G> {
     }
 
     /// The legal moves that built-in search tries: one for each choice that makes a difference.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pits};
+    ///
+    /// let game = Match::<Pits>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// assert!(position.short_list().len() < position.legal_moves().len());
+    /// ```
     pub fn short_list(&self) -> Vec<G::Move> {
         let mut candidates = Vec::new();
         if self.is_own_turn() {
@@ -135,6 +158,16 @@ impl<'a, G: Game> Position<'a, G> {
     }
 
     /// Reads a move as a log writes it, or as a person might type it.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// assert_eq!(position.parse_move("6H")?.to_string(), "6h");
+    /// assert!(position.parse_move("pass").is_err());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -15,6 +15,14 @@ pub const MAX_SEATS: usize = 8;
 pub(crate) type Points = [i32; MAX_SEATS];
 
 /// What is played for a result.
+///
+/// ```
+/// use cardlab::{Match, Pits, Unit};
+///
+/// let game = Match::<Pits>::builder().unit(Unit::Hand).start()?;
+/// assert_eq!(game.position_of(0).target(), None);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {

@@ -33,6 +33,16 @@ impl<'a, G: Game> View<'a, G> {
     }
 
     /// The same, for a seat that has seen these cards too.
+    ///
+    /// ```
+    /// use cardlab::{CardSet, Match, Pishti, View};
+    ///
+    /// let trumps: CardSet = "7h".parse()?;
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let view = game.position_of(0).view();
+    /// assert_eq!(View::<Pishti>::new(view.table, view.hand).peeking(trumps).peeked, trumps);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn peeking(self, peeked: CardSet) -> Self {
@@ -73,6 +83,13 @@ impl Start {
     }
 
     /// Passes on a few numbers, such as the order in which the seats finished.
+    ///
+    /// ```
+    /// use cardlab::Start;
+    ///
+    /// let start = Start::new(2).carrying(&[0, 1, 2, 3, 4]);
+    /// assert_eq!(start.carried()[2], 2);
+    /// ```
     ///
     /// # Panics
     ///

@@ -167,6 +167,15 @@ impl<G: Game> World<G> {
 
     /// Each seat's points for the hand, once it is over. Partners have the same. If any is
     /// negative, all are counted from the lowest.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Registry, Rng};
+    ///
+    /// let mut world = *Match::<Pishti>::hand(1, 0).world();
+    /// Registry::new().player("greedy")?.play_out(&mut world, &mut Rng::new(1))?;
+    /// assert!(world.points().unwrap().iter().sum::<u32>() >= 13);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn points(&self) -> Option<Vec<u32>> {
         let points = self.signed_points()?;
         let floor = points.iter().fold(0, |floor, &points| points.min(floor));
@@ -180,6 +189,15 @@ impl<G: Game> World<G> {
 
     /// What built-in search maximises for a seat, once the hand is settled. That is its side's
     /// margin or, near the end of a game, its chance of winning scaled to about the same size.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Registry, Rng};
+    ///
+    /// let mut world = *Match::<Pishti>::hand(1, 0).world();
+    /// Registry::new().player("greedy")?.play_out(&mut world, &mut Rng::new(1))?;
+    /// assert_eq!(world.reward(0).unwrap(), -world.reward(1).unwrap());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn reward(&self, seat: usize) -> Option<f64> {
         let is_known = seat < G::SEATS && self.is_settled();
         is_known.then(|| Goal::new::<G>(self.stakes).rewards::<G>(&self.state)[seat].into())
@@ -206,6 +224,16 @@ impl<G: Game> fmt::Debug for World<G> {
 /// The only ways from a position to hidden cards.
 impl<G: Game> Position<'_, G> {
     /// Guesses the hidden cards, uniformly among the ways that fit what the seat knows.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Rng};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// let guess = position.sample(&mut Rng::new(1));
+    /// assert_eq!(guess.hands()[0], position.hand());
+    /// assert_ne!(guess.hands()[1], game.world().hands()[1]);
+    /// ```
     pub fn sample(&self, rng: &mut Rng) -> World<G> {
         self.with_state(G::sample(self.view, self.seat, rng))
     }

@@ -45,6 +45,15 @@ impl fmt::Display for Statement {
 impl Results {
     /// Who is stronger, with the figures that decided it. Further findings and caveats follow, each
     /// from a new line.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let results =
+    ///     Tournament::new("pishti", ["greedy", "random"]).hands(200).run(&Registry::new())?;
+    /// assert!(results.verdict().contains("greedy"));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn verdict(&self) -> String {
         let caveats = self.caveats().into_iter().map(|caveat| self.caveat(&caveat));
         self.statements()

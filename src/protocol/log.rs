@@ -137,6 +137,16 @@ impl<G: Game> Match<G> {
 
     /// Plays one line of a log through. An unfinished match can then go on.
     ///
+    /// ```
+    /// use cardlab::{Match, Pits};
+    ///
+    /// let mut game = Match::<Pits>::hand(1, 0);
+    /// game.play(game.legal_moves()[0])?;
+    /// let read = Match::<Pits>::from_log(&game.to_log(&[]))?;
+    /// assert_eq!(read.world().moves(), game.world().moves());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the line cannot be read, is of another game, or breaks a rule.

@@ -219,6 +219,15 @@ impl<G: Game> VectorEnv<G> {
 
     /// The hand that is in play in one of the games, or `None` if there is no such game or it has
     /// not begun.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, VectorEnv};
+    ///
+    /// let mut env = VectorEnv::new(Match::<Pishti>::hand(1, 0), 2)?;
+    /// env.reset()?;
+    /// assert!(env.world(1).is_some() && env.world(2).is_none());
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn world(&self, game: usize) -> Option<&World<G>> {
         self.slots.get(game).filter(|_| self.is_running).map(|slot| slot.game.world())
     }

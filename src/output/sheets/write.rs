@@ -21,6 +21,15 @@ impl Results {
     /// A number from `summary.csv`, such as the `win_rate` or `margin_low` of one agent against
     /// another, by their labels. It is `None` if there is no such row or column, or the cell is
     /// empty.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let results =
+    ///     Tournament::new("pishti", ["greedy", "random"]).hands(200).run(&Registry::new())?;
+    /// assert!(results.figure("greedy", "random", "margin_low") > Some(0.0));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn figure(&self, agent: &str, opponent: &str, column: &str) -> Option<f64> {
         let labels = |meeting: Meeting| {
             [Some(meeting.agent), meeting.opponent].map(|at| label(&self.experiment, at))
@@ -53,6 +62,15 @@ impl Results {
     }
 
     /// The text of a CSV file that the run would write, such as `ratings.csv`.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let results =
+    ///     Tournament::new("pishti", ["greedy", "random"]).hands(20).run(&Registry::new())?;
+    /// assert_eq!(results.csv("summary.csv").unwrap().lines().count(), 3);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn csv(&self, file_name: &str) -> Option<String> {
         self.csv_names().contains(&file_name).then(|| self.sheet(file_name))
     }

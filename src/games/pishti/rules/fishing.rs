@@ -8,6 +8,14 @@ use crate::{
 
 impl<const SEATS: usize> Position<'_, PishtiFor<SEATS>> {
     /// The card that was dealt face up.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// let game = Match::<Pishti>::hand(1, 0);
+    /// let position = game.position().unwrap();
+    /// assert_eq!(position.pile(), [position.opening_card()]);
+    /// ```
     pub fn opening_card(&self) -> Card {
         self.view.table.face_up
     }

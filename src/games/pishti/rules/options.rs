@@ -3,6 +3,14 @@
 use crate::game::Options;
 
 /// Who sees the three face-down cards of Pishti before the hand is scored.
+///
+/// ```
+/// use cardlab::{FaceDown, Match, Pishti};
+///
+/// let game = Match::<Pishti>::builder().rule("face_down", "open").start()?;
+/// assert_eq!(game.position_of(0).rules().face_down, FaceDown::Open);
+/// # Ok::<(), cardlab::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FaceDown {

@@ -23,6 +23,17 @@ pub(crate) enum Wilds {
 const NEVER_ZERO: NonZeroU32 = NonZeroU32::new(1 << 24).unwrap();
 
 /// `length` consecutive ranks, `width` cards of each.
+///
+/// ```
+/// use cardlab::{Match, Pits, PitsMove};
+///
+/// let game = Match::<Pits>::hand(1, 0);
+/// for mv in game.legal_moves() {
+///     if let PitsMove::Play(meld) = mv {
+///         assert_eq!(meld.cards().len(), usize::from(meld.width() * meld.length()));
+///     }
+/// }
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Meld {
     pub(crate) cards: CardSet,

@@ -316,6 +316,16 @@ impl View<'_, Pits> {
 /// ```
 impl Position<'_, Pits> {
     /// The meld to beat, or `None` on a lead and in the exchange.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pits, PitsMove};
+    ///
+    /// let mut game = Match::<Pits>::hand(1, 0);
+    /// let lead = game.legal_moves()[0];
+    /// game.play(lead)?;
+    /// assert_eq!(game.position_of(1).beat().map(PitsMove::Play), Some(lead));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
     pub fn beat(&self) -> Option<Meld> {
         self.view.table.beat
     }
