@@ -12,7 +12,7 @@ use super::{
     identity::{HASH, file_hash},
 };
 use crate::{
-    error::{Result, refuse},
+    error::{Error, Result, refuse},
     game::{Game, GameKind},
     settings::{Domain, Settings, split_pair},
     text::{is_formula, normalised, printable, quoted},
@@ -166,6 +166,10 @@ impl AgentSpec {
         (registry.part::<Pinning>(game).0)(self, registry, surroundings)
     }
 
+    fn blame(&self, error: Error) -> Error {
+        error.at(format_args!("the agent {}", quoted(&self.label)))
+    }
+
     fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
         let (definition, setup) = registry.setup::<G>(self, surroundings)?;
         self.is_transient = definition.about.is_transient;
@@ -177,7 +181,7 @@ impl AgentSpec {
             }
         }
         if let Some(identify) = &definition.identify {
-            let identity = identify(&setup)?;
+            let identity = identify(&setup).map_err(|why| self.blame(why))?;
             self.revision = identity.revision;
             self.files.extend(identity.sources);
             for (name, path) in identity.files {
@@ -322,7 +326,7 @@ impl Pinning {
             // A file that the agent cannot use is better refused now than once the run has begun.
             if agent.reads_files() {
                 let built = registry.factory::<G>(agent, surroundings)?.check();
-                built.map_err(|why| why.at(format_args!("the agent {}", quoted(&agent.label))))?;
+                built.map_err(|why| agent.blame(why))?;
             }
             Ok(())
         })

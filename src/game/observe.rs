@@ -62,14 +62,19 @@ pub struct Observed<G: Game> {
 /// starts.
 const PATIENCE: usize = 20_000;
 const STARTS: u64 = 8;
+/// Hidden cards may say who moves first, so a deck that fits may still have another seat to move.
+/// The search gives up after this many such decks.
+const WRONG_SEATS: u64 = 200;
 
 /// Climbs to a deck that bears the claim out, by swapping two cards at a time.
 pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Observed<G>> {
     let mut search = DeckSearch { rules, claim, moves: Vec::new() };
     let mut deck = G::deck(rules);
     let mut nearest: Option<Attempt<G>> = None;
-    for start in 0..STARTS {
-        let mut rng = Rng::new(start);
+    let mut failures = 0;
+    let mut wrong_seats = 0;
+    while failures < STARTS {
+        let mut rng = Rng::new(failures + wrong_seats);
         super::shuffle_deck::<G>(rules, &mut deck, &mut rng);
         let mut best = search.attempt(&deck);
         let mut fruitless = 0;
@@ -81,16 +86,26 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
             deck.swap(swap[0], swap[1]);
             let next = G::check_deck(rules, &deck).is_ok().then(|| search.attempt(&deck));
             match next.filter(|next| next.merit >= best.merit) {
-                Some(next) if next.merit > best.merit => (best, fruitless) = (next, 0),
+                Some(next) if next.merit > best.merit => {
+                    best = next;
+                    fruitless = 0;
+                }
                 Some(next) => best = next,
                 None => deck.swap(swap[0], swap[1]),
             }
         }
         if best.is_whole {
             let View { table, peeked, .. } = G::mover_view(&best.state);
-            let seat = claim.check_turn(G::to_move(table).unwrap_or_default())?;
-            return Ok(Observed { seat, table: *table, peeked, moves: search.moves });
+            match claim.check_turn(G::to_move(table).unwrap_or_default()) {
+                Ok(seat) => {
+                    return Ok(Observed { seat, table: *table, peeked, moves: search.moves });
+                }
+                Err(why) if wrong_seats == WRONG_SEATS => return Err(why),
+                Err(_) => wrong_seats += 1,
+            }
+            continue;
         }
+        failures += 1;
         nearest = nearest.filter(|nearest| nearest.merit > best.merit).or(Some(best));
     }
     let Attempt { merit: (played, _), state, .. } = nearest.expect("there was a start");

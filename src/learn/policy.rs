@@ -149,7 +149,7 @@ pub(crate) fn draw(chances: &[f32], rng: &mut Rng) -> usize {
     let mut drawn = 0;
     for (index, &chance) in chances.iter().enumerate() {
         if chance > 0.0 && point >= 0.0 {
-            point = point - chance;
+            point -= chance;
             drawn = index;
         }
     }

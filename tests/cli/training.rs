@@ -198,7 +198,7 @@ fn the_shards_of_an_attack_share_an_attacker_and_its_folder_may_move() {
         lab.start(CARDLAB, &format!("{ATTACK} random --out attack --shard {index}/2"))
     });
     let trained =
-        shards.map(|shard| Ran::of(shard).fails(0, &[]).err.contains("learning the best reply"));
+        shards.map(|shard| Ran::of(shard).fails(0, &[]).err.contains("learning the best response"));
     assert!(trained[0] != trained[1]);
     lab.run("merge attack").ok();
     assert!(number(&lab.rows("attack/summary.csv")[0], "margin_low") > 3.0);
@@ -223,7 +223,7 @@ fn an_attack_never_gives_the_figure_of_an_earlier_bot() {
     lab.run(&format!("{attack} --unchanged")).fails(0, &["already trained", "already finished"]);
 
     lab.write("style", "counter");
-    let again = interrupt(&lab, &format!("{attack} --force"), "learning the best reply");
+    let again = interrupt(&lab, &format!("{attack} --force"), "learning the best response");
     assert!(
         !lab.path("attack/summary.csv").exists() && margin("attack/replaced/run-1") == over_random
     );
@@ -235,7 +235,7 @@ fn an_attack_never_gives_the_figure_of_an_earlier_bot() {
     let over_counter = margin("attack");
     assert!(over_counter < over_random - 5.0, "{over_counter} and {over_random}");
 
-    interrupt(&lab, &attack, "learning the best reply");
+    interrupt(&lab, &attack, "learning the best response");
     assert!(margin("attack/replaced/run-2") == over_counter);
     assert!(lab.path("attack/replaced/run-2/attacker.safetensors").exists());
 }

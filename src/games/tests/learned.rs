@@ -57,7 +57,7 @@ fn assert_fresh<G: Learn, M: Method<Game = G>>(features: &str) {
 
 #[test]
 fn the_pishti_weights_are_not_stale() {
-    assert_fresh::<_, Pishti>("f73e60c9a4a72fef");
+    assert_fresh::<_, Pishti>("d2965dafc08cc1af");
 }
 
 #[test]

@@ -46,9 +46,9 @@ static ODDS_OF_A_MATCH: [[[u8; 5]; 5]; 53] = {
         let mut ways = 1;
         let mut copy = 0;
         while copy < copies && copy < live {
-            misses = misses * live.saturating_sub(size + copy);
-            ways = ways * (live - copy);
-            copy = copy + 1;
+            misses *= live.saturating_sub(size + copy);
+            ways *= live - copy;
+            copy += 1;
         }
         let root = (13 * 13 * (ways - misses) / ways).isqrt();
         table[live][size][copies] = 2 + if root > 12 { 11 } else { root.saturating_sub(1) as u8 };
