@@ -93,12 +93,8 @@ impl Setting {
 
     /// One of `choices`, of which the first is the default.
     pub fn choice(name: &'static str, choices: &[&'static str], help: &'static str) -> Self {
-        Self {
-            name,
-            help,
-            default: Value::first_of(choices),
-            domain: Domain::Choice(choices.to_vec()),
-        }
+        let domain = Domain::Choice(choices.to_vec());
+        Self { name, help, default: Value::first_of(choices), domain }
     }
 
     /// A file, or by default none. A run records its hash, and never blends two versions of it.
@@ -186,9 +182,7 @@ pub struct Settings(BTreeMap<String, Value>);
 
 impl Settings {
     pub(crate) fn defaults(known: &[Setting]) -> Self {
-        known
-            .iter()
-            .fold(Self::default(), |all, setting| all.with(setting.name, setting.default.clone()))
+        Self(known.iter().map(|it| (it.name.to_owned(), it.default.clone())).collect())
     }
 
     /// Sets a value that is known to be allowed.

@@ -73,11 +73,8 @@ fn typed(texts: impl IntoIterator<Item = impl ToString>) -> Vec<Typed> {
 impl Tournament {
     /// A round robin of `agents`, each written as on the command line.
     pub fn new(game: &str, agents: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self::of(Proposal {
-            game: Typed::from(&game),
-            agents: typed(agents),
-            ..Proposal::default()
-        })
+        let game = Typed::from(&game);
+        Self::of(Proposal { game, agents: typed(agents), ..Proposal::default() })
     }
 
     /// The experiment in a TOML file, as `cardlab run` plays it. Its programs run from the file's
@@ -87,10 +84,8 @@ impl Tournament {
     ///
     /// If the file cannot be read, or has a key that no experiment has.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self {
-            file: Some(path.as_ref().to_owned()),
-            ..Self::of(read_experiment(path.as_ref())?)
-        })
+        let path = path.as_ref();
+        Ok(Self { file: Some(path.to_owned()), ..Self::of(read_experiment(path)?) })
     }
 
     pub(crate) fn of(draft: Proposal) -> Self {
@@ -406,11 +401,8 @@ impl Tournament {
 
     /// Where its programs run, and its agents' files are found.
     fn home(&self) -> &Path {
-        self.file
-            .as_deref()
-            .and_then(Path::parent)
-            .filter(|home| !home.as_os_str().is_empty())
-            .unwrap_or(Path::new("."))
+        let parent = self.file.as_deref().and_then(Path::parent);
+        parent.filter(|home| !home.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
     fn destination(&self, job: &Job, registry: &Registry) -> Result<Option<Destination>> {
@@ -418,12 +410,10 @@ impl Tournament {
             (true, true) => refuse!(
                 "--force replaces the run in the folder, and --extend keeps it: use only one"
             ),
-            (_, true) if self.shard.is_some() => {
-                refuse!(
-                    "--extend goes on from a whole run: merge the shards, and extend that without \
-                     --shard"
-                )
-            }
+            (_, true) if self.shard.is_some() => refuse!(
+                "--extend goes on from a whole run: merge the shards, and extend that without \
+                 --shard"
+            ),
             (_, true) => Existing::Extend,
             (true, _) => Existing::Replace,
             _ => Existing::Resume,
@@ -438,22 +428,15 @@ impl Tournament {
             (Out::Memory, _) => {
                 let asked =
                     [("extend", self.extend), ("per_game", self.per_game), ("log", self.log)];
-                return match asked
-                    .into_iter()
-                    .chain([("shard", self.shard.is_some())])
-                    .find(|&(_, is_on)| is_on)
-                {
+                let mut asked = asked.into_iter().chain([("shard", self.shard.is_some())]);
+                return match asked.find(|&(_, is_on)| is_on) {
                     Some((name, _)) => refuse!("`{name}` needs a folder, which `out` gives"),
                     None => Ok(None),
                 };
             }
         };
         folder.extend(self.shard.map(|shard| shard.to_string()));
-        Ok(Some(Destination {
-            folder,
-            existing,
-            is_named_by_size,
-            assurance: self.assurance.clone(),
-        }))
+        let assurance = self.assurance.clone();
+        Ok(Some(Destination { folder, existing, is_named_by_size, assurance }))
     }
 }

@@ -51,10 +51,9 @@ impl AivatTally {
             }
         }
         for (entrant, samples) in (table.first_entrant..).zip(&samples[..table.entrants.len()]) {
-            self.entrants[entrant]
-                .iter_mut()
-                .zip(samples)
-                .for_each(|(sums, &(total, hands))| sums.add(total, hands));
+            for (sums, &(total, hands)) in self.entrants[entrant].iter_mut().zip(samples) {
+                sums.add(total, hands);
+            }
             self.blocks[entrant][deal as usize % BLOCKS] += samples[2].0;
         }
     }
@@ -62,10 +61,7 @@ impl AivatTally {
     pub(super) fn merge(&mut self, other: &Self) {
         let sums = self.entrants.as_flattened_mut().iter_mut();
         sums.zip(other.entrants.as_flattened()).for_each(|(sums, other)| sums.merge(other));
-        self.blocks
-            .iter_mut()
-            .flatten()
-            .zip(other.blocks.iter().flatten())
-            .for_each(|(sum, other)| *sum += other);
+        let totals = self.blocks.iter_mut().flatten();
+        totals.zip(other.blocks.iter().flatten()).for_each(|(sum, other)| *sum += other);
     }
 }

@@ -114,13 +114,9 @@ impl<G: Game> GameInPlay<G> {
             rows.extend_from_slice(digits.format(number).as_bytes());
             rows.push(end);
         };
+        let Origin { table, deal, rotation } = self.origin;
         for (side, &agent) in self.sides[..G::SIDES].iter().enumerate() {
-            for number in [
-                self.origin.table as i64,
-                self.origin.deal as i64,
-                self.origin.rotation as i64,
-                side as i64,
-            ] {
+            for number in [table as i64, deal as i64, rotation as i64, side as i64] {
                 field(rows, number, b',');
             }
             rows.extend_from_slice(credits[agent].field.as_bytes());

@@ -45,10 +45,8 @@ pub(crate) fn play(
     interrupt: &Halt,
     observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
-    let threads = plan
-        .threads
-        .min(usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX))
-        .max(1);
+    let games_left = usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX);
+    let threads = plan.threads.min(games_left).max(1);
     let queue = &Queue::new(plan, progress.games);
     let (sender, receiver) = mpsc::channel();
     let &Work(play_games) = plan.registry.part(plan.experiment.game);
@@ -82,14 +80,10 @@ impl Drop for StopOnDrop<'_> {
 /// A user's agent may panic, and the games before that one are still worth keeping.
 fn caught<T>(work: impl FnOnce() -> T) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Error::failed(format!(
-            "an agent panicked: {}",
-            printable(message.unwrap_or("it gave no message"))
-        ))
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied());
+        let message = printable(message.unwrap_or("it gave no message"));
+        Error::failed(format!("an agent panicked: {message}"))
     })
 }
 
@@ -154,6 +148,7 @@ struct Queue {
     threads: u64,
 }
 
+#[derive(Default)]
 struct QueueState {
     unclaimed: Range<u64>,
     backlog: usize,
@@ -165,13 +160,7 @@ struct QueueState {
 
 impl Queue {
     fn new(plan: &Plan, first: u64) -> Self {
-        let state = QueueState {
-            unclaimed: first..plan.games(),
-            backlog: 0,
-            games: 0,
-            seconds: 0.0,
-            bytes: 0.0,
-        };
+        let state = QueueState { unclaimed: first..plan.games(), ..QueueState::default() };
         Self {
             state: Mutex::new(state),
             has_room: Condvar::new(),

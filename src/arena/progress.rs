@@ -39,15 +39,14 @@ impl Progress {
     }
 
     /// Whether progress that was read from a file has the shape that this experiment needs.
-    pub(crate) fn fits(&self, experiment: &Experiment, schedule: &Schedule) -> bool {
+    pub(crate) fn fits(&self, experiment: &Experiment) -> bool {
+        let schedule = &Schedule::new(experiment);
+        let counters = schedule.counters * schedule.seats;
         self.tally.fits(schedule)
             && self.timing.clocks.len() == experiment.everyone().count()
             && self.pending.len() as u64 <= self.games % schedule.games_per_deal()
             && (self.games - self.pending.len() as u64).is_multiple_of(schedule.seats as u64)
-            && self
-                .pending
-                .iter()
-                .all(|outcome| outcome.counters.len() == schedule.counters * schedule.seats)
+            && self.pending.iter().all(|outcome| outcome.counters.len() == counters)
     }
 
     pub(crate) fn is_complete(&self, plan: &Plan) -> bool {
@@ -93,18 +92,14 @@ impl Progress {
             return;
         }
         let (index, first_table, _) = schedule.locate(self.games - self.pending.len() as u64);
-        for (table, outcomes) in
-            schedule.tables[first_table..].iter().zip(self.pending.chunks(schedule.seats))
-        {
+        let tables = schedule.tables[first_table..].iter();
+        for (table, outcomes) in tables.zip(self.pending.chunks(schedule.seats)) {
             self.tally.record(schedule, table, plan.deals.get(index), outcomes);
         }
         if let Some(bounds) = plan.experiment.sprt {
             // The first agent's seat is the number of the rotation.
-            let half_wins = self
-                .pending
-                .iter()
-                .enumerate()
-                .map(|(seat, outcome)| outcome.half_wins(schedule.seats)[seat]);
+            let by_seat = self.pending.iter().enumerate();
+            let half_wins = by_seat.map(|(seat, outcome)| outcome.half_wins(schedule.seats)[seat]);
             self.pairs.0[half_wins.sum::<u32>() as usize] += 1;
             self.decided = self.pairs.decision(bounds).is_some();
         }

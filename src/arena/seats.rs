@@ -85,22 +85,15 @@ impl<G: Game> Seats<G> {
         }
         let kept = if factory.is_per_seat { self.take(place, deal) } else { None };
         let is_new = factory.is_per_seat && kept.is_none();
-        Some(Box::new(Seated {
-            player: kept.unwrap_or_else(|| factory.lazy_player()),
-            is_new,
-            place,
-            deal,
-        }))
+        let player = kept.unwrap_or_else(|| factory.lazy_player());
+        Some(Box::new(Seated { player, is_new, place, deal }))
     }
 
     /// A player that has yet to meet `deal`. If there is none, it makes room for a new one.
     fn take(&mut self, place: Place, deal: u64) -> Option<Player<G>> {
         self.playing += 1;
-        let fitting = self
-            .idle
-            .iter()
-            .enumerate()
-            .filter(|(_, seated)| seated.place == place && seated.deal < deal);
+        let idle = self.idle.iter().enumerate();
+        let fitting = idle.filter(|(_, seated)| seated.place == place && seated.deal < deal);
         if let Some((at, _)) = fitting.max_by_key(|(_, seated)| seated.deal) {
             return Some(self.idle.remove(at).player);
         }

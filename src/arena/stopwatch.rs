@@ -64,13 +64,8 @@ impl Stopwatch {
         }
         let at_start = self.cpu.map(|cpu| cpu + (began - self.read_at));
         self.read_cpu();
-        Lap {
-            wall,
-            cpu: self
-                .cpu
-                .zip(at_start)
-                .map(|(now, at_start)| now.saturating_sub(at_start).min(wall)),
-        }
+        let cpu = self.cpu.zip(at_start).map(|(now, then)| now.saturating_sub(then).min(wall));
+        Lap { wall, cpu }
     }
 }
 

@@ -145,11 +145,8 @@ impl Entrant {
     /// Each lead that came up, in rising order, with how often.
     pub(crate) fn leads(&self) -> Vec<(i64, u64)> {
         let lead = |index: i64| (index >> 1) ^ -(index & 1);
-        let mut leads: Vec<_> = (0..)
-            .map(lead)
-            .zip(self.leads.iter().copied())
-            .filter(|&(_, count)| count > 0)
-            .collect();
+        let counts = (0..).map(lead).zip(self.leads.iter().copied());
+        let mut leads: Vec<_> = counts.filter(|&(_, count)| count > 0).collect();
         leads.sort_unstable();
         leads
     }
@@ -177,27 +174,18 @@ pub(crate) struct Tally {
 impl Tally {
     pub(crate) fn new(schedule: &Schedule) -> Self {
         let cell = Cell { counters: vec![0; schedule.counters], ..Cell::default() };
-        let details =
-            vec![
-                Ratio::default();
-                schedule.measures.iter().filter(|measure| measure.detail.is_some()).count()
-            ];
+        let details = schedule.details().map(|_| Ratio::default()).collect();
         let entrant = Entrant { seats: vec![cell; schedule.seats], details, ..Entrant::default() };
         let aivat = schedule.aivat.then(|| AivatTally::new(schedule));
-        Self {
-            entrants: vec![entrant; schedule.entrants()],
-            blocks: vec![Vec::new(); BLOCKS],
-            aivat,
-        }
+        let entrants = vec![entrant; schedule.entrants()];
+        Self { entrants, blocks: vec![Vec::new(); BLOCKS], aivat }
     }
 
     /// Whether a tally that was read from a file has the shape that this schedule needs.
     pub(crate) fn fits(&self, schedule: &Schedule) -> bool {
         let shape = |entrant: &Entrant| {
-            (
-                entrant.details.len(),
-                entrant.seats.iter().map(|cell| cell.counters.len()).collect::<Vec<_>>(),
-            )
+            let counters: Vec<_> = entrant.seats.iter().map(|cell| cell.counters.len()).collect();
+            (entrant.details.len(), counters)
         };
         let empty = Self::new(schedule);
         self.entrants.iter().map(shape).eq(empty.entrants.iter().map(shape))
@@ -217,11 +205,8 @@ impl Tally {
         outcomes: &[Outcome],
     ) {
         if let Some(aivat) = &mut self.aivat {
-            aivat.record(
-                table,
-                deal,
-                outcomes.iter().map(|outcome| outcome.aivat.unwrap_or_default()),
-            );
+            let margins = outcomes.iter().map(|outcome| outcome.aivat.unwrap_or_default());
+            aivat.record(table, deal, margins);
         }
         let seats = outcomes.len();
         let row = &mut self.blocks[deal as usize % BLOCKS];
@@ -242,12 +227,8 @@ impl Tally {
                 let at = usize::from(seating[seat]);
                 let points = i64::from(outcome.points[seat]);
                 let lead = points * seats as i64 - i64::from(total);
-                by_seat[at * seats + seat].merge(&Totals {
-                    played: 1,
-                    half_wins: half_wins[seat].into(),
-                    points,
-                    lead,
-                });
+                let game = Totals { played: 1, half_wins: half_wins[seat].into(), points, lead };
+                by_seat[at * seats + seat].merge(&game);
 
                 let entrant = &mut self.entrants[table.first_entrant + at];
                 entrant.count_lead(lead);
@@ -255,9 +236,8 @@ impl Tally {
                 cell.wins += u64::from(half_wins[seat] / 2);
                 cell.draws += u64::from(half_wins[seat] % 2);
                 cell.faults += u64::from(outcome.faults[seat]);
-                for (sum, &count) in
-                    cell.counters.iter_mut().zip(&outcome.counters[seat * schedule.counters..])
-                {
+                let counts = &outcome.counters[seat * schedule.counters..];
+                for (sum, &count) in cell.counters.iter_mut().zip(counts) {
                     *sum += u64::from(count);
                 }
             }
@@ -299,11 +279,8 @@ impl Tally {
             rows.iter().for_each(|row| merge_lists(&mut sums, row, Totals::merge));
             sums
         };
-        self.blocks
-            .chunks(schedule.blocks_per_sample())
-            .map(sum)
-            .filter(|sums| !sums.is_empty())
-            .collect()
+        let samples = self.blocks.chunks(schedule.blocks_per_sample()).map(sum);
+        samples.filter(|sums| !sums.is_empty()).collect()
     }
 
     /// Roughly the memory that it takes.
@@ -311,11 +288,8 @@ impl Tally {
         let entrant = |entrant: &Entrant| {
             size_of_val(&entrant.leads[..]) + 2 * size_of_val(&entrant.seats[..])
         };
-        self.entrants
-            .iter()
-            .map(entrant)
-            .chain(self.blocks.iter().map(|row| size_of_val(&row[..])))
-            .sum()
+        let blocks = self.blocks.iter().map(|row| size_of_val(&row[..]));
+        self.entrants.iter().map(entrant).chain(blocks).sum()
     }
 }
 
@@ -331,19 +305,13 @@ fn record_details(
     let mut played = 0;
     for (rotation, outcome) in outcomes.iter().enumerate() {
         let seating = table.seating(deal, rotation, schedule.seats);
-        for (counters, _) in outcome
-            .counters
-            .chunks(schedule.counters)
-            .zip(seating)
-            .filter(|&(_, seated)| usize::from(seated) == at)
-        {
+        let by_seat = outcome.counters.chunks(schedule.counters).zip(seating);
+        for (counters, _) in by_seat.filter(|&(_, seated)| usize::from(seated) == at) {
             sums.iter_mut().zip(counters).for_each(|(sum, &count)| *sum += u64::from(count));
             played += 1;
         }
     }
-    for (ratio, measure) in
-        details.iter_mut().zip(schedule.measures.iter().filter(|measure| measure.detail.is_some()))
-    {
+    for (ratio, measure) in details.iter_mut().zip(schedule.details()) {
         ratio.add(sums[measure.counter] as i64, measure.per.map_or(played, |per| sums[per]));
     }
 }

@@ -66,11 +66,8 @@ impl<'a, G: Game> Worker<'a, G> {
                 supervisor: supervisor.clone(),
             };
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
-            let mut player = plan
-                .registry
-                .factory(agent, &surroundings)
-                .and_then(|it| it.player())
-                .map_err(unmade)?;
+            let factory = plan.registry.factory(agent, &surroundings);
+            let mut player = factory.and_then(|it| it.player()).map_err(unmade)?;
             let is_known = experiment.aivat
                 && agent.command.is_none()
                 && is_known(&mut player).map_err(unmade)?;
@@ -143,11 +140,8 @@ impl<'a, G: Game> Worker<'a, G> {
         games.resize_with(games.len().max(wanted), || GameInPlay::new(plan));
 
         let played = if is_tallied {
-            Played::Tallied(play_deals(
-                self,
-                &mut games[..wanted],
-                numbers.start / per_deal..numbers.end / per_deal,
-            )?)
+            let indices = numbers.start / per_deal..numbers.end / per_deal;
+            Played::Tallied(play_deals(self, &mut games[..wanted], indices)?)
         } else {
             let mut outcomes = Vec::new();
             for first in numbers.clone().step_by(wanted) {
@@ -170,13 +164,8 @@ impl<'a, G: Game> Worker<'a, G> {
     fn play_together(&mut self, flight: &mut [GameInPlay<G>], first: u64) -> Result<()> {
         for (game, number) in flight.iter_mut().zip(first..) {
             let (index, table, rotation) = self.plan.schedule.locate(number);
-            start(
-                self,
-                std::slice::from_mut(game),
-                &[self.plan.deals.get(index)],
-                table,
-                rotation,
-            )?;
+            let deal = self.plan.deals.get(index);
+            start(self, std::slice::from_mut(game), &[deal], table, rotation)?;
         }
         let mover = |game: &GameInPlay<G>| game.play.to_move().map(|seat| game.agents[seat]);
         while let Some(agent) = flight.iter().find_map(mover) {
@@ -279,9 +268,8 @@ impl<'a, G: Game> Worker<'a, G> {
             }
             (Err(fault), _) => {
                 let label = quoted(&self.plan.experiment.agent(agent).label);
-                Err(fault
-                    .into_failure()
-                    .at(format_args!("the agent {label} failed on a batch of positions")))
+                let place = format!("the agent {label} failed on a batch of positions");
+                Err(fault.into_failure().at(place))
             }
         }
     }
@@ -302,9 +290,8 @@ impl<'a, G: Game> Worker<'a, G> {
         let experiment = self.plan.experiment;
         let label = quoted(&experiment.agent(game.agents[seat]).label);
         let deal = game.origin.deal;
-        let fault = fault
-            .into_failure()
-            .at(format_args!("the agent {label} failed on deal {deal}, in seat {seat}"));
+        let place = format!("the agent {label} failed on deal {deal}, in seat {seat}");
+        let fault = fault.into_failure().at(place);
         if experiment.on_fault == OnFault::Stop || !is_fault(&fault) {
             return Err(fault);
         }
@@ -357,13 +344,10 @@ impl<'a, G: Game> Worker<'a, G> {
         let experiment = self.plan.experiment;
         let agent = game.agents[seat];
         let deal = game.origin.deal;
-        let margin = aivat.margin(
-            game.play.world(),
-            (&mut self.entrants[agent].player, seat),
-            (experiment.seed, deal),
-        );
-        let label = quoted(&experiment.agent(agent).label);
+        let known = (&mut self.entrants[agent].player, seat);
+        let margin = aivat.margin(game.play.world(), known, (experiment.seed, deal));
         let margin = margin.map_err(|why| {
+            let label = quoted(&experiment.agent(agent).label);
             why.at(format_args!("the agent {label} failed `aivat` on deal {deal}"))
         })?;
         game.outcome.aivat = Some((margin * PARTS).round() as i32);

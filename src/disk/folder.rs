@@ -109,6 +109,11 @@ impl Folder {
     }
 }
 
+/// A folder that goes away when it is dropped.
+pub(crate) fn scratch_folder() -> Result<tempfile::TempDir> {
+    tempfile::tempdir().map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))
+}
+
 fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
@@ -121,17 +126,11 @@ pub(crate) fn set_aside(folder: &Path, name: &Path, user: &dyn Warn) -> Result<(
     }
     let aside = folder.join(SET_ASIDE);
     let numbered = (2..).map(|number| aside.join(number.to_string()).join(name));
-    let to = [aside.join(name)]
-        .into_iter()
-        .chain(numbered)
-        .find(|path| !exists(path))
-        .unwrap_or_default();
+    let mut places = [aside.join(name)].into_iter().chain(numbered);
+    let to = places.find(|path| !exists(path)).unwrap_or_default();
     let moved = fs::create_dir_all(parent(&to)).and_then(|()| rename(&from, &to));
     moved.map_err(|cause| Error::unwritable(&to, &cause))?;
-    user.warn(&format!(
-        "{} may hold work of yours, so it is kept as {}",
-        from.display(),
-        to.display()
-    ));
+    let from = from.display();
+    user.warn(&format!("{from} may hold work of yours, so it is kept as {}", to.display()));
     Ok(())
 }

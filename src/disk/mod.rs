@@ -6,5 +6,5 @@ mod folder;
 mod lock;
 
 pub(crate) use draft::{Draft, PARTIAL, behind_links, rename};
-pub(crate) use folder::{Folder, Warn, set_aside};
+pub(crate) use folder::{Folder, Warn, scratch_folder, set_aside};
 pub(crate) use lock::Lock;

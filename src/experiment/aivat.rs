@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Experiment, Schedule};
+use super::{Experiment, schedule::groups};
 use crate::{
     agent::{AgentSpec, Registry, Surroundings},
     aivat::{estimator, is_known},
@@ -48,16 +48,10 @@ impl Experiment {
     pub(super) fn check_chances(&self, registry: &Registry, folder: &Path) -> Result<()> {
         let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
         let GivesChances(gives_chances) = registry.part(self.game);
-        let known = self
-            .everyone()
-            .map(|agent| gives_chances(agent, registry, &surroundings))
-            .collect::<Result<Vec<bool>>>()?;
-        let tables = Schedule::new(self).tables;
-        if let Some(table) =
-            tables.iter().find(|table| !table.entrants.iter().any(|&agent| known[agent]))
-        {
-            let labels: Vec<String> =
-                table.entrants.iter().map(|&agent| quoted(&self.agent(agent).label)).collect();
+        let known = self.everyone().map(|agent| gives_chances(agent, registry, &surroundings));
+        let known = known.collect::<Result<Vec<bool>>>()?;
+        if let Some(table) = groups(self).iter().find(|table| !table.iter().any(|&at| known[at])) {
+            let labels: Vec<_> = table.iter().map(|&at| quoted(&self.agent(at).label)).collect();
             refuse!(
                 "`aivat` needs an agent at each table that gives the chances of its moves, and \
                  the table of {} has none; try `--against learned`",

@@ -88,6 +88,8 @@ impl Proposal {
         let aivat = switch("`aivat`", &self.aivat)?;
         let self_play = switch("`self_play`", &self.self_play)?;
         let fresh_deals = switch("`fresh_deals`", &self.fresh_deals)?;
+        let seed = |text: &str| parse_count("`seed`", text, 0..=u64::MAX);
+        let timeout = |text: &str| parse_real("`move_timeout`", text, TIMEOUT_RANGE);
         let mut experiment = Experiment {
             description: self.description.clone(),
             game,
@@ -95,8 +97,7 @@ impl Proposal {
             agents,
             against,
             size: Size::new(unit, asked),
-            seed: read_optional(&self.seed, |text| parse_count("`seed`", text, 0..=u64::MAX))?
-                .unwrap_or(1),
+            seed: read_optional(&self.seed, seed)?.unwrap_or(1),
             mixed: switch("`mixed`", &self.mixed)?,
             self_play,
             aivat,
@@ -105,22 +106,16 @@ impl Proposal {
             fresh_self_play: self_play && !fresh_deals,
             partner,
             sprt: read_optional(&self.sprt, parse_bounds)?,
-            move_timeout: read_optional(&self.move_timeout, |text| {
-                parse_real("`move_timeout`", text, TIMEOUT_RANGE)
-            })?
-            .unwrap_or(DEFAULT_TIMEOUT),
+            move_timeout: read_optional(&self.move_timeout, timeout)?.unwrap_or(DEFAULT_TIMEOUT),
             on_fault: if on_fault == Some(1) { OnFault::Random } else { OnFault::Stop },
         };
         let count = asked.next_multiple_of(experiment.size_step().max(1));
         experiment.size = Size::new(unit, count);
         experiment.check()?;
         let note = (count != asked).then(|| {
-            format!(
-                "playing {} {}s a table, not {}, so that the seats come out even",
-                grouped(count),
-                unit.name(),
-                grouped(asked)
-            )
+            let [count, asked] = [count, asked].map(grouped);
+            let unit = unit.name();
+            format!("playing {count} {unit}s a table, not {asked}, so that the seats come out even")
         });
         Ok((experiment, note))
     }
@@ -138,9 +133,8 @@ impl Proposal {
         let mut everyone = Vec::new();
         let mut add = |list: &[Typed]| -> Result<usize> {
             let mut add_one = |text| {
-                vary::expand(text, &variables)?
-                    .iter()
-                    .try_for_each(|text| add_agents(&mut everyone, text, game, registry))
+                let texts = vary::expand(text, &variables)?;
+                texts.iter().try_for_each(|text| add_agents(&mut everyone, text, game, registry))
             };
             list.iter().try_for_each(|typed| typed.read(&mut add_one))?;
             Ok(everyone.len())
@@ -163,12 +157,8 @@ impl Proposal {
             if variables.iter().any(|other| other.placeholder == variable.placeholder) {
                 return typed.read(|_| refuse!("{name} is varied twice"));
             }
-            if !self
-                .agents
-                .iter()
-                .chain(&self.against)
-                .any(|agent| agent.text.contains(&variable.placeholder))
-            {
+            let mut agents = self.agents.iter().chain(&self.against);
+            if !agents.any(|agent| agent.text.contains(&variable.placeholder)) {
                 return typed.read(|_| refuse!("{name} is varied, but stands in no agent"));
             }
             variables.push(variable);

@@ -45,15 +45,15 @@ pub(super) fn parse(text: &str) -> Result<Proposal> {
     let table = DeTable::parse(text).map_err(|error| {
         let line = error.span().map_or(1, |span| source.line(&span));
         let content = text.lines().nth(line - 1).unwrap_or_default();
-        Error::bad_input(format!("line {line}: {} in {}", error.message(), quoted(content))).hint(
-            if content.contains(['“', '”', '‘', '’']) {
-                "Use straight quotes, not curly ones."
-            } else if content.contains('\u{a0}') {
-                "The line has a no-break space, as copied text often does; type it again."
-            } else {
-                "The file must be TOML, with text in quotes."
-            },
-        )
+        let advice = if content.contains(['“', '”', '‘', '’']) {
+            "Use straight quotes, not curly ones."
+        } else if content.contains('\u{a0}') {
+            "The line has a no-break space, as copied text often does; type it again."
+        } else {
+            "The file must be TOML, with text in quotes."
+        };
+        let problem = format!("line {line}: {} in {}", error.message(), quoted(content));
+        Error::bad_input(problem).hint(advice)
     })?;
     let mut entries: Vec<_> = table.get_ref().iter().collect();
     // The format comes first, since a newer one explains any unknown key.
@@ -126,19 +126,15 @@ impl FileText {
     fn single(&self, key: &str, value: &Spanned<DeValue>) -> Result<Typed> {
         let text = match value.get_ref() {
             DeValue::String(text) => text.to_string(),
-            DeValue::Integer(number) => match i128::from_str_radix(number.as_str(), number.radix())
-            {
-                Ok(number) => number.to_string(),
-                Err(_) => number.to_string(),
-            },
+            DeValue::Integer(number) => i128::from_str_radix(number.as_str(), number.radix())
+                .map_or_else(|_| number.to_string(), |number| number.to_string()),
             DeValue::Float(number) => number.as_str().to_owned(),
             DeValue::Boolean(on) => on.to_string(),
-            other => refuse!(
-                "line {}: {} takes a single value, not this {}",
-                self.line(&value.span()),
-                quoted(key),
-                other.type_str()
-            ),
+            other => {
+                let line = self.line(&value.span());
+                let kind = other.type_str();
+                refuse!("line {line}: {} takes a single value, not this {kind}", quoted(key))
+            }
         };
         Ok(self.typed(&text, &value.span()))
     }
@@ -162,17 +158,15 @@ impl FileText {
             if table == "rules" && KEYS.contains(&name) {
                 refuse!("line {line}: `{name}` is not a rule; move it above [rules]");
             }
-            let values = if table == "rules" {
-                vec![self.single(name, value)?]
-            } else {
-                self.list(name, value)?
+            let values = match table {
+                "rules" => vec![self.single(name, value)?],
+                _ => self.list(name, value)?,
             };
             let values: Vec<String> = values.into_iter().map(|value| value.text).collect();
-            if let Some(value) = values.iter().find(|value| values.len() > 1 && value.contains(','))
-            {
+            let with_comma = values.iter().find(|value| values.len() > 1 && value.contains(','));
+            if let Some(value) = with_comma.map(|value| quoted(value)) {
                 refuse!(
-                    "line {line}: the value {} holds a comma, which would split it in two",
-                    quoted(value)
+                    "line {line}: the value {value} holds a comma, which would split it in two"
                 );
             }
             Ok(self.typed(&format!("{name}={}", values.join(",")), &key.span()))

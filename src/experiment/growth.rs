@@ -23,10 +23,8 @@ fn has_word(words: &str, word: &str) -> bool {
 
 /// An agent's defaults in this build, unless it is another revision, which they may not describe.
 fn defaults_of(agent: &AgentSpec, game: GameKind, registry: &Registry) -> Settings {
-    let about = registry
-        .find(game, &agent.name)
-        .ok()
-        .filter(|about| about.revision == agent.revision || agent.revision.is_none());
+    let about = registry.find(game, &agent.name).ok();
+    let about = about.filter(|about| about.revision == agent.revision || agent.revision.is_none());
     about.map(|about| Settings::defaults(&about.parameters)).unwrap_or_default()
 }
 
@@ -58,20 +56,13 @@ impl Experiment {
         let rules =
             without_later_defaults(&self.rules, &self.game.default_options(), self.game.name());
         let plain = self.with_settings(rules, |agent| {
-            without_later_defaults(
-                &agent.parameters,
-                &defaults_of(agent, self.game, registry),
-                &agent.name,
-            )
+            let defaults = defaults_of(agent, self.game, registry);
+            without_later_defaults(&agent.parameters, &defaults, &agent.name)
         });
         let counts = |(key, value): &(&str, String)| {
             has_word(FIRST_KEYS, key) || !["", "false", "off"].contains(&&**value)
         };
-        plain
-            .outline()
-            .into_iter()
-            .filter(counts)
-            .map(|(key, value)| format!("{key}: {value}\n"))
-            .collect()
+        let counted = plain.outline().into_iter().filter(counts);
+        counted.map(|(key, value)| format!("{key}: {value}\n")).collect()
     }
 }

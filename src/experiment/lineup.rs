@@ -22,10 +22,8 @@ pub(crate) fn add_agents(
         refuse!("an agent is at most {TEXT_LIMIT} characters, and {} is longer", quoted(text));
     }
     // Braces in a command line are the program's own.
-    let is_outside = split_label(text)
-        .1
-        .split_once(':')
-        .is_some_and(|(name, _)| name.trim().eq_ignore_ascii_case("exec"));
+    let named = split_label(text).1.split_once(':');
+    let is_outside = named.is_some_and(|(name, _)| name.trim().eq_ignore_ascii_case("exec"));
     let texts = if is_outside {
         vec![text.to_owned()]
     } else {
@@ -61,15 +59,11 @@ pub(crate) fn check_exec_allowed<'a>(
     agents: impl Iterator<Item = &'a AgentSpec>,
     allowed: bool,
 ) -> Result<()> {
-    let commands: Vec<String> = agents
-        .filter_map(|agent| agent.command.as_deref())
-        .map(|command| printable(command).replace('\n', " "))
-        .collect();
+    let commands = agents.filter_map(|agent| agent.command.as_deref());
+    let commands: Vec<_> = commands.map(|command| printable(command).replace('\n', " ")).collect();
     if !allowed && !commands.is_empty() {
-        refuse!(
-            "it would run:\n    {}\nIf you trust that, add --allow-exec",
-            commands.join("\n    ")
-        );
+        let commands = commands.join("\n    ");
+        refuse!("it would run:\n    {commands}\nIf you trust that, add --allow-exec");
     }
     Ok(())
 }

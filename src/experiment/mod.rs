@@ -153,10 +153,8 @@ impl Experiment {
 
     /// The same with `factor` times the size, or as near as the limit allows.
     pub(crate) fn lengthened(&self, factor: u64) -> Self {
-        Self {
-            size: Size::new(self.size.unit(), (self.size.count() * factor).min(SIZE_LIMIT)),
-            ..self.clone()
-        }
+        let count = (self.size.count() * factor).min(SIZE_LIMIT);
+        Self { size: Size::new(self.size.unit(), count), ..self.clone() }
     }
 
     /// Checks that the parts fit together.
@@ -191,7 +189,7 @@ impl Experiment {
                 "`partner` cannot be `cheat`, since its side's results would pass for honest ones"
             );
         }
-        let tables = Schedule::table_count(self);
+        let tables = schedule::groups(self).len();
         if tables > TABLE_LIMIT {
             refuse!(
                 "these agents make {tables} tables, and the limit is {TABLE_LIMIT}; `against` \
@@ -201,10 +199,8 @@ impl Experiment {
         let count = self.size.count();
         let step = self.size_step();
         if count == 0 || count >= SIZE_LIMIT + step || !count.is_multiple_of(step) {
-            refuse!(
-                "the size must be a multiple of {step} up to {}, not {count}",
-                grouped(SIZE_LIMIT)
-            );
+            let limit = grouped(SIZE_LIMIT);
+            refuse!("the size must be a multiple of {step} up to {limit}, not {count}");
         }
         if !TIMEOUT_RANGE.contains(&self.move_timeout) {
             refuse!("`move_timeout` cannot be {}", self.move_timeout);
@@ -291,17 +287,17 @@ impl Experiment {
         let revised = self.revision_changes(stored).into_iter().next();
         let dealt_otherwise = (self.repeats_self_play() != stored.repeats_self_play())
             .then(|| "one repeats its deals, as self-play did in an earlier release".to_owned());
-        revised
-            .or(differing.map(|((key, here), (_, there))| {
-                format!("`{key}` is {there} there and {here} here")
-            }))
-            .or(dealt_otherwise)
+        let in_words =
+            |((key, here), (_, there))| format!("`{key}` is {there} there and {here} here");
+        revised.or(differing.map(in_words)).or(dealt_otherwise)
     }
 
     fn outline(&self) -> Vec<(&'static str, String)> {
         let agents = |list: &[AgentSpec]| {
             format!("[{}]", list.iter().map(AgentSpec::in_full).collect::<Vec<_>>().join(" "))
         };
+        // Where a fault stops the run, the timeout changes no result, and may be raised to go on.
+        let timeout = (self.on_fault != OnFault::Stop).then(|| self.move_timeout.to_string());
         vec![
             ("game", self.game.name().to_owned()),
             ("rules", self.rules.to_string()),
@@ -316,16 +312,7 @@ impl Experiment {
             ("self_play", self.self_play.to_string()),
             ("sprt", self.sprt.map_or("off".to_owned(), |[elo0, elo1]| format!("{elo0},{elo1}"))),
             ("on_fault", format!("{:?}", self.on_fault).to_lowercase()),
-            // Where a fault stops the run, the timeout changes no result, and may be raised to go
-            // on.
-            (
-                "move_timeout",
-                if self.on_fault == OnFault::Stop {
-                    String::new()
-                } else {
-                    self.move_timeout.to_string()
-                },
-            ),
+            ("move_timeout", timeout.unwrap_or_default()),
         ]
     }
 
@@ -346,18 +333,14 @@ impl Experiment {
         words.extend([format!("--{}s", self.size.unit().name()), self.size.count().to_string()]);
         words.extend(["--seed".to_owned(), self.seed.to_string()]);
         words.extend(self.changed_rules().flat_map(|rule| ["--rule".to_owned(), rule]));
-        words.extend(
-            self.partner.iter().flat_map(|partner| ["--partner".to_owned(), as_typed(partner)]),
-        );
+        words.extend(self.partner.iter().flat_map(|it| ["--partner".to_owned(), as_typed(it)]));
         words.extend(self.fresh_deals.then(|| "--fresh-deals".to_owned()));
         words.extend(self.aivat.then(|| "--aivat".to_owned()));
         words.extend(self.mixed.then(|| "--mixed".to_owned()));
         words.extend(self.self_play.then(|| "--self-play".to_owned()));
         words.extend(self.sprt.map(|[elo0, elo1]| format!("--sprt={elo0},{elo1}")));
-        words.extend(
-            (self.move_timeout != DEFAULT_TIMEOUT)
-                .then(|| format!("--move-timeout={}", self.move_timeout)),
-        );
+        let timeout = self.move_timeout;
+        words.extend((timeout != DEFAULT_TIMEOUT).then(|| format!("--move-timeout={timeout}")));
         words.extend((self.on_fault == OnFault::Random).then(|| "--on-fault=random".to_owned()));
         crate::text::shell_line(words)
     }

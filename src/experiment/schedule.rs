@@ -59,17 +59,15 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub(crate) fn new(experiment: &Experiment) -> Self {
         let seats = experiment.game.sides();
-        let unit = experiment.size.unit();
-        let measures = experiment.game.measures(unit);
+        let measures = experiment.game.measures(experiment.size.unit());
+        let candidates = experiment.agents.len();
         let mut first_entrant = 0;
         let table = |entrants: Vec<usize>| {
+            let one_against_rest = std::array::from_fn(|seat| u8::from(seat > 0));
             let (reported, lineups) = match entrants.len() {
                 1 => (1, vec![[0; MAX_SEATS]]),
                 agents if experiment.mixed => (agents, mixed_lineups(agents, seats)),
-                _ => (
-                    if seats == 2 { 2 } else { 1 },
-                    vec![std::array::from_fn(|seat| u8::from(seat > 0))],
-                ),
+                _ => (if seats == 2 { 2 } else { 1 }, vec![one_against_rest]),
             };
             first_entrant += entrants.len();
             Seating { first_entrant: first_entrant - entrants.len(), entrants, reported, lineups }
@@ -80,10 +78,7 @@ impl Schedule {
             deals: experiment.size.count() / seats as u64,
             fresh_deals: experiment.has_fresh_deals(),
             aivat: experiment.aivat,
-            partner: experiment
-                .partner
-                .as_ref()
-                .map(|_| (experiment.agents.len(), experiment.entrants())),
+            partner: experiment.partner.as_ref().map(|_| (candidates, experiment.entrants())),
             counters: Measure::counters(&measures),
             measures,
         }
@@ -127,8 +122,9 @@ impl Schedule {
         if self.fresh_deals { deal * self.seats as u64 + rotation as u64 } else { deal }
     }
 
-    pub(crate) fn table_count(experiment: &Experiment) -> usize {
-        groups(experiment).len()
+    /// The measures that are details.
+    pub(crate) fn details(&self) -> impl Iterator<Item = &Measure> {
+        self.measures.iter().filter(|measure| measure.detail.is_some())
     }
 
     pub(crate) fn games_per_deal(&self) -> u64 {
@@ -156,7 +152,7 @@ impl Schedule {
 }
 
 /// The agents at each table. Of two, the first plays alone against the second in all other seats.
-fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
+pub(super) fn groups(experiment: &Experiment) -> Vec<Vec<usize>> {
     let agents = experiment.agents.len();
     let everyone = experiment.entrants();
     if experiment.mixed {
@@ -183,12 +179,10 @@ fn mixed_lineups(agents: usize, seats: usize) -> Vec<Lineup> {
         follows
     };
     let unevenness = |follows: [[u32; MAX_SEATS]; MAX_SEATS]| {
-        let counts = || {
-            (0..agents)
-                .flat_map(|a| (0..agents).filter(move |&b| b != a).map(move |b| follows[a][b]))
-        };
-        counts().count() as u32 * counts().map(|count| count * count).sum::<u32>()
-            - counts().sum::<u32>().pow(2)
+        let others = |a| (0..agents).filter(move |&b| b != a);
+        let counts = || (0..agents).flat_map(|a| others(a).map(move |b| follows[a][b]));
+        let squares: u32 = counts().map(|count| count * count).sum();
+        counts().count() as u32 * squares - counts().sum::<u32>().pow(2)
     };
     // Lineups that step through the agents evenly fit together best, so they win ties.
     let strides = |lineup: &Lineup| {
@@ -226,10 +220,8 @@ fn orders(seated: &[u8], waiting: &[u8]) -> Vec<Lineup> {
     let distinct =
         (0..waiting.len()).filter(|&next| next == 0 || waiting[next] != waiting[next - 1]);
     let with = |next: usize| {
-        orders(
-            &[seated, &[waiting[next]]].concat(),
-            &[&waiting[..next], &waiting[next + 1..]].concat(),
-        )
+        let rest = [&waiting[..next], &waiting[next + 1..]].concat();
+        orders(&[seated, &[waiting[next]]].concat(), &rest)
     };
     distinct.flat_map(with).collect()
 }

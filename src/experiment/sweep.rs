@@ -14,16 +14,13 @@ pub(super) fn expand(text: &str, room: usize) -> Result<Vec<String>> {
         match first_group(&next)? {
             None => done.push(next),
             Some((before, options, after)) => {
-                waiting.extend(
-                    options.iter().rev().map(|option| format!("{before}{}{after}", option.trim())),
-                );
+                let with = |option: &String| format!("{before}{}{after}", option.trim());
+                waiting.extend(options.iter().rev().map(with));
             }
         }
         if done.len() + waiting.len() > room {
-            refuse!(
-                "with {}, the run has more than the limit of {AGENT_LIMIT} agents",
-                quoted(text)
-            );
+            let text = quoted(text);
+            refuse!("with {text}, the run has more than the limit of {AGENT_LIMIT} agents");
         }
     }
     Ok(done)
@@ -68,9 +65,6 @@ fn range(text: &str) -> Option<Vec<String>> {
         _ => return None,
     };
     let steps = 0..=(first.abs_diff(last) / step).min(AGENT_LIMIT as u64);
-    Some(
-        steps
-            .map(|n| if first <= last { first + n * step } else { first - n * step }.to_string())
-            .collect(),
-    )
+    let number = |n| if first <= last { first + n * step } else { first - n * step };
+    Some(steps.map(|n: u64| number(n).to_string()).collect())
 }

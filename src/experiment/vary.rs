@@ -62,10 +62,8 @@ pub(super) fn expand(agent: &str, variables: &[Variable]) -> Result<Vec<String>>
         if agents.iter().any(|agent| agent.contains(&variable.placeholder))
             && agents.len() * variable.values.len() > AGENT_LIMIT
         {
-            refuse!(
-                "with `vary`, {} makes more than the limit of {AGENT_LIMIT} agents",
-                quoted(agent)
-            );
+            let agent = quoted(agent);
+            refuse!("with `vary`, {agent} makes more than the limit of {AGENT_LIMIT} agents");
         }
         agents = agents.iter().flat_map(|agent| variable.fill(agent)).collect();
     }

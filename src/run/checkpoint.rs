@@ -50,13 +50,8 @@ impl Checkpoint {
     /// Before the first game.
     pub(super) fn new(job: &Job) -> Self {
         let progress = Progress::new(&job.experiment, &Schedule::new(&job.experiment));
-        Self {
-            job: job.clone(),
-            progress,
-            records: Digests::new(),
-            stops: Vec::new(),
-            complete: false,
-        }
+        let job = job.clone();
+        Self { job, progress, records: Digests::new(), stops: Vec::new(), complete: false }
     }
 
     pub(super) fn save(&self, folder: &Folder) -> Result<()> {
@@ -67,9 +62,8 @@ impl Checkpoint {
         read_stored(path, |text| {
             let mut checkpoint: Self = GameKind::among(registry.games(), || unseal(text))?;
             checkpoint.job.upgrade();
-            let experiment = &checkpoint.job.experiment;
             checkpoint.job.check()?;
-            if !checkpoint.progress.fits(experiment, &Schedule::new(experiment)) {
+            if !checkpoint.progress.fits(&checkpoint.job.experiment) {
                 refuse!("its tallies do not fit its experiment");
             }
             Ok(checkpoint)

@@ -36,13 +36,13 @@ pub(crate) fn holds_unfinished_run(folder: &Path) -> bool {
 }
 
 fn record_in(folder: &Path) -> Result<Option<&'static str>> {
-    match [MANIFEST, CHECKPOINT]
-        .into_iter()
-        .find(|name| folder.join(name).symlink_metadata().is_ok())
-    {
-        Some(name) if !is_ours(&folder.join(name))? => Err(not_ours(&folder.join(name))),
-        name => Ok(name),
-    }
+    let is_there = |name: &&str| folder.join(name).symlink_metadata().is_ok();
+    let Some(name) = [MANIFEST, CHECKPOINT].into_iter().find(is_there) else { return Ok(None) };
+    check_ours(&folder.join(name)).and(Ok(Some(name)))
+}
+
+fn check_ours(path: &Path) -> Result<()> {
+    if is_ours(path)? { Ok(()) } else { Err(not_ours(path)) }
 }
 
 fn not_ours(path: &Path) -> Error {
@@ -82,14 +82,10 @@ impl Found {
             Self::Damaged(..) => job.growing_names(),
             Self::Finished(manifest) => {
                 let stored = &manifest.job;
-                let mut names: Vec<String> =
-                    manifest.listed().map(|(name, _)| name.clone()).collect();
+                let mut names = Vec::from_iter(manifest.listed().map(|(name, _)| name.clone()));
                 if stored.shard.is_none() {
-                    names.extend(
-                        report_file_names(&stored.experiment)
-                            .into_iter()
-                            .chain([TIMING.to_owned()]),
-                    );
+                    names.extend(report_file_names(&stored.experiment));
+                    names.push(TIMING.to_owned());
                 }
                 let names = names.into_iter().flat_map(|name| [format!("{name}{PARTIAL}"), name]);
                 names.chain(stored.growing_names()).collect()
@@ -99,8 +95,8 @@ impl Found {
 
     /// Makes sure that `job` would overwrite no file but this run's.
     pub(super) fn check_room(&self, folder: &Folder, job: &Job) -> Result<()> {
-        if folder.has(CHECKPOINT) && !is_ours(&folder.path().join(CHECKPOINT))? {
-            return Err(not_ours(&folder.path().join(CHECKPOINT)));
+        if folder.has(CHECKPOINT) {
+            check_ours(&folder.path().join(CHECKPOINT))?;
         }
         let ours = self.files(job);
         match job.file_names().into_iter().find(|name| !ours.contains(name) && folder.has(name)) {
@@ -114,9 +110,7 @@ impl Found {
     pub(super) fn clear(&self, folder: &Folder, job: &Job, context: &Context) -> Result<()> {
         for name in self.files(job).iter().map(String::as_str).chain([MANIFEST]) {
             let is_as_written = match self {
-                Self::Finished(manifest) => {
-                    manifest.vouches_for(folder.path(), name, context.halt)?
-                }
+                Self::Finished(run) => run.vouches_for(folder.path(), name, context.halt)?,
                 Self::Damaged(MANIFEST, _) => name.ends_with(PARTIAL),
                 _ => true,
             };
@@ -150,10 +144,8 @@ pub(crate) fn keep_aside(
         folder.write(&format!("{place}/{MANIFEST}"), &manifest.to_bytes())?;
         folder.remove(MANIFEST)?;
     }
-    context.warn(&format!(
-        "{why}, so the old run is not reused; it is kept in {}",
-        folder.path().join(place).display()
-    ));
+    let kept = folder.path().join(place);
+    context.warn(&format!("{why}, so the old run is not reused; it is kept in {}", kept.display()));
     Ok(())
 }
 

@@ -73,29 +73,22 @@ fn compare_sheets(sheet: &str, stored: &Path, fresh: &Path) -> Result<Vec<Change
     let (Some((names, stored)), Some((fresh_names, fresh))) = (open(stored), open(fresh)) else {
         refuse!("its header, which cannot be read")
     };
-    let find = |name| {
-        fresh_names.iter().position(|fresh| fresh == name).ok_or_else(|| {
-            Error::failed(format!("its header: no run has the column {}", quoted(name)))
-        })
+    let find = |name| match fresh_names.iter().position(|fresh| fresh == name) {
+        Some(place) => Ok(place),
+        None => Err(Error::failed(format!("its header: no run has the column {}", quoted(name)))),
     };
     let places: Vec<usize> = names.iter().map(find).collect::<Result<_>>()?;
     let mut changes: Vec<Change> = Vec::new();
     compare_rows(stored, fresh, 2, |row, stored, fresh| {
-        for (column, &place) in
-            places.iter().enumerate().filter(|&(column, &place)| stored[column] != fresh[place])
-        {
-            let name = &names[column];
-            let there = quoted(&stored[column]);
-            let here = quoted(&fresh[place]);
+        let cells = names.iter().zip(stored).zip(places.iter().map(|&place| &fresh[place]));
+        for ((name, there), here) in cells.filter(|((_, there), here)| there != here) {
+            let [column, there, here] = [name, there, here].map(quoted);
+            let difference = format!("{column} is {there} there and {here} here");
             if !is_derived_sheet(sheet) && !is_derived_column(name) {
-                return Some(format!("{} is {there} there and {here} here", quoted(name)));
+                return Some(difference);
             }
             if changes.iter().all(|change| change.column != name) {
-                let example = format!(
-                    "row {row} (line {}): {} is {there} there and {here} here",
-                    row + 1,
-                    quoted(name)
-                );
+                let example = format!("row {row} (line {}): {difference}", row + 1);
                 changes.push(Change { column: name.to_owned(), example });
             }
         }
@@ -117,13 +110,10 @@ fn compare_lines(stored: &Path, fresh: &Path) -> Result<()> {
             _ => stored == fresh,
         }
     }
+    let parse = |line: String| serde_json::from_str(line.trim_start_matches('\u{feff}')).ok();
     let open = |path: &Path| {
-        let lines =
-            BufReader::new(File::open(path).map_err(|cause| Error::unreadable(path, &cause))?)
-                .lines();
-        Ok::<_, Error>(lines.map(|line| {
-            serde_json::from_str::<Value>(line.ok()?.trim_start_matches('\u{feff}')).ok()
-        }))
+        let file = File::open(path).map_err(|cause| Error::unreadable(path, &cause))?;
+        Ok::<_, Error>(BufReader::new(file).lines().map(|line| parse(line.ok()?)))
     };
     compare_rows(open(stored)?, open(fresh)?, 1, |_, stored, fresh| {
         (!is_within(stored, fresh)).then(|| "it is another game".to_owned())

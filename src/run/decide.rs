@@ -62,36 +62,33 @@ pub(super) fn decide(
         |stored: &Job| destination.existing == Existing::Extend && job.is_larger_than(stored);
     // Once the sizes are alike, any other difference is the one to report.
     let check_start = |stored: &Job| check_same(&job.cut_to(stored), stored, here, context);
+    let extend = |there: &Path, smaller: Box<Manifest>| {
+        check_unchanged(&smaller.job, there)?;
+        let job = job.continuing(&smaller.job);
+        Ok((NextStep::Extend(there.to_owned(), smaller), job))
+    };
     Ok(match found {
         _ if destination.existing == Existing::Replace => (NextStep::Start, job.clone()),
         Found::Damaged(_, damage) => return Err(damage.clone().hint(ADVICE)),
         Found::Nothing if destination.existing == Existing::Extend => {
-            match destination.is_named_by_size.then(|| largest_beside(here, job, context)).flatten()
-            {
-                Some((there, smaller)) => {
-                    check_unchanged(&smaller.job, &there)?;
-                    let job = job.continuing(&smaller.job);
-                    (NextStep::Extend(there, Box::new(smaller)), job)
-                }
-                None => {
-                    let place = here.display();
-                    context.warn(&format!(
-                        "there is no smaller run to extend in {place}, so this one starts afresh"
-                    ));
-                    (NextStep::Start, job.clone())
-                }
+            let beside = destination.is_named_by_size.then(|| largest_beside(here, job, context));
+            if let Some((there, smaller)) = beside.flatten() {
+                return extend(&there, Box::new(smaller));
             }
+            context.warn(&format!(
+                "there is no smaller run to extend in {}, so this one starts afresh",
+                here.display()
+            ));
+            (NextStep::Start, job.clone())
         }
         Found::Nothing => (NextStep::Start, dealt_as_other_shards(job, here, context)),
         // A run with no game has nothing to lose, and a fault's remedy is often another command.
         Found::Unfinished(run) if run.progress.games == 0 => {
             if run.stops.is_empty() {
-                check_same(job, &run.job, here, context).or_else(|other| {
-                    match extends(&run.job) {
-                        true => check_start(&run.job),
-                        false => Err(other),
-                    }
-                })?;
+                match check_same(job, &run.job, here, context) {
+                    Err(_) if extends(&run.job) => check_start(&run.job)?,
+                    checked => checked?,
+                }
             }
             (NextStep::Start, dealt_as_other_shards(job, here, context))
         }
@@ -105,16 +102,13 @@ pub(super) fn decide(
         }
         Found::Finished(run) if extends(&run.job) => {
             check_start(&run.job)?;
-            check_unchanged(&run.job, here)?;
-            (NextStep::Extend(here.to_owned(), run.clone()), job.continuing(&run.job))
+            return extend(here, run.clone());
         }
         Found::Finished(run) => {
             // It does no harm if a finished run has more records than were asked for.
-            let with_theirs = Job {
-                per_game: job.per_game || run.job.per_game,
-                log: job.log || run.job.log,
-                ..job.clone()
-            };
+            let mut with_theirs = job.clone();
+            with_theirs.per_game |= run.job.per_game;
+            with_theirs.log |= run.job.log;
             check_same(&with_theirs, &run.job, here, context)?;
             let stale = run.job.work(here).why_stale(&job.agents(), &destination.assurance);
             match stale.map_err(|refusal| refusal.hint(ADVICE))? {
@@ -153,9 +147,8 @@ fn largest_beside(here: &Path, job: &Job, context: &Context) -> Option<(PathBuf,
     let prefix = job.name_prefix();
     let entries = fs::read_dir(here.parent()?).ok()?.flatten();
     let alike = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-    let runs = alike.filter_map(|entry| {
-        Some((entry.path(), Manifest::read(&entry.path(), context.registry).ok()?))
-    });
+    let read = |there: PathBuf| Manifest::read(&there, context.registry).map(|run| (there, run));
+    let runs = alike.flat_map(|entry| read(entry.path()));
     let smaller = runs.filter(|(there, Manifest { job: stored, .. })| {
         job.is_larger_than(stored)
             && difference((&job.cut_to(stored), here), (stored, there), context).is_none()
@@ -166,16 +159,13 @@ fn largest_beside(here: &Path, job: &Job, context: &Context) -> Option<(PathBuf,
 
 /// A new shard has to deal as those beside it do, which an earlier release may have begun.
 fn dealt_as_other_shards(job: &Job, here: &Path, context: &Context) -> Job {
+    let registry = context.registry;
     let other_shard = || {
-        let shards = shards_in(
-            here.parent().filter(|_| job.shard.is_some() && job.experiment.fresh_self_play)?,
-        );
-        let stored = shards
-            .ok()?
-            .iter()
-            .find_map(|shard| Found::in_folder(shard, context.registry).ok()?.job().cloned())?;
-        Some(job.dealt_as(&stored))
-            .filter(|job| job.difference(&stored, context.registry).is_none())
+        let whole =
+            here.parent().filter(|_| job.shard.is_some() && job.experiment.fresh_self_play)?;
+        let job_in = |shard: &PathBuf| Found::in_folder(shard, registry).ok()?.job().cloned();
+        let stored = shards_in(whole).ok()?.iter().find_map(job_in)?;
+        Some(job.dealt_as(&stored)).filter(|job| job.difference(&stored, registry).is_none())
     };
     other_shard().unwrap_or_else(|| job.clone())
 }

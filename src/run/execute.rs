@@ -90,10 +90,8 @@ pub(crate) fn execute(
 
 fn must_play_again(folder: &Folder, why: &str) -> String {
     let advice = "If the agent is as it was, add --unchanged. Otherwise choose another folder.";
-    format!(
-        "The finished run in {} would be played again, as {why}.\n{advice}",
-        folder.path().display()
-    )
+    let place = folder.path().display();
+    format!("The finished run in {place} would be played again, as {why}.\n{advice}")
 }
 
 /// Fails if [`execute`] would refuse, or would play a finished run again. It changes nothing.
@@ -130,19 +128,14 @@ fn resume(
 ) -> Result<(Checkpoint, Records)> {
     let records = Records::open(folder, &job, &stored.records, context.halt)?;
     let unit = job.experiment.size.unit().name();
-    context.note(&format!(
-        "going on from the checkpoint, after {} {unit}s",
-        grouped(stored.progress.games)
-    ));
+    let played = grouped(stored.progress.games);
+    context.note(&format!("going on from the checkpoint, after {played} {unit}s"));
     if !job.log || !Respelling::new(&stored.job, &job).is_needed() {
         return Ok((Checkpoint { job, ..stored }, records));
     }
-    let source = StoredRecords {
-        folder: folder.path(),
-        job: &stored.job,
-        digests: &records.digests(),
-        is_finished: false,
-    };
+    let digests = &records.digests();
+    let source =
+        StoredRecords { folder: folder.path(), job: &stored.job, digests, is_finished: false };
     let mut records =
         Records::stage(folder, &job, |records| records.append_stored(&source, &job, context.halt))?;
     let checkpoint = Checkpoint { job, records: records.sync()?, ..stored };
@@ -175,24 +168,19 @@ fn play_out(
             let began = Instant::now();
             checkpoint.progress = progress.clone();
             checkpoint.save(folder)?;
-            due = Instant::now()
-                + (began.elapsed() * CHECKPOINT_SHARE)
-                    .clamp(CHECKPOINT_INTERVAL, 10 * CHECKPOINT_INTERVAL);
+            let gap = began.elapsed() * CHECKPOINT_SHARE;
+            due = Instant::now() + gap.clamp(CHECKPOINT_INTERVAL, 10 * CHECKPOINT_INTERVAL);
         }
         disk_failed = false;
         Ok(())
     });
     if stderr_paths.iter().flatten().any(|path| path.exists()) {
-        context.note(&format!(
-            "what the bots wrote to standard error is in {}",
-            folder.path().join(STDERR).display()
-        ));
+        let place = folder.path().join(STDERR);
+        context.note(&format!("what the bots wrote to standard error is in {}", place.display()));
     }
-    let resumable = |error: Error| {
-        error.hint(
-            "The last checkpoint is intact: once there is room, the same command goes on from it.",
-        )
-    };
+    let advice =
+        "The last checkpoint is intact: once there is room, the same command goes on from it.";
+    let resumable = |error: Error| error.hint(advice);
     let fault = match played {
         // The records may be behind the tallies, so the last checkpoint must stand.
         Err(error) if disk_failed => return Err(resumable(error)),

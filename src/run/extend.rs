@@ -10,7 +10,7 @@ use super::{
     job::Job,
     manifest::Manifest,
     play::{plan, replay},
-    records::{Records, StoredRecords},
+    records::Records,
 };
 use crate::{
     disk::Folder,
@@ -30,30 +30,18 @@ pub(super) fn take_over(
     let mut checkpoint = Checkpoint { stops: smaller.stops.clone(), ..Checkpoint::new(job) };
     let mut kept = read_tally(there, smaller);
     for name in job.record_names() {
-        let is_intact =
-            smaller.files.get(name).map(|digest| digest.matches(&there.join(name), context.halt));
-        if is_intact.transpose()? != Some(true) {
+        if !smaller.has_intact(there, name, context.halt)? {
             kept = None;
         }
     }
     let size = smaller.job.experiment.size;
-    let run = format!(
-        "the run of {} {}s in {}",
-        grouped(size.count()),
-        size.unit().name(),
-        there.display()
-    );
+    let unit = size.unit().name();
+    let run = format!("the run of {} {unit}s in {}", grouped(size.count()), there.display());
     let records = Records::stage(folder, job, |records| {
         if let Some(progress) = kept {
             context.note(&format!("extending {run}"));
             checkpoint.progress = progress;
-            let source = StoredRecords {
-                folder: there,
-                job: &smaller.job,
-                digests: &smaller.files,
-                is_finished: true,
-            };
-            return records.append_stored(&source, job, context.halt);
+            return records.append_stored(&smaller.records(there), job, context.halt);
         }
         context.note(&format!(
             "extending {run}, which lacks its tally or records, and so is played again first"
@@ -61,16 +49,13 @@ pub(super) fn take_over(
         let start = job.cut_to(&smaller.job);
         checkpoint.progress =
             replay(&plan(&start, exec_folder, context), context, &mut |text| records.append(text))?;
-        match smaller.has_totals_of(&checkpoint.progress) {
-            true => Ok(()),
-            false => Err(Error::failed(format!(
-                "{run} has other results when played again, so it cannot be extended"
-            ))
-            .hint(
-                "It is left as it was. Choose another folder with --out, to play the larger \
-                 run afresh.",
-            )),
+        if smaller.has_totals_of(&checkpoint.progress) {
+            return Ok(());
         }
+        Err(Error::failed(format!(
+            "{run} has other results when played again, so it cannot be extended\nIt is left as \
+             it was. Choose another folder with --out, to play the larger run afresh."
+        )))
     })?;
     checkpoint.records = records.sync()?;
     Ok((checkpoint, records))

@@ -15,7 +15,6 @@ use crate::{
     arena::{Progress, Timing},
     disk::Folder,
     error::{Error, Result, refuse},
-    experiment::Schedule,
     output::{REPORT, TIMING, report_files, sheet_names},
     results::Results,
     text::read_text,
@@ -70,9 +69,7 @@ pub(super) fn read_tally(folder: &Path, manifest: &Manifest) -> Option<Progress>
     let read = |text: &str| Ok((Digest::of(text.as_bytes()), unseal::<Progress>(text)?));
     let (digest, mut progress) = read_stored(&folder.join(TALLY), read).ok()?;
     progress.timing = manifest.timing.clone()?;
-    let experiment = &manifest.job.experiment;
-    (digest == *recorded && progress.fits(experiment, &Schedule::new(experiment)))
-        .then_some(progress)
+    (digest == *recorded && progress.fits(&manifest.job.experiment)).then_some(progress)
 }
 
 fn changed(path: &Path) -> Error {
@@ -111,11 +108,8 @@ pub(super) fn reopen(
     let results = job.shard.is_none().then(|| load_results(folder.path(), manifest, context));
     let results = results.transpose().map_err(advise)?;
     for name in job.record_names().into_iter().chain(job.shard.map(|_| TALLY)) {
-        let path = folder.path().join(name);
-        if manifest.files.get(name).map(|digest| digest.matches(&path, context.halt)).transpose()?
-            != Some(true)
-        {
-            return Err(advise(changed(&path)));
+        if !manifest.has_intact(folder.path(), name, context.halt)? {
+            return Err(advise(changed(&folder.path().join(name))));
         }
     }
     // A crash may have left the checkpoint. In a folder that can only be read, it does no harm.
@@ -139,10 +133,8 @@ pub(super) fn reopen(
 pub(crate) fn rewrite_report(path: &Path, context: &Context) -> Result<PathBuf> {
     let manifest = Manifest::read(path, context.registry)?;
     if manifest.job.shard.is_some() {
-        refuse!(
-            "{} is one shard; `cardlab merge` joins the shards and writes their report",
-            path.display()
-        );
+        let place = path.display();
+        refuse!("{place} is one shard; `cardlab merge` joins the shards and writes their report");
     }
     let folder = Folder::lock(path, context)?;
     for (name, text) in report_files(&load_results(path, &manifest, context)?) {

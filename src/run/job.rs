@@ -131,9 +131,8 @@ impl Job {
         }
         // A file that has appeared since the run began is one that the agent writes.
         for (agent, stored) in job.experiment.everyone_mut().zip(stored.agents()) {
-            agent
-                .files
-                .retain(|name, _| stored.files.is_empty() || stored.files.contains_key(name));
+            let known = &stored.files;
+            agent.files.retain(|name, _| known.is_empty() || known.contains_key(name));
         }
         job
     }
@@ -146,17 +145,12 @@ impl Job {
             let shared =
                 run.components().zip(exec.components()).take_while(|(a, b)| a == b).count();
             let up = run.components().skip(shared).map(|_| Component::ParentDir);
-            let way: PathBuf = [Component::CurDir]
-                .into_iter()
-                .chain(up)
-                .chain(exec.components().skip(shared))
-                .collect();
+            let down = exec.components().skip(shared);
+            let way: PathBuf = [Component::CurDir].into_iter().chain(up).chain(down).collect();
             way.to_str().map(PathBuf::from)
         };
-        Self {
-            exec_folder: if self.experiment.depends_on_folder() { way() } else { None },
-            ..self.clone()
-        }
+        let exec_folder = if self.experiment.depends_on_folder() { way() } else { None };
+        Self { exec_folder, ..self.clone() }
     }
 
     /// Where to run its programs: the recorded place, or else the current folder.
@@ -223,10 +217,9 @@ impl Job {
 
     /// This job at the size of `stored`.
     pub(super) fn cut_to(&self, stored: &Self) -> Self {
-        Self {
-            experiment: Experiment { size: stored.experiment.size, ..self.experiment.clone() },
-            ..self.clone()
-        }
+        let mut job = self.clone();
+        job.experiment.size = stored.experiment.size;
+        job
     }
 
     /// The flags that ask for its records.
@@ -249,12 +242,8 @@ impl Job {
     pub(super) fn stderr_names(&self) -> impl Iterator<Item = Option<String>> {
         self.experiment.everyone().enumerate().map(|(number, agent)| {
             let is_safe = |letter: char| letter.is_alphanumeric() || "-._".contains(letter);
-            let label: String = agent
-                .label
-                .chars()
-                .take(40)
-                .map(|letter| if is_safe(letter) { letter } else { '_' })
-                .collect();
+            let safe = |letter| if is_safe(letter) { letter } else { '_' };
+            let label: String = agent.label.chars().take(40).map(safe).collect();
             agent.command.as_ref().map(|_| format!("{STDERR}/{number}-{label}.txt"))
         })
     }

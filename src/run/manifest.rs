@@ -12,6 +12,7 @@ use super::{
     checkpoint::{CHECKPOINT, Checkpoint, Stop},
     digest::{Digest, Digests, sha256},
     job::{Job, STDERR},
+    records::StoredRecords,
     stored::{FORMAT, PROGRAM, is_ours, read_stored},
 };
 use crate::{
@@ -51,18 +52,15 @@ pub(super) struct Manifest {
 }
 
 fn block_hash(row: &[Totals]) -> String {
-    let numbers = row
-        .iter()
-        .flat_map(|block| [block.played as i64, block.half_wins, block.points, block.lead]);
+    let numbers =
+        row.iter().flat_map(|sum| [sum.played as i64, sum.half_wins, sum.points, sum.lead]);
     sha256(&numbers.flat_map(i64::to_le_bytes).collect::<Vec<u8>>())[..16].to_owned()
 }
 
 /// The hash of each block that has been played.
 pub(super) fn block_hashes(progress: &Progress) -> BTreeMap<String, String> {
     let played = progress.tally.blocks.iter().enumerate().filter(|(_, row)| !row.is_empty());
-    let mut hashes = BTreeMap::new();
-    hashes.extend(played.map(|(number, row)| (format!("{number:03}"), block_hash(row))));
-    hashes
+    played.map(|(number, row)| (format!("{number:03}"), block_hash(row))).collect()
 }
 
 /// The folders in `folder` that are named as shards are.
@@ -97,9 +95,8 @@ impl Manifest {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        (serde_json::to_string_pretty(self).expect("a manifest has only text keys and paths")
-            + "\n")
-            .into_bytes()
+        let text = serde_json::to_string_pretty(self);
+        (text.expect("a manifest has only text keys and paths") + "\n").into_bytes()
     }
 
     pub(super) fn read(folder: &Path, registry: &Registry) -> Result<Self> {
@@ -118,12 +115,10 @@ impl Manifest {
             manifest.job.upgrade();
             manifest.job.check()?;
             // A name is joined to the folder, so it must not lead out of it.
-            let leads_out = |name: &str| {
-                !Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-            };
-            if let Some((name, _)) =
-                manifest.listed().find(|(name, _)| name.is_empty() || leads_out(name))
-            {
+            let is_plain = |part: Component| matches!(part, Component::Normal(_));
+            let leads_out =
+                |name: &str| name.is_empty() || !Path::new(name).components().all(is_plain);
+            if let Some((name, _)) = manifest.listed().find(|(name, _)| leads_out(name)) {
                 refuse!("{} is no file of a run", quoted(name));
             }
             Ok(manifest)
@@ -133,6 +128,15 @@ impl Manifest {
     /// Every file whose hash is recorded.
     pub(super) fn listed(&self) -> impl Iterator<Item = (&String, &Digest)> {
         self.files.iter().chain(&self.other_files)
+    }
+
+    /// Whether a file that playing again must give again is listed, and is in `folder` as it was.
+    pub(super) fn has_intact(&self, folder: &Path, name: &str, halt: &Halt) -> Result<bool> {
+        self.files.get(name).map_or(Ok(false), |digest| digest.matches(&folder.join(name), halt))
+    }
+
+    pub(super) fn records<'a>(&'a self, folder: &'a Path) -> StoredRecords<'a> {
+        StoredRecords { folder, job: &self.job, digests: &self.files, is_finished: true }
     }
 
     /// Whether a file that has one of this run's names is as the run wrote it, as far as can be

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Assurance, Context, Ending, Run,
+    Assurance, Context, EarlierWork, Ending, Run,
     checkpoint::{CHECKPOINT, Checkpoint},
     claim::{Found, keep_aside},
     decide::{ADVICE, check_same},
@@ -31,12 +31,11 @@ struct Part {
 
 impl Part {
     fn records(&self) -> StoredRecords<'_> {
-        StoredRecords {
-            folder: &self.path,
-            job: &self.manifest.job,
-            digests: &self.manifest.files,
-            is_finished: true,
-        }
+        self.manifest.records(&self.path)
+    }
+
+    fn work(&self) -> EarlierWork<'_> {
+        self.manifest.job.work(&self.path)
     }
 
     fn tally(&self, context: &Context) -> Result<Checkpoint> {
@@ -67,16 +66,13 @@ pub(crate) fn merge(
         Some(out) => out.to_owned(),
         None => common_parent(&parts)?,
     };
-    if parts.iter().any(|part| {
-        out.canonicalize().is_ok_and(|out| part.path.canonicalize().is_ok_and(|path| path == out))
-    }) {
+    let is_shard =
+        |out| parts.iter().any(|part| part.path.canonicalize().is_ok_and(|it| it == out));
+    if out.canonicalize().is_ok_and(is_shard) {
         refuse!("{} is one of the shards; choose another folder with --out", out.display());
     }
-    let job = Job {
-        shard: None,
-        log_version: LOG_VERSION,
-        ..check_same_agents(&parts, assurance)?.with_new_defaults(context.registry)
-    };
+    let job = check_same_agents(&parts, assurance)?.with_new_defaults(context.registry);
+    let job = Job { shard: None, log_version: LOG_VERSION, ..job };
     let mut whole = Checkpoint::new(&job);
     for part in &parts {
         let tally = part.tally(context)?;
@@ -129,25 +125,16 @@ pub(crate) fn merge(
 fn check_same_agents<'a>(parts: &'a [Part], assurance: &Assurance) -> Result<&'a Job> {
     // A shard may lack a hash that the others have, so each is held against one with no more.
     let mut parts: Vec<&Part> = parts.iter().collect();
-    parts.sort_by_key(|part| {
-        part.manifest.job.agents().iter().map(|agent| agent.files.len()).sum::<usize>()
-    });
+    parts.sort_by_key(|part| part.work().agents.iter().map(|it| it.files.len()).sum::<usize>());
     let pairs = || parts.iter().zip(parts.iter().skip(1).chain(parts.last()));
     for (part, next) in pairs() {
-        if let Some(change) = part.manifest.job.work(&part.path).change(&next.manifest.job.agents())
-        {
-            refuse!(
-                "{} and {} were played by different agents: {change}",
-                part.path.display(),
-                next.path.display()
-            );
+        if let Some(change) = part.work().change(&next.work().agents) {
+            let [one, other] = [part, next].map(|part| part.path.display());
+            refuse!("{one} and {other} were played by different agents: {change}");
         }
     }
     for (part, next) in pairs() {
-        part.manifest
-            .job
-            .work(&part.path)
-            .check_unchanged(&next.manifest.job.agents(), assurance)?;
+        part.work().check_unchanged(&next.work().agents, assurance)?;
     }
     Ok(&parts[parts.len() - 1].manifest.job)
 }
@@ -199,11 +186,10 @@ fn in_order(paths: Vec<PathBuf>, registry: &Registry) -> Result<Vec<Part>> {
         if let Some(first) = parts.values().next() {
             let other_split =
                 (shard.of != of).then(|| format!("it is one of {} shards, not of {of}", shard.of));
-            if let Some(difference) =
-                first.manifest.job.difference(&manifest.job, registry).or(other_split)
-            {
+            let other_job = first.manifest.job.difference(&manifest.job, registry);
+            if let Some(why) = other_job.or(other_split) {
                 refuse!(
-                    "{} is from another run than {}: {difference}",
+                    "{} is from another run than {}: {why}",
                     path.display(),
                     first.path.display()
                 );
@@ -215,16 +201,10 @@ fn in_order(paths: Vec<PathBuf>, registry: &Registry) -> Result<Vec<Part>> {
         of = shard.of;
         parts.insert(shard.index, Part { path, manifest });
     }
-    let missing: Vec<Shard> = (0..of)
-        .filter(|index| !parts.contains_key(index))
-        .map(|index| Shard { index, of })
-        .collect();
+    let missing: Vec<u64> = (0..of).filter(|index| !parts.contains_key(index)).collect();
     if !missing.is_empty() {
-        refuse!(
-            "missing {} of the {of} shards: {}",
-            missing.len(),
-            listed(missing.iter().take(20), "and")
-        );
+        let names = listed(missing.iter().take(20).map(|&index| Shard { index, of }), "and");
+        refuse!("missing {} of the {of} shards: {names}", missing.len());
     }
     Ok(parts.into_values().collect())
 }

@@ -22,11 +22,8 @@ pub(super) fn plan<'a>(job: &'a Job, exec_folder: &'a Path, context: &Context<'a
     let cores = all_cores();
     let threads = context.threads.min(THREADS_PER_CORE * cores);
     if threads < context.threads {
-        context.note(&format!(
-            "using {threads} threads, not {}, on {}",
-            context.threads,
-            counted(cores, "core")
-        ));
+        let cores = counted(cores, "core");
+        context.note(&format!("using {threads} threads, not {}, on {cores}", context.threads));
     }
     if threads > cores && job.experiment.runs_programs() {
         context.warn(
@@ -72,10 +69,6 @@ pub(super) fn replay(
 ) -> Result<Progress> {
     let mut progress = Progress::new(plan.experiment, &plan.schedule);
     play(plan, &mut progress, context, &mut |_, text| take(text))?;
-    match progress.is_complete(plan) {
-        true => Ok(progress),
-        false => Err(Error::interrupted(
-            "interrupted while playing the stored run again; it is as it was",
-        )),
-    }
+    let halted = "interrupted while playing the stored run again; it is as it was";
+    if progress.is_complete(plan) { Ok(progress) } else { Err(Error::interrupted(halted)) }
 }

@@ -1,6 +1,7 @@
 //! The files with a record of each game, which grow during a run: `games.csv` and the log.
 
 use std::{
+    borrow::Cow,
     fs::{self, File},
     io::{Seek, SeekFrom, Write},
     path::{Path, PathBuf},
@@ -77,17 +78,15 @@ impl Respelling {
         Self { is_needed: Spelling::of(from) != to, to, line: Vec::new() }
     }
 
-    /// From the lines that playing `job` gives now.
-    fn of_fresh_lines(job: &Job) -> Self {
-        Self::new(&Job { log_version: LOG_VERSION, ..job.clone() }, job)
-    }
-
     pub(super) fn is_needed(&self) -> bool {
         self.is_needed
     }
 
-    /// Takes the next bytes of a log, and returns the lines that they complete.
-    pub(super) fn apply(&mut self, bytes: &[u8]) -> Vec<u8> {
+    /// Takes the next bytes of a log. If they need respelling, only whole lines come back.
+    pub(super) fn apply<'a>(&mut self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        if !self.is_needed {
+            return bytes.into();
+        }
         let mut lines = Vec::with_capacity(bytes.len());
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             self.line.extend_from_slice(piece);
@@ -97,7 +96,7 @@ impl Respelling {
                 self.line.clear();
             }
         }
-        lines
+        lines.into()
     }
 }
 
@@ -119,23 +118,17 @@ impl StoredRecords<'_> {
         take: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let digest = self.digests.get(name);
-        let (path, limit) = match self.is_finished {
-            true => (self.folder.join(name), u64::MAX),
-            false => (
-                self.folder.join(format!("{name}{PARTIAL}")),
-                digest.map_or(0, |digest| digest.bytes),
-            ),
+        let (suffix, limit) = match self.is_finished {
+            true => ("", u64::MAX),
+            false => (PARTIAL, digest.map_or(0, |digest| digest.bytes)),
         };
+        let path = self.folder.join(format!("{name}{suffix}"));
         let mut to_skip = header(name).len();
         let mut respelling = Respelling::new(self.job, job);
         let read = scan(&path, limit, halt, &mut |bytes| {
             let (skipped, rest) = bytes.split_at(to_skip.min(bytes.len()));
             to_skip -= skipped.len();
-            if name == LOG && respelling.is_needed() {
-                take(&respelling.apply(rest))
-            } else {
-                take(rest)
-            }
+            if name == LOG { take(&respelling.apply(rest)) } else { take(rest) }
         })?;
         if digest != Some(&read.digest()) {
             refuse!("{} is damaged: it does not match the hash that was recorded", path.display());
@@ -163,25 +156,19 @@ impl Record {
     fn reopen(folder: &Folder, name: &'static str, digest: &Digest, halt: &Halt) -> Result<Self> {
         let path = folder.writable(&format!("{name}{PARTIAL}"))?;
         let unwritable = |cause| Error::unwritable(&path, &cause);
+        let staged = format!("{STAGED}{name}");
         // The run may have been stopped before a staged copy got its name, or after the whole file
         // did.
-        for found in
-            [folder.path().join(format!("{STAGED}{name}")), path.clone(), folder.path().join(name)]
-        {
-            let hasher = if found.is_file() {
-                scan(&found, digest.bytes, halt, &mut |_| Ok(()))?
-            } else {
-                continue;
-            };
-            if hasher.digest() == *digest
-                && (found == path || found.metadata().is_ok_and(|file| file.len() == digest.bytes))
-            {
+        let places = [folder.path().join(&staged), path.clone(), folder.path().join(name)];
+        for found in places.into_iter().filter(|place| place.is_file()) {
+            let hasher = scan(&found, digest.bytes, halt, &mut |_| Ok(()))?;
+            let is_whole = || found.metadata().is_ok_and(|file| file.len() == digest.bytes);
+            if hasher.digest() == *digest && (found == path || is_whole()) {
                 rename(&found, &path).map_err(unwritable)?;
-                folder.remove(&format!("{STAGED}{name}"))?;
+                folder.remove(&staged)?;
                 let mut file = File::options().write(true).open(&path).map_err(unwritable)?;
-                file.set_len(digest.bytes)
-                    .and_then(|()| file.seek(SeekFrom::End(0)))
-                    .map_err(unwritable)?;
+                file.set_len(digest.bytes).map_err(unwritable)?;
+                file.seek(SeekFrom::End(0)).map_err(unwritable)?;
                 return Ok(Self { name, path, file, hasher });
             }
         }
@@ -207,16 +194,16 @@ pub(super) struct Records {
 impl Records {
     fn new(job: &Job, open: impl Fn(&'static str) -> Result<Record>) -> Result<Self> {
         let files = job.record_names().into_iter().map(open).collect::<Result<_>>()?;
-        Ok(Self { files, respelling: Respelling::of_fresh_lines(job) })
+        let as_played_now = Job { log_version: LOG_VERSION, ..job.clone() };
+        Ok(Self { files, respelling: Respelling::new(&as_played_now, job) })
     }
 
     /// The files of a job in its folder, as they were when `digests` were taken, or else new.
     pub(super) fn open(folder: &Folder, job: &Job, digests: &Digests, halt: &Halt) -> Result<Self> {
-        let open = |name: &'static str| match digests.get(name) {
+        Self::new(job, |name| match digests.get(name) {
             Some(digest) => Record::reopen(folder, name, digest, halt),
             None => Record::create(name, folder.writable(&format!("{name}{PARTIAL}"))?),
-        };
-        Self::new(job, open)
+        })
     }
 
     /// New files under their final names, in a folder that holds nothing else.
@@ -260,8 +247,7 @@ impl Records {
     pub(super) fn append(&mut self, text: &Text) -> Result<()> {
         self.files.iter_mut().try_for_each(|record| match record.name {
             ROWS => record.append(&text.rows),
-            _ if self.respelling.is_needed() => record.append(&self.respelling.apply(&text.log)),
-            _ => record.append(&text.log),
+            _ => record.append(&self.respelling.apply(&text.log)),
         })
     }
 
@@ -277,11 +263,7 @@ impl Records {
     }
 
     pub(super) fn digests(&self) -> Digests {
-        let mut digests = Digests::new();
-        digests.extend(
-            self.files.iter().map(|record| (record.name.to_owned(), record.hasher.digest())),
-        );
-        digests
+        self.files.iter().map(|record| (record.name.to_owned(), record.hasher.digest())).collect()
     }
 
     /// Puts all that was appended on the disk, so that a checkpoint can refer to it.

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     arena::{Plan, Progress, Text},
+    disk::scratch_folder,
     error::{Error, Result, refuse},
     experiment::{BLOCKS, Deals, Experiment, check_exec_allowed},
     output::sheet_names,
@@ -29,40 +30,31 @@ pub(crate) fn reproduce(
     context: &Context,
 ) -> Result<String> {
     let manifest = Manifest::read(folder, context.registry)?;
+    let place = folder.display();
     if manifest.job.shard.is_some() {
-        refuse!(
-            "{} is one shard; `cardlab merge` the shards, then reproduce the whole run",
-            folder.display()
-        );
+        refuse!("{place} is one shard; `cardlab merge` the shards, then reproduce the whole run");
     }
     let stored = &manifest.job.experiment;
     if let Some(agent) = stored.everyone().find(|agent| agent.is_transient) {
         refuse!(
-            "{} cannot be reproduced: the agent {} was handed over as a function or object, as \
-             from Python, and no command can build it again\nRun the program that made it with \
+            "{place} cannot be reproduced: the agent {} was handed over as a function or object, \
+             as from Python, and no command can build it again\nRun the program that made it with \
              another folder, and compare the files. In Python, an agent that is named as \
              `py:MODULE.FACTORY` can be reproduced.",
-            folder.display(),
             quoted(&agent.label)
         );
     }
-    check_exec_allowed(stored.everyone(), allow_exec).map_err(|why| why.at(folder.display()))?;
-    let job = Job {
-        experiment: stored
-            .renewed(context.registry, folder)
-            .and_then(|renewed| {
-                renewed.pinned(context.registry, &manifest.job.working_folder(folder), context.halt)
-            })
-            .map_err(|why| why.at(folder.display()))?,
-        ..manifest.job.clone()
-    };
+    let exec_folder = &manifest.job.working_folder(folder);
+    let experiment = check_exec_allowed(stored.everyone(), allow_exec)
+        .and_then(|()| stored.renewed(context.registry, folder))
+        .and_then(|renewed| renewed.pinned(context.registry, exec_folder, context.halt))
+        .map_err(|why| why.at(place))?;
+    let job = Job { experiment, ..manifest.job.clone() };
     let absent: Vec<&String> =
         manifest.files.keys().filter(|name| !folder.join(name).exists()).collect();
     if !absent.is_empty() {
-        context.note(&format!(
-            "only the manifest's hash is there for {}",
-            printable(&listed(absent, "and"))
-        ));
+        let names = printable(&listed(absent, "and"));
+        context.note(&format!("only the manifest's hash is there for {names}"));
     }
     if let Some(way) = job.exec_folder.as_ref().filter(|_| job.exec_folder(folder).is_none()) {
         let expected = printable(&folder.join(way).display().to_string());
@@ -71,24 +63,10 @@ pub(crate) fn reproduce(
         ));
     }
     let mut changes = job.experiment.revision_changes(stored);
-    changes.extend(
-        job.experiment
-            .everyone()
-            .zip(stored.everyone())
-            .filter_map(|(new, old)| new.edit_since(old)),
-    );
-    let check = Check {
-        folder,
-        manifest: &manifest,
-        job: &job,
-        exec_folder: &job.working_folder(folder),
-        context,
-    };
-    let found = match sample {
-        Some(blocks) => check.sample(blocks),
-        None => check.whole(),
-    };
-    match found {
+    let pairs = job.experiment.everyone().zip(stored.everyone());
+    changes.extend(pairs.filter_map(|(new, old)| new.edit_since(old)));
+    let check = Check { folder, manifest: &manifest, job: &job, exec_folder, context };
+    match sample.map_or_else(|| check.whole(), |blocks| check.sample(blocks)) {
         Err(why) if why.exit_status() == 1 && !changes.is_empty() => Err(why.hint(format_args!(
             "The likely cause: {}. The run was made by cardlab {}.",
             listed(changes, "and"),
@@ -119,19 +97,12 @@ const SAVED_AGAIN: &str = "Its rows are right, and playing again gives that hash
 
 impl Check<'_> {
     fn check_blocks(&self, progress: &Progress) -> Result<()> {
-        match block_hashes(progress)
-            .into_iter()
-            .find(|(block, hash)| self.manifest.blocks.get(block) != Some(hash))
-        {
-            Some((block, _)) => {
-                let block: usize = block.parse().unwrap_or_default();
-                Err(differs(format!(
-                    "block {block} (the deals {block}, {}, …) has other results",
-                    block + BLOCKS
-                )))
-            }
-            None => Ok(()),
-        }
+        let mut hashes = block_hashes(progress).into_iter();
+        let wrong = hashes.find(|(block, hash)| self.manifest.blocks.get(block) != Some(hash));
+        let Some((block, _)) = wrong else { return Ok(()) };
+        let block: usize = block.parse().unwrap_or_default();
+        let next = block + BLOCKS;
+        Err(differs(format!("block {block} (the deals {block}, {next}, …) has other results")))
     }
 
     fn sample(&self, wanted: u64) -> Result<String> {
@@ -148,10 +119,8 @@ impl Check<'_> {
         let mut job = Job { per_game: false, log: false, ..self.job.clone() };
         job.experiment.sprt = None;
         let chosen = blocks.len();
-        let plan = Plan {
-            deals: Deals::Blocks { blocks, end },
-            ..plan(&job, self.exec_folder, self.context)
-        };
+        let deals = Deals::Blocks { blocks, end };
+        let plan = Plan { deals, ..plan(&job, self.exec_folder, self.context) };
         self.check_blocks(&replay(&plan, self.context, &mut |_| Ok(()))?)?;
         for (name, digest) in &self.manifest.files {
             let path = self.folder.join(name);
@@ -171,16 +140,11 @@ impl Check<'_> {
         let mut records = Records::scratch(scratch, self.job)?;
         let mut respelling = Respelling::new(self.job, &self.manifest.job);
         let plan = plan(self.job, self.exec_folder, self.context);
-        let progress = replay(&plan, self.context, &mut |text| match respelling.is_needed() {
-            true => {
-                records.append(&Text { rows: text.rows.clone(), log: respelling.apply(&text.log) })
-            }
-            false => records.append(text),
+        let progress = replay(&plan, self.context, &mut |Text { rows, log }| {
+            records.append(&Text { rows: rows.clone(), log: respelling.apply(log).into_owned() })
         })?;
-        let experiment = Experiment {
-            rules: self.job.experiment.rules.clone(),
-            ..self.manifest.job.experiment.clone()
-        };
+        let rules = self.job.experiment.rules.clone();
+        let experiment = Experiment { rules, ..self.manifest.job.experiment.clone() };
         let results = Results::new(&experiment, &progress);
         let mut digests = records.digests();
         for name in sheet_names(&experiment) {
@@ -193,8 +157,7 @@ impl Check<'_> {
     }
 
     fn whole(&self) -> Result<String> {
-        let scratch = tempfile::tempdir()
-            .map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
+        let scratch = scratch_folder()?;
         let (progress, fresh) = self.play_into(scratch.path())?;
         let mut names: Vec<&str> = self.manifest.files.keys().map(String::as_str).collect();
         names.sort_by_key(|&name| name != "summary.csv");

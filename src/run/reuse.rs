@@ -92,9 +92,7 @@ impl EarlierWork<'_> {
     }
 
     fn of_another_agent(&self, change: &str) -> Error {
-        Error::bad_input(format!(
-            "{} holds the work of another agent: {change}",
-            self.place.display()
-        ))
+        let place = self.place.display();
+        Error::bad_input(format!("{place} holds the work of another agent: {change}"))
     }
 }

@@ -72,12 +72,8 @@ struct Sealed {
 
 pub(super) fn seal(state: &impl Serialize) -> Vec<u8> {
     let state = serde_json::value::to_raw_value(state).expect("a run's state has only text keys");
-    let sealed = Sealed {
-        program: PROGRAM.to_owned(),
-        format: FORMAT,
-        sha256: sha256(state.get().as_bytes()),
-        state,
-    };
+    let sha256 = sha256(state.get().as_bytes());
+    let sealed = Sealed { program: PROGRAM.to_owned(), format: FORMAT, sha256, state };
     let mut bytes = Vec::new();
     write_json_line(&sealed, &mut bytes);
     bytes

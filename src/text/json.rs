@@ -37,16 +37,10 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 fn describe(field: &str, cause: &serde_json::Error) -> Error {
-    let message: String = printable(&cause.to_string())
-        .replace(" at line 1 column", " at column")
-        .chars()
-        .take(300)
-        .collect();
-    Error::bad_input(if cause.is_data() && field != "." {
-        format!("`{field}`: {message}")
-    } else {
-        message
-    })
+    let message = printable(&cause.to_string()).replace(" at line 1 column", " at column");
+    let message: String = message.chars().take(300).collect();
+    let error = Error::bad_input(message);
+    if cause.is_data() && field != "." { error.at(format_args!("`{field}`")) } else { error }
 }
 
 /// Appends a value and a line break.

@@ -73,17 +73,13 @@ impl Lines {
 
     pub(crate) fn next_line(&mut self) -> Result<Option<String>> {
         loop {
-            let read = self
-                .read_line()
-                .map_err(|cause| Error::unreadable(Path::new(&self.name), &cause))?;
+            let read = self.read_line();
+            let read = read.map_err(|cause| Error::unreadable(Path::new(&self.name), &cause))?;
             let Some(bytes) = read else { return Ok(None) };
             self.number += 1;
             if bytes.len() as u64 > self.limit {
-                refuse!(
-                    "{}: the line is longer than the limit of {} bytes",
-                    self.place(),
-                    grouped(self.limit)
-                );
+                let limit = grouped(self.limit);
+                refuse!("{}: the line is longer than the limit of {limit} bytes", self.place());
             }
             let Ok(text) = str::from_utf8(&bytes) else {
                 refuse!("{}: the line is not UTF-8 text", self.place())

@@ -9,13 +9,12 @@ use crate::error::{Result, refuse};
 pub(crate) fn parse_count(what: &str, text: &str, range: RangeInclusive<u64>) -> Result<u64> {
     match exact_count(text.trim()) {
         Some(count) if range.contains(&count) => Ok(count),
-        _ => refuse!(
-            "{what} must be a whole number from {} to {}, not {}",
-            grouped(*range.start()),
-            grouped(*range.end()),
-            quoted(text)
-        ),
+        _ => not_within(what, text, [*range.start(), *range.end()].map(grouped)),
     }
+}
+
+fn not_within<T>(what: &str, text: &str, [least, most]: [String; 2]) -> Result<T> {
+    refuse!("{what} must be a whole number from {least} to {most}, not {}", quoted(text))
 }
 
 /// Works in integers, since a float would round a large seed.
@@ -62,12 +61,7 @@ pub(crate) fn parse_integer(what: &str, text: &str, range: RangeInclusive<i64>) 
         text.trim().strip_prefix(['-', '−']).map_or((1, text.trim()), |digits| (-1, digits));
     match exact_count(digits).and_then(|size| i64::try_from(sign * i128::from(size)).ok()) {
         Some(integer) if range.contains(&integer) => Ok(integer),
-        _ => refuse!(
-            "{what} must be a whole number from {} to {}, not {}",
-            range.start(),
-            range.end(),
-            quoted(text)
-        ),
+        _ => not_within(what, text, [range.start(), range.end()].map(i64::to_string)),
     }
 }
 

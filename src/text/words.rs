@@ -42,10 +42,8 @@ pub(crate) fn normalised(word: &str) -> String {
 /// The index of `typed` among `allowed`, in any letter case.
 pub(crate) fn choose(what: &str, typed: &str, allowed: &[&str]) -> Result<usize> {
     let word = normalised(typed);
-    allowed
-        .iter()
-        .position(|name| normalised(name) == word)
-        .ok_or_else(|| unknown(what, typed, allowed))
+    let index = allowed.iter().position(|name| normalised(name) == word);
+    index.ok_or_else(|| unknown(what, typed, allowed))
 }
 
 /// The error for a word that is not among `allowed`, with the nearest match.
@@ -61,7 +59,7 @@ pub(crate) fn unknown(what: &str, typed: &str, allowed: &[&str]) -> Error {
     Error::bad_input(format!("unknown {what} {}.{nearest} Allowed: {choices}", quoted(typed)))
 }
 
-/// Game as a command that a POSIX shell would split back into the same words.
+/// Words as a command that a POSIX shell would split back into the same words.
 pub(crate) fn shell_line<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
     words.into_iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
@@ -77,9 +75,7 @@ fn shell_word(word: &str) -> String {
 
 /// Text from a file or a bot, with its control characters made harmless to a terminal.
 pub(crate) fn printable(text: &str) -> String {
-    text.chars()
-        .map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter })
-        .collect()
+    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
 
 /// Whether a spreadsheet would run the text of a cell.
