@@ -39,12 +39,8 @@ impl HoldOut {
                 self.deals.is_multiple_of(DEALS_PER_TEST)
             };
             let before = places.last().copied();
-            places.push(
-                *self
-                    .is_test
-                    .entry(deck.to_vec())
-                    .or_insert_with(|| before.unwrap_or_else(new_deal)),
-            );
+            let place = self.is_test.entry(deck.to_vec());
+            places.push(*place.or_insert_with(|| before.unwrap_or_else(new_deal)));
         }
         places
     }
@@ -69,10 +65,8 @@ pub(super) fn read_examples<G: Learn>(
             return Err(Error::interrupted("Interrupted."));
         }
         if examples.training.len() >= MOST_EXAMPLES {
-            context.note(&format!(
-                "only the first {} decisions of the log are used",
-                grouped(MOST_EXAMPLES as u64)
-            ));
+            let most = grouped(MOST_EXAMPLES as u64);
+            context.note(&format!("only the first {most} decisions of the log are used"));
             break;
         }
         hash.update(line.text());
@@ -81,24 +75,18 @@ pub(super) fn read_examples<G: Learn>(
         let mut found = Vec::new();
         let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
             let Some((position, mv)) = hand.position().zip(mv) else { return };
-            let is_wanted = label.is_none_or(|label| {
-                line.labels().get(position.seat).is_some_and(|name| name == label)
-            });
-            if !is_wanted
-                || line.is_fault(hand_number, hand.moves().len())
-                || G::forced(&position).is_some()
-            {
+            let name = line.labels().get(position.seat).map(String::as_str);
+            let is_wanted = label.is_none() || label == name;
+            let is_fault = line.is_fault(hand_number, hand.moves().len());
+            if !is_wanted || is_fault || G::forced(&position).is_some() {
                 return;
             }
             let told = teacher.as_mut().map_or(Ok(None), |teacher| teacher.chances(&position));
             let told = told.map_err(|error| failure = Some(error)).ok().flatten();
             teacher.take_if(|_| told.is_none());
             let chances = told.unwrap_or_else(|| vec![(mv, 1.0)]);
-            found.extend(
-                examples
-                    .add(&position, &chances, &mut action_features)
-                    .map(|example| (hand_number, example)),
-            );
+            let example = examples.add(&position, &chances, &mut action_features);
+            found.extend(example.map(|example| (hand_number, example)));
         });
         let game = failure.map_or(replayed, Err).map_err(|why| why.at(line.place()))?;
         let is_test = split.place(game.hands().map(|(_, deck)| deck));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     examples::read_examples,
-    workspace::{Begun, Stage, Workspace, existing, folder_for},
+    workspace::{Begun, IMITATION, PLAY, Workspace, existing, folder_for},
 };
 use crate::{
     agent::{AgentSpec, Registry, Surroundings, split_label},
@@ -108,10 +108,7 @@ impl Learning {
 impl TrainingPlan {
     /// Gives a tournament the plan's rules, and its patience with bots.
     pub(crate) fn apply(&self, tournament: Tournament) -> Tournament {
-        let ruled = self
-            .options
-            .pairs()
-            .fold(tournament, |tournament, (key, value)| tournament.rule(key, value));
+        let ruled = self.options.pairs().fold(tournament, |it, (key, value)| it.rule(key, value));
         self.move_timeout.into_iter().fold(ruled, Tournament::move_timeout)
     }
 
@@ -128,10 +125,8 @@ impl TrainingPlan {
             }
         }
         self.start.iter().for_each(|start| add("--start", start.display().to_string()));
-        self.options
-            .changed_from(&Settings::defaults(&G::known_options()))
-            .into_iter()
-            .for_each(|rule| add("--rule", rule));
+        let rules = self.options.changed_from(&Settings::defaults(&G::known_options()));
+        rules.into_iter().for_each(|rule| add("--rule", rule));
         add("--percent", self.percent.to_string());
         add("--seed", self.seed.to_string());
         shell_line(words)
@@ -139,6 +134,8 @@ impl TrainingPlan {
 
     /// Finds what is wrong with the plan before any work is done.
     fn prepare<G: Learn, M: Method<Game = G>>(&self, context: &Context) -> Result<Training<'_>> {
+        let game = GameKind::of::<G>();
+        let registry = context.registry;
         let mut metadata = Metadata {
             game: G::NAME.into(),
             features: G::VERSION,
@@ -148,43 +145,34 @@ impl TrainingPlan {
         let mut start = None;
         let mut target = None;
         let mut examples = None;
-        if self.start.is_some()
-            || (matches!(self.source, Teacher::Against(_)) && !G::WEIGHTS.is_empty())
-        {
+        let is_response = matches!(self.source, Teacher::Against(_));
+        if self.start.is_some() || (is_response && !G::WEIGHTS.is_empty()) {
             let weights = start.insert(weights::<G>(self.start.as_deref())?);
             Model::<M>::new(weights)?;
             metadata.teachers.clone_from(&weights.metadata.teachers);
             metadata.notes.insert("start".into(), weights.checksum());
         }
+        let revision_of = |spec: &AgentSpec| Some((spec.name.clone(), spec.revision?));
         match &self.source {
             Teacher::SelfPlay => {
                 for teacher in M::teachers() {
-                    let spec = AgentSpec::parse(teacher, GameKind::of::<G>(), context.registry)?;
-                    metadata
-                        .teachers
-                        .extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
+                    let spec = AgentSpec::parse(teacher, game, registry)?;
+                    metadata.teachers.extend(revision_of(&spec));
                 }
             }
             Teacher::Against(agent) => {
-                let spec = AgentSpec::parse(agent, GameKind::of::<G>(), context.registry)?;
-                let spec = target.insert(spec.pinned(
-                    GameKind::of::<G>(),
-                    context.registry,
-                    Path::new("."),
-                )?);
+                let spec = AgentSpec::parse(agent, game, registry)?;
+                let spec = target.insert(spec.pinned(game, registry, Path::new("."))?);
                 if spec.cheats() {
                     refuse!("`cheat` plays by the hidden cards, which no model of it could see");
                 }
-                context.registry.factory::<G>(spec, &Surroundings::default())?.player()?;
+                registry.factory::<G>(spec, &Surroundings::default())?.player()?;
                 metadata.teachers.remove(&spec.name);
-                metadata
-                    .teachers
-                    .extend(spec.revision.map(|revision| (spec.name.clone(), revision)));
+                metadata.teachers.extend(revision_of(spec));
                 for (prefix, versions) in [(USES, &spec.uses), (FILES, &spec.files)] {
-                    let notes = versions
-                        .iter()
-                        .map(|(key, version)| (format!("{prefix}{key}"), version.clone()));
-                    metadata.notes.extend(notes);
+                    for (key, version) in versions {
+                        metadata.notes.insert(format!("{prefix}{key}"), version.clone());
+                    }
                 }
             }
             Teacher::Log { path, label } => {
@@ -242,9 +230,8 @@ impl Training<'_> {
         }
         Workspace::clear_up(out, &weights.metadata, context);
         let work = EarlierWork { place: out, agents: stored.iter().collect(), slurm_job: None };
-        Ok(work
-            .why_stale(&Vec::from_iter(&self.target), assurance)?
-            .map_or(StoredWeights::Same, StoredWeights::Stale))
+        let stale = work.why_stale(&Vec::from_iter(&self.target), assurance)?;
+        Ok(stale.map_or(StoredWeights::Same, StoredWeights::Stale))
     }
 
     /// Refuses to go on with what is not known to be this training.
@@ -253,22 +240,14 @@ impl Training<'_> {
         let advice = "To give that training up and start this one, add --force.";
         let (rest, stored) = self.split(&begun.metadata);
         if rest != self.split(&self.metadata).0 {
-            let why = if rest.command == self.metadata.command {
-                ", with other files or agents"
-            } else {
-                ""
-            };
+            let is_alike = rest.command == self.metadata.command;
+            let why = if is_alike { ", with other files or agents" } else { "" };
             let command = printable(&rest.command);
-            refuse!(
-                "{} holds another unfinished training{why}: {command}\n{advice}",
-                place.display()
-            );
+            let place = place.display();
+            refuse!("{place} holds another unfinished training{why}: {command}\n{advice}");
         }
-        let work = EarlierWork {
-            place: &place,
-            agents: stored.iter().collect(),
-            slurm_job: begun.slurm_job.as_deref(),
-        };
+        let slurm_job = begun.slurm_job.as_deref();
+        let work = EarlierWork { place: &place, agents: stored.iter().collect(), slurm_job };
         work.check_unchanged(&Vec::from_iter(&self.target), assurance)
             .map_err(|why| why.hint(advice))
     }
@@ -284,29 +263,23 @@ impl Training<'_> {
     ) -> Result<Weights> {
         let metadata = self.metadata.clone();
         let workspace = match out {
-            Some(out) => Workspace::open(
-                out,
-                metadata,
-                force,
-                &|begun| self.check_same(out, begun, assurance),
-                context,
-            )?,
+            Some(out) => {
+                let check = |begun: &Begun| self.check_same(out, begun, assurance);
+                Workspace::open(out, metadata, force, &check, context)?
+            }
             None => Workspace::temporary(metadata, context)?,
         };
         let mut weights = if let Some(examples) = self.examples.take() {
-            self.imitate::<G, M>(self.task(), examples, &workspace, context)?
+            imitate::<M>(self.task(), examples, &workspace, context)?
         } else {
-            let opponent = self
-                .target
-                .as_ref()
-                .map(|target| self.opponent::<G, M>(target, &workspace, context))
-                .transpose()?;
-            context.note(if opponent.is_some() {
-                "learning the best response"
-            } else {
-                "learning by self-play"
-            });
-            workspace.run(Stage::Play, M::trainer(Task { opponent, ..self.task() })?, context)?
+            let (opponent, what) = match &self.target {
+                Some(target) => {
+                    (Some(self.opponent::<G, M>(target, &workspace, context)?), "the best response")
+                }
+                None => (None, "by self-play"),
+            };
+            context.note(&format!("learning {what}"));
+            workspace.run(PLAY, M::trainer(Task { opponent, ..self.task() })?, context)?
         };
         weights.metadata = self.metadata;
         out.map(|out| workspace.finish(out, &weights, context)).transpose().and(Ok(weights))
@@ -315,17 +288,6 @@ impl Training<'_> {
     fn task<G: Learn>(&self) -> Task<G> {
         let TrainingPlan { ref options, seed, percent, .. } = *self.plan;
         Task { options: options.clone(), seed, percent, start: self.start.clone(), opponent: None }
-    }
-
-    fn imitate<G: Learn, M: Method<Game = G>>(
-        &self,
-        task: Task<G>,
-        examples: Examples,
-        workspace: &Workspace,
-        context: &Context,
-    ) -> Result<Weights> {
-        context.note(&format!("imitating {}", counted(examples.training.len(), "choice")));
-        workspace.run(Stage::Imitation, M::imitator(task, examples)?, context)
     }
 
     /// The agent itself if it is quick enough to train against, and otherwise a model of it.
@@ -349,20 +311,11 @@ impl Training<'_> {
         self.watch::<G, M>(workspace, context)?;
         // An agent with a memory of its game cannot be asked about positions out of turn.
         let teacher = teacher.is_shared.then(|| teacher.player()).transpose()?;
-        let examples = read_examples(
-            &workspace.watched().join("log.jsonl"),
-            Some("watched"),
-            teacher,
-            context,
-        )?;
+        let log = workspace.watched().join("log.jsonl");
+        let examples = read_examples(&log, Some("watched"), teacher, context)?;
         // A smaller percent has watched fewer hands already.
-        self.imitate::<G, M>(
-            Task::<G> { percent: 100, ..self.task() },
-            examples,
-            workspace,
-            context,
-        )
-        .map(Opponent::Model)
+        let task = Task::<G> { percent: 100, ..self.task() };
+        imitate::<M>(task, examples, workspace, context).map(Opponent::Model)
     }
 
     /// Logs the agent's play against `learned`, which leads it to the positions that the best
@@ -373,29 +326,33 @@ impl Training<'_> {
         context: &Context,
     ) -> Result<()> {
         let Teacher::Against(agent) = &self.plan.source else { return Ok(()) };
-        let hands = LEAST_WATCHED
-            .max(M::WATCHED_HANDS * self.plan.percent / 100)
-            .next_multiple_of(G::SIDES as u64);
+        let wanted = M::WATCHED_HANDS * self.plan.percent / 100;
+        let hands = wanted.max(LEAST_WATCHED).next_multiple_of(G::SIDES as u64);
         context.note(&format!("watching it play {}", counted(hands, "hand")));
-        let tournament = Tournament::new(
-            G::NAME,
-            [if G::WEIGHTS.is_empty() { "random" } else { learned::NAME }],
-        )
-        .against([format!("watched={}", split_label(agent.trim()).1)])
-        .hands(hands)
-        .seed(Key::new("watching", self.plan.seed).stream().word());
-        // The workspace was opened only for the same agent.
-        let tournament = self
-            .plan
-            .apply(tournament)
+        let opponent = if G::WEIGHTS.is_empty() { "random" } else { learned::NAME };
+        let tournament = Tournament::new(G::NAME, [opponent])
+            .against([format!("watched={}", split_label(agent.trim()).1)])
+            .hands(hands)
+            .seed(Key::new("watching", self.plan.seed).stream().word())
+            // The workspace was opened only for the same agent.
             .unchanged()
             .out(workspace.watched())
             .log()
             .threads(context.threads)
             .halt(context.halt);
-        match tournament.run_with(context.registry, context.notify)?.ending {
+        match self.plan.apply(tournament).run_with(context.registry, context.notify)?.ending {
             Ending::Stopped { error, .. } => Err(error),
             _ => Ok(()),
         }
     }
+}
+
+fn imitate<M: Method>(
+    task: Task<M::Game>,
+    examples: Examples,
+    workspace: &Workspace,
+    context: &Context,
+) -> Result<Weights> {
+    context.note(&format!("imitating {}", counted(examples.training.len(), "choice")));
+    workspace.run(IMITATION, M::imitator(task, examples)?, context)
 }

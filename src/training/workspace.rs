@@ -10,7 +10,7 @@ use std::{
 use tempfile::TempDir;
 
 use crate::{
-    disk::{Draft, Folder, behind_links, set_aside},
+    disk::{Draft, Folder, behind_links, scratch_folder, set_aside},
     error::{Error, Result, refuse},
     learn::{
         Trainer,
@@ -27,26 +27,15 @@ const REPLACES: &str = "replaces";
 const SLURM_JOB: &str = "slurm_job";
 /// A run of the agent that is being modelled.
 const WATCHED: &str = "watched";
+/// The checkpoints of the two stages of a training.
+pub(super) const IMITATION: &str = "imitation.safetensors";
+pub(super) const PLAY: &str = "play.safetensors";
 const CHECKPOINT_GAP: Duration = Duration::from_secs(10);
 const NOTE_GAP: Duration = Duration::from_secs(2);
 /// The note in a checkpoint of how many updates it has had.
 const UPDATES: &str = "updates";
-
-/// The parts of a training, each with a checkpoint of its own.
-#[derive(Clone, Copy)]
-pub(super) enum Stage {
-    Imitation,
-    Play,
-}
-
-impl Stage {
-    fn checkpoint(self) -> &'static str {
-        match self {
-            Self::Imitation => "imitation.safetensors",
-            Self::Play => "play.safetensors",
-        }
-    }
-}
+/// No trainer splits a batch into more parts.
+const MOST_THREADS: usize = 8;
 
 /// A training, as it was when it began.
 pub(super) struct Begun {
@@ -125,14 +114,10 @@ pub(crate) fn existing(out: &Path) -> Result<Option<Weights>> {
 
 impl Workspace {
     pub(super) fn temporary(metadata: Metadata, context: &Context) -> Result<Self> {
-        let temporary = tempfile::tempdir()
-            .map_err(|cause| Error::unwritable(&std::env::temp_dir(), &cause))?;
+        let temporary = scratch_folder()?;
+        let folder = Folder::lock(temporary.path(), context)?;
         let begun = Begun { metadata, replaces: None, slurm_job: None };
-        Ok(Self {
-            folder: Folder::lock(temporary.path(), context)?,
-            begun,
-            temporary: Some(temporary),
-        })
+        Ok(Self { folder, begun, temporary: Some(temporary) })
     }
 
     /// Takes up earlier work, if `check` lets it. With `force`, any earlier work is dropped, and
@@ -169,21 +154,19 @@ impl Workspace {
         self.folder.path().join(WATCHED)
     }
 
-    /// Runs a trainer to its end, from its checkpoint if there is one.
+    /// Runs a trainer to its end, from the checkpoint named `stage` if there is one.
     pub(super) fn run(
         &self,
-        stage: Stage,
+        stage: &str,
         mut trainer: Box<dyn Trainer>,
         context: &Context,
     ) -> Result<Weights> {
-        let path = self.folder.path().join(stage.checkpoint());
+        let path = self.folder.path().join(stage);
         let total = trainer.updates();
         let mut done = if path.exists() { self.restore(&path, &mut *trainer)? } else { 0 };
         if (1..total).contains(&done) {
-            context.note(&format!(
-                "going on from the checkpoint, after {}% of the updates",
-                100 * done / total
-            ));
+            let percent = 100 * done / total;
+            context.note(&format!("going on from the checkpoint, after {percent}% of the updates"));
         }
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(context.threads.min(MOST_THREADS)).build();
@@ -192,22 +175,17 @@ impl Workspace {
         let mut saved = Instant::now();
         let mut noted = Instant::now();
         while done < total {
-            (context.notify)(Notice::Progress {
-                played: done,
-                total,
-                unit: "update",
-                may_end_early: false,
-            });
+            let unit = "update";
+            (context.notify)(Notice::Progress { played: done, total, unit, may_end_early: false });
             pool.install(|| trainer.update(done));
             done += 1;
             let is_halted = context.halt.is_raised();
-            if self.temporary.is_none()
-                && (is_halted || done == total || saved.elapsed() >= CHECKPOINT_GAP)
-            {
+            let is_due = is_halted || done == total || saved.elapsed() >= CHECKPOINT_GAP;
+            if is_due && self.temporary.is_none() {
                 let mut checkpoint = Weights::new(self.begun.metadata.clone());
                 checkpoint.metadata.notes.insert(UPDATES.into(), done.to_string());
                 trainer.save(&mut checkpoint);
-                self.folder.write(stage.checkpoint(), &checkpoint.to_bytes())?;
+                self.folder.write(stage, &checkpoint.to_bytes())?;
                 saved = Instant::now();
             }
             if is_halted {
@@ -228,9 +206,8 @@ impl Workspace {
         let mut restore = || {
             let mut checkpoint = Weights::read_any(path)?;
             let done = checkpoint.metadata.notes.remove(UPDATES).and_then(|done| done.parse().ok());
-            match done.filter(|&done| {
-                done <= trainer.updates() && checkpoint.metadata == self.begun.metadata
-            }) {
+            let is_ours = checkpoint.metadata == self.begun.metadata;
+            match done.filter(|&done| is_ours && done <= trainer.updates()) {
                 Some(done) => trainer.restore(&checkpoint).and(Ok(done)),
                 None => refuse!("{} is no checkpoint of this training", path.display()),
             }
@@ -269,9 +246,8 @@ fn drop_work(folder: &Folder) -> Result<()> {
     if watched.exists() {
         fs::remove_dir_all(&watched).map_err(|cause| Error::unwritable(&watched, &cause))?;
     }
-    [Stage::Imitation, Stage::Play]
-        .into_iter()
-        .try_for_each(|stage| folder.remove(stage.checkpoint()))
+    folder.remove(IMITATION)?;
+    folder.remove(PLAY)
 }
 
 /// Whatever cannot be removed, or is not ours, stays.
@@ -281,6 +257,3 @@ fn remove(folder: Folder) {
     drop(folder);
     let _ = fs::remove_dir(path);
 }
-
-/// No trainer splits a batch into more parts.
-const MOST_THREADS: usize = 8;
