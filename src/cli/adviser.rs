@@ -37,9 +37,8 @@ pub(super) fn resolve(
 }
 
 pub(super) fn adviser<G: Game>(text: Option<&str>, registry: &Registry) -> Result<Player<G>> {
-    registry
-        .factory(&resolve(text, GameKind::of::<G>(), registry)?, &Surroundings::default())?
-        .player()
+    let agent = resolve(text, GameKind::of::<G>(), registry)?;
+    registry.factory(&agent, &Surroundings::default())?.player()
 }
 
 /// Every legal move, best first, as text.
@@ -99,31 +98,17 @@ impl Advice {
             });
             let sign =
                 if self.scale == Scale::Margin && rated.value >= Some(0.0) { "+" } else { "" };
-            let value = rated
-                .value
-                .map(|value| format!("{sign}{:.2}{unit}", factor * value))
-                .or(note)
-                .unwrap_or_default();
+            let value = rated.value.map(|value| format!("{sign}{:.2}{unit}", factor * value));
             let error =
                 rated.error.map_or("-".to_owned(), |error| format!("{:.2}{unit}", factor * error));
-            [rated.mv.clone(), value, error][..width].to_vec()
+            [rated.mv.clone(), value.or(note).unwrap_or_default(), error][..width].to_vec()
         };
-        let table = columns(
-            &["move", heading, "standard error"][..width],
-            1,
-            self.moves.iter().take(most).map(row).collect(),
-        );
-        let notes = reasons
-            .iter()
-            .zip(1..)
-            .map(|(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars)));
-        let is_by_value = self
-            .moves
-            .iter()
-            .take(most)
-            .filter_map(|rated| rated.value)
-            .is_sorted_by(|a, b| a >= b);
-        let order = if is_by_value {
+        let shown = || self.moves.iter().take(most);
+        let headings = ["move", heading, "standard error"];
+        let table = columns(&headings[..width], 1, shown().map(row).collect());
+        let note = |(reason, stars)| format!("\n{} No value: {reason}.", "*".repeat(stars));
+        let notes = reasons.iter().zip(1..).map(note);
+        let order = if shown().filter_map(|rated| rated.value).is_sorted_by(|a, b| a >= b) {
             ""
         } else {
             "\nThe order is the agent's own, which rests on more than these values."

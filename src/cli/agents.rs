@@ -1,7 +1,5 @@
 //! `cardlab agents`.
 
-use std::fmt::Write;
-
 use crate::{
     agent::{About, Registry},
     output::columns,
@@ -10,30 +8,23 @@ use crate::{
 pub(super) fn listing(registry: &Registry) -> String {
     let mut text = String::new();
     for game in registry.games() {
-        let _ = writeln!(text, "Agents for {}", game.name());
+        text += &format!("Agents for {}\n", game.name());
         for about in registry.agents(game) {
-            let _ = writeln!(
-                text,
-                "\n  {} (revision {}): {}",
-                about.name,
-                about.revision.unwrap_or(0),
-                about.summary
-            );
+            let revision = about.revision.unwrap_or(0);
+            text += &format!("\n  {} (revision {revision}): {}\n", about.name, about.summary);
             let rows = about.parameters.iter().map(|parameter| {
-                vec![
-                    format!("      {}={}", parameter.name, parameter.default),
-                    format!("{} ({})", parameter.help, parameter.allowed()),
-                ]
+                let help = format!("{} ({})", parameter.help, parameter.allowed());
+                vec![format!("      {}={}", parameter.name, parameter.default), help]
             });
             if !about.parameters.is_empty() {
-                let _ = writeln!(text, "{}", columns(&[], 2, rows.collect()));
+                text += &format!("{}\n", columns(&[], 2, rows.collect()));
             }
         }
         text.push('\n');
     }
     text.push_str("Write an agent as [LABEL=]NAME[:KEY=VALUE,...]");
     for About { name, summary, .. } in registry.programs(registry.games()[0]) {
-        let _ = write!(text, ",\nor '[LABEL=]{name}:COMMAND' for {summary}");
+        text += &format!(",\nor '[LABEL=]{name}:COMMAND' for {summary}");
     }
     text + "."
 }

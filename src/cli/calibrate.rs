@@ -41,9 +41,8 @@ pub(super) struct Args {
 
 fn parse_time(text: &str) -> Result<f64> {
     let units = [("ms", 1e-3), ("us", 1e-6), ("µs", 1e-6), ("μs", 1e-6), ("s", 1.0)];
-    let Some((number, unit)) =
-        units.into_iter().find_map(|(name, unit)| Some((text.trim().strip_suffix(name)?, unit)))
-    else {
+    let split = |(name, unit)| Some((text.trim().strip_suffix(name)?, unit));
+    let Some((number, unit)) = units.into_iter().find_map(split) else {
         refuse!("--time needs a unit, as in 200us, 1ms or 0.5s, and {} has none", quoted(text));
     };
     Ok(unit * parse_real("--time", number, 1e-6 / unit..=10.0 / unit)?)
@@ -144,20 +143,12 @@ fn calibrate(
     };
     let about = registry.find(game, &AgentSpec::parse(text, game, registry)?.name)?;
     let given = split_label(text).1.split_once(':').map(|(_, given)| given);
-    let is_set = |name| {
-        given
-            .unwrap_or_default()
-            .split(',')
-            .any(|pair| pair.split('=').next().is_some_and(|key| normalised(key) == name))
-    };
-    let budget = about
-        .parameters
-        .iter()
-        .filter(|parameter| !is_set(parameter.name) && parameter.name != "expand_after")
-        .find_map(|parameter| match parameter.domain {
-            Domain::Count { most } => Some((parameter.name, most)),
-            _ => None,
-        });
+    let keys = || given.unwrap_or_default().split(',').flat_map(|pair| pair.split('=').next());
+    let is_free = |name| name != "expand_after" && keys().all(|key| normalised(key) != name);
+    let budget = about.parameters.iter().find_map(|parameter| match parameter.domain {
+        Domain::Count { most } if is_free(parameter.name) => Some((parameter.name, most)),
+        _ => None,
+    });
     let Some((name, most)) = budget else {
         return Ok(row(text.to_owned(), "no budget", measure(text)?));
     };

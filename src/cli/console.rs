@@ -29,9 +29,13 @@ pub(super) fn show(text: &str) -> Result<()> {
 
 pub(super) fn print(text: &str) -> Result<()> {
     let mut out = anstream::stdout().lock();
-    out.write_all(text.as_bytes())
-        .and_then(|()| out.flush())
-        .map_err(|cause| Error::on_output(&cause))
+    let written = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+    written.map_err(|cause| Error::on_output(&cause))
+}
+
+/// A remark in brackets to follow a move, or nothing if it is empty.
+pub(super) fn aside(remark: &str) -> String {
+    if remark.is_empty() { String::new() } else { format!("  ({remark})") }
 }
 
 /// Lines are broken to fit a terminal of 80 columns.
@@ -58,12 +62,8 @@ pub(super) fn wrap(text: &str) -> String {
 pub(super) fn paint(text: &str) -> String {
     let paint_word = |piece: &str| {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-        let colour = match word
-            .parse::<Card>()
-            .ok()
-            .filter(|card| card.to_string() == word)
-            .map(Card::suit_letter)
-        {
+        let card = word.parse::<Card>().ok().filter(|card| card.to_string() == word);
+        let colour = match card.map(Card::suit_letter) {
             Some('c') => Some(AnsiColor::Green.into()),
             Some('d') => Some(AnsiColor::Cyan.into()),
             Some('h') => Some(AnsiColor::Red.into()),

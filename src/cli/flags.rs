@@ -40,12 +40,8 @@ impl EffortFlags {
     ) -> Result<T> {
         let threads = self.threads()?;
         let meter = Meter::new(self.quiet);
-        work(&Context {
-            registry,
-            threads,
-            halt: &Halt::on_signals(),
-            notify: &|notice| meter.show(notice),
-        })
+        let halt = &Halt::on_signals();
+        work(&Context { registry, threads, halt, notify: &|notice| meter.show(notice) })
     }
 }
 

@@ -59,10 +59,8 @@ impl Batch {
             ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr_with_hz(10));
         let template =
             format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}s {{elapsed}} {{msg}}");
-        bar.set_style(
-            ProgressStyle::with_template(&template)
-                .unwrap_or_else(|_| ProgressStyle::default_bar()),
-        );
+        let style = ProgressStyle::with_template(&template);
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self { owes_forecast: bar.is_hidden(), bar, first, total, began: Instant::now() }
     }
 
@@ -77,10 +75,8 @@ impl Batch {
         self.bar.set_message(format!("({bound} {} left)", HumanDuration(left)));
         if self.owes_forecast && elapsed >= WATCH && played < self.total {
             self.owes_forecast = false;
-            note(&format!(
-                "expected duration: {bound} {}",
-                HumanDuration(left.saturating_add(elapsed))
-            ));
+            let whole = HumanDuration(left.saturating_add(elapsed));
+            note(&format!("expected duration: {bound} {whole}"));
         }
     }
 }

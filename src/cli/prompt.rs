@@ -32,17 +32,10 @@ impl Prompt {
         std::thread::spawn(move || {
             let mut input = io::stdin().lock();
             let mut bytes = Vec::new();
-            while input
-                .by_ref()
-                .take(LINE_LIMIT)
-                .read_until(b'\n', &mut bytes)
-                .is_ok_and(|read| read > 0)
-            {
+            while let Ok(1..) = input.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut bytes) {
                 let is_cut = bytes.len() as u64 == LINE_LIMIT && !bytes.ends_with(b"\n");
-                let line = String::from_utf8_lossy(&bytes)
-                    .trim_start_matches('\u{feff}')
-                    .trim()
-                    .to_owned();
+                let text = String::from_utf8_lossy(&bytes);
+                let line = text.trim_start_matches('\u{feff}').trim().to_owned();
                 if (is_cut && input.skip_until(b'\n').is_err()) || sender.send(line).is_err() {
                     return;
                 }

@@ -72,13 +72,10 @@ impl Args {
             checked += 1;
         }
         if self.check {
-            say(format_args!(
-                "{}: every move is legal and every score is right.",
-                counted(checked, "game")
-            ))
-        } else {
-            Ok(())
+            let games = counted(checked, "game");
+            say(format_args!("{games}: every move is legal and every score is right."))?;
         }
+        Ok(())
     }
 
     fn replay<G: Game>(&self, line: &LogLine, number: u64, moment: Option<Moment>) -> Result<()> {
@@ -102,9 +99,8 @@ fn position_at<G: Game>(line: &LogLine, moment: Moment) -> Result<String> {
     let mut lengths = Vec::new();
     let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
         if (hand_number, hand.moves().len()) == moment {
-            found = hand
-                .position()
-                .map(|position| position_line(&position, moment_word(moment.0, moment.1)));
+            let word = moment_word(moment.0, moment.1);
+            found = hand.position().map(|position| position_line(&position, word));
         }
         lengths.extend(mv.is_none().then_some(hand.moves().len()));
     });
@@ -115,16 +111,11 @@ fn position_at<G: Game>(line: &LogLine, moment: Moment) -> Result<String> {
 
 /// `lengths` has the number of moves in each hand.
 fn no_such_moment((hand, turn): Moment, lengths: &[usize]) -> Error {
-    Error::bad_input(match lengths.get(hand) {
-        Some(&moves) => format!(
-            "there is no move {turn}: hand {hand} has {}, counted from 0",
-            counted(moves, "move")
-        ),
-        None => format!(
-            "there is no hand {hand}: the game has {}, counted from 0",
-            counted(lengths.len(), "hand")
-        ),
-    })
+    let lack = match lengths.get(hand) {
+        Some(&moves) => format!("move {turn}: hand {hand} has {}", counted(moves, "move")),
+        None => format!("hand {hand}: the game has {}", counted(lengths.len(), "hand")),
+    };
+    Error::bad_input(format!("there is no {lack}, counted from 0"))
 }
 
 /// Prints a hand at a time, so that memory does not grow with the game.
@@ -163,11 +154,8 @@ fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
     let replayed = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
         let number = hand.moves().len();
         if number == 0 {
-            add(format!(
-                "Game {game}, hand {hand_number} of {}: {} deals",
-                G::NAME,
-                names[hand.start.dealer]
-            ));
+            let dealer = &names[hand.start.dealer];
+            add(format!("Game {game}, hand {hand_number} of {}: {dealer} deals", G::NAME));
         }
         if let Some((position, mv)) = hand.position().zip(mv) {
             G::PRESENT.dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
@@ -175,22 +163,17 @@ fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
             {
                 add(format!("       ({} was played here, and taken back)", quoted(&undo.played)));
             }
+            let name = &names[position.seat];
             if line.is_fault(hand_number, number) {
-                add(format!(
-                    "       ({} failed here, and a random move was made for it)",
-                    names[position.seat]
-                ));
+                add(format!("       ({name} failed here, and a random move was made for it)"));
             }
             let consequence = consequence(&position, mv, &names);
             let mut after = *hand;
             after.step(mv);
             let seen =
                 after.position().map_or(String::new(), |position| G::PRESENT.aftermath(&position));
-            add(format!(
-                "  {number:>3}  {:width$}  {:move_width$}  {consequence}{seen}",
-                names[position.seat],
-                mv.to_string()
-            ));
+            let mv = mv.to_string();
+            add(format!("  {number:>3}  {name:width$}  {mv:move_width$}  {consequence}{seen}"));
         } else if let Some(points) = hand.signed_points() {
             let after = hand.stakes_after();
             for (seat, name) in names.iter().enumerate() {
@@ -199,11 +182,8 @@ fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
                 } else {
                     String::new()
                 };
-                add(format!(
-                    "  {name:width$}  {}{total}{}",
-                    points_in_words(points[seat]),
-                    result_note(hand, seat)
-                ));
+                let points = points_in_words(points[seat]);
+                add(format!("  {name:width$}  {points}{total}{}", result_note(hand, seat)));
             }
             if let Some(winner) = after.winner::<G>().filter(|_| after.unit == Unit::Game) {
                 add(format!("  {}", victory::<G>(winner, &names)));

@@ -25,10 +25,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
-        let sample = self
-            .sample
-            .map(|text| parse_count("--sample", &text, 1..=BLOCKS as u64))
-            .transpose()?;
+        let sample = self.sample.map(|text| parse_count("--sample", &text, 1..=BLOCKS as u64));
+        let sample = sample.transpose()?;
         let finding = self.effort.with_context(registry, |context| {
             reproduce(&self.dir, sample, self.allow_exec, context)
         })?;

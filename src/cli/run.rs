@@ -20,6 +20,7 @@ use crate::{
 
 const UNCHANGED: &str = "--unchanged";
 const PROVISO: &str = ", if no agent has changed,";
+
 /// Play the experiment in a TOML file
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -41,9 +42,8 @@ impl Args {
             return self.flags.execute(tournament, registry, words);
         }
         let tournament = self.flags.apply(tournament)?;
-        self.flags
-            .effort
-            .with_context(registry, |context| tournament.halt(context.halt).check(context))
+        let effort = &self.flags.effort;
+        effort.with_context(registry, |context| tournament.halt(context.halt).check(context))
     }
 }
 
@@ -93,10 +93,8 @@ impl RunFlags {
             (self.extend, Tournament::extend),
             (self.allow_exec, Tournament::allow_exec),
         ];
-        let switched = switches
-            .into_iter()
-            .filter(|&(is_on, _)| is_on)
-            .fold(tournament, |so_far, (_, set)| set(so_far));
+        let asked = switches.into_iter().filter(|&(is_on, _)| is_on);
+        let switched = asked.fold(tournament, |so_far, (_, set)| set(so_far));
         Ok(switched.assured(self.unchanged.assurance().clone()).threads(self.effort.threads()?))
     }
 
@@ -134,10 +132,9 @@ impl RunFlags {
             }
             let command = command_to_go_on(words, needs_assurance);
             let proviso = if needs_assurance { PROVISO } else { "" };
-            let again = format!(
-                "go on from the checkpoint in {}{proviso} with:\n    {command}",
-                folder.display()
-            );
+            let place = folder.display();
+            let again =
+                format!("go on from the checkpoint in {place}{proviso} with:\n    {command}");
             return Err(match error.exit_status() {
                 130 => Error::interrupted(format!("Interrupted. To resume, {again}")),
                 _ if share_done == 0.0 => error,
@@ -150,12 +147,8 @@ impl RunFlags {
         announce(&run, self.effort.quiet)?;
         let test = run.results.as_ref().and_then(|results| results.csv("sprt.csv"));
         if test.is_some_and(|test| test.split([',', '\n']).any(|cell| cell == "undecided")) {
-            say(how_to_go_on(
-                &tournament.job(registry)?.0,
-                self.out.is_some() || words[1] == "run",
-                &folder,
-                words,
-            ))?;
+            let names_folder = self.out.is_some() || words[1] == "run";
+            say(how_to_go_on(&tournament.job(registry)?.0, names_folder, &folder, words))?;
         }
         Ok(run.results)
     }
@@ -178,20 +171,16 @@ fn how_to_go_on(job: &Job, names_folder: bool, folder: &Path, words: &[String]) 
     let whole_path =
         experiment.depends_on_folder().then(|| std::path::absolute(folder).ok()).flatten();
     if names_folder {
-        flags.extend([
-            "--out".to_owned(),
-            whole_path.as_deref().unwrap_or(folder).display().to_string(),
-        ]);
+        let folder = whole_path.as_deref().unwrap_or(folder);
+        flags.extend(["--out".to_owned(), folder.display().to_string()]);
     }
     flags.extend(experiment.lacks_a_revision().then(|| UNCHANGED.to_owned()));
     let command = experiment.command();
     let arguments = command.strip_prefix("cardlab").unwrap_or(&command);
     let program = shell_line(&words[..1]);
     let flags = shell_line(flags.into_iter().chain(["--extend".to_owned()]));
-    format!(
-        "\nTo go on with the undecided test{}:\n    {program}{arguments} {flags}",
-        experiment.command_place()
-    )
+    let place = experiment.command_place();
+    format!("\nTo go on with the undecided test{place}:\n    {program}{arguments} {flags}")
 }
 
 /// Prints a finished run.
@@ -201,18 +190,18 @@ pub(super) fn announce(run: &Run, quiet: bool) -> Result<()> {
     if run.ending == Ending::AlreadyFinished && !quiet {
         note("note: this run was already finished; --force does it again");
     }
-    match &run.results {
+    say(match &run.results {
         Some(results) if folder.join(REPORT).exists() => {
-            say(format_args!("{results}\n\nThe CSV files and {REPORT} are in {place}"))
+            format!("{results}\n\nThe CSV files and {REPORT} are in {place}")
         }
         Some(results) => {
             let command = shell_line(["cardlab", "report", &place.to_string()]);
-            say(format_args!(
+            format!(
                 "{results}\n\nThe CSV files are in {place}. To write the report again: {command}"
-            ))
+            )
         }
-        None => say(format_args!(
-            "The shard in {place} is finished. Once all are, `cardlab merge` joins them."
-        )),
-    }
+        None => {
+            format!("The shard in {place} is finished. Once all are, `cardlab merge` joins them.")
+        }
+    })
 }

@@ -78,17 +78,14 @@ pub(super) struct TrainingFlags {
 
 impl TrainingFlags {
     pub(super) fn plan(&self, game: GameKind, source: Teacher) -> Result<TrainingPlan> {
-        let timeout = self
-            .move_timeout
-            .as_ref()
-            .map(|text| parse_real("--move-timeout", text, TIMEOUT_RANGE));
+        let timeout = |text| parse_real("--move-timeout", text, TIMEOUT_RANGE);
         Ok(TrainingPlan {
             source,
             options: parse_rules(game, &self.rules)?,
             start: None,
             percent: parse_count("--percent", &self.percent, 1..=1000)?,
             seed: parse_seed(&self.seed)?,
-            move_timeout: timeout.transpose()?,
+            move_timeout: self.move_timeout.as_deref().map(timeout).transpose()?,
         })
     }
 }
@@ -153,15 +150,12 @@ impl Args {
         let Some(file) = parameter else {
             let bytes = weights.map(|weights| weights.to_bytes()).unwrap_or_default();
             let mut stdout = std::io::stdout().lock();
-            return stdout
-                .write_all(&bytes)
-                .and_then(|()| stdout.flush())
-                .map_err(|cause| Error::on_output(&cause));
+            let written = stdout.write_all(&bytes).and_then(|()| stdout.flush());
+            return written.map_err(|cause| Error::on_output(&cause));
         };
-        let news = if weights.is_some() {
-            format!("Wrote {file}")
-        } else {
-            format!("{file} is already trained")
+        let news = match weights {
+            Some(_) => format!("Wrote {file}"),
+            None => format!("{file} is already trained"),
         };
         let agent = shell_line([format!("learned:weights={file}")]);
         say(format_args!("{news}. To play with it, name the agent {agent}"))

@@ -3,7 +3,7 @@
 use super::tracker::{Need, Tracker};
 use crate::{
     cli::{
-        console::{paint, say, show},
+        console::{aside, paint, say, show},
         prompt::Prompt,
     },
     error::Result,
@@ -20,9 +20,8 @@ You can also type undo, seen, hand CARDS (to correct yours), help or quit.";
 type Advise<'a, G> = dyn FnMut(&Position<'_, G>, &[String]) -> Result<String> + 'a;
 
 pub(super) fn names(seats: usize, own: usize) -> Vec<String> {
-    (0..seats)
-        .map(|seat| format!("seat {seat}{}", if seat == own { " (you)" } else { "" }))
-        .collect()
+    let name = |seat| format!("seat {seat}{}", if seat == own { " (you)" } else { "" });
+    (0..seats).map(name).collect()
 }
 
 pub(super) fn follow<G: Game>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G>) -> Result<()> {
@@ -101,10 +100,8 @@ fn enter<G: Game>(
         (None, Need::FaceUp | Need::FaceDown) => tracker.show_opening(&typed_cards(line)?)?,
         (None, Need::Move(seat)) => {
             let mv = tracker.read(line)?;
-            let consequence = consequence(&tracker.position(), mv, names);
+            let told = aside(&consequence(&tracker.position(), mv, names));
             tracker.play(mv);
-            let told =
-                if consequence.is_empty() { consequence } else { format!("  ({consequence})") };
             return Ok(Some(format!("  {}: {mv}{told}", names[seat])));
         }
         (cards, _) => tracker.hold(&typed_cards(cards.unwrap_or(line))?)?,

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     agent::Registry,
     cards::Card,
-    error::{Error, Result, refuse},
+    error::{Result, refuse},
     game::{Game, GameExt, GameKind, Position},
     protocol::{POSITION_LIMIT, PositionLine},
     text::{Lines, counted, parse_count, parse_integer, spaced},
@@ -25,6 +25,7 @@ use crate::{
 /// How many moves the table shows without `--all`.
 const SHOWN: usize = 20;
 const SHOWN_LIVE: usize = 6;
+
 /// Rank the legal moves of a position, best first
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -125,12 +126,8 @@ impl PositionFlags {
         if G::moves_are_cards() {
             return Ok(cards("--moves", &self.moves)?.iter().map(ToString::to_string).collect());
         }
-        Ok(text
-            .split([',', ';'])
-            .map(str::trim)
-            .filter(|mv| !mv.is_empty())
-            .map(String::from)
-            .collect())
+        let moves = text.split([',', ';']).map(str::trim);
+        Ok(moves.filter(|mv| !mv.is_empty()).map(String::from).collect())
     }
 }
 
@@ -174,10 +171,9 @@ impl Args {
             answered += 1;
         }
         if answered == 0 {
-            Err(Error::bad_input("there is no position in the input"))
-        } else {
-            Ok(())
+            refuse!("there is no position in the input");
         }
+        Ok(())
     }
 
     fn by_flags<G: Game>(&self, registry: &Registry) -> Result<()> {
@@ -190,10 +186,9 @@ impl Args {
     }
 
     fn follow<G: Game>(&self, line: &PositionLine, registry: &Registry) -> Result<()> {
-        let PositionFlags { table, hand, .. } = &self.flags;
-        let table = cards("--table", table)?;
+        let table = cards("--table", &self.flags.table)?;
         let moves = self.flags.moves::<G>()?;
-        let hand = cards("--hand", hand)?;
+        let hand = cards("--hand", &self.flags.hand)?;
         let tracker = tracker::Tracker::<G>::new(line, &table, &moves, &hand)?;
         let mut adviser = adviser::<G>(self.agent.as_deref(), registry)?;
         live::follow(tracker, &mut |position, names| {
@@ -206,11 +201,8 @@ impl Args {
     fn advise<G: Game>(&self, line: &PositionLine, registry: &Registry) -> Result<String> {
         let checked = line.check::<G>()?;
         let position = checked.position();
-        let advice = Advice::new(
-            &mut adviser::<G>(self.agent.as_deref(), registry)?,
-            &position,
-            line.seed(),
-        )?;
+        let mut adviser = adviser::<G>(self.agent.as_deref(), registry)?;
+        let advice = Advice::new(&mut adviser, &position, line.seed())?;
         if self.json {
             return Ok(json!(advice).to_string());
         }
@@ -227,11 +219,8 @@ impl Args {
         let shown = if self.all { usize::MAX } else { most };
         let mut lines: Vec<String> = score_line(position, names).into_iter().collect();
         lines.extend(G::PRESENT.situation(position, names));
-        lines.push(format!(
-            "You, in seat {}, hold {}",
-            position.seat,
-            spaced(G::in_order(position.view.hand))
-        ));
+        let hand = spaced(G::in_order(position.view.hand));
+        lines.push(format!("You, in seat {}, hold {hand}", position.seat));
         let mut text = format!("{}\n\n{}", wrap(&lines.join("\n")), advice.table(shown));
         if advice.moves.len() > shown {
             text +=
@@ -251,10 +240,8 @@ fn next_object(lines: &mut Lines) -> Result<Option<String>> {
         let Some(more) = (if is_cut_short { lines.next_line()? } else { None }) else { break };
         text.extend(["\n", &more]);
         if text.len() as u64 > POSITION_LIMIT {
-            refuse!(
-                "{}: the position is longer than the limit of {POSITION_LIMIT} bytes",
-                lines.place()
-            );
+            let place = lines.place();
+            refuse!("{place}: the position is longer than the limit of {POSITION_LIMIT} bytes");
         }
     }
     Ok(Some(text))

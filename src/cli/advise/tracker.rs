@@ -88,22 +88,16 @@ impl<G: Game> Tracker<G> {
     }
 
     fn redeal(&mut self, moves: &[G::Move]) {
-        self.stand_in = World::deal(
-            self.rules,
-            &stand_in_deck::<G>(&self.opening, moves),
-            self.start,
-            self.stakes,
-        );
+        let deck = stand_in_deck::<G>(&self.opening, moves);
+        self.stand_in = World::deal(self.rules, &deck, self.start, self.stakes);
         moves.iter().for_each(|&mv| self.stand_in.step(mv));
     }
 
     pub(super) fn position(&self) -> Position<'_, G> {
         let position = self.stand_in.position_of(self.seat);
         let peeked = self.opening.iter().rev().skip(1).collect();
-        Position {
-            view: View { table: position.view.table, hand: held::<G>(self.hand), peeked },
-            ..position
-        }
+        let view = View { table: position.view.table, hand: held::<G>(self.hand), peeked };
+        Position { view, ..position }
     }
 
     /// Once the hand is over, the stand-in scores as the real one: the only cards left were face
@@ -150,11 +144,8 @@ impl<G: Game> Tracker<G> {
     }
 
     pub(super) fn hold(&mut self, cards: &[Card]) -> Result<()> {
-        self.hand = check_cards::<G>(
-            cards,
-            self.position().counts()[self.seat],
-            self.unseen() | self.hand,
-        )?;
+        let count = self.position().counts()[self.seat];
+        self.hand = check_cards::<G>(cards, count, self.unseen() | self.hand)?;
         Ok(())
     }
 
@@ -174,9 +165,8 @@ impl<G: Game> Tracker<G> {
         let [(cards, spelling)] = &spellings(text, pool)?[..] else {
             refuse!("{} needs its suits", quoted(text))
         };
-        let mv = only(
-            G::PRESENT.readings(View { hand: held::<G>(*cards), ..position.view }, spelling)?,
-        )?;
+        let view = View { hand: held::<G>(*cards), ..position.view };
+        let mv = only(G::PRESENT.readings(view, spelling)?)?;
         let spent = G::cards_of(mv);
         let count = position.counts()[mover];
         check_unseen::<G>(spent, self.unseen())?;
@@ -226,13 +216,10 @@ fn held<G: Game>(cards: CardSet) -> G::Hand {
 
 /// The advice rests on the very cards, so no suit is guessed.
 fn only<M: Copy + ToString>(moves: Vec<M>) -> Result<M> {
-    match moves[..] {
-        [only] => Ok(only),
-        _ => refuse!(
-            "that may be {}",
-            listed(moves.iter().take(8).map(|mv| quoted(&mv.to_string())), "or")
-        ),
+    if let [only] = moves[..] {
+        return Ok(only);
     }
+    refuse!("that may be {}", listed(moves.iter().take(8).map(|mv| quoted(&mv.to_string())), "or"))
 }
 
 fn check_cards<G: Game>(cards: &[Card], count: usize, unseen: CardSet) -> Result<CardSet> {

@@ -9,7 +9,7 @@ mod session;
 use std::{
     io::{self, IsTerminal},
     path::{Path, PathBuf},
-    time::{SystemTime, UNIX_EPOCH},
+    time::UNIX_EPOCH,
 };
 
 use self::{
@@ -36,6 +36,7 @@ use crate::{
 };
 
 const PERSON: &str = "you";
+
 /// Play a game yourself, against agents
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -78,11 +79,8 @@ impl ForGame {
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         let named = self.game.as_deref().map(|text| registry.find_game(text)).transpose()?;
-        let earlier = self
-            .resume
-            .as_deref()
-            .map(|path| Unfinished::find(path, named, registry))
-            .transpose()?;
+        let find = |path| Unfinished::find(path, named, registry);
+        let earlier = self.resume.as_deref().map(find).transpose()?;
         let Some(game) = earlier.as_ref().map(|earlier| earlier.kind).or(named) else {
             refuse!("name a game")
         };
@@ -130,9 +128,7 @@ impl Args {
         let options = parse_rules(GameKind::of::<G>(), &self.rules)?;
         let seed = match &self.seed {
             Some(text) => parse_seed(text)?,
-            None => SystemTime::now()
-                .duration_since(UNIX_EPOCH)
-                .map_or(1, |now| now.as_micros() as u64 % 1_000_000_000),
+            None => UNIX_EPOCH.elapsed().map_or(1, |now| now.as_micros() as u64 % 1_000_000_000),
         };
         Ok(Match::new(&options, Unit::Game, seed, 0))
     }
@@ -145,12 +141,8 @@ impl Args {
             add_agents(&mut agents, text, game, registry)?;
         }
         if agents.len() > room {
-            refuse!(
-                "{} has room for {}, not {}",
-                game.name(),
-                counted(room, "opponent"),
-                agents.len()
-            );
+            let room = counted(room, "opponent");
+            refuse!("{} has room for {room}, not {}", game.name(), agents.len());
         }
         let mut seats: SeatedAgents = agents.into_iter().cycle().take(room).map(Some).collect();
         seats.insert(own, None);
@@ -164,11 +156,8 @@ impl Args {
         let labels = earlier.line.seat_labels(earlier.kind.seats());
         if !self.agents.is_empty() {
             let seats = self.seats(earlier.seat, game, registry)?;
-            if seats
-                .iter()
-                .zip(&labels)
-                .any(|(agent, label)| agent.as_ref().is_some_and(|agent| agent.label != *label))
-            {
+            let mut pairs = seats.iter().zip(&labels);
+            if pairs.any(|(agent, label)| agent.as_ref().is_some_and(|it| it.label != *label)) {
                 refuse!(
                     "that game's seats are labelled {}\nTo seat another agent, give it that \
                      label, as in LABEL=AGENT.",
@@ -177,10 +166,9 @@ impl Args {
             }
             return Ok(seats);
         }
-        let advice = format!(
-            "Name the other players again: cardlab play {} AGENT... --resume FILE",
-            game.name()
-        );
+        let name = game.name();
+        let advice =
+            format!("Name the other players again: cardlab play {name} AGENT... --resume FILE");
         let agent = |text: &String| match AgentSpec::parse(text, game, registry)? {
             AgentSpec { command: Some(_), .. } => {
                 refuse!("{} is a program, which a log may not start", quoted(text))
@@ -246,20 +234,13 @@ fn what_next(
                     agents.extend((!agents.contains(&text)).then_some(text));
                 }
             }
-            (
-                "go on",
-                format!(
-                    "play {} --resume",
-                    shell_line([game.name().to_owned()].into_iter().chain(agents))
-                ),
-            )
+            let names = shell_line([game.name().to_owned()].into_iter().chain(agents));
+            ("go on", format!("play {names} --resume"))
         }
         None => ("see it drawn, with advice", format!("review --label {PERSON} --out review")),
     };
-    printable(&format!(
-        "The game is saved in {file}. To {purpose}:\n    cardlab {words} {}",
-        shell_line([&file])
-    ))
+    let word = shell_line([&file]);
+    printable(&format!("The game is saved in {file}. To {purpose}:\n    cardlab {words} {word}"))
 }
 
 fn review(saved: &Saved, registry: &Registry) -> Result<()> {

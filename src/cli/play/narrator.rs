@@ -1,7 +1,7 @@
 //! Telling the moves in few lines: passes join the line of the move before them.
 
 use crate::{
-    cli::console::{fill, paint, say, show},
+    cli::console::{aside, fill, paint, say, show},
     error::Result,
     game::{Event, Game, Position},
     text::counted,
@@ -39,9 +39,7 @@ impl Narrator {
         if self.line.is_empty() || !G::PRESENT.is_pass(mv) {
             self.end_line()?;
             let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-            let told =
-                if consequence.is_empty() { consequence } else { format!("  ({consequence})") };
-            self.line.push(format!("  {name:>width$}: {mv}{forced}{told}"));
+            self.line.push(format!("  {name:>width$}: {mv}{forced}{}", aside(&consequence)));
             return Ok(());
         }
         self.passes = if seat == own.seat { 0 } else { self.passes + 1 };
@@ -70,12 +68,10 @@ impl Narrator {
     /// Prints all that it has taken in.
     pub(super) fn flush(&mut self) -> Result<()> {
         self.end_line()?;
-        match std::mem::take(&mut self.skipped) {
-            0 => Ok(()),
-            skipped => show(&format!(
-                "  (not shown: {} after you were out)",
-                counted(skipped, "other move")
-            )),
-        }
+        let moves = match std::mem::take(&mut self.skipped) {
+            0 => return Ok(()),
+            skipped => counted(skipped, "other move"),
+        };
+        show(&format!("  (not shown: {moves} after you were out)"))
     }
 }

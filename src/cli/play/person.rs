@@ -50,15 +50,10 @@ impl<'a, G: Game> Person<'a, G> {
         names: &[String],
         can_undo: bool,
     ) -> Result<Answer<G::Move>> {
-        let lines = [String::new()]
-            .into_iter()
-            .chain(score_line(position, names))
-            .chain(G::PRESENT.situation(position, names));
-        show(&format!(
-            "{}\nYour hand: {}",
-            lines.collect::<Vec<_>>().join("\n"),
-            spaced(G::in_order(position.view.hand))
-        ))?;
+        let mut lines = Vec::from_iter(score_line(position, names));
+        lines.extend(G::PRESENT.situation(position, names));
+        lines.push(format!("Your hand: {}", spaced(G::in_order(position.view.hand))));
+        show(&format!("\n{}", lines.join("\n")))?;
         let mut menu = offer::<G>(usual_list(position))?;
         while let Some(line) = self.prompt.ask("> ")? {
             let word = line.to_lowercase();
@@ -106,11 +101,8 @@ fn understand<G: Game>(
 ) -> Understood<G::Move> {
     let digits = answer.trim_start_matches(['#', '[']).trim_end_matches([']', '.']);
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let numbered = digits
-        .parse::<usize>()
-        .ok()
-        .and_then(|number| menu.get(number.checked_sub(1)?))
-        .filter(|_| is_number);
+    let number = digits.parse::<usize>().ok().filter(|_| is_number);
+    let numbered = number.and_then(|number| menu.get(number.checked_sub(1)?));
     let all_like = |moves: &[G::Move], first: G::Move| {
         moves.iter().all(|&mv| G::PRESENT.are_alike(view, first, mv))
     };

@@ -1,9 +1,6 @@
 //! A person's games in their log.
 
-use std::{
-    fs::File,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -61,12 +58,8 @@ impl Unfinished {
             }
         }
         let which = game.map_or(String::new(), |game| format!(" of {}", game.name()));
-        last.ok_or_else(|| {
-            Error::bad_input(format!(
-                "{} holds no game{which} that you left unfinished",
-                path.display()
-            ))
-        })
+        let lack = format!("{} holds no game{which} that you left unfinished", path.display());
+        last.ok_or(Error::bad_input(lack))
     }
 
     pub(super) fn game<G: Game>(&self) -> Result<Match<G>> {
@@ -78,8 +71,7 @@ fn open(path: &Path) -> Result<Lines> {
     if !is_plain(path) {
         refuse!("{} is not a plain file", path.display());
     }
-    let file = File::open(path).map_err(|cause| Error::unreadable(path, &cause))?;
-    Ok(Lines::new(file, &path.display().to_string(), LOG_LINE_LIMIT))
+    Lines::open(path, LOG_LINE_LIMIT)
 }
 
 fn is_plain(path: &Path) -> bool {
@@ -147,10 +139,8 @@ pub(super) fn save(path: &Path, line: &str, earlier: Option<&str>) -> Result<u64
     match earlier {
         None => draft.add(format!("{line}\n").as_bytes())?,
         Some(_) if place.is_none() => {
-            return Err(Error::failed(format!(
-                "this game was changed in {} while you played",
-                path.display()
-            )));
+            let clash = format!("this game was changed in {} while you played", path.display());
+            return Err(Error::failed(clash));
         }
         Some(_) => {}
     }

@@ -125,13 +125,9 @@ impl<'a, G: Game> Session<'a, G> {
 
     /// `None` for the person's seat.
     fn ask_agent(&mut self, seat: usize) -> Result<Option<G::Move>> {
-        let ask =
-            |player: &mut Player<G>| player.choose_in(self.game.world(), &mut self.streams[seat]);
-        self.players[seat]
-            .as_mut()
-            .map(ask)
-            .transpose()
-            .map_err(|fault| fault.at(&self.names[seat]))
+        let Some(player) = &mut self.players[seat] else { return Ok(None) };
+        let chosen = player.choose_in(self.game.world(), &mut self.streams[seat]);
+        chosen.map(Some).map_err(|fault| fault.at(&self.names[seat]))
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -230,11 +226,8 @@ impl<'a, G: Game> Session<'a, G> {
         self.players.iter_mut().flatten().for_each(Player::forget);
         let played = moves[bookmark.moves].to_string();
         show(&format!("You take back {played}. The log will say so."))?;
-        self.undos.push(Undo {
-            hand: self.game.hand_number(),
-            turn: self.game.world().moves().len(),
-            played,
-        });
+        let turn = self.game.world().moves().len();
+        self.undos.push(Undo { hand: self.game.hand_number(), turn, played });
         Ok(())
     }
 }
