@@ -50,8 +50,8 @@ impl Results {
         for row in &self.summary {
             add(row.meeting.agent, row.score.faults);
             // With more than two sides, only the lone agent has a row.
-            if let Some(opponent) =
-                row.meeting.opponent.filter(|_| self.experiment.game.sides() > 2)
+            if self.experiment.game.sides() > 2
+                && let Some(opponent) = row.meeting.opponent
             {
                 add(opponent, row.opponent_faults);
             }
@@ -68,25 +68,17 @@ impl Results {
         }
         let agents = self.ratings.len();
         let tests = &self.table_tests();
-        let beaten = |agent| {
-            (0..agents)
-                .filter(|&other| self.head_to_head(tests, agent, other).order.is_gt())
-                .collect()
-        };
+        let duel = |agent, other| self.head_to_head(tests, agent, other);
+        let beaten =
+            |agent| (0..agents).filter(|&other| duel(agent, other).order.is_gt()).collect();
         let mut beats: Vec<Vec<usize>> = (0..agents).map(beaten).collect();
         let mut cycles = Vec::new();
         while let Some(cycle) =
             (0..agents).filter_map(|start| shortest_cycle(&beats, start)).min_by_key(Vec::len)
         {
             cycle.iter().for_each(|&agent| beats[agent].clear());
-            let next = cycle.iter().cycle().skip(1);
-            cycles.push(
-                cycle
-                    .iter()
-                    .zip(next)
-                    .map(|(&agent, &other)| self.head_to_head(tests, agent, other))
-                    .collect(),
-            );
+            let pairs = cycle.iter().zip(cycle.iter().cycle().skip(1));
+            cycles.push(pairs.map(|(&agent, &other)| duel(agent, other)).collect());
         }
         cycles
     }
@@ -105,16 +97,11 @@ impl Results {
             measured.side_of(foretold).is_ne().then_some(Miss { meeting, foretold, measured, p })
         });
         let misses: Vec<Miss> = misses.collect();
-        let large = misses
-            .iter()
-            .filter(|miss| (miss.measured.value - miss.foretold).abs() > HARMLESS_MISFIT);
-        let worst = *large.min_by(|a, b| a.p.total_cmp(&b.p))?;
-        let chance = chance_of_misses(misses.len(), rows.len()).min(worst.p * rows.len() as f64);
-        (chance < ALPHA / 2.0).then_some(Caveat::PoorFit {
-            misses: misses.len(),
-            tables: rows.len(),
-            worst,
-        })
+        let is_large = |miss: &&Miss| (miss.measured.value - miss.foretold).abs() > HARMLESS_MISFIT;
+        let worst = *misses.iter().filter(is_large).min_by(|a, b| a.p.total_cmp(&b.p))?;
+        let tables = rows.len();
+        let chance = chance_of_misses(misses.len(), tables).min(worst.p * tables as f64);
+        (chance < ALPHA / 2.0).then_some(Caveat::PoorFit { misses: misses.len(), tables, worst })
     }
 }
 

@@ -66,10 +66,7 @@ impl Results {
     pub(super) fn table_tests(&self) -> TableTests {
         let metric = self.metric();
         // The two rows of a table mirror each other, and so make one test.
-        let tables = self
-            .summary
-            .chunk_by(|a, b| a.meeting.table == b.meeting.table)
-            .map(|rows| &rows[0].score);
+        let tables = self.summary.chunk_by(|a, b| a.meeting.table == b.meeting.table);
         // The correction reaches far into the tails, where a few lopsided deals stray more often
         // than Student's t says. Half the degrees of freedom allow for that, and leave the 5% point
         // as it is.
@@ -77,87 +74,64 @@ impl Results {
             stored_estimate(metric.read(score)?)
                 .p_value(metric.par(&self.experiment), score.deals / 2 + 1)
         };
-        let p_values: Vec<Option<f64>> = tables.map(p_value).collect();
+        let p_values: Vec<Option<f64>> = tables.map(|rows| p_value(&rows[0].score)).collect();
         TableTests(if p_values.len() > 1 { holm(&p_values) } else { Vec::new() })
     }
 
     /// A score against par.
     pub(super) fn evidence(
         &self,
-        meeting: Meeting,
+        Meeting { agent, opponent, .. }: Meeting,
         basis: Basis,
         score: &Score,
     ) -> Option<Evidence> {
         let metric = self.metric();
-        let estimate = self.metric().read(score)?;
+        let estimate = metric.read(score)?;
         let shows = match basis {
             Basis::Seating { p_holm: Some(p) } if p >= ALPHA => Ordering::Equal,
             _ => estimate.side_of(metric.par(&self.experiment)),
         };
-        Some(Evidence {
-            agent: meeting.agent,
-            opponent: meeting.opponent,
-            basis,
-            metric,
-            estimate,
-            shows,
-        })
+        Some(Evidence { agent, opponent, basis, metric, estimate, shows })
     }
 
     /// By the tables where the two met. With more than two sides, each sits alone at one of them.
     pub(super) fn head_to_head(&self, tests: &TableTests, agent: usize, other: usize) -> Duel {
-        let rows = [(agent, other), (other, agent)]
-            .into_iter()
-            .filter_map(|(one, two)| self.row(one, Some(two)));
-        let basis = |meeting: Meeting| Basis::Seating {
-            p_holm: tests.0.get(meeting.table).copied().flatten(),
+        let figure = |(alone, others)| {
+            let row = self.row(alone, Some(others))?;
+            let p_holm = tests.0.get(row.meeting.table).copied().flatten();
+            self.evidence(row.meeting, Basis::Seating { p_holm }, &row.score)
         };
-        let figures: Vec<_> = rows
-            .filter_map(|row| self.evidence(row.meeting, basis(row.meeting), &row.score))
-            .collect();
+        let figures: Vec<_> =
+            [(agent, other), (other, agent)].into_iter().filter_map(figure).collect();
         Duel::decided_by(agent, other, &figures)
     }
 
     /// How far `agent` is ahead of each other candidate, against each opponent.
     pub(crate) fn leads(&self, agent: usize) -> impl Iterator<Item = Evidence> {
-        self.comparisons
-            .iter()
-            .filter(move |row| row.agent == agent || row.other == agent)
-            .filter_map(move |row| {
-                let (over, sign) =
-                    if row.agent == agent { (row.other, 1.0) } else { (row.agent, -1.0) };
-                let estimate = row.difference?.scaled(sign);
-                let is_significant = row.p_holm.is_some_and(|p| p < ALPHA);
-                let shows = if is_significant { estimate.side_of(0.0) } else { Ordering::Equal };
-                let basis = Basis::Lead { over, p_holm: row.p_holm };
-                Some(Evidence {
-                    agent,
-                    opponent: row.opponent,
-                    basis,
-                    metric: self.metric(),
-                    estimate,
-                    shows,
-                })
-            })
+        let metric = self.metric();
+        let rows =
+            self.comparisons.iter().filter(move |row| row.agent == agent || row.other == agent);
+        rows.filter_map(move |row| {
+            let (over, sign) =
+                if row.agent == agent { (row.other, 1.0) } else { (row.agent, -1.0) };
+            let estimate = row.difference?.scaled(sign);
+            let is_significant = row.p_holm.is_some_and(|p| p < ALPHA);
+            let shows = if is_significant { estimate.side_of(0.0) } else { Ordering::Equal };
+            let basis = Basis::Lead { over, p_holm: row.p_holm };
+            Some(Evidence { agent, opponent: row.opponent, basis, metric, estimate, shows })
+        })
     }
 
     /// By the paired differences between two candidates. The one with the smallest p-value is
     /// quoted.
     pub(super) fn side_by_side(&self, agent: usize, other: usize) -> Duel {
-        let mut figures: Vec<(f64, Evidence)> = Vec::new();
-        for lead in self.leads(agent) {
-            match lead.basis {
-                Basis::Lead { over, p_holm } if over == other => {
-                    figures.push((p_holm.unwrap_or(1.0), lead))
-                }
-                _ => {}
-            }
-        }
-        figures.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Duel::decided_by(
-            agent,
-            other,
-            &figures.into_iter().map(|(_, lead)| lead).collect::<Vec<_>>(),
-        )
+        let with_p = |lead: Evidence| match lead.basis {
+            Basis::Lead { over, p_holm } if over == other => Some((p_holm.unwrap_or(1.0), lead)),
+            _ => None,
+        };
+        let mut leads: Vec<(f64, Evidence)> = self.leads(agent).filter_map(with_p).collect();
+        leads.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let figures: Vec<Evidence> = leads.into_iter().map(|(_, lead)| lead).collect();
+        Duel::decided_by(agent, other, &figures)
     }
 }

@@ -149,11 +149,7 @@ impl Results {
     pub(crate) fn ranked_candidates(&self) -> Vec<usize> {
         self.best_first(self.experiment.agents.len(), |agent| {
             let rows = self.summary.iter().filter(|row| row.meeting.agent == agent);
-            tied(
-                rows.filter_map(|row| self.metric().read(&row.score))
-                    .map(|estimate| estimate.value)
-                    .sum(),
-            )
+            tied(rows.filter_map(|row| Some(self.metric().read(&row.score)?.value)).sum())
         })
     }
 }

@@ -12,10 +12,8 @@ pub(crate) fn stored(value: f64) -> f64 {
 }
 
 pub(crate) fn stored_estimate(estimate: Estimate) -> Estimate {
-    Estimate {
-        value: stored(estimate.value),
-        interval: estimate.range().map(|ends| ends.map(stored)),
-    }
+    let interval = estimate.range().map(|ends| ends.map(stored));
+    Estimate { value: stored(estimate.value), interval }
 }
 
 /// An agent at a table.
@@ -78,7 +76,7 @@ pub(crate) struct DetailRow {
 }
 
 /// One candidate's result less another's, on the same deals against the same opponent.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct ComparisonRow {
     pub(crate) agent: usize,
     pub(crate) other: usize,

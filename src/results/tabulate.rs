@@ -95,6 +95,7 @@ impl<'a> Tallied<'a> {
             let chances = measure.per.map_or(played, |per| cell.counters[per]);
             (measure.name.clone(), quotient(cell.counters[measure.counter] as f64, chances as f64))
         };
+        let measures = self.schedule.measures.iter().filter(|measure| measure.detail.is_none());
         Score {
             played,
             deals: means.points.deals(),
@@ -107,13 +108,7 @@ impl<'a> Tallied<'a> {
             aivat_margin: aivat
                 .and_then(|sums| sums.estimate(Floor::default()))
                 .map(|parts| parts.scaled(1.0 / PARTS)),
-            measures: self
-                .schedule
-                .measures
-                .iter()
-                .filter(|measure| measure.detail.is_none())
-                .map(measure)
-                .collect(),
+            measures: measures.map(measure).collect(),
         }
     }
 
@@ -128,15 +123,12 @@ impl<'a> Tallied<'a> {
         let everyone = &self.progress.tally.entrants[table.first_entrant..][..table.entrants.len()];
         let faults: u64 =
             everyone.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum();
+        // In self-play the sides' margins cancel by definition, and there is no rare exception to
+        // allow for.
+        let sides: &[Cell] = if self.experiment.self_play { &[] } else { &entrant.seats };
         SummaryRow {
             meeting,
-            // In self-play the sides' margins cancel by definition, and there is no rare exception
-            // to allow for.
-            score: self.score(
-                &cell,
-                if self.experiment.self_play { &[] } else { &entrant.seats },
-                self.aivat(index, None),
-            ),
+            score: self.score(&cell, sides, self.aivat(index, None)),
             pairing_gain: self.pairing_gain(entrant, &cell),
             opponent_faults: faults - cell.faults,
         }
@@ -168,11 +160,8 @@ impl<'a> Tallied<'a> {
     }
 
     fn margins(self, Entry { meeting, entrant, .. }: Entry<'a>) -> impl Iterator<Item = MarginRow> {
-        let row = move |(lead, count)| MarginRow {
-            meeting,
-            margin: lead as f64 / self.other_sides(),
-            count,
-        };
+        let others = self.other_sides();
+        let row = move |(lead, count)| MarginRow { meeting, margin: lead as f64 / others, count };
         entrant.leads().into_iter().map(row)
     }
 
@@ -189,21 +178,15 @@ impl<'a> Tallied<'a> {
     /// `None` until everyone at the table has played.
     fn contest(self, table: &Seating) -> Option<Contest> {
         let indices = table.first_entrant..table.first_entrant + table.entrants.len();
-        let played: Vec<u64> = indices
-            .clone()
-            .map(|index| self.samples.iter().map(|sample| sample[index].played).sum())
-            .collect();
+        let games = |index: usize| self.samples.iter().map(|sample| sample[index].played).sum();
+        let played: Vec<u64> = indices.clone().map(games).collect();
         let all = played.iter().sum::<u64>() as f64;
         let wins = |sample: &Vec<Totals>| {
             sample[indices.clone()].iter().map(|own| own.half_wins as f64 / 2.0).collect()
         };
+        let shares = played.iter().map(|&played| played as f64 / all);
         (!played.contains(&0)).then(|| Contest {
-            agents: table
-                .entrants
-                .iter()
-                .zip(played)
-                .map(|(&agent, played)| (agent, played as f64 / all))
-                .collect(),
+            agents: table.entrants.iter().copied().zip(shares).collect(),
             wins: self.samples.iter().map(wins).collect(),
         })
     }
@@ -221,16 +204,12 @@ impl<'a> Tallied<'a> {
     fn shares(self, entry: Entry) -> Vec<Share> {
         let tally = &self.progress.tally;
         if let Some(aivat) = &tally.aivat {
-            let played = tally
-                .blocks
-                .iter()
-                .zip(&aivat.blocks[entry.index])
-                .filter(|(row, _)| !row.is_empty());
+            let blocks = tally.blocks.iter().zip(&aivat.blocks[entry.index]);
             let share = |(row, &parts): (&Vec<Totals>, &i64)| Share {
                 amount: parts as f64 / PARTS,
                 chances: row[entry.index].played as f64,
             };
-            return played.map(share).collect();
+            return blocks.filter(|(row, _)| !row.is_empty()).map(share).collect();
         }
         let share = |totals: Totals| Share {
             amount: match Metric::of(self.experiment) {
@@ -248,19 +227,15 @@ impl<'a> Tallied<'a> {
         let games = total(pair[0], |side| side.means.points.chances() as f64);
         match Metric::of(self.experiment) {
             Metric::WinRate => {
-                let wins = pair.map(|entrant| {
-                    total(entrant, |side| side.wins as f64 + side.draws as f64 / 2.0)
-                });
-                Floor::of_win_difference(wins, games)
+                let wins = |side: &Cell| side.wins as f64 + side.draws as f64 / 2.0;
+                Floor::of_win_difference(pair.map(|entrant| total(entrant, wins)), games)
             }
             Metric::AivatMargin => Floor::default(),
             Metric::Margin => {
                 let leads =
                     pair.map(|entrant| independent_variance(&entrant.seats, |means| &means.lead));
-                Floor::of_points(
-                    (leads[0] + leads[1]) / (self.other_sides() * self.other_sides()),
-                    games,
-                )
+                let others = self.other_sides();
+                Floor::of_points((leads[0] + leads[1]) / (others * others), games)
             }
         }
     }
@@ -276,25 +251,18 @@ impl<'a> Tallied<'a> {
         let mut p_values = Vec::new();
         for (at, (first, first_shares)) in candidates.iter().enumerate() {
             let Meeting { agent, opponent, .. } = first.meeting;
-            for (second, second_shares) in
-                candidates[at + 1..].iter().filter(|own| own.0.meeting.opponent == opponent)
-            {
+            let rivals =
+                candidates[at + 1..].iter().filter(|own| own.0.meeting.opponent == opponent);
+            for (second, second_shares) in rivals {
                 let floor = self.floor_of_difference([first.entrant, second.entrant]);
                 let (difference, p) = paired_difference(first_shares, second_shares, floor).unzip();
                 p_values.push(p.flatten());
-                rows.push(ComparisonRow {
-                    agent,
-                    other: second.meeting.agent,
-                    opponent,
-                    difference,
-                    p_holm: None,
-                });
+                let other = second.meeting.agent;
+                rows.push(ComparisonRow { agent, other, opponent, difference, p_holm: None });
             }
         }
-        rows.into_iter()
-            .zip(holm(&p_values))
-            .map(|(row, p_holm)| ComparisonRow { p_holm, ..row })
-            .collect()
+        rows.iter_mut().zip(holm(&p_values)).for_each(|(row, p_holm)| row.p_holm = p_holm);
+        rows
     }
 
     fn timing(self) -> Vec<TimingRow> {

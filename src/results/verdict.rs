@@ -65,11 +65,8 @@ impl Results {
             return vec![Finding::TooFewDeals];
         }
         if experiment.self_play {
-            return self
-                .swings()
-                .into_iter()
-                .chain([self.best_seat().unwrap_or(Finding::TooFewDeals)])
-                .collect();
+            let seat = self.best_seat().unwrap_or(Finding::TooFewDeals);
+            return self.swings().into_iter().chain([seat]).collect();
         }
         let tests = &self.table_tests();
         let duel = |agent, other| match self.compares_candidates() {
@@ -78,13 +75,11 @@ impl Results {
         };
         let study = if is_budget_study(experiment) {
             let curves = budget_curves(experiment);
-            Some(Finding::Budgets(
-                curves.iter().flat_map(|curve| self.stretches(curve, &duel)).collect(),
-            ))
+            let stretches = curves.iter().flat_map(|curve| self.stretches(curve, &duel));
+            Some(Finding::Budgets(stretches.collect()))
         } else {
-            is_ablation(experiment).then(|| {
-                Finding::Lone((1..experiment.agents.len()).map(|other| duel(0, other)).collect())
-            })
+            let duels = (1..experiment.agents.len()).map(|other| duel(0, other));
+            is_ablation(experiment).then(|| Finding::Lone(duels.collect()))
         };
         study.into_iter().chain([self.strongest(tests)]).collect()
     }
@@ -104,10 +99,8 @@ impl Results {
         let Curve { parameter, points } = curve;
         let last = points.len() - 1;
         let across = |from: usize, to: usize| duel(points[to].1, points[from].1);
-        let best = self
-            .ranked_candidates()
-            .into_iter()
-            .find(|&agent| points.iter().any(|point| point.1 == agent));
+        let is_on_curve = |&agent: &usize| points.iter().any(|point| point.1 == agent);
+        let best = self.ranked_candidates().into_iter().find(is_on_curve);
         let falls = |from: usize| across(from, from + 1).order.is_lt();
         let is_cut = |&at: &usize| {
             at == 0 || at == last || Some(points[at].1) == best || falls(at - 1) || falls(at)
@@ -133,9 +126,8 @@ impl Results {
             [lone] => {
                 let opponents =
                     (0..self.ratings.len()).filter(|&other| self.row(lone, Some(other)).is_some());
-                Finding::Lone(
-                    opponents.map(|other| self.head_to_head(tests, lone, other)).collect(),
-                )
+                let duels = opponents.map(|other| self.head_to_head(tests, lone, other));
+                Finding::Lone(duels.collect())
             }
             [best, ref rest @ ..] if self.compares_candidates() => Finding::Candidates(
                 rest.iter().map(|&other| self.side_by_side(best, other)).collect(),
@@ -156,18 +148,14 @@ impl Results {
     }
 
     fn round_robin(&self, tests: &TableTests, ranked: &[usize]) -> Vec<Duel> {
-        let duels = |agent: usize| -> Vec<Duel> {
-            ranked
-                .iter()
-                .filter(|&&other| other != agent)
-                .map(|&other| self.head_to_head(tests, agent, other))
-                .collect()
+        let duels = |&agent: &usize| -> Vec<Duel> {
+            let others = ranked.iter().filter(|&&other| other != agent);
+            others.map(|&other| self.head_to_head(tests, agent, other)).collect()
         };
-        let all: Vec<Vec<Duel>> = ranked.iter().map(|&agent| duels(agent)).collect();
         // Ratings go by wins and a verdict on hands by margin, so the top of the one need not win
         // the other.
         let standing = |duels: &Vec<Duel>| duels.iter().map(|duel| duel.order).min();
-        all.into_iter().rev().max_by_key(standing).unwrap_or_default()
+        ranked.iter().map(duels).rev().max_by_key(standing).unwrap_or_default()
     }
 
     /// How many seats could have had the edge. Two sides mirror each other, and so count as one.
@@ -199,10 +187,8 @@ impl Results {
             let seat = self.evidence(row.meeting, Basis::Side(row.side), &row.score)?;
             let p = seat.estimate.p_value(seat.metric.par(&self.experiment), row.score.deals);
             let stands_out = seat.shows.is_gt() && self.stands_out(p);
-            Some(Evidence {
-                shows: if stands_out { Ordering::Greater } else { Ordering::Equal },
-                ..seat
-            })
+            let shows = if stands_out { Ordering::Greater } else { Ordering::Equal };
+            Some(Evidence { shows, ..seat })
         });
         let best = seats.max_by(|a, b| {
             a.shows.cmp(&b.shows).then(a.estimate.value.total_cmp(&b.estimate.value))

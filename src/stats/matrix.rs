@@ -6,7 +6,7 @@ pub(crate) type Matrix = Vec<Vec<f64>>;
 /// The lower triangle `L` with `L·Lᵀ` equal to a matrix.
 pub(crate) struct Cholesky(Matrix);
 
-fn dot(first: &[f64], second: &[f64]) -> f64 {
+pub(super) fn dot(first: &[f64], second: &[f64]) -> f64 {
     first.iter().zip(second).map(|(a, b)| a * b).sum()
 }
 
@@ -27,10 +27,9 @@ impl Cholesky {
         for (index, row) in self.0.iter().enumerate().rev() {
             let value = solution[index] / row[index];
             solution[index] = value;
-            solution[..index]
-                .iter_mut()
-                .zip(row)
-                .for_each(|(earlier, entry)| *earlier -= entry * value);
+            for (earlier, entry) in solution[..index].iter_mut().zip(row) {
+                *earlier -= entry * value;
+            }
         }
         solution
     }

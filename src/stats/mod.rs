@@ -47,6 +47,16 @@ impl Estimate {
         Self { value, interval: reach.map(|reach| [value - reach, value + reach]) }
     }
 
+    /// A value with no interval.
+    pub(crate) fn bare(value: f64) -> Self {
+        Self { value, interval: None }
+    }
+
+    /// The interval, or else the value at both ends.
+    pub(crate) fn ends(self) -> [f64; 2] {
+        self.interval.unwrap_or([self.value; 2])
+    }
+
     /// The interval, unless it has no width, as in files that version 0.1.0 wrote.
     pub(crate) fn range(self) -> Option<[f64; 2]> {
         self.interval.filter(|[low, high]| low < high)
@@ -74,10 +84,8 @@ impl Estimate {
     /// The difference, with an interval that is safe however the two depend on each other.
     pub(crate) fn less(self, other: Self) -> Self {
         let ends = |(own, other): ([f64; 2], [f64; 2])| [own[0] - other[1], own[1] - other[0]];
-        Self {
-            value: self.value - other.value,
-            interval: self.range().zip(other.range()).map(ends),
-        }
+        let interval = self.range().zip(other.range()).map(ends);
+        Self { value: self.value - other.value, interval }
     }
 
     pub(crate) fn scaled(self, factor: f64) -> Self {

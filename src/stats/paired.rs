@@ -31,10 +31,7 @@ pub(crate) fn paired_difference(
     let (second_mean, second_pulls) = influences(second)?;
     let difference = first_mean - second_mean;
     let blocks = first.len() as u64;
-    let squares: f64 = first_pulls
-        .zip(second_pulls)
-        .map(|(first, second)| (first - second) * (first - second))
-        .sum();
+    let squares: f64 = first_pulls.zip(second_pulls).map(|(a, b)| (a - b) * (a - b)).sum();
     let seen = Some((squares * blocks as f64 / (blocks.max(2) - 1) as f64).sqrt())
         .filter(|&error| error > NOTHING);
     let chances: f64 = first.iter().map(|block| block.chances).sum();

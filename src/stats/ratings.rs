@@ -5,7 +5,7 @@ use std::f64::consts::LN_10;
 
 use super::{
     Estimate, Floor,
-    matrix::{Cholesky, Matrix},
+    matrix::{Cholesky, Matrix, dot},
 };
 
 const ELO_PER_NAT: f64 = 400.0 / LN_10;
@@ -79,31 +79,16 @@ impl Contest {
 /// holds the same deals at every table, so shared luck is allowed for.
 pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimate>> {
     let tables: Vec<TableWins> = contests.iter().map(TableWins::new).collect();
-    let mut strengths = vec![0.0; agents];
-    for _ in 0..200 {
-        let (gradient, information) = derivatives(&tables, &strengths);
-        let step = Cholesky::new(&information)?.solve(&gradient);
-        // Newton's method, with long steps cut short, since they can overshoot.
-        let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
-        strengths
-            .iter_mut()
-            .zip(step)
-            .for_each(|(strength, part)| *strength += part / longest.max(1.0));
-        if longest < 1e-10 {
-            break;
-        }
-    }
-
+    let strengths = fit(agents, &tables)?;
     let information = Cholesky::new(&derivatives(&tables, &strengths).1)?;
     let chances: Vec<Vec<f64>> =
         contests.iter().map(|contest| contest.chances(&strengths)).collect();
     let blocks = contests.first()?.wins.len();
     let mut variances = vec![0.0; agents];
     let mut add_pull = |gradient: &[f64], weight: f64| {
-        variances
-            .iter_mut()
-            .zip(information.solve(gradient))
-            .for_each(|(variance, pull)| *variance += weight * pull * pull);
+        for (variance, pull) in variances.iter_mut().zip(information.solve(gradient)) {
+            *variance += weight * pull * pull;
+        }
     };
     for block in 0..blocks {
         let mut gradient = vec![0.0; agents];
@@ -131,8 +116,7 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
         // On independent games, the rating's variance is the inverse information's, about the mean.
         let contrast: Vec<f64> =
             (0..agents).map(|other| f64::from(other == agent) - 1.0 / agents as f64).collect();
-        let inverse: f64 =
-            information.solve(&contrast).iter().zip(&contrast).map(|(a, b)| a * b).sum();
+        let inverse = dot(&information.solve(&contrast), &contrast);
         let wins_variance = independent[agent][agent];
         let per_win = (inverse / wins_variance).sqrt();
         let error = per_win
@@ -140,6 +124,23 @@ pub(crate) fn ratings(agents: usize, contests: &[Contest]) -> Option<Vec<Estimat
         Estimate::new(strengths[agent], error, blocks as u64).scaled(ELO_PER_NAT)
     };
     Some((0..agents).map(estimate).collect())
+}
+
+/// The likeliest strengths, by Newton's method. Long steps are cut short, since they can overshoot.
+fn fit(agents: usize, tables: &[TableWins]) -> Option<Vec<f64>> {
+    let mut strengths = vec![0.0; agents];
+    for _ in 0..200 {
+        let (gradient, information) = derivatives(tables, &strengths);
+        let step = Cholesky::new(&information)?.solve(&gradient);
+        let longest = step.iter().fold(0.0, |longest, part| part.abs().max(longest));
+        for (strength, part) in strengths.iter_mut().zip(step) {
+            *strength += part / longest.max(1.0);
+        }
+        if longest < 1e-10 {
+            break;
+        }
+    }
+    Some(strengths)
 }
 
 /// The gradient and the information matrix. Only differences of strength matter, so a constant is

@@ -4,7 +4,7 @@ use std::f64::consts::{LN_10, SQRT_2};
 
 use serde::{Deserialize, Serialize};
 
-use super::student::Z;
+use super::{matrix::dot, student::Z};
 
 /// ln 19: the bound on the log-likelihood ratio for α = β = 0.05.
 const BOUND: f64 = 2.944_438_979_166_440_3;
@@ -24,13 +24,9 @@ pub(crate) enum Decision {
 pub(crate) struct Pentanomial(pub(crate) [u64; 5]);
 
 fn mean_and_deviation(chances: &[f64; 5]) -> (f64, f64) {
-    let mean: f64 = chances.iter().zip(SCORES).map(|(chance, score)| chance * score).sum();
-    let variance: f64 = chances
-        .iter()
-        .zip(SCORES)
-        .map(|(chance, score)| chance * (score - mean) * (score - mean))
-        .sum();
-    (mean, variance.sqrt())
+    let mean = dot(chances, &SCORES);
+    let term = |(chance, score): (&f64, f64)| chance * (score - mean) * (score - mean);
+    (mean, chances.iter().zip(SCORES).map(term).sum::<f64>().sqrt())
 }
 
 impl Pentanomial {
@@ -92,7 +88,7 @@ fn solve_multiplier(seen: &[f64; 5], slopes: &[f64; 5], guess: f64) -> Option<f6
     let mut multiplier = if low < guess && guess < high { guess } else { 0.0 };
     for _ in 0..100 {
         let terms = slopes.map(|slope| slope / (1.0 + multiplier * slope));
-        let value: f64 = seen.iter().zip(terms).map(|(seen, term)| seen * term).sum();
+        let value = dot(seen, &terms);
         let steepness: f64 = seen.iter().zip(terms).map(|(seen, term)| seen * term * term).sum();
         if value.abs() < 1e-14 {
             break;
