@@ -1,15 +1,10 @@
 //! The tables that the terminal, the report and LaTeX share.
 
-use super::numbers::{Printed, p_value};
+use super::{
+    numbers::{Printed, p_value},
+    table::Listing,
+};
 use crate::results::{Basis, DetailRow, Metric, Results, Score, SummaryRow, is_ablation};
-
-pub(super) struct Listing {
-    pub(super) title: &'static str,
-    pub(super) header: Vec<&'static str>,
-    /// How many columns, from the first, are text and not numbers.
-    pub(super) text_columns: usize,
-    pub(super) rows: Vec<Vec<Printed>>,
-}
 
 impl Results {
     /// The tables that have any rows.
@@ -25,25 +20,22 @@ impl Results {
     /// goes by.
     pub(super) fn main_listing(&self) -> Listing {
         let experiment = &self.experiment;
+        let is_league =
+            self.ratings.len() > 2 && !experiment.mixed && experiment.against.is_empty();
         let mut listing = match experiment.self_play {
             true if !self.details.is_empty() => return self.detail_listing(),
             true => self.seat_listing(),
             false if self.compares_candidates() && is_ablation(experiment) => {
                 return self.lead_listing();
             }
-            false
-                if self.ratings.len() > 2 && !experiment.mixed && experiment.against.is_empty() =>
-            {
-                return self.rating_listing();
-            }
+            false if is_league => return self.rating_listing(),
             false => self.meeting_listing(),
         };
         let kept = |column: &usize| *column < 2 || listing.header[*column] == self.metric().name();
         let kept: Vec<usize> = (0..listing.header.len()).filter(kept).collect();
-        listing
-            .rows
-            .iter_mut()
-            .for_each(|row| *row = kept.iter().map(|&column| row[column].clone()).collect());
+        for row in &mut listing.rows {
+            *row = kept.iter().map(|&column| row[column].clone()).collect();
+        }
         Listing { header: kept.iter().map(|&column| listing.header[column]).collect(), ..listing }
     }
 
@@ -56,18 +48,13 @@ impl Results {
             Some(_) => Printed::of(row.value, |chance| format!("{:.1}%", 100.0 * chance)).bare(),
             None => Printed::of(row.value, |points| format!("{points:.3}")),
         };
-        let row = |rows: &[DetailRow]| {
+        let row = |rows: &[DetailRow]| -> Vec<Printed> {
             let labels = [self.table_name(rows[0].meeting), rows[0].detail.after.to_owned()];
             labels.map(Printed::from).into_iter().chain(rows.iter().map(cell)).collect()
         };
         let outcomes = groups().take(1).flatten().map(|row| row.detail.outcome());
-        let header = ["agent", "after"].into_iter().chain(outcomes).collect();
-        Listing {
-            title: "From one hand to the next",
-            header,
-            text_columns: 2,
-            rows: groups().map(row).collect(),
-        }
+        let header = ["agent", "after"].into_iter().chain(outcomes);
+        Listing::new("From one hand to the next", header, 2, groups().map(row))
     }
 
     fn rating_listing(&self) -> Listing {
@@ -76,14 +63,10 @@ impl Results {
             let elo = self.ratings[agent]?;
             // A long run may pin a rating down to less than one point.
             let decimals = usize::from(elo.range().is_some_and(|[low, high]| high - low < 4.0));
-            Some(vec![
-                rank.into(),
-                self.shown(agent).into(),
-                Printed::of(Some(elo), |elo| format!("{elo:+.decimals$}")),
-            ])
+            let elo = Printed::of(Some(elo), |elo| format!("{elo:+.decimals$}"));
+            Some([rank.into(), self.shown(agent).into(), elo])
         });
-        let header = vec!["rank", "agent", "Elo (95% interval)"];
-        Listing { title: "Ratings", header, text_columns: 2, rows: rows.collect() }
+        Listing::new("Ratings", ["rank", "agent", "Elo (95% interval)"], 2, rows)
     }
 
     /// A table of scores, each with its agent and a second column.
@@ -93,21 +76,18 @@ impl Results {
         second: &'static str,
         scores: impl Iterator<Item = (usize, String, &'a Score)>,
     ) -> Listing {
-        let margins = if self.experiment.aivat {
-            &[Metric::Margin, Metric::AivatMargin][..]
-        } else {
-            &[Metric::Margin]
-        };
+        let mut margins = vec![Metric::Margin];
+        margins.extend(self.experiment.aivat.then_some(Metric::AivatMargin));
         let rows = scores.map(|(agent, second, score)| {
             let show =
                 |metric: Metric| metric.show(metric.read(score), metric.par(&self.experiment));
             let points = Printed::of(score.points, |points| format!("{points:.2}")).bare();
             let first = [self.shown(agent).into(), second.into(), show(Metric::WinRate), points];
-            first.into_iter().chain(margins.iter().copied().map(show)).collect()
+            first.into_iter().chain(margins.iter().copied().map(show)).collect::<Vec<_>>()
         });
         let mut header = vec!["agent", second, Metric::WinRate.name(), "points"];
         header.extend(margins.iter().map(|metric| metric.name()));
-        Listing { title, header, text_columns: 2, rows: rows.collect() }
+        Listing::new(title, header, 2, rows)
     }
 
     fn seat_listing(&self) -> Listing {
@@ -142,19 +122,15 @@ impl Results {
         let best = self.reference();
         let rows = self.leads(best).filter_map(|lead| {
             let Basis::Lead { over, p_holm } = lead.basis else { return None };
-            let figures = [
+            Some([
+                self.shown(best).into(),
+                self.shown(over).into(),
+                self.shown(lead.opponent).into(),
                 lead.metric.show(Some(lead.estimate), 0.0),
                 p_holm.map_or("-".to_owned(), p_value).into(),
-            ];
-            Some(
-                [self.shown(best), self.shown(over), self.shown(lead.opponent)]
-                    .map(Printed::from)
-                    .into_iter()
-                    .chain(figures)
-                    .collect(),
-            )
+            ])
         });
-        let header = vec!["agent", "over", "against", "paired lead", "p (Holm)"];
-        Listing { title: "Paired differences", header, text_columns: 3, rows: rows.collect() }
+        let header = ["agent", "over", "against", "paired lead", "p (Holm)"];
+        Listing::new("Paired differences", header, 3, rows)
     }
 }

@@ -6,6 +6,7 @@ mod listings;
 mod numbers;
 mod report;
 mod sheets;
+mod table;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use report::{REPORT, report_file_names, report_files};
 pub(crate) use sheets::{TIMING, label_warning, sheet_names};
-pub(crate) use terminal::columns;
+pub(crate) use table::{Listing, columns};
 
 use crate::results::{Meeting, Results, differences};
 
@@ -33,8 +34,7 @@ impl Results {
         let agent = self.experiment.agent(index);
         let changes =
             self.experiment.agents.iter().filter_map(|other| differences(agent, other)).flatten();
-        let mut settings = BTreeSet::new();
-        settings.extend(changes.filter(|&(name, _)| name != but));
+        let settings: BTreeSet<_> = changes.filter(|&(name, _)| name != but).collect();
         let settings: String =
             settings.into_iter().map(|(name, value)| format!(" {name}={value}")).collect();
         format!("{}{settings}{}", agent.name, if self.cheats(index) { " (cheating)" } else { "" })

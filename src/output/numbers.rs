@@ -7,7 +7,7 @@ use crate::{results::Metric, stats::Estimate};
 
 /// A cell of a table: words or a figure, and the figure's interval.
 #[derive(Debug, Clone)]
-pub(super) struct Printed {
+pub(crate) struct Printed {
     pub(super) text: String,
     pub(super) interval: Option<String>,
 }
@@ -86,9 +86,6 @@ impl Metric {
     }
 
     pub(super) fn show(self, estimate: Option<Estimate>, null: f64) -> Printed {
-        Printed::of(
-            estimate,
-            self.writer(estimate.unwrap_or(Estimate { value: null, interval: None }), null),
-        )
+        Printed::of(estimate, self.writer(estimate.unwrap_or(Estimate::bare(null)), null))
     }
 }

@@ -2,31 +2,11 @@
 
 use std::fmt;
 
-use comfy_table::{CellAlignment, Table, presets::NOTHING};
-
 use crate::{results::Results, text::printable};
-
-/// Lays out a table whose first `text_columns` columns are aligned left and the rest right.
-pub(crate) fn columns(header: &[&str], text_columns: usize, rows: Vec<Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(NOTHING).add_rows((!header.is_empty()).then_some(header)).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if index < text_columns {
-            CellAlignment::Left
-        } else {
-            CellAlignment::Right
-        });
-    }
-    table.trim_fmt()
-}
 
 impl Results {
     fn tables(&self) -> String {
-        let tables = self.listings().into_iter().map(|table| {
-            let rows = table.rows.iter().map(|row| row.iter().map(ToString::to_string).collect());
-            columns(&table.header, table.text_columns, rows.collect())
-        });
+        let tables = self.listings().into_iter().map(|table| table.text());
         [self.heading()].into_iter().chain(tables).collect::<Vec<_>>().join("\n\n")
     }
 
@@ -47,15 +27,8 @@ impl fmt::Display for Results {
             writeln!(f, "{}", printable(self.experiment.description.trim()))?;
         }
         write!(f, "{}\n\n{}", self.tables(), self.verdict())?;
-        match self.confirmation() {
-            Some(command) => {
-                write!(
-                    f,
-                    "\nTo confirm the best on a fresh seed{}:\n    {command}",
-                    self.experiment.command_place()
-                )
-            }
-            None => Ok(()),
-        }
+        let Some(command) = self.confirmation() else { return Ok(()) };
+        let place = self.experiment.command_place();
+        write!(f, "\nTo confirm the best on a fresh seed{place}:\n    {command}")
     }
 }

@@ -35,6 +35,12 @@ pub(super) struct Statement {
     pub(super) grounds: Vec<String>,
 }
 
+impl Statement {
+    fn new(claim: impl Into<String>, ground: impl Into<String>) -> Self {
+        Self { claim: claim.into(), grounds: vec![ground.into()] }
+    }
+}
+
 impl fmt::Display for Statement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let space = if self.grounds.len() > 1 { "\n  " } else { " " };
@@ -56,12 +62,8 @@ impl Results {
     /// ```
     pub fn verdict(&self) -> String {
         let caveats = self.caveats().into_iter().map(|caveat| self.caveat(&caveat));
-        self.statements()
-            .iter()
-            .map(Statement::to_string)
-            .chain(caveats)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let statements = self.statements().into_iter().map(|statement| statement.to_string());
+        statements.chain(caveats).collect::<Vec<_>>().join("\n")
     }
 
     pub(super) fn statements(&self) -> Vec<Statement> {
@@ -73,9 +75,9 @@ impl Results {
             Finding::TooFewDeals => {
                 let [has, takes] = [self.deals(), FEWEST_DEALS]
                     .map(|samples| samples * self.experiment.deals_per_sample());
-                let grounds =
-                    vec![format!("it has {}, and a verdict takes {takes}", counted(has, "deal"))];
-                Statement { claim: "This run gives no verdict".to_owned(), grounds }
+                let ground =
+                    format!("it has {}, and a verdict takes {takes}", counted(has, "deal"));
+                Statement::new("This run gives no verdict", ground)
             }
             Finding::Carryover(swings) => self.carryover(&swings),
             Finding::Budgets(stretches) => self.budgets(&stretches),
@@ -90,10 +92,8 @@ impl Results {
     /// What was played, in a line.
     pub(super) fn heading(&self) -> String {
         let experiment = &self.experiment;
-        let partner = experiment
-            .partner
-            .iter()
-            .map(|partner| format!("with the partner {}", partner.shown()));
+        let partner =
+            experiment.partner.iter().map(|own| format!("with the partner {}", own.shown()));
         let changed: String =
             experiment.changed_rules().chain(partner).map(|rule| format!(", {rule}")).collect();
         format!(
@@ -112,10 +112,8 @@ impl Results {
         let applies = self.compares_candidates() && !experiment.mixed && experiment.has_command();
         let best_two = self.contenders().get(..2).filter(|_| applies)?.to_vec();
         let agents = best_two.into_iter().map(|agent| experiment.agent(agent).clone()).collect();
-        Some(
-            Experiment { agents, seed: experiment.seed.wrapping_add(1), ..experiment.clone() }
-                .command(),
-        )
+        let seed = experiment.seed.wrapping_add(1);
+        Some(Experiment { agents, seed, ..experiment.clone() }.command())
     }
 
     fn names(&self, agents: &[usize]) -> String {
@@ -125,7 +123,8 @@ impl Results {
     /// One figure, as in `counter wins 61.20% of games against greedy (95% interval …)`.
     pub(super) fn quote(&self, evidence: &Evidence) -> String {
         let Evidence { metric, estimate, basis, .. } = *evidence;
-        let null = if let Basis::Lead { .. } = basis { 0.0 } else { metric.par(&self.experiment) };
+        let is_lead = matches!(basis, Basis::Lead { .. });
+        let null = if is_lead { 0.0 } else { metric.par(&self.experiment) };
         let show = metric.writer(estimate, null);
         let agent = self.shown(evidence.agent);
         let value = show(estimate.value);
@@ -133,10 +132,7 @@ impl Results {
             Some([low, high]) => format!("95% interval {} to {}", show(low), show(high)),
             None => "no interval".to_owned(),
         }];
-        if !matches!(basis, Basis::Lead { .. })
-            && metric == Metric::WinRate
-            && self.experiment.game.sides() > 2
-        {
+        if !is_lead && metric == Metric::WinRate && self.experiment.game.sides() > 2 {
             remarks.push(format!("par is {:.0}%", 100.0 * null));
         }
         if let Basis::Lead { p_holm: Some(p), .. } | Basis::Seating { p_holm: Some(p) } = basis {
@@ -150,20 +146,17 @@ impl Results {
             _ => self.against(evidence.opponent),
         };
         let leads = if estimate.value > 0.0 { "leads" } else { "differs from" };
-        let figure = match (basis, metric) {
-            (Basis::Lead { over, .. }, Metric::WinRate) => {
-                format!("{leads} {} by {value} of games", self.shown(over))
-            }
-            (Basis::Lead { over, .. }, Metric::AivatMargin) => {
-                format!("{leads} {} by {value} luck-free points a hand", self.shown(over))
-            }
-            (Basis::Lead { over, .. }, _) => {
-                format!("{leads} {} by {value} points a hand", self.shown(over))
-            }
-            (_, Metric::WinRate) => format!("wins {value} of games"),
-            _ => format!("has a {} of {value} points a hand", metric.name()),
+        let unit = match metric {
+            Metric::WinRate => "of games",
+            Metric::AivatMargin if is_lead => "luck-free points a hand",
+            _ => "points a hand",
         };
-        format!("{agent} {figure} {place} ({})", remarks.join("; "))
+        let figure = match basis {
+            Basis::Lead { over, .. } => format!("{leads} {} by", self.shown(over)),
+            _ if metric == Metric::WinRate => "wins".to_owned(),
+            _ => format!("has a {} of", metric.name()),
+        };
+        format!("{agent} {figure} {value} {unit} {place} ({})", remarks.join("; "))
     }
 
     fn grounds(&self, duel: &Duel) -> String {
@@ -198,55 +191,44 @@ impl Results {
                 format!("No {honest}agent beats all the others, though {best} rates highest")
             }
             (Ordering::Equal, true) => {
-                format!(
-                    "{best} does best, but this run cannot tell it from {}",
-                    self.names(&doubtful)
-                )
+                let rivals = self.names(&doubtful);
+                format!("{best} does best, but this run cannot tell it from {rivals}")
             }
             (Ordering::Equal, _) => {
-                format!(
-                    "{CANNOT_TELL} among {}",
-                    self.names(&[&[worst.agent], &doubtful[..]].concat())
-                )
+                let all = self.names(&[&[worst.agent], &doubtful[..]].concat());
+                format!("{CANNOT_TELL} among {all}")
             }
         };
-        Statement { claim, grounds: vec![self.grounds(worst)] }
+        Statement::new(claim, self.grounds(worst))
     }
 
-    /// Sorts duels by outcome, each with its clause, as in `is stronger than a and b`.
+    /// Sorts duels by outcome, each with its clause, as in `SUBJECT is stronger than a and b`.
     fn by_outcome(
         &self,
+        subject: &str,
         duels: &[Duel],
         words: [&str; 3],
         name: impl Fn(&Duel) -> String,
-    ) -> (Vec<String>, Vec<String>) {
+    ) -> Statement {
         let mut clauses = Vec::new();
         let mut grounds = Vec::new();
-        for (order, words) in
-            [Ordering::Greater, Ordering::Less, Ordering::Equal].into_iter().zip(words)
-        {
+        let orders = [Ordering::Greater, Ordering::Less, Ordering::Equal];
+        for (order, words) in orders.into_iter().zip(words) {
             let matching = || duels.iter().filter(|duel| duel.order == order);
             let mut names: Vec<String> = matching().map(&name).collect();
             names.dedup();
             clauses.extend((!names.is_empty()).then(|| format!("{words} {}", some_of(names))));
             grounds.extend(matching().take(MOST_NAMES).map(|duel| self.grounds(duel)));
         }
-        (clauses, grounds)
+        Statement { claim: format!("{subject} {}", clauses.join("; it ")), grounds }
     }
 
     fn lone(&self, duels: &[Duel]) -> Statement {
         let Some(first) = duels.first() else {
-            return Statement {
-                claim: CANNOT_TELL.to_owned(),
-                grounds: vec!["no two agents met".to_owned()],
-            };
+            return Statement::new(CANNOT_TELL, "no two agents met");
         };
         let words = ["is stronger than", "is weaker than", "cannot be told from"];
-        let (clauses, grounds) = self.by_outcome(duels, words, |duel| self.shown(duel.other));
-        Statement {
-            claim: format!("{} {}", self.shown(first.agent), clauses.join("; it ")),
-            grounds,
-        }
+        self.by_outcome(&self.shown(first.agent), duels, words, |duel| self.shown(duel.other))
     }
 
     fn budgets(&self, stretches: &[Stretch]) -> Statement {
@@ -262,9 +244,8 @@ impl Results {
                 (Some(from), Some(to)) => format!("{family} (from {budget}={from} to {to})"),
             }
         };
-        let (clauses, grounds) =
-            self.by_outcome(&duels, ["helps", "hurts", "shows no clear effect on"], name);
-        Statement { claim: format!("A larger budget {}", clauses.join("; it ")), grounds }
+        let words = ["helps", "hurts", "shows no clear effect on"];
+        self.by_outcome("A larger budget", &duels, words, name)
     }
 
     fn carryover(&self, swings: &[Swing]) -> Statement {
@@ -292,26 +273,18 @@ impl Results {
 
     fn seat_edge(&self, best: &Evidence, among: usize) -> Statement {
         let word = self.side_word();
-        let grounds = self.quote(best);
+        let mut ground = self.quote(best);
         if best.shows.is_gt() {
             let Basis::Side(side) = best.basis else {
                 unreachable!("a seat's evidence names its side")
             };
-            return Statement {
-                claim: format!("The largest edge in self-play is that of {word} {side}"),
-                grounds: vec![grounds],
-            };
+            let claim = format!("The largest edge in self-play is that of {word} {side}");
+            return Statement::new(claim, ground);
         }
-        let looks_clear = best.estimate.side_of(best.metric.par(&self.experiment)).is_gt();
-        let doubt = if looks_clear {
-            format!(", as the best of {among} may by luck")
-        } else {
-            String::new()
-        };
-        Statement {
-            claim: format!("This run shows no edge for any {word}"),
-            grounds: vec![grounds + &doubt],
+        if best.estimate.side_of(best.metric.par(&self.experiment)).is_gt() {
+            ground += &format!(", as the best of {among} may by luck");
         }
+        Statement::new(format!("This run shows no edge for any {word}"), ground)
     }
 
     fn sequential(&self, test: &SprtRow) -> Statement {
@@ -322,14 +295,13 @@ impl Results {
             Some(Decision::H0) => ("accepts H0", format!("{gap} is below {elo1:+}")),
             None => ("is undecided", format!("{gap} may be {elo0:+} or {elo1:+}")),
         };
-        Statement {
-            claim: format!("The sequential test {outcome} after {}", counted(test.deals(), "deal")),
-            grounds: vec![format!(
-                "{meaning} normalized Elo (log-likelihood ratio {:.2}). \
-                 Stopping on the result biases the estimates and their intervals",
-                stored(test.log_likelihood_ratio)
-            )],
-        }
+        let deals = counted(test.deals(), "deal");
+        let ground = format!(
+            "{meaning} normalized Elo (log-likelihood ratio {:.2}). \
+             Stopping on the result biases the estimates and their intervals",
+            stored(test.log_likelihood_ratio)
+        );
+        Statement::new(format!("The sequential test {outcome} after {deals}"), ground)
     }
 
     pub(super) fn caveat(&self, caveat: &Caveat) -> String {
@@ -337,12 +309,8 @@ impl Results {
             Caveat::Faults(agents) => {
                 let each = |&(agent, faults): &(usize, u64)| {
                     let has_partner = self.experiment.partner.is_some() && self.is_candidate(agent);
-                    format!(
-                        "{} of {}{}",
-                        counted(faults, "fault"),
-                        self.shown(agent),
-                        if has_partner { " or its partner" } else { "" }
-                    )
+                    let partner = if has_partner { " or its partner" } else { "" };
+                    format!("{} of {}{partner}", counted(faults, "fault"), self.shown(agent))
                 };
                 let mut counts: Vec<String> = agents.iter().take(MOST_NAMES).map(each).collect();
                 counts.extend((agents.len() > MOST_NAMES).then(|| "those of others".to_owned()));

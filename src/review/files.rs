@@ -27,13 +27,8 @@ fn seal(sheet_hash: &str, page: &str) -> String {
 /// The names in the folder that a review would take, and that are not as one left them.
 fn foreign(folder: &Folder) -> Vec<&'static str> {
     let size = |name| {
-        folder
-            .path()
-            .join(name)
-            .symlink_metadata()
-            .ok()
-            .filter(|file| file.is_file())
-            .map(|file| file.len())
+        let file = folder.path().join(name).symlink_metadata().ok()?;
+        file.is_file().then_some(file.len())
     };
     let vouched_hash = || {
         size(PAGE).filter(|&size| size <= PAGE_LIMIT)?;
@@ -48,10 +43,8 @@ fn foreign(folder: &Folder) -> Vec<&'static str> {
     };
     let vouched = vouched_hash();
     let ours = [(PAGE, vouched.is_some()), (SHEET, vouched.is_some() && vouched == sheet_hash())];
-    ours.into_iter()
-        .filter(|&(name, is_ours)| !is_ours && folder.has(name))
-        .map(|(name, _)| name)
-        .collect()
+    let others = ours.into_iter().filter(|&(name, is_ours)| !is_ours && folder.has(name));
+    others.map(|(name, _)| name).collect()
 }
 
 pub(super) struct Files {

@@ -95,17 +95,15 @@ impl Logged {
         let game = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
             let Some(position) = hand.position().filter(|_| mv.is_some()) else { return };
             hands = hand_number + 1;
-            if line.is_fault(hand_number, hand.moves().len()) {
+            let turn = hand.moves().len();
+            if line.is_fault(hand_number, turn) {
                 faults[position.seat] += 1;
             } else if seats.contains(&position.seat) && position.legal_moves().len() > 1 {
-                choices.push(Dilemma {
-                    hand: hand_number,
-                    turn: hand.moves().len(),
-                    seat: position.seat,
-                });
+                choices.push(Dilemma { hand: hand_number, turn, seat: position.seat });
             }
         })?;
         let agents: Vec<_> = (0..G::SEATS).map(|seat| AgentSpec::logged(line, seat)).collect();
+        let cheats = agents.iter().map(|agent| agent.as_ref().is_some_and(AgentSpec::cheats));
         let deal = game.hands().next().map_or(0, |(_, deck)| wide_hash(&deck));
         Ok(Self {
             number,
@@ -113,10 +111,7 @@ impl Logged {
             labels,
             seats,
             deal,
-            cheats: agents
-                .iter()
-                .map(|agent| agent.as_ref().is_some_and(AgentSpec::cheats))
-                .collect(),
+            cheats: cheats.collect(),
             faults,
             decisions: G::PRESENT.decisions(),
             is_anonymous: has_estimator::<G>(registry) && agents.iter().all(Option::is_none),

@@ -59,7 +59,7 @@ impl Lead {
         Self {
             gap: mean.value.round() as i64,
             error: sums.variance().unwrap_or(0.0).sqrt() * UNIT,
-            is_clear: mean.interval.map_or(mean.value, |[low, _]| low) > 0.0,
+            is_clear: mean.ends()[0] > 0.0,
             by_playouts: false,
         }
     }
@@ -108,11 +108,8 @@ impl<G: Game> Judge<G> {
         let first = self.rate(position, &mut rng)?;
         let drew_lots = rng.word() != Rng::new(seed).word();
         let best = first.moves.first().map_or(played, |rated| rated.mv);
-        let factor = if first.scale == Scale::Win {
-            worth_of_game::<G>(&position.stakes).into()
-        } else {
-            1.0
-        };
+        let is_chance = first.scale == Scale::Win;
+        let factor = if is_chance { worth_of_game::<G>(&position.stakes).into() } else { 1.0 };
         let gap =
             |rating: &Assessment<_>| Some(factor * (value(rating, best)? - value(rating, played)?));
         let stand_in = |mv| G::representative(position.view, mv).unwrap_or(mv);
@@ -132,11 +129,8 @@ impl<G: Game> Judge<G> {
                     for number in 1..FRESH_RATINGS {
                         fresh.push(self.rate(position, &mut key.with(number).stream())?);
                     }
-                    fresh
-                        .iter()
-                        .map(gap)
-                        .collect::<Option<Vec<_>>>()
-                        .map(|gaps| Lead::measured(&gaps))
+                    let gaps: Option<Vec<f64>> = fresh.iter().map(gap).collect();
+                    gaps.map(|gaps| Lead::measured(&gaps))
                 }
             }
         };
@@ -151,11 +145,8 @@ impl<G: Game> Judge<G> {
                 Some(values.iter().sum::<f64>() / values.len() as f64)
             }
         };
-        let kept = first
-            .moves
-            .iter()
-            .enumerate()
-            .filter(|&(place, rated)| place < VALUES_KEPT || rated.mv == played);
+        let moves = first.moves.iter().enumerate();
+        let kept = moves.filter(|&(place, rated)| place < VALUES_KEPT || rated.mv == played);
         Ok(Verdict {
             played: played.to_string(),
             best: if stand_in(played) == stand_in(best) { played } else { best }.to_string(),
@@ -180,9 +171,8 @@ impl<G: Game> Judge<G> {
             let [best, played] = moves.map(|mv| {
                 let mut world = guess;
                 world.step(mv);
-                self.playout
-                    .play_out(&mut world, &mut Rng::new(luck))
-                    .map(|()| world.reward(position.seat))
+                let ended = self.playout.play_out(&mut world, &mut Rng::new(luck));
+                ended.map(|()| world.reward(position.seat))
             });
             gaps.extend(best?.zip(played?).map(|(best, played)| best - played));
         }

@@ -37,11 +37,9 @@ pub(super) fn candidates(line: &LogLine, seats: usize) -> Vec<(usize, AgentSpec)
 
 /// A player of a logged agent, if this program has that very agent, and it gives its chances.
 fn known_player<G: Game>(logged: &AgentSpec, registry: &Registry) -> Option<Player<G>> {
-    let agent = logged
-        .renewed(GameKind::of::<G>(), registry, Path::new("."))
-        .ok()?
-        .pinned(GameKind::of::<G>(), registry, Path::new("."))
-        .ok()?;
+    let game = GameKind::of::<G>();
+    let here = Path::new(".");
+    let agent = logged.renewed(game, registry, here).ok()?.pinned(game, registry, here).ok()?;
     if agent.change_from(logged).is_some() || agent.revision != logged.revision {
         return None;
     }

@@ -23,7 +23,13 @@ pub(crate) use game::Reviewing;
 use rayon::{ThreadPool, prelude::*};
 pub(crate) use summary::Summary;
 
-use self::{files::Files, game::Logged, page::Gallery, panel::Panel, survey::Survey};
+use self::{
+    files::Files,
+    game::{Dilemma, Logged},
+    page::Gallery,
+    panel::Panel,
+    survey::Survey,
+};
 use crate::{
     agent::{AgentSpec, Registry, Surroundings},
     error::{Error, Result},
@@ -75,12 +81,8 @@ impl Review<'_> {
         let total = survey.choices;
         let mut stop = None;
         while stop.is_none() {
-            (context.notify)(Notice::Progress {
-                played,
-                total,
-                unit: "choice",
-                may_end_early: false,
-            });
+            let progress = Notice::Progress { played, total, unit: "choice", may_end_early: false };
+            (context.notify)(progress);
             fill(&mut waiting, &mut survey, BATCH * context.threads, context.registry)?;
             if waiting.is_empty() {
                 break;
@@ -143,7 +145,7 @@ fn judge_batch(
         game.choices[game.verdicts.len()..].iter().map(move |&choice| (place, choice))
     });
     let batch: Vec<_> = open.take(size).collect();
-    let judge = |&(place, choice): &(usize, game::Dilemma)| {
+    let judge = |&(place, choice): &(usize, Dilemma)| {
         let game = &waiting[place];
         let judged = (!halt.is_raised())
             .then(|| catch_unwind(AssertUnwindSafe(|| game.record.judge(choice, panel))));
@@ -151,14 +153,11 @@ fn judge_batch(
         let verdict = judged
             .filter(|_| !halt.is_raised())
             .ok_or_else(|| Error::interrupted("Interrupted."))?;
-        verdict.unwrap_or_else(|_| Err(Error::failed("it panicked; its message is above"))).map_err(
-            |why| {
-                why.at(format_args!(
-                    "the adviser, at {}:{} of game {}",
-                    choice.hand, choice.turn, game.number
-                ))
-            },
-        )
+        let verdict =
+            verdict.unwrap_or_else(|_| Err(Error::failed("it panicked; its message is above")));
+        let Dilemma { hand, turn, .. } = choice;
+        let moment = || format!("the adviser, at {hand}:{turn} of game {}", game.number);
+        verdict.map_err(|why| why.at(moment()))
     };
     let verdicts: Vec<_> = pool.install(|| batch.par_iter().with_max_len(1).map(judge).collect());
     for (&(place, _), verdict) in batch.iter().zip(verdicts) {

@@ -3,10 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
-use super::{
-    game::Logged,
-    summary::{Grid, Summary},
-};
+use super::{game::Logged, summary::Summary};
 
 const MOST_GAMES: usize = 25;
 /// Of one game.
@@ -34,10 +31,8 @@ impl Gallery {
         hands.sort_unstable();
         let draw = |hand: usize| {
             let judged = game.judged().filter(|(choice, _)| choice.hand == hand);
-            game.record.draw(
-                hand,
-                &judged.map(|(choice, verdict)| (choice.turn, verdict)).collect::<Vec<_>>(),
-            )
+            let verdicts: Vec<_> = judged.map(|(choice, verdict)| (choice.turn, verdict)).collect();
+            game.record.draw(hand, &verdicts)
         };
         let drawn = json!({
             "number": game.number,
@@ -76,7 +71,10 @@ pub(super) fn page(summary: &Summary, gallery: &Gallery) -> String {
                     (MOST_HANDS) " most costly hands. review.csv has every choice."
                 }
                 @for note in summary.notes() { p.note { (note) } }
-                @for listing in summary.listings() { (table(&listing)) }
+                @for listing in summary.listings() {
+                    h2 { (listing.title) }
+                    .scroll { table { (listing.html_header()) (listing.html_rows()) } }
+                }
                 @if !games.is_empty() {
                     script #games type="application/json" {
                         "[" (PreEscaped(games.join(",\n"))) "]"
@@ -113,28 +111,6 @@ fn viewer() -> Markup {
                 ol #mistakes {}
                 p.note { "Keys: ← → step, Home and End, n and p jump to mistakes, v changes the \
                      view. A tap on the table steps too." }
-            }
-        }
-    }
-}
-
-fn table(Grid { title, header, text_columns, rows }: &Grid) -> Markup {
-    html! {
-        h2 { (title) }
-        .scroll {
-            table {
-                tr {
-                    @for (column, cell) in header.iter().enumerate() {
-                        th.number[column >= *text_columns] { (cell) }
-                    }
-                }
-                @for row in rows {
-                    tr {
-                        @for (column, cell) in row.iter().enumerate() {
-                            td.number[column >= *text_columns] { (cell) }
-                        }
-                    }
-                }
             }
         }
     }

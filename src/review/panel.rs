@@ -49,11 +49,8 @@ impl Panel {
         played: G::Move,
         seed: u64,
     ) -> Result<Verdict> {
-        let bench = self
-            .0
-            .iter()
-            .find_map(|bench| bench.downcast_ref::<Bench<G>>())
-            .expect("each game of the log has been given its judge");
+        let bench = self.0.iter().find_map(|bench| bench.downcast_ref::<Bench<G>>());
+        let bench = bench.expect("each game of the log has been given its judge");
         let idle = || bench.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting = idle().pop();
         let mut judge = waiting.map_or_else(|| Judge::new(&bench.factories), Ok)?;

@@ -21,11 +21,8 @@ pub(super) fn rows(game: &Logged) -> String {
     let mut text = String::new();
     for (choice, verdict) in game.judged() {
         let [played_value, best_value] = [&verdict.played, &verdict.best].map(|mv| {
-            let value = verdict
-                .values
-                .iter()
-                .find(|(listed, _)| listed == mv)
-                .and_then(|&(_, value)| value);
+            let listed = verdict.values.iter().find(|(listed, _)| listed == mv);
+            let value = listed.and_then(|&(_, value)| value);
             value.map_or(String::new(), |value| format!("{value:.6}"))
         });
         let lead = verdict.lead;

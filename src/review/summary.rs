@@ -12,7 +12,7 @@ use super::{
 use crate::{
     arena::PARTS,
     game::{GameKind, Scale},
-    output::columns,
+    output::Listing,
     stats::{Estimate, Floor, Ratio},
     text::{counted, grouped, quoted},
 };
@@ -71,14 +71,6 @@ struct Account {
     by_decision: Vec<(&'static str, i64)>,
     /// The gaps that were not counted.
     within_noise: i64,
-}
-
-/// A table, for the terminal and the page alike.
-pub(super) struct Grid {
-    pub(super) title: String,
-    pub(super) header: Vec<&'static str>,
-    pub(super) text_columns: usize,
-    pub(super) rows: Vec<Vec<String>>,
 }
 
 struct Blunder {
@@ -162,10 +154,9 @@ impl Summary {
         for (choice, verdict) in game.judged() {
             self.by_playouts += u64::from(verdict.lead.by_playouts);
             self.by_chances += u64::from(verdict.scale == Scale::Win);
-            let place = self
-                .worst
-                .partition_point(|other| other.verdict.lead.loss() >= verdict.lead.loss());
-            if place < WORST_MOVES && verdict.lead.loss() > 0 {
+            let loss = verdict.lead.loss();
+            let place = self.worst.partition_point(|other| other.verdict.lead.loss() >= loss);
+            if place < WORST_MOVES && loss > 0 {
                 let label = game.labels[choice.seat].clone();
                 let verdict = verdict.clone();
                 self.worst.insert(place, Blunder { game: game.number, choice, label, verdict });
@@ -176,10 +167,8 @@ impl Summary {
 
     fn add_margins(&mut self, game: &Logged, seat: usize) {
         let Some(margins) = &game.margins else { return };
-        let pairing = self
-            .pairings
-            .entry([seat, 1 - seat].map(|seat| game.labels[seat].clone()))
-            .or_default();
+        let labels = [seat, 1 - seat].map(|seat| game.labels[seat].clone());
+        let pairing = self.pairings.entry(labels).or_default();
         pairing.is_void |= margins.is_err();
         if let Ok(margins) = margins {
             let sign = if seat == 0 { 1 } else { -1 };
@@ -193,65 +182,36 @@ impl Summary {
         let games = if self.is_complete() {
             counted(self.games, "game")
         } else {
-            format!(
-                "the first {} of {} (UNFINISHED)",
-                grouped(self.games),
-                counted(self.wanted, "game")
-            )
+            let wanted = counted(self.wanted, "game");
+            format!("the first {} of {wanted} (UNFINISHED)", grouped(self.games))
         };
         format!("{} in {games}, judged by {}", counted(choices, "choice"), quoted(&self.adviser))
     }
 
-    pub(super) fn listings(&self) -> Vec<Grid> {
+    pub(super) fn listings(&self) -> Vec<Listing> {
         let mut listings = Vec::new();
         let mut kinds: Vec<GameKind> = self.accounts.iter().map(|account| account.kind).collect();
         kinds.sort_by_key(|kind| kind.name());
         kinds.dedup();
         for kind in kinds {
             let accounts = || self.accounts.iter().filter(|account| account.kind == kind);
-            listings.push(Grid {
-                title: format!("Points lost a hand in {}", kind.name()),
-                header: vec![
-                    "agent",
-                    "loss (95% interval)",
-                    "within noise",
-                    "mistakes",
-                    "choices",
-                    "hands",
-                ],
-                text_columns: 1,
-                rows: accounts().map(Account::totals).collect(),
-            });
-            listings.push(Grid {
-                title: "By kind of decision".to_owned(),
-                header: ["agent"]
-                    .into_iter()
-                    .chain(
-                        accounts().take(1).flat_map(|first| {
-                            first.by_decision.iter().map(|&(decision, _)| decision)
-                        }),
-                    )
-                    .collect(),
-                text_columns: 1,
-                rows: accounts().map(Account::by_decision).collect(),
-            });
+            let title = format!("Points lost a hand in {}", kind.name());
+            let header =
+                ["agent", "loss (95% interval)", "within noise", "mistakes", "choices", "hands"];
+            listings.push(Listing::new(&title, header, 1, accounts().map(Account::totals)));
+
+            let decisions = accounts().take(1).flat_map(|first| &first.by_decision);
+            let header = ["agent"].into_iter().chain(decisions.map(|&(decision, _)| decision));
+            let rows = accounts().map(Account::by_decision);
+            listings.push(Listing::new("By kind of decision", header, 1, rows));
         }
-        listings.push(Grid {
-            title: "Points a hand".to_owned(),
-            header: vec!["agent", "against", "luck-free margin (95% interval)", "margin", "hands"],
-            text_columns: 2,
-            rows: self
-                .pairings
-                .iter()
-                .filter_map(|(labels, pairing)| pairing.row(labels))
-                .collect(),
-        });
-        listings.push(Grid {
-            title: "The worst moves (hands and moves count from 0)".to_owned(),
-            header: vec!["agent", "played", "best", "loss", "game", "hand:move"],
-            text_columns: 3,
-            rows: self.worst.iter().map(Blunder::row).collect(),
-        });
+        let header = ["agent", "against", "luck-free margin (95% interval)", "margin", "hands"];
+        let rows = self.pairings.iter().filter_map(|(labels, pairing)| pairing.row(labels));
+        listings.push(Listing::new("Points a hand", header, 2, rows));
+
+        let title = "The worst moves (hands and moves count from 0)";
+        let header = ["agent", "played", "best", "loss", "game", "hand:move"];
+        listings.push(Listing::new(title, header, 3, self.worst.iter().map(Blunder::row)));
         listings.retain(|listing| !listing.rows.is_empty());
         listings
     }
@@ -292,32 +252,25 @@ impl Summary {
             ));
         }
         if self.faults > 0 {
-            notes.push(format!(
-                "Not judged: {} that made up for faults.",
-                counted(self.faults, "random move")
-            ));
+            let moves = counted(self.faults, "random move");
+            notes.push(format!("Not judged: {moves} that made up for faults."));
         }
         if self.undos > 0 {
-            notes.push(format!(
-                "Not judged: {} that a player took back.",
-                counted(self.undos, "move")
-            ));
+            let moves = counted(self.undos, "move");
+            notes.push(format!("Not judged: {moves} that a player took back."));
         }
         notes
     }
 }
 
 fn shortened(label: &str) -> String {
-    match label.char_indices().nth(LABEL_WIDTH) {
-        // The end of a long command is what tells it from the others.
-        Some(_) => {
-            let letters: Vec<char> = label.chars().collect();
-            let [start, end] = [0, letters.len() - LABEL_WIDTH / 2]
-                .map(|from| &letters[from..][..LABEL_WIDTH / 2]);
-            start.iter().chain(&['…']).chain(end).collect()
-        }
-        None => label.to_owned(),
+    let letters: Vec<char> = label.chars().collect();
+    if letters.len() <= LABEL_WIDTH {
+        return label.to_owned();
     }
+    // The end of a long command is what tells it from the others.
+    let end = &letters[letters.len() - LABEL_WIDTH / 2..];
+    letters[..LABEL_WIDTH / 2].iter().chain(&['…']).chain(end).collect()
 }
 
 impl Pairing {
@@ -329,14 +282,9 @@ impl Pairing {
                 None => format!("{:+.2}", margin.value),
             })
         };
+        let luck_free = shown(&self.luck_free)?;
         let hands = grouped(self.plain.hands);
-        Some(vec![
-            shortened(agent),
-            shortened(opponent),
-            shown(&self.luck_free)?,
-            shown(&self.plain)?,
-            hands,
-        ])
+        Some(vec![shortened(agent), shortened(opponent), luck_free, shown(&self.plain)?, hands])
     }
 }
 
@@ -381,8 +329,8 @@ impl Blunder {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}.", self.heading())?;
-        for Grid { title, header, text_columns, rows } in self.listings() {
-            writeln!(f, "\n{title}\n{}", columns(&header, text_columns, rows))?;
+        for listing in self.listings() {
+            writeln!(f, "\n{}\n{}", listing.title, listing.text())?;
         }
         Ok(())
     }

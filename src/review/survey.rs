@@ -49,15 +49,13 @@ impl Survey {
                 labels.extend(game.labels);
             }
             if label.is_none() && labels.len() > MOST_LABELS {
-                refuse!(
-                    "a review takes at most {} agents; pick one with --label",
-                    grouped(MOST_LABELS as u64)
-                );
+                let most = grouped(MOST_LABELS as u64);
+                refuse!("a review takes at most {most} agents; pick one with --label");
             }
             if !game.seats.is_empty() {
                 kinds.extend((!kinds.contains(&game.kind)).then_some(game.kind));
-                games = games + 1;
-                choices = choices + game.choices.len() as u64;
+                games += 1;
+                choices += game.choices.len() as u64;
                 writeln!(spool, "{number}\n{}", line.text()).map_err(unwritable)?;
             }
         }

@@ -6,12 +6,7 @@ mod plot;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::figures::{Figure, figures};
-use super::{
-    latex,
-    listings::Listing,
-    numbers::{Printed, stored},
-    words::Statement,
-};
+use super::{Listing, latex, numbers::stored, words::Statement};
 use crate::{experiment::Experiment, results::Results};
 
 pub(crate) const REPORT: &str = "report.html";
@@ -27,11 +22,8 @@ fn plot_file(name: &str) -> String {
 
 /// Every file that [`report_files`] may make for this experiment.
 pub(crate) fn report_file_names(experiment: &Experiment) -> Vec<String> {
-    figures::names(experiment)
-        .iter()
-        .map(|name| plot_file(name))
-        .chain([LATEX, REPORT].map(String::from))
-        .collect()
+    let plots = figures::names(experiment).into_iter().map(|name| plot_file(&name));
+    plots.chain([LATEX, REPORT].map(String::from)).collect()
 }
 
 /// Each file's name and text.
@@ -120,51 +112,27 @@ fn section(Figure { drawing, .. }: &Figure) -> Markup {
 
 fn agent_listing(results: &Results) -> Listing {
     let rows = results.experiment.everyone().enumerate().map(|(index, agent)| {
-        let times = results
-            .timing
-            .get(index)
-            .map_or([None; 2], |row| [row.cpu_per_decision, row.wall_per_decision]);
+        let timing = results.timing.get(index);
+        let times = timing.map_or([None; 2], |row| [row.cpu_per_decision, row.wall_per_decision]);
         let [cpu, wall] =
             times.map(|time| time.map_or("-".to_owned(), |time| format!("{:.2}", stored(time))));
         let revision = agent.revision.map_or("-".to_owned(), |revision| revision.to_string());
-        [
-            agent.shown(),
-            format!("{} {}", agent.name, agent.arguments().replace(',', ", ")),
-            revision,
-            cpu,
-            wall,
-        ]
-        .map(Printed::from)
-        .into()
+        let definition = format!("{} {}", agent.name, agent.arguments().replace(',', ", "));
+        [agent.shown(), definition, revision, cpu, wall]
     });
-    let header = vec!["agent", "name and parameters", "revision", "CPU µs a decision", "wall µs"];
-    Listing { title: "Agents", header, text_columns: 2, rows: rows.collect() }
+    let header = ["agent", "name and parameters", "revision", "CPU µs a decision", "wall µs"];
+    Listing::new("Agents", header, 2, rows)
 }
 
-fn table(Listing { title, header, text_columns, rows }: &Listing) -> Markup {
+fn table(listing: &Listing) -> Markup {
+    let Listing { title, header, text_columns, rows } = listing;
     let shares = format!("--texts:{text_columns};--numbers:{}", header.len() - text_columns);
     html! {
         details open[rows.len() <= OPEN_ROWS] {
             summary { (title) }
             table.wide[header.len() > NARROW_COLUMNS] style=(shares) {
-                thead {
-                    tr {
-                        @for (column, cell) in header.iter().enumerate() {
-                            th.number[column >= *text_columns] { (cell) }
-                        }
-                    }
-                }
-                @for row in rows {
-                    tr {
-                        @for (column, Printed { text, interval }) in row.iter().enumerate() {
-                            td.number[column >= *text_columns] {
-                                (text) @if let Some(interval) = interval {
-                                    " " small { (interval) }
-                                }
-                            }
-                        }
-                    }
-                }
+                thead { (listing.html_header()) }
+                (listing.html_rows())
             }
         }
     }

@@ -31,13 +31,8 @@ const DECISIONS: [(Option<Decision>, &str); 3] =
 pub(crate) fn sheet_names(experiment: &Experiment) -> Vec<&'static str> {
     let mut names = vec![SUMMARY, SEATS, RATINGS, MARGINS, AGENTS, TIMING];
     names.extend((experiment.mixed || !experiment.against.is_empty()).then_some(COMPARISONS));
-    names.extend(
-        Schedule::new(experiment)
-            .measures
-            .iter()
-            .any(|measure| measure.detail.is_some())
-            .then_some(DETAILS),
-    );
+    let measures = Schedule::new(experiment).measures;
+    names.extend(measures.iter().any(|measure| measure.detail.is_some()).then_some(DETAILS));
     names.extend(experiment.sprt.map(|_| SPRT));
     names
 }

@@ -95,12 +95,8 @@ impl SheetFile<'_> {
             let header = &reader.headers().map_err(malformed)?.clone();
             let mut count = 0;
             for cells in reader.records() {
-                let row = StoredRow {
-                    source: self,
-                    header,
-                    cells: &cells.map_err(malformed)?,
-                    number: count,
-                };
+                let cells = &cells.map_err(malformed)?;
+                let row = StoredRow { source: self, header, cells, number: count };
                 count += 1;
                 take(row).map_err(|why| why.at(format_args!("row {count}")))?;
             }
@@ -200,10 +196,9 @@ impl<'a> StoredRow<'a> {
             win_rate: self.estimate(with_ends("win_rate"))?,
             points: self.estimate(with_ends("points"))?,
             margin: self.estimate(with_ends("margin"))?,
-            aivat_margin: if self.source.experiment.aivat {
-                self.estimate(with_ends("aivat_margin"))?
-            } else {
-                None
+            aivat_margin: match self.source.experiment.aivat {
+                true => self.estimate(with_ends("aivat_margin"))?,
+                false => None,
             },
             measures: measures
                 .map(|own| Ok((own.name.clone(), self.real(&own.name)?)))
@@ -262,13 +257,12 @@ impl StoredRow<'_> {
         for (half_wins, count) in counts.0.iter_mut().enumerate() {
             *count = self.count(&format!("half_wins_{half_wins}"))?;
         }
+        let decision = |text: &str| Some(DECISIONS.into_iter().find(|&(_, word)| word == text)?.0);
         Ok(SprtRow {
             bounds: [self.number("elo0")?, self.number("elo1")?],
             counts,
             log_likelihood_ratio: self.number("llr")?,
-            decision: self
-                .parsed("verdict", |text| DECISIONS.into_iter().find(|&(_, word)| word == text))?
-                .0,
+            decision: self.parsed("verdict", decision)?,
         })
     }
 

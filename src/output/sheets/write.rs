@@ -55,10 +55,8 @@ impl Results {
     /// # Ok::<(), cardlab::Error>(())
     /// ```
     pub fn csv_names(&self) -> Vec<&'static str> {
-        sheet_names(&self.experiment)
-            .into_iter()
-            .filter(|&name| name != TIMING || !self.timing.is_empty())
-            .collect()
+        let names = sheet_names(&self.experiment).into_iter();
+        names.filter(|&name| name != TIMING || !self.timing.is_empty()).collect()
     }
 
     /// The text of a CSV file that the run would write, such as `ratings.csv`.
@@ -76,57 +74,42 @@ impl Results {
     }
 
     fn record(&self) -> NamedCells<'_> {
-        NamedCells { experiment: &self.experiment, cells: Vec::new() }
+        NamedCells { experiment: &self.experiment, cells: Vec::new(), cheating: None }
     }
 
     fn sheet(&self, name: &str) -> String {
         match name {
-            SUMMARY => to_csv(&mut self.summary.iter().map(|row| self.record().summary(row))),
-            SEATS => to_csv(&mut self.seats.iter().map(|row| self.record().seat(row))),
-            RATINGS => to_csv(
-                &mut self
-                    .ratings
-                    .iter()
-                    .enumerate()
-                    .map(|(at, &elo)| self.record().rating(at, elo)),
-            ),
+            SUMMARY => self.each(&self.summary, NamedCells::summary),
+            SEATS => self.each(&self.seats, NamedCells::seat),
+            RATINGS => self.each(self.ratings.iter().enumerate(), NamedCells::rating),
             // A lone candidate has no comparisons, and its file has only the header.
             COMPARISONS if self.comparisons.is_empty() => {
-                let blank = ComparisonRow {
-                    agent: 0,
-                    other: 0,
-                    opponent: None,
-                    difference: None,
-                    p_holm: None,
-                };
-                let record = self.record().comparison(&blank);
-                record.cells.into_iter().map(|(column, _)| column).collect::<Vec<_>>().join(",")
-                    + "\n"
+                let blank = self.record().comparison(&ComparisonRow::default()).finish();
+                blank.into_iter().map(|(column, _)| column).collect::<Vec<_>>().join(",") + "\n"
             }
-            COMPARISONS => {
-                to_csv(&mut self.comparisons.iter().map(|row| self.record().comparison(row)))
-            }
-            MARGINS => to_csv(&mut self.margins.iter().map(|row| self.record().margin(row))),
-            DETAILS => to_csv(&mut self.details.iter().map(|row| self.record().detail(row))),
-            AGENTS => to_csv(
-                &mut self
-                    .experiment
-                    .everyone()
-                    .enumerate()
-                    .map(|(at, agent)| self.record().agent(at, agent)),
-            ),
-            SPRT => to_csv(&mut self.sprt.iter().map(|row| self.record().sprt(row))),
-            _ => to_csv(
-                &mut self.timing.iter().enumerate().map(|(at, row)| self.record().timing(at, row)),
-            ),
+            COMPARISONS => self.each(&self.comparisons, NamedCells::comparison),
+            MARGINS => self.each(&self.margins, NamedCells::margin),
+            DETAILS => self.each(&self.details, NamedCells::detail),
+            AGENTS => self.each(self.experiment.everyone().enumerate(), NamedCells::agent),
+            SPRT => self.each(&self.sprt, NamedCells::sprt),
+            _ => self.each(self.timing.iter().enumerate(), NamedCells::timing),
         }
+    }
+
+    /// A file with a line for each of `rows`.
+    fn each<'a, T>(
+        &'a self,
+        rows: impl IntoIterator<Item = T>,
+        fill: fn(NamedCells<'a>, T) -> NamedCells<'a>,
+    ) -> String {
+        to_csv(&mut rows.into_iter().map(|row| fill(self.record(), row)))
     }
 }
 
 fn to_csv(records: &mut dyn Iterator<Item = NamedCells<'_>>) -> String {
     const SAME_COLUMNS: &str = "all rows have the same columns";
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for (number, NamedCells { cells, .. }) in records.enumerate() {
+    for (number, cells) in records.map(NamedCells::finish).enumerate() {
         if number == 0 {
             writer.write_record(cells.iter().map(|(column, _)| column)).expect(SAME_COLUMNS);
         }
@@ -168,10 +151,17 @@ impl fmt::Display for Field {
 struct NamedCells<'a> {
     experiment: &'a Experiment,
     cells: Vec<(String, Field)>,
+    /// The last column of a row about agents: which of its columns hold one that cheats.
+    cheating: Option<String>,
 }
 
 /// The kinds of column.
 impl NamedCells<'_> {
+    fn finish(mut self) -> Vec<(String, Field)> {
+        self.cells.extend(self.cheating.map(|text| ("cheating".to_owned(), Field::Text(text))));
+        self.cells
+    }
+
     fn cell(mut self, column: &str, cell: Field) -> Self {
         self.cells.push((column.to_owned(), cell));
         self
@@ -197,9 +187,8 @@ impl NamedCells<'_> {
             .real(high, end(1))
     }
 
-    /// Columns of labels, then what `middle` adds, then `cheating`: which of those columns hold an
-    /// agent that cheats.
-    fn about(self, agents: &[(&str, Option<usize>)], middle: impl FnOnce(Self) -> Self) -> Self {
+    /// Columns of labels.
+    fn about(mut self, agents: &[(&str, Option<usize>)]) -> Self {
         let experiment = self.experiment;
         let cheats = |agent: Option<usize>| match agent {
             Some(agent) => experiment.agent(agent).cheats(),
@@ -207,20 +196,18 @@ impl NamedCells<'_> {
         };
         let cheating: Vec<&str> =
             agents.iter().filter(|&&(_, agent)| cheats(agent)).map(|&(name, _)| name).collect();
-        let record = agents
-            .iter()
-            .fold(self, |record, &(column, agent)| record.text(column, label(experiment, agent)));
-        middle(record).text("cheating", &cheating.join(" "))
+        self.cheating = Some(cheating.join(" "));
+        agents.iter().fold(self, |record, &(name, at)| record.text(name, label(experiment, at)))
     }
 
-    fn meeting(self, meeting: Meeting, middle: impl FnOnce(Self) -> Self) -> Self {
+    fn meeting(self, meeting: Meeting) -> Self {
         self.count("table", meeting.table as u64)
-            .about(&[("agent", Some(meeting.agent)), ("opponent", meeting.opponent)], middle)
+            .about(&[("agent", Some(meeting.agent)), ("opponent", meeting.opponent)])
     }
 
     fn score(self, score: &Score) -> Self {
         let experiment = self.experiment;
-        let record = self
+        let mut record = self
             .text("unit", experiment.size.unit().name())
             .count("played", score.played)
             .count("deals", score.deals * experiment.deals_per_sample())
@@ -231,11 +218,9 @@ impl NamedCells<'_> {
             .cell("par", Field::Exact(Metric::WinRate.par(experiment)))
             .estimate(with_ends("points"), score.points)
             .estimate(with_ends("margin"), score.margin);
-        let record = if experiment.aivat {
-            record.estimate(with_ends("aivat_margin"), score.aivat_margin)
-        } else {
-            record
-        };
+        if experiment.aivat {
+            record = record.estimate(with_ends("aivat_margin"), score.aivat_margin);
+        }
         score.measures.iter().fold(record, |record, (name, value)| record.real(name, *value))
     }
 }
@@ -243,73 +228,56 @@ impl NamedCells<'_> {
 /// The kinds of row.
 impl NamedCells<'_> {
     fn summary(self, row: &SummaryRow) -> Self {
-        self.meeting(row.meeting, |record| {
-            record
-                .score(&row.score)
-                .real("pairing_gain", row.pairing_gain)
-                .count("opponent_faults", row.opponent_faults)
-        })
+        self.meeting(row.meeting)
+            .score(&row.score)
+            .real("pairing_gain", row.pairing_gain)
+            .count("opponent_faults", row.opponent_faults)
     }
 
     fn seat(self, row: &SeatRow) -> Self {
-        self.meeting(row.meeting, |record| record.count("seat", row.side as u64).score(&row.score))
+        self.meeting(row.meeting).count("seat", row.side as u64).score(&row.score)
     }
 
-    fn rating(self, agent: usize, elo: Option<Estimate>) -> Self {
-        self.about(&[("agent", Some(agent))], |record| record.estimate(with_ends("elo"), elo))
+    fn rating(self, (agent, &elo): (usize, &Option<Estimate>)) -> Self {
+        self.about(&[("agent", Some(agent))]).estimate(with_ends("elo"), elo)
     }
 
     fn comparison(self, row: &ComparisonRow) -> Self {
         let metric = Metric::of(self.experiment);
-        self.about(
-            &[("agent", Some(row.agent)), ("other", Some(row.other)), ("opponent", row.opponent)],
-            |record| {
-                record
-                    .text("metric", metric.column())
-                    .estimate(DIFFERENCE, row.difference)
-                    .cell("p_holm", row.p_holm.map_or(Field::Empty, Field::Chance))
-            },
-        )
+        let ComparisonRow { agent, other, opponent, difference, p_holm } = *row;
+        self.about(&[("agent", Some(agent)), ("other", Some(other)), ("opponent", opponent)])
+            .text("metric", metric.column())
+            .estimate(DIFFERENCE, difference)
+            .cell("p_holm", p_holm.map_or(Field::Empty, Field::Chance))
     }
 
     fn margin(self, row: &MarginRow) -> Self {
-        self.meeting(row.meeting, |record| {
-            record.cell("margin", Field::Exact(row.margin)).count("count", row.count)
-        })
+        self.meeting(row.meeting).cell("margin", Field::Exact(row.margin)).count("count", row.count)
     }
 
     fn detail(self, row: &DetailRow) -> Self {
-        self.meeting(row.meeting, |record| {
-            record
-                .text("measure", &row.detail.name())
-                .count("cases", row.cases)
-                .estimate(DETAIL, row.value)
-        })
+        self.meeting(row.meeting)
+            .text("measure", &row.detail.name())
+            .count("cases", row.cases)
+            .estimate(DETAIL, row.value)
     }
 
-    fn agent(self, index: usize, agent: &AgentSpec) -> Self {
+    fn agent(self, (index, agent): (usize, &AgentSpec)) -> Self {
         let key = if agent.command.is_some() { "command=" } else { "" };
-        self.about(&[("agent", Some(index))], |record| {
-            record
-                .text("name", &agent.name)
-                .cell(
-                    "revision",
-                    agent.revision.map_or(Field::Empty, |revision| Field::Count(revision.into())),
-                )
-                .text("parameters", &format!("{key}{}", agent.arguments()))
-        })
+        let revision = agent.revision.map_or(Field::Empty, |number| Field::Count(number.into()));
+        self.about(&[("agent", Some(index))])
+            .text("name", &agent.name)
+            .cell("revision", revision)
+            .text("parameters", &format!("{key}{}", agent.arguments()))
     }
 
     fn sprt(self, row: &SprtRow) -> Self {
         let (elo, error) = row.counts.elo().unzip();
-        let word = DECISIONS
-            .iter()
-            .find(|(decision, _)| *decision == row.decision)
-            .map_or("", |(_, word)| word);
+        let named = DECISIONS.iter().find(|(decision, _)| *decision == row.decision);
         let record = self
             .count("deals", row.deals())
             .real("llr", Some(row.log_likelihood_ratio))
-            .text("verdict", word)
+            .text("verdict", named.map_or("", |(_, word)| word))
             .cell("elo0", Field::Exact(row.bounds[0]))
             .cell("elo1", Field::Exact(row.bounds[1]))
             .real("elo", elo)
@@ -319,18 +287,16 @@ impl NamedCells<'_> {
             .fold(record, |record, (at, count)| record.count(&format!("half_wins_{at}"), count))
     }
 
-    fn timing(self, agent: usize, row: &TimingRow) -> Self {
-        self.about(&[("agent", Some(agent))], |record| {
-            record
-                .count("decisions_timed", row.decisions)
-                .real("microseconds_per_decision", row.wall_per_decision)
-                .real("microseconds_per_choice", row.wall_per_choice)
-                .real("run_seconds", Some(row.run_seconds))
-                .count("run_hands", row.run_hands)
-                .count("run_moves", row.run_moves)
-                .real("hands_per_second", Some(row.run_hands as f64 / row.run_seconds))
-                .real("moves_per_second", Some(row.run_moves as f64 / row.run_seconds))
-                .real("cpu_microseconds_per_decision", row.cpu_per_decision)
-        })
+    fn timing(self, (agent, row): (usize, &TimingRow)) -> Self {
+        self.about(&[("agent", Some(agent))])
+            .count("decisions_timed", row.decisions)
+            .real("microseconds_per_decision", row.wall_per_decision)
+            .real("microseconds_per_choice", row.wall_per_choice)
+            .real("run_seconds", Some(row.run_seconds))
+            .count("run_hands", row.run_hands)
+            .count("run_moves", row.run_moves)
+            .real("hands_per_second", Some(row.run_hands as f64 / row.run_seconds))
+            .real("moves_per_second", Some(row.run_moves as f64 / row.run_seconds))
+            .real("cpu_microseconds_per_decision", row.cpu_per_decision)
     }
 }

@@ -27,10 +27,7 @@ fn opponents(results: &Results) -> Vec<Option<usize>> {
 
 pub(super) fn ratings(results: &Results) -> Option<Drawing> {
     let bar = |agent: usize| Some((results.brief(agent), stored_estimate(results.ratings[agent]?)));
-    let group = Group {
-        heading: String::new(),
-        bars: results.ranking().into_iter().filter_map(bar).collect(),
-    };
+    let group = Group::new(String::new(), results.ranking().into_iter().filter_map(bar));
     let caption = format!(
         "Fitted to the wins at all tables, with mean 0. At one table, a {} rated 400 higher wins \
          ten times as often.",
@@ -59,15 +56,13 @@ pub(super) fn head_to_head(results: &Results) -> Option<Drawing> {
             text: format!("{:.decimals$}", metric.factor() * value),
         })
     };
+    let name = |opponent: &Option<usize>| {
+        opponent.map_or_else(|| results.shown(None), |agent| results.brief(agent))
+    };
     let grid = Grid {
         heading: String::new(),
         rows: rows.iter().map(|&agent| results.brief(agent)).collect(),
-        columns: columns
-            .iter()
-            .map(|&opponent| {
-                opponent.map_or_else(|| results.shown(None), |agent| results.brief(agent))
-            })
-            .collect(),
+        columns: columns.iter().map(name).collect(),
         tiles: results.summary.iter().filter(|_| !experiment.self_play).filter_map(tile).collect(),
     };
     let others =
@@ -90,7 +85,7 @@ pub(super) fn differences(results: &Results) -> Option<Drawing> {
             let lead = leads.iter().filter(|lead| lead.opponent == opponent).find(is_over)?;
             Some((results.brief(other), lead.metric.plotted(lead.estimate.scaled(-1.0))))
         };
-        Group { heading: results.against(opponent), bars: ranked.iter().filter_map(bar).collect() }
+        Group::new(results.against(opponent), ranked.iter().filter_map(bar))
     };
     let groups: Vec<Group> =
         opponents(results).into_iter().filter(|_| leads.len() <= MOST_ROWS).map(group).collect();
@@ -128,18 +123,11 @@ pub(super) fn seats(results: &Results) -> Option<Drawing> {
                 rows.filter_map(|row| Some(metric.plotted(metric.read(&row.score)?))).collect();
             Some((format!("{word} {side}"), mean(&estimates)?))
         };
-        Group {
-            heading: results.brief(agent),
-            bars: (0..experiment.game.sides()).filter_map(bar).collect(),
-        }
+        Group::new(results.brief(agent), (0..experiment.game.sides()).filter_map(bar))
     };
     let fits = experiment.self_play || results.ratings.len() * experiment.game.sides() <= MOST_ROWS;
-    let groups: Vec<Group> = results
-        .ranking()
-        .into_iter()
-        .map(group)
-        .filter(|group| fits && !group.bars.is_empty())
-        .collect();
+    let groups = results.ranking().into_iter().map(group);
+    let groups: Vec<Group> = groups.filter(|group| fits && !group.bars.is_empty()).collect();
     let par = metric.par(experiment) * metric.factor();
     let caption = format!(
         "Each agent's mean over its tables, by the {word} that it had. In the first hand, {word} \
@@ -152,27 +140,18 @@ pub(super) fn seats(results: &Results) -> Option<Drawing> {
 
 pub(super) fn details(results: &Results) -> Option<Drawing> {
     let grid = |rows: &[DetailRow]| {
-        let mut grid = Grid {
-            heading: results.table_name(rows[0].meeting),
-            rows: vec![],
-            columns: vec![],
-            tiles: vec![],
-        };
+        let mut grid = Grid { heading: results.table_name(rows[0].meeting), ..Grid::default() };
         for (row, after) in rows.chunk_by(|a, b| a.detail.after == b.detail.after).enumerate() {
             grid.rows.push(format!("after {}", after[0].detail.after));
             grid.columns = after.iter().map(|own| own.detail.outcome().to_owned()).collect();
             let par = 1.0 / after.iter().filter(|own| own.detail.place.is_some()).count() as f64;
             grid.tiles.extend(after.iter().enumerate().filter_map(|(column, own)| {
                 let value = stored(own.value?.value);
-                Some(match own.detail.place {
-                    Some(_) => Tile {
-                        row,
-                        column,
-                        excess: value - par,
-                        text: format!("{:.1}%", 100.0 * value),
-                    },
-                    None => Tile { row, column, excess: 0.0, text: format!("{value:.2}") },
-                })
+                let (excess, text) = match own.detail.place {
+                    Some(_) => (value - par, format!("{:.1}%", 100.0 * value)),
+                    None => (0.0, format!("{value:.2}")),
+                };
+                Some(Tile { row, column, excess, text })
             }));
         }
         grid
@@ -191,10 +170,9 @@ pub(super) fn details(results: &Results) -> Option<Drawing> {
 
 pub(super) fn margins(results: &Results) -> Option<Drawing> {
     let mut counts = vec![Vec::new(); results.ratings.len()];
-    results
-        .margins
-        .iter()
-        .for_each(|row| counts[row.meeting.agent].push((row.margin, row.count as f64)));
+    for row in &results.margins {
+        counts[row.meeting.agent].push((row.margin, row.count as f64));
+    }
     counts.iter_mut().for_each(|counts| counts.sort_by(|a, b| a.0.total_cmp(&b.0)));
     let ranked: Vec<usize> =
         results.ranking().into_iter().filter(|&agent| !counts[agent].is_empty()).collect();
@@ -220,13 +198,10 @@ pub(super) fn pairing(results: &Results) -> Option<Drawing> {
     let rows = results.distinct_meetings();
     let group = |rows: &[&SummaryRow]| {
         let bar = |row: &&SummaryRow| {
-            let gain = Estimate { value: stored(row.pairing_gain?), interval: None };
+            let gain = Estimate::bare(stored(row.pairing_gain?));
             Some((format!("v {}", results.shown(row.meeting.opponent)), gain))
         };
-        Group {
-            heading: results.brief(rows[0].meeting.agent),
-            bars: rows.iter().filter_map(bar).collect(),
-        }
+        Group::new(results.brief(rows[0].meeting.agent), rows.iter().filter_map(bar))
     };
     let groups = rows.chunk_by(|a, b| a.meeting.agent == b.meeting.agent).map(group);
     let groups: Vec<Group> =

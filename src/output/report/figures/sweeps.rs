@@ -22,31 +22,25 @@ const QUICKEST: f64 = 0.001;
 pub(super) fn parameters(experiment: &Experiment) -> BTreeSet<&str> {
     let changes = |agent| {
         let first = experiment.agents.iter().find_map(|first| differences(agent, first));
-        first
-            .into_iter()
-            .flatten()
-            .map(|(name, _)| name)
-            .filter(|name| agent.parameters.number(name).is_some())
+        let names = first.into_iter().flatten().map(|(name, _)| name);
+        names.filter(|name| agent.parameters.number(name).is_some())
     };
     // The name becomes a file's, and a stored experiment may have been edited.
     let is_word = |name: &&str| {
         name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
     };
-    let mut names = BTreeSet::new();
-    names.extend(experiment.agents.iter().flat_map(changes).filter(is_word));
-    names
+    experiment.agents.iter().flat_map(changes).filter(is_word).collect()
 }
 
 /// The result against the one opponent if there is just one, and otherwise the rating.
 fn strength(results: &Results, agent: usize) -> Option<Estimate> {
     let experiment = &results.experiment;
     let metric = results.metric();
-    match experiment.against[..] {
-        [_] => Some(
-            metric.plotted(metric.read(&results.row(agent, Some(experiment.agents.len()))?.score)?),
-        ),
-        _ => results.ratings[agent].map(stored_estimate),
+    if experiment.against.len() != 1 {
+        return results.ratings[agent].map(stored_estimate);
     }
+    let row = results.row(agent, Some(experiment.agents.len()))?;
+    Some(metric.plotted(metric.read(&row.score)?))
 }
 
 fn strength_name(results: &Results) -> String {
@@ -71,11 +65,8 @@ pub(super) fn sweep(results: &Results, parameter: &str) -> Option<Drawing> {
     let values = || curves.iter().flatten().map(|mark| mark.x);
     let least = values().reduce(f64::min)?;
     let most = values().reduce(f64::max)?;
-    let axes = Axes {
-        x: parameter,
-        y: &strength_name(results),
-        logarithmic_x: least > 0.0 && most >= 8.0 * least,
-    };
+    let logarithmic_x = least > 0.0 && most >= 8.0 * least;
+    let axes = Axes { x: parameter, y: &strength_name(results), logarithmic_x };
     let caption = format!("A curve joins the agents that differ only in {parameter}.");
     Drawing::new(&format!("Strength against {parameter}"), &caption, |title| {
         lines::plot(title, &axes, &curves)
@@ -90,11 +81,8 @@ pub(super) fn cost(results: &Results) -> Option<Drawing> {
             Some(cpu) => (cpu, ""),
             None => (timing[agent].wall_per_decision?, if has_cpu { " (wall time)" } else { "" }),
         };
-        Some(Mark {
-            x: stored(time).max(QUICKEST),
-            y: strength(results, agent)?,
-            label: label + note,
-        })
+        let x = stored(time).max(QUICKEST);
+        Some(Mark { x, y: strength(results, agent)?, label: label + note })
     };
     let budgets = budget_curves(&results.experiment);
     let joined = budgets.iter().map(|curve| {
@@ -132,11 +120,8 @@ pub(super) fn cost(results: &Results) -> Option<Drawing> {
     } else {
         " A line joins agents that differ only in the budget written beside them."
     };
-    let axes = Axes {
-        x: &format!("{clock} for a decision, microseconds"),
-        y: &strength_name(results),
-        logarithmic_x: true,
-    };
+    let x = &format!("{clock} for a decision, microseconds");
+    let axes = Axes { x, y: &strength_name(results), logarithmic_x: true };
     let caption = format!("{about} It differs from run to run.{lines}");
     Drawing::new(&format!("Strength against {clock}"), &caption, |title| {
         lines::plot(title, &axes, &curves)

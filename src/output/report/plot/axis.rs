@@ -21,20 +21,12 @@ impl Axis {
         pixels: [f64; 2],
         logarithmic: bool,
     ) -> Self {
-        let warped = values
-            .into_iter()
-            .map(|value| if logarithmic { libm::log10(value) } else { value })
-            .filter(|value| value.is_finite());
-        let (low, high) = warped
-            .fold(None, |ends: Option<(f64, f64)>, value| {
-                Some(ends.map_or((value, value), |(low, high)| (low.min(value), high.max(value))))
-            })
-            .unwrap_or((0.0, 1.0));
-        let room = if high - low > 1e-9 * high.abs().max(1.0) {
-            (high - low) * 0.05
-        } else {
-            high.abs().max(1.0)
-        };
+        let warp = |value| if logarithmic { libm::log10(value) } else { value };
+        let warped: Vec<f64> = values.into_iter().map(warp).filter(|at| at.is_finite()).collect();
+        let low = warped.iter().copied().reduce(f64::min).unwrap_or(0.0);
+        let high = warped.iter().copied().reduce(f64::max).unwrap_or(1.0);
+        let size = high.abs().max(1.0);
+        let room = if high - low > 1e-9 * size { (high - low) * 0.05 } else { size };
         Self { values: [low - room, high + room], pixels, logarithmic }
     }
 
@@ -49,12 +41,10 @@ impl Axis {
     pub(super) fn ticks(&self) -> Vec<(f64, String)> {
         let [low, high] = self.values;
         let values: Vec<f64> = if self.logarithmic {
-            let multiples: &[f64] = if high - low < 1.0 {
-                &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0]
-            } else if high - low < 2.5 {
-                &[1.0, 3.0]
-            } else {
-                &[1.0]
+            let multiples: &[f64] = match high - low {
+                ..1.0 => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
+                ..2.5 => &[1.0, 3.0],
+                _ => &[1.0],
             };
             let powers =
                 (low.floor() as i32..=high.ceil() as i32).map(|power| libm::exp10(power.into()));
@@ -64,14 +54,10 @@ impl Axis {
                 .collect()
         } else {
             let power = libm::exp10(libm::log10((high - low) / 6.0).floor());
-            let step = [1.0, 2.0, 5.0]
-                .map(|multiple| multiple * power)
-                .into_iter()
-                .find(|step| (high - low) / step <= 6.0)
-                .unwrap_or(10.0 * power);
-            ((low / step).ceil() as i64..=(high / step).floor() as i64)
-                .map(|steps| steps as f64 * step)
-                .collect()
+            let mut steps = [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * power);
+            let step = steps.find(|step| (high - low) / step <= 6.0).unwrap_or(10.0 * power);
+            let counts = (low / step).ceil() as i64..=(high / step).floor() as i64;
+            counts.map(|count| count as f64 * step).collect()
         };
         let label = |value: f64| match value {
             1e6.. => format!("{}M", px(value / 1e6)),

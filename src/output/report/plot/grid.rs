@@ -12,6 +12,7 @@ const WIDEST_TILE: f64 = 80.0;
 const ABOVE: [f64; 3] = [86.0, 180.0, 233.0];
 const BELOW: [f64; 3] = [230.0, 159.0, 0.0];
 
+#[derive(Default)]
 pub(crate) struct Grid {
     /// It may be empty.
     pub(crate) heading: String,

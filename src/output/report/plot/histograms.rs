@@ -52,9 +52,8 @@ pub(crate) fn plot(title: &str, axis_name: &str, histograms: &[Histogram]) -> Op
     let shares = |histogram: &Histogram| {
         let mut bins = vec![0.0; (last - first) as usize + 1];
         let total = histogram.total();
-        for &(value, count) in
-            histogram.counts.iter().filter(|(value, _)| (low..=high).contains(value))
-        {
+        let kept = histogram.counts.iter().filter(|(value, _)| (low..=high).contains(value));
+        for &(value, count) in kept {
             bins[((value / width).round() - first) as usize] += count / total;
         }
         bins
@@ -63,11 +62,8 @@ pub(crate) fn plot(title: &str, axis_name: &str, histograms: &[Histogram]) -> Op
     let tallest = bins.iter().flatten().copied().fold(f64::MIN_POSITIVE, f64::max);
 
     let left = 12.0 + widest(histograms.iter().map(|histogram| &histogram.label), LABEL_ROOM);
-    let axis = Axis::covering(
-        [(first - 0.5) * width, (last + 0.5) * width, 0.0],
-        [left, WIDTH - 14.0],
-        false,
-    );
+    let values = [(first - 0.5) * width, (last + 0.5) * width, 0.0];
+    let axis = Axis::covering(values, [left, WIDTH - 14.0], false);
     let bottom = TOP + ROW * histograms.len() as f64;
     let content = html! {
         (axis.across([TOP, bottom], axis_name))

@@ -18,13 +18,18 @@ pub(crate) struct Group {
     pub(crate) bars: Vec<(String, Estimate)>,
 }
 
+impl Group {
+    pub(crate) fn new(heading: String, bars: impl Iterator<Item = (String, Estimate)>) -> Self {
+        Self { heading, bars: bars.collect() }
+    }
+}
+
 /// `par` is marked with a line. There is no plot without a bar.
 pub(crate) fn plot(title: &str, axis_name: &str, par: f64, groups: &[Group]) -> Option<Markup> {
     let bars = || groups.iter().flat_map(|group| &group.bars);
     bars().next()?;
     let left = 16.0 + widest(bars().map(|(label, _)| label), LABEL_ROOM);
-    let ends = |estimate: &Estimate| estimate.interval.unwrap_or([estimate.value; 2]);
-    let values = || bars().flat_map(|(_, estimate)| ends(estimate)).chain([par]);
+    let values = || bars().flat_map(|(_, estimate)| estimate.ends()).chain([par]);
     let logarithmic = values().all(|value| value > 0.0) && values().any(|value| value > 20.0 * par);
     let axis = Axis::covering(values(), [left, WIDTH - 14.0], logarithmic);
 
@@ -43,7 +48,7 @@ pub(crate) fn plot(title: &str, axis_name: &str, par: f64, groups: &[Group]) -> 
             @for (label, estimate) in &group.bars {
                 @let y = next_row();
                 @let ink = colour(number);
-                @let [low, high] = ends(estimate).map(|end| axis.place(end));
+                @let [low, high] = estimate.ends().map(|end| axis.place(end));
                 (text([left - 6.0, y], "end", &fitted(label, LABEL_ROOM)))
                 (segment([low, y], [high, y], ink, 2.0))
                 @for x in [low, high] { (segment([x, y - 5.0], [x, y + 5.0], ink, 1.0)) }

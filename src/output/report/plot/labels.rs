@@ -74,38 +74,29 @@ impl Canvas {
         let crossed = self.lines.iter().filter(|&&line| area.is_crossed_by(line)).count()
             + self.labels.iter().filter(|label| label.is_crossed_by(pointer)).count();
         // A label that is nearer to another dot would be read as that one's.
-        let is_misleading = self
-            .dots
-            .iter()
-            .any(|&dot| dot != point && area.distance(dot) < reach.min(3.0 * GAP) + 2.0);
+        let near = reach.min(3.0 * GAP) + 2.0;
+        let is_misleading = self.dots.iter().any(|&dot| dot != point && area.distance(dot) < near);
         reach + COVERING * covered as f64 + CROSSING * (crossed + usize::from(is_misleading)) as f64
     }
 
     /// Takes the cheapest place for `words`, trying rows ever further from `point`.
     pub(super) fn place(&mut self, words: &str, point: Point) -> Area {
         let size = [width_of(words), LINE];
+        let Area { least, most } = self.frame;
         let within = |middle: Point| {
-            let least = self.frame.least;
-            let most = self.frame.most;
             [0, 1].map(|axis| {
                 middle[axis].min(most[axis] - size[axis] / 2.0).max(least[axis] + size[axis] / 2.0)
             })
         };
         let beside = size[0] / 2.0 + GAP;
-        let height = self.frame.most[1] - self.frame.least[1];
+        let shifts =
+            [beside, -beside, 0.0, beside + 20.0, -beside - 20.0, beside + 60.0, -beside - 60.0];
+        let height = most[1] - least[1];
         let mut best = (f64::INFINITY, Area::around(within(point), size));
         let mut rise = 0.0;
         while rise - LINE < best.0.min(height) {
             for dy in [-rise, rise] {
-                for dx in [
-                    beside,
-                    -beside,
-                    0.0,
-                    beside + 20.0,
-                    -beside - 20.0,
-                    beside + 60.0,
-                    -beside - 60.0,
-                ] {
+                for dx in shifts {
                     let area = Area::around(within([point[0] + dx, point[1] + dy]), size);
                     let cost = self.cost(&area, point) + rise / 20.0;
                     if cost < best.0 - 1e-6 {

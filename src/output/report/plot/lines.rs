@@ -32,10 +32,8 @@ pub(crate) struct Axes<'a> {
 /// Joins the marks of each curve in the order given. There is no plot without a mark.
 pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Markup> {
     let marks = || {
-        curves
-            .iter()
-            .enumerate()
-            .flat_map(|(number, curve)| curve.iter().map(move |mark| (number, mark)))
+        let numbered = curves.iter().enumerate();
+        numbered.flat_map(|(number, curve)| curve.iter().map(move |mark| (number, mark)))
     };
     marks().next()?;
     let mut named: Vec<_> = marks().filter(|(_, mark)| !mark.label.is_empty()).collect();
@@ -43,8 +41,7 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
     // one.
     named.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.label.len()));
     let bottom = TOP + LEAST_HEIGHT.max((LINE + 5.0) * named.len() as f64);
-    let ends = |mark: &Mark| mark.y.interval.unwrap_or([mark.y.value; 2]);
-    let up = Axis::covering(marks().flat_map(|(_, mark)| ends(mark)), [bottom, TOP], false);
+    let up = Axis::covering(marks().flat_map(|(_, mark)| mark.y.ends()), [bottom, TOP], false);
     let ticks = up.ticks();
     let left = 12.0 + widest(ticks.iter().map(|(_, label)| label), LABEL_ROOM / 2.0);
     let across = Axis::covering(marks().map(|(_, mark)| mark.x), [left, RIGHT], axes.logarithmic_x);
@@ -52,7 +49,7 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
     // Whole tenths, so that a run that is read back from its folder gets the same layout.
     let at = |x: f64, y: f64| -> Point { [px(across.place(x)), px(up.place(y))] };
     let dot = |mark: &Mark| at(mark.x, mark.y.value);
-    let bar = |mark: &Mark| ends(mark).map(|end| at(mark.x, end));
+    let bar = |mark: &Mark| mark.y.ends().map(|end| at(mark.x, end));
     let joins =
         curves.iter().flat_map(|curve| curve.windows(2)).map(|pair| [dot(&pair[0]), dot(&pair[1])]);
     let mut drawn = Canvas {

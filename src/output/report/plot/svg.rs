@@ -80,11 +80,8 @@ pub(super) fn fitted(label: &str, room: f64) -> String {
     let label: String = label.split_inclusive([':', ',', ' ']).map(abbreviate).collect();
     let letters: Vec<char> = label.chars().collect();
     let keeping = |kept: usize| -> String {
-        letters[..kept / 3]
-            .iter()
-            .chain(&['…'])
-            .chain(&letters[letters.len() - (kept - kept / 3)..])
-            .collect()
+        let end = &letters[letters.len() - (kept - kept / 3)..];
+        letters[..kept / 3].iter().chain(&['…']).chain(end).collect()
     };
     let shorter = (0..letters.len().min(WIDTH as usize)).rev().map(keeping);
     [label].into_iter().chain(shorter).find(|label| width_of(label) <= room).unwrap_or_default()
