@@ -14,6 +14,8 @@ use crate::{
 
 /// The leading variable with which a command declares its revision.
 const REVISION: &str = "CARDLAB_REVISION";
+/// What only a shell can do.
+const OPERATORS: [&str; 6] = ["|", "&", ";", "<", ">", "1>"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct CommandLine {
@@ -74,15 +76,9 @@ impl CommandLine {
                     refuse!("`2>` needs the name of a file")
                 };
                 stderr = Some(folder.join(with_home(&file)));
-            } else if ["|", "&", ";", "<", ">", "1>"]
-                .iter()
-                .any(|operator| is_bare(&word, operator))
-            {
-                refuse!(
-                    "{} needs a shell, and `exec:` runs none. Type {}",
-                    quoted(&word),
-                    through_shell(typed)
-                );
+            } else if OPERATORS.iter().any(|operator| is_bare(&word, operator)) {
+                let instead = through_shell(typed);
+                refuse!("{} needs a shell, and `exec:` runs none. Type {instead}", quoted(&word));
             } else {
                 command.push(if is_bare(&word, "~/") { with_home(&word) } else { word });
             }
@@ -107,9 +103,8 @@ impl CommandLine {
         let words: Vec<String> =
             variables.chain([self.program.clone()]).chain(self.arguments.clone()).collect();
         let identity = Identity::new(revision.map(|revision| revision as u32));
-        Ok(named_files(&words, &self.folder)
-            .into_iter()
-            .fold(identity, |so_far, (name, path)| so_far.file(name, path)))
+        let files = named_files(&words, &self.folder);
+        Ok(files.into_iter().fold(identity, |so_far, (name, path)| so_far.file(name, path)))
     }
 
     /// Finds out before a run begins, or is submitted, that a program with a path cannot start.

@@ -64,10 +64,8 @@ pub(super) fn shortage(
         return Some(Resource::Memory);
     }
     let words = last_words.to_lowercase();
-    COMPLAINTS
-        .into_iter()
-        .find(|(complaint, _)| !status.success() && words.contains(complaint))
-        .map(|(_, lack)| lack)
+    let found = COMPLAINTS.into_iter().find(|(complaint, _)| words.contains(complaint));
+    found.filter(|_| !status.success()).map(|(_, lack)| lack)
 }
 
 /// Counts the time in which this process was running. It is read many times a second, so a long gap

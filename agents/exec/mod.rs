@@ -99,13 +99,11 @@ impl Bot {
     fn blame(&mut self, fault: Error, question: &[u8], answer: Option<&str>) -> Error {
         // If it could not be started, the position has nothing to do with it.
         let Some(process) = self.process.take() else { return fault };
+        let answer = answer.map_or("none".to_owned(), |answer| quoted(answer.trim()));
         fault
             .into_failure()
             .hint(format_args!("position: {}", String::from_utf8_lossy(question).trim_end()))
-            .hint(format_args!(
-                "answer: {}",
-                answer.map_or("none".to_owned(), |answer| quoted(answer.trim()))
-            ))
+            .hint(format_args!("answer: {answer}"))
             .hint(match printable(&process.last_words()).trim() {
                 "" => "its standard error: empty".to_owned(),
                 words => format!("the end of its standard error:\n{words}"),

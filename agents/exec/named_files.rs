@@ -70,13 +70,11 @@ impl FileSearch {
     }
 
     fn read_word(&mut self, word: &str) {
-        if self.add(word, &[PathBuf::new()])
-            || self.add(&format!("{word}/__main__.py"), &[PathBuf::new()])
-        {
+        if self.add_here(word) || self.add_here(&format!("{word}/__main__.py")) {
             self.has_program = true;
         } else if let Some((name, value)) = word.split_once('=') {
             self.variables.insert(name.to_owned(), value.to_owned());
-            if !takes_output(name) && !self.add(value, &[PathBuf::new()]) {
+            if !takes_output(name) && !self.add_here(value) {
                 self.read_list(value);
             }
         } else if let Some(module) = word.strip_prefix("-m") {
@@ -91,7 +89,7 @@ impl FileSearch {
     /// As in `a.jar:b.jar` and `weights=FILE,depth=2`.
     fn read_list(&mut self, list: &str) {
         for part in list.split([',', ':', '=', '<', '@']) {
-            self.add(part, &[PathBuf::new()]);
+            self.add_here(part);
         }
     }
 
@@ -123,14 +121,15 @@ impl FileSearch {
         value.map_or(word.into(), |value| format!("{value}{rest}").into())
     }
 
+    fn add_here(&mut self, name: &str) -> bool {
+        self.add(name, &[PathBuf::new()])
+    }
+
     /// Adds the first file of this name under one of `roots`, and says whether there was one.
     fn add(&mut self, name: &str, roots: &[PathBuf]) -> bool {
         let mut paths = roots.iter().map(|root| self.folder.join(root).join(self.expanded(name)));
-        let Some(path) =
-            paths.find(|path| path.is_file()).and_then(|path| path.canonicalize().ok())
-        else {
-            return false;
-        };
+        let found = paths.find(|path| path.is_file()).and_then(|path| path.canonicalize().ok());
+        let Some(path) = found else { return false };
         let is_machines = SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
         let counts = !is_machines && !name.ends_with(".log") && File::open(&path).is_ok();
         if counts {

@@ -93,14 +93,10 @@ impl Process {
         machine::raise_limits();
         // Every seat has a process of its own, so the file is added to and never emptied.
         let open = |path| {
-            File::options()
-                .append(true)
-                .create(true)
-                .open(path)
-                .map_err(|cause| Error::unwritable(path, &cause))
+            let file = File::options().append(true).create(true).open(path);
+            file.map_err(|cause| Error::unwritable(path, &cause).into_fatal())
         };
-        let error_file =
-            command.stderr.as_deref().map(open).transpose().map_err(Error::into_fatal)?;
+        let error_file = command.stderr.as_deref().map(open).transpose()?;
         Self::spawn(command, error_file, Arc::downgrade(supervisor))
             .map_err(|cause| command.cannot_start(&cause))
     }
@@ -232,12 +228,8 @@ impl Process {
     fn wait(&self, has_more_to_send: bool, has_own_core: bool) -> [bool; 2] {
         let mut pipes = vec![PollFd::new(&self.output, PollFlags::IN)];
         pipes.extend(self.errors.as_ref().map(|errors| PollFd::new(errors, PollFlags::IN)));
-        pipes.extend(
-            self.input
-                .as_ref()
-                .filter(|_| has_more_to_send)
-                .map(|input| PollFd::new(input, PollFlags::OUT)),
-        );
+        let input = self.input.as_ref().filter(|_| has_more_to_send);
+        pipes.extend(input.map(|input| PollFd::new(input, PollFlags::OUT)));
         let began = Instant::now();
         while has_own_core
             && began.elapsed() < AWAKE
@@ -292,11 +284,8 @@ impl Process {
             return Error::failed(format!("it {otherwise}"));
         };
         let error = Error::failed(format!("it ended without an answer ({status})"));
-        match machine::shortage(
-            status,
-            &String::from_utf8_lossy(&self.last_words),
-            self.memory_kills,
-        ) {
+        let words = String::from_utf8_lossy(&self.last_words);
+        match machine::shortage(status, &words, self.memory_kills) {
             Some(resource) => error.lacking(resource),
             None => error,
         }

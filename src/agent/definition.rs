@@ -131,10 +131,8 @@ impl<G: Game> Definition<G> {
 
     fn of_quick(name: &str, revision: u32, summary: &str, make: Arc<MakeQuick<G>>) -> Self {
         let quick = Some(Arc::clone(&make));
-        Self {
-            quick,
-            ..Self::new(name, revision, summary, move |setup| Ok(Follower(make(setup)))).shared()
-        }
+        let definition = Self::new(name, revision, summary, move |setup| Ok(Follower(make(setup))));
+        Self { quick, ..definition.shared() }
     }
 
     /// An agent that runs whatever follows its name and a colon, as `exec:` does. `build` finds
@@ -201,15 +199,8 @@ impl<G: Game> Definition<G> {
         let build = Arc::clone(&self.build);
         let is_built_in = self.about.is_built_in;
         let quick = self.quick.as_ref().map(|make| make(&setup));
-        Factory {
-            quick,
-            make: Arc::new(move || build(&setup)),
-            is_shared,
-            is_per_seat,
-            batch,
-            cheats,
-            is_built_in,
-        }
+        let make = Arc::new(move || build(&setup));
+        Factory { quick, make, is_shared, is_per_seat, batch, cheats, is_built_in }
     }
 }
 

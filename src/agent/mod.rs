@@ -2,7 +2,6 @@
 //! here.
 
 mod definition;
-mod halting;
 mod identity;
 mod interface;
 mod logged;

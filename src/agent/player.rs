@@ -56,14 +56,8 @@ impl<G: Game> Factory<G> {
         }
         let instance = player.instance(0)?;
         if let Some(make) = instance.maker() {
-            return Ok(Self {
-                make,
-                is_shared: false,
-                is_per_seat: false,
-                batch: 1,
-                ..self.clone()
-            }
-            .lazy_player());
+            let own = Self { make, is_shared: false, is_per_seat: false, batch: 1, ..self.clone() };
+            return Ok(own.lazy_player());
         }
         let batch = instance.batch_size().map_or(self.batch, |games| games.clamp(1, BATCH_LIMIT));
         player.factory.batch = if self.is_per_seat { 1 } else { batch };
@@ -171,10 +165,8 @@ impl<G: Game> Player<G> {
     /// A move for each of `turns`, which are from different games.
     pub(crate) fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
         if !self.factory.is_shared {
-            return turns
-                .iter_mut()
-                .map(|turn| self.another()?.choose(&turn.position, turn.rng))
-                .collect();
+            let choose = |turn: &mut Turn<'_, G>| self.another()?.choose(&turn.position, turn.rng);
+            return turns.iter_mut().map(choose).collect();
         }
         if self.factory.is_per_seat {
             return turns.iter_mut().map(|turn| self.choose(&turn.position, turn.rng)).collect();
@@ -182,11 +174,8 @@ impl<G: Game> Player<G> {
         turns.iter().try_for_each(|turn| turn.position.check_turn())?;
         let moves = self.instance(0)?.choose_batch(turns)?;
         if moves.len() != turns.len() {
-            return Err(Error::failed(format!(
-                "it gave {} moves for {} positions",
-                moves.len(),
-                turns.len()
-            )));
+            let problem = format!("it gave {} moves for {} positions", moves.len(), turns.len());
+            return Err(Error::failed(problem));
         }
         turns.iter().zip(moves).map(|(turn, mv)| self.checked(&turn.position, mv)).collect()
     }
@@ -237,14 +226,10 @@ impl<G: Game> Player<G> {
         position: &Position<'_, G>,
         rng: &mut Rng,
     ) -> Result<Assessment<G::Move>> {
-        let Assessment { scale, moves: rated } =
-            match self.agent_for(position)?.rate(position, rng)? {
-                Some(assessment) => assessment,
-                None => Assessment::new(
-                    position.scale(),
-                    vec![Rated::new(self.choose(position, rng)?, None)],
-                ),
-            };
+        let (scale, rated) = match self.agent_for(position)?.rate(position, rng)? {
+            Some(Assessment { scale, moves }) => (scale, moves),
+            None => (position.scale(), vec![Rated::new(self.choose(position, rng)?, None)]),
+        };
         rated.iter().try_for_each(|rated| self.checked(position, rated.mv).map(drop))?;
         let place_of = |mv| rated.iter().position(|other| other.mv == mv);
         let placed = |mv| {

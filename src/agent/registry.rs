@@ -45,10 +45,7 @@ impl Parts {
 pub struct Registry(Vec<GameEntry>);
 
 fn is_plain(name: &str) -> bool {
-    !name.is_empty()
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
+    !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
 }
 
 fn check(About { name, parameters, .. }: &About) -> Result<()> {
@@ -147,9 +144,8 @@ impl Registry {
     pub fn define<G: Game>(mut self, definition: Definition<G>) -> Result<Self> {
         check(&definition.about)?;
         let name = &definition.about.name;
-        let Some(GameEntry { agents, .. }) =
-            self.0.iter_mut().find(|entry| entry.game.name() == G::NAME)
-        else {
+        let entry = self.0.iter_mut().find(|entry| entry.game.name() == G::NAME);
+        let Some(GameEntry { agents, .. }) = entry else {
             refuse!("add the game {} before its agent `{name}`", G::NAME);
         };
         if agents.iter().any(|(other, _)| other.name == *name && !other.is_built_in) {
@@ -160,8 +156,8 @@ impl Registry {
         Ok(self)
     }
 
-    fn abouts(&self, game: GameKind) -> impl Iterator<Item = &About> {
-        self.entry(game).into_iter().flat_map(|entry| &entry.agents).map(|(about, _)| about)
+    fn entered(&self, game: GameKind) -> impl Iterator<Item = &(About, Erased)> {
+        self.entry(game).into_iter().flat_map(|entry| &entry.agents)
     }
 
     /// `wanted` if the game has that agent, and else `fallback`, which every game has.
@@ -175,12 +171,12 @@ impl Registry {
     }
 
     pub(crate) fn agents(&self, game: GameKind) -> impl Iterator<Item = &About> {
-        self.abouts(game).filter(|about| about.revision.is_some())
+        self.entered(game).map(|(about, _)| about).filter(|about| about.revision.is_some())
     }
 
     /// The agents that run a command.
     pub(crate) fn programs(&self, game: GameKind) -> impl Iterator<Item = &About> {
-        self.abouts(game).filter(|about| about.revision.is_none())
+        self.entered(game).map(|(about, _)| about).filter(|about| about.revision.is_none())
     }
 
     pub(crate) fn find(&self, game: GameKind, name: &str) -> Result<&About> {
@@ -190,12 +186,8 @@ impl Registry {
     }
 
     pub(super) fn definition<G: Game>(&self, name: &str) -> Result<&Definition<G>> {
-        let mut agents =
-            self.entry(GameKind::of::<G>()).into_iter().flat_map(|entry| &entry.agents);
-        match agents
-            .find(|(about, _)| about.name == name)
-            .and_then(|(_, definition)| definition.downcast_ref())
-        {
+        let found = self.entered(GameKind::of::<G>()).find(|(about, _)| about.name == name);
+        match found.and_then(|(_, definition)| definition.downcast_ref()) {
             Some(definition) => Ok(definition),
             None => refuse!("this program has no {} agent {}", G::NAME, quoted(name)),
         }

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     error::{Error, Result, refuse},
     game::{Game, GameKind},
+    halt::Halt,
     settings::{Domain, Settings, split_pair},
     text::{is_formula, normalised, printable, quoted},
 };
@@ -74,9 +75,8 @@ impl AgentSpec {
         let (label, agent) = split_label(text.trim());
         let label = label.unwrap_or(agent).to_owned();
         let (name, given) = agent.split_once(':').unwrap_or((agent, ""));
-        let spec = if let Some(about) =
-            registry.programs(game).find(|about| about.name == normalised(name))
-        {
+        let program = registry.programs(game).find(|about| about.name == normalised(name));
+        let spec = if let Some(about) = program {
             Self::program(label, &about.name, given.trim())?
         } else {
             // An unknown name is the more useful error, so it comes before any in the parameters.
@@ -98,12 +98,8 @@ impl AgentSpec {
         if shlex::split(command).is_none_or(|words| words.is_empty()) || command.contains('\0') {
             refuse!("`{name}:` needs a command whose quotes pair up, not {}", quoted(command));
         }
-        Ok(Self {
-            label,
-            name: name.to_owned(),
-            command: Some(command.to_owned()),
-            ..Self::default()
-        })
+        let command = Some(command.to_owned());
+        Ok(Self { label, name: name.to_owned(), command, ..Self::default() })
     }
 
     fn named<V: AsRef<str>>(
@@ -117,13 +113,8 @@ impl AgentSpec {
         let parameters =
             Settings::resolve(&format!("{} parameter", about.name), &about.parameters, given)?;
         check_other_agents(about, &parameters, &mut Vec::new(), game, registry)?;
-        Ok(Self {
-            label,
-            name: about.name.clone(),
-            revision: about.revision,
-            parameters,
-            ..Self::default()
-        })
+        let name = about.name.clone();
+        Ok(Self { label, name, revision: about.revision, parameters, ..Self::default() })
     }
 
     /// An agent of the run in the folder `run` as this build would play it, before it is pinned.
@@ -173,9 +164,8 @@ impl AgentSpec {
     fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
         let (definition, setup) = registry.setup::<G>(self, surroundings)?;
         self.is_transient = definition.about.is_transient;
-        for parameter in
-            definition.about.parameters.iter().filter(|parameter| parameter.domain == Domain::File)
-        {
+        let parameters = definition.about.parameters.iter();
+        for parameter in parameters.filter(|parameter| parameter.domain == Domain::File) {
             if let Some(path) = setup.file(parameter.name) {
                 self.uses.insert(parameter.name.to_owned(), file_hash(&path)?);
             }
@@ -210,22 +200,16 @@ impl AgentSpec {
     /// How its revision or a parameter's differs from that of a stored namesake, in words.
     pub(crate) fn change_from(&self, stored: &Self) -> Option<String> {
         let label = quoted(&self.label);
-        if let Some((here, there)) =
-            self.revision.zip(stored.revision).filter(|(here, there)| here != there)
-        {
+        let revisions = self.revision.zip(stored.revision);
+        if let Some((here, there)) = revisions.filter(|(here, there)| here != there) {
             return Some(format!("the agent {label} is at revision {there} there and {here} here"));
         }
         self.uses.iter().find_map(|(key, here)| {
             let there = stored.uses.get(key)?;
             let differs = here != there && here != NO_REVISION && there != NO_REVISION;
-            differs.then(|| {
-                format!(
-                    "{} is {} there and {} here",
-                    subject(key, &label),
-                    quoted(there),
-                    quoted(here)
-                )
-            })
+            let subject = subject(key, &label);
+            differs
+                .then(|| format!("{subject} is {} there and {} here", quoted(there), quoted(here)))
         })
     }
 
@@ -243,20 +227,14 @@ impl AgentSpec {
         if self.revision.is_none() || stored.revision.is_none() {
             return Some(format!("the agent {label} declares no revision"));
         }
-        if let Some((key, _)) =
-            self.uses.iter().chain(&stored.uses).find(|(_, version)| *version == NO_REVISION)
-        {
+        let mut uses = self.uses.iter().chain(&stored.uses);
+        if let Some((key, _)) = uses.find(|(_, version)| *version == NO_REVISION) {
             return Some(format!("{} declares no revision", subject(key, &label)));
         }
         // Up to version 0.2.0 no file was recorded, and the revision alone was the user's word.
-        let name = self
-            .files
-            .keys()
-            .find(|name| !stored.files.is_empty() && !stored.files.contains_key(*name))?;
-        Some(format!(
-            "no hash was recorded for the file `{}` of the agent {label}",
-            printable(name)
-        ))
+        let is_new = |name: &&String| !stored.files.is_empty() && !stored.files.contains_key(*name);
+        let name = printable(self.files.keys().find(is_new)?);
+        Some(format!("no hash was recorded for the file `{name}` of the agent {label}"))
     }
 
     pub(crate) fn cheats(&self) -> bool {
@@ -279,11 +257,8 @@ impl AgentSpec {
     }
 
     pub(crate) fn in_full(&self) -> String {
-        if self.label == self.definition() {
-            self.label.clone()
-        } else {
-            format!("{}={}", self.label, self.definition())
-        }
+        let agent = self.definition();
+        if self.label == agent { agent } else { format!("{}={agent}", self.label) }
     }
 
     /// Short text that gives this agent again, with a label only if it was given one.
@@ -383,11 +358,21 @@ impl Registry {
     ///
     /// If the name or a parameter is not allowed, or the agent cannot be built.
     pub fn player<G: Game>(&self, agent: &str) -> Result<Player<G>> {
-        self.factory(
-            &AgentSpec::parse(agent, GameKind::of::<G>(), self)?,
-            &Surroundings::default(),
-        )?
-        .player()
+        self.factory_of(agent, &Surroundings::default())?.player()
+    }
+
+    /// As [`Self::player`], but it answers soon after `halt` is raised, with any move or an error.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::player`].
+    pub fn player_with_halt<G: Game>(&self, agent: &str, halt: &Halt) -> Result<Player<G>> {
+        let surroundings = Surroundings { halt: halt.clone(), ..Surroundings::default() };
+        self.factory_of(agent, &surroundings)?.player()
+    }
+
+    fn factory_of<G: Game>(&self, agent: &str, surroundings: &Surroundings) -> Result<Factory<G>> {
+        self.factory(&AgentSpec::parse(agent, GameKind::of::<G>(), self)?, surroundings)
     }
 
     pub(crate) fn factory<G: Game>(
@@ -407,19 +392,13 @@ impl Registry {
         let definition = self
             .definition::<G>(&spec.name)
             .map_err(|why| if spec.name == "py" { why.hint(PYTHON_HINT) } else { why })?;
-        let other = |(key, name)| {
-            Ok((
-                key,
-                self.factory(&AgentSpec::parse(name, GameKind::of::<G>(), self)?, surroundings)?,
-            ))
-        };
+        let others = other_agents(&definition.about, &spec.parameters);
+        let agents = others.map(|(key, name)| Ok((key, self.factory_of(name, surroundings)?)));
         let setup = Setup {
             parameters: spec.parameters.clone(),
             moved: spec.moved.clone(),
             command: spec.command.clone().unwrap_or_default(),
-            agents: other_agents(&definition.about, &spec.parameters)
-                .map(other)
-                .collect::<Result<_>>()?,
+            agents: agents.collect::<Result<_>>()?,
             surroundings: surroundings.clone(),
         };
         Ok((definition, setup))
