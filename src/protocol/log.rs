@@ -80,19 +80,17 @@ pub(crate) fn write_log<G: Game>(
         #[serde(skip_serializing_if = "Option::is_none")]
         points: Option<Vec<i32>>,
     }
+    let faults_in = |hand| credits.faults.iter().filter(move |fault| fault.0 == hand);
     let hands = game.hands().enumerate().map(|(number, (hand, deck))| Played {
         dealer: hand.start.dealer,
         deck: Texts(deck),
         moves: Texts(hand.moves()),
-        faults: credits
-            .faults
-            .iter()
-            .filter(|fault| fault.0 == number)
-            .map(|fault| fault.1)
-            .collect(),
+        faults: faults_in(number).map(|fault| fault.1).collect(),
         points: hand.signed_points(),
     });
     let first = game.hands().next().map_or(game.world(), |(hand, _)| hand);
+    let scores = first.position_of(0).signed_scores();
+    let carried = [(G::CARRIED, first.start.carried())];
     let line = Line {
         format: FORMAT,
         game: G::NAME,
@@ -102,12 +100,8 @@ pub(crate) fn write_log<G: Game>(
         agents: credits.labels,
         unfinished: !game.is_over(),
         seed: game.origin().0.to_string(),
-        scores: Some(first.position_of(0).signed_scores())
-            .filter(|scores| scores.iter().any(|&score| score != 0)),
-        carried: [(G::CARRIED, first.start.carried())]
-            .into_iter()
-            .filter(|(_, numbers)| !numbers.is_empty())
-            .collect(),
+        scores: scores.iter().any(|&score| score != 0).then_some(scores),
+        carried: carried.into_iter().filter(|(_, numbers)| !numbers.is_empty()).collect(),
         definitions: credits.definitions,
         hands: hands.collect(),
         later_decks: game.decks_to_come().filter(|_| resumable).map(Texts).collect(),
@@ -272,7 +266,7 @@ impl LogLine {
 
     /// What to call each seat.
     pub(crate) fn names(&self, seats: usize) -> Vec<String> {
-        let name = |seat: usize| match self.agents.as_ref().and_then(|agents| agents.get(seat)) {
+        let name = |seat: usize| match self.labels().get(seat) {
             Some(agent) => format!("seat {seat} ({})", printable(agent).replace('\n', " ")),
             None => format!("seat {seat}"),
         };
@@ -292,13 +286,9 @@ impl LogLine {
         let opening = self.opening::<G>(unit, &options)?;
         let decks = self.hands[0].deck.cards().map_err(in_hand(0))?;
         check_deck::<G>(rules, &decks).map_err(in_hand(0))?;
-        let mut game = Match::<G>::with_decks(
-            rules,
-            opening,
-            self.seed().unwrap_or(1),
-            self.deal.as_u64().unwrap_or(0),
-            decks,
-        );
+        let seed = self.seed().unwrap_or(1);
+        let deal = self.deal.as_u64().unwrap_or(0);
+        let mut game = Match::<G>::with_decks(rules, opening, seed, deal, decks);
         let unfinished = self.unfinished == Some(true);
         for (number, logged) in self.hands.iter().enumerate() {
             if number > 0 {
@@ -316,11 +306,11 @@ impl LogLine {
                 visit(Replayed { hand_number: number, hand: game.world(), mv: Some(mv) });
                 game.world_mut().step(mv);
             }
-            visit(Replayed { hand_number: number, hand: game.world(), mv: None });
-            if !unfinished || number + 1 < self.hands.len() || game.world().is_over() {
-                logged
-                    .check_end(game.world().signed_points(), game.world().moves().len())
-                    .map_err(in_hand(number))?;
+            let hand = game.world();
+            visit(Replayed { hand_number: number, hand, mv: None });
+            if !unfinished || number + 1 < self.hands.len() || hand.is_over() {
+                let ended = logged.check_end(hand.signed_points(), hand.moves().len());
+                ended.map_err(in_hand(number))?;
             }
         }
         for deck in self.later_decks.iter().flatten() {
@@ -351,12 +341,11 @@ impl LogLine {
         let mut start = Start::new(dealer);
         if self.seed().is_some() {
             if !self.scores.is_null() {
-                stakes
-                    .add::<G>(read_scores(GameKind::of::<G>(), &numbers("scores", &self.scores)?)?);
+                let scores = numbers("scores", &self.scores)?;
+                stakes.add::<G>(read_scores(GameKind::of::<G>(), &scores)?);
             }
-            if let Some(carried) =
-                [&self.places, &self.carried].into_iter().find(|value| !value.is_null())
-            {
+            let carried = if self.places.is_null() { &self.carried } else { &self.places };
+            if !carried.is_null() {
                 start = G::start_with(Some(dealer), &numbers(G::CARRIED, carried)?)?;
             }
         }

@@ -67,14 +67,11 @@ pub(crate) fn position_line<G: Game>(position: &Position<'_, G>, word: u64) -> V
         short_list: Legal,
         seed: u64,
     }
+    let defaults = Settings::defaults(&G::known_options());
     let line = Line {
         protocol: PROTOCOL,
         game: G::NAME,
-        rules: &position
-            .options()
-            .without_defaults(&Settings::defaults(&G::known_options()), |name| {
-                LATER_RULES.contains(&name)
-            }),
+        rules: &position.options().without_defaults(&defaults, |name| LATER_RULES.contains(&name)),
         unit: position.stakes.unit,
         scores: position.signed_scores(),
         seat: position.seat,
@@ -126,16 +123,9 @@ pub struct PositionBuf<G: Game> {
 impl<G: Game> PositionBuf<G> {
     /// The position itself.
     pub fn position(&self) -> Position<'_, G> {
-        let Observed { seat, table, peeked, moves } = &self.observed;
-        let view = View { table, hand: self.hand, peeked: *peeked };
-        Position {
-            view,
-            seat: *seat,
-            rules: self.rules,
-            start: self.start,
-            stakes: self.stakes,
-            moves,
-        }
+        let Self { ref observed, hand, rules, start, stakes } = *self;
+        let view = View { table: &observed.table, hand, peeked: observed.peeked };
+        Position { view, seat: observed.seat, rules, start, stakes, moves: &observed.moves }
     }
 }
 
@@ -200,17 +190,10 @@ impl PositionLine {
             Some(card) => refuse!("`hand`: {} has no {card}", G::NAME),
             None => {}
         }
-        Ok(Claim {
-            seat,
-            start,
-            hand: hand.into_iter().collect(),
-            moves: self.moves.clone().unwrap_or_default(),
-            table: self
-                .table
-                .as_ref()
-                .map_or(Ok(Vec::new()), CardList::cards)
-                .map_err(|why| why.at("`table`"))?,
-        })
+        let table = self.table.as_ref().map_or(Ok(Vec::new()), CardList::cards);
+        let table = table.map_err(|why| why.at("`table`"))?;
+        let moves = self.moves.clone().unwrap_or_default();
+        Ok(Claim { seat, start, hand: hand.into_iter().collect(), moves, table })
     }
 
     pub(crate) fn check<G: Game>(&self) -> Result<PositionBuf<G>> {
@@ -218,10 +201,8 @@ impl PositionLine {
         let rules = G::rules(&options);
         let claim = self.claim::<G>(rules, seat, start)?;
         let observed = G::observe(rules, &claim).map_err(|why| why.at("impossible position"))?;
-        let counts = G::counts(
-            View::new(&observed.table, claim.hand).peeking(observed.peeked),
-            observed.seat,
-        );
+        let view = View::new(&observed.table, claim.hand).peeking(observed.peeked);
+        let counts = G::counts(view, observed.seat);
         if let Some(given) = self.counts.as_ref().filter(|given| **given != counts) {
             refuse!(
                 "impossible position: the moves leave the seats with {counts:?} cards, but \

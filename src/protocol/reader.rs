@@ -64,12 +64,8 @@ impl LogReader {
     }
 
     fn new(source: impl Read + Send + 'static, name: &str) -> Self {
-        Self {
-            lines: Lines::new(source, name, LOG_LINE_LIMIT),
-            name: name.to_owned(),
-            only: None,
-            read: 0,
-        }
+        let lines = Lines::new(source, name, LOG_LINE_LIMIT);
+        Self { lines, name: name.to_owned(), only: None, read: 0 }
     }
 
     #[cfg(test)]
@@ -86,15 +82,12 @@ impl LogReader {
     pub(crate) fn next_game(&mut self) -> Result<Option<(u64, LogLine)>> {
         while self.only != Some(self.read) {
             let Some(text) = self.lines.next_line()? else {
+                let Self { name, read, .. } = &*self;
                 match self.only {
                     Some(only) => {
-                        refuse!(
-                            "there is no game {only}: {} holds {}",
-                            self.name,
-                            counted(self.read, "game")
-                        )
+                        refuse!("there is no game {only}: {name} holds {}", counted(*read, "game"))
                     }
-                    None if self.read == 0 => refuse!("{} holds no game", self.name),
+                    None if *read == 0 => refuse!("{name} holds no game"),
                     None => break,
                 }
             };

@@ -56,11 +56,8 @@ pub(crate) fn side_name<G: Game>(side: usize, names: &[String]) -> String {
 
 /// `seat 0 wins the game.`, or `seat 0 and seat 2 win the game.`
 pub(crate) fn victory<G: Game>(side: usize, names: &[String]) -> String {
-    format!(
-        "{} {} the game.",
-        side_name::<G>(side, names),
-        if G::SIDES == G::SEATS { "wins" } else { "win" }
-    )
+    let verb = if G::SIDES == G::SEATS { "wins" } else { "win" };
+    format!("{} {verb} the game.", side_name::<G>(side, names))
 }
 
 /// Each side's points before this hand, and the target, if a whole game is played.
@@ -77,22 +74,16 @@ pub(crate) fn cards_seen<G: Game>(position: &Position<'_, G>, names: &[String]) 
     let seen = deck - unseen - position.hand();
     let ranks = G::in_order(deck.one_of_each_rank());
     let count = |rank: Rank| unseen.with_rank(rank).len();
+    let seen = if seen.is_empty() { "nothing yet".to_owned() } else { spaced(G::in_order(seen)) };
     let mut lines = vec![
-        format!(
-            "Seen: {}",
-            if seen.is_empty() { "nothing yet".to_owned() } else { spaced(G::in_order(seen)) }
-        ),
+        format!("Seen: {seen}"),
         format!("Rank:    {}", spaced(ranks.iter().map(|card| card.rank_letter()))),
         format!("Unseen:  {}", spaced(ranks.iter().map(|card| count(card.rank())))),
     ];
-    let exposed = (0..G::SEATS)
-        .filter(|&seat| seat != position.seat)
-        .map(|seat| (seat, G::PRESENT.exposed(position, seat)));
-    lines.extend(
-        exposed
-            .filter(|(_, cards)| !cards.is_empty())
-            .map(|(seat, cards)| format!("{} holds {cards}", names[seat])),
-    );
+    for seat in (0..G::SEATS).filter(|&seat| seat != position.seat) {
+        let cards = G::PRESENT.exposed(position, seat);
+        lines.extend((!cards.is_empty()).then(|| format!("{} holds {cards}", names[seat])));
+    }
     lines.join("\n")
 }
 
@@ -101,17 +92,12 @@ pub(crate) fn hand_results<G: Game>(world: &World<G>, names: &[String]) -> Strin
     let points = G::all_points(&world.state);
     let after = world.stakes_after();
     let line = |side: usize| {
-        let total = if after.unit == Unit::Game {
-            format!(", total {}", after.totals::<G>()[side])
-        } else {
-            String::new()
+        let total = match after.unit {
+            Unit::Game => format!(", total {}", after.totals::<G>()[side]),
+            Unit::Hand => String::new(),
         };
-        format!(
-            "\n{}: {:+}{total}{}",
-            side_name::<G>(side, names),
-            points[side],
-            result_note(world, side)
-        )
+        let note = result_note(world, side);
+        format!("\n{}: {:+}{total}{note}", side_name::<G>(side, names), points[side])
     };
     "The hand is over.".to_owned() + &(0..G::SIDES).map(line).collect::<String>()
 }

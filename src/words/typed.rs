@@ -98,10 +98,8 @@ pub(crate) fn typed_cards(text: &str) -> Result<Vec<Card>> {
         Some(card) => Ok(card),
         None => refuse!("the {} in {} needs its suit", RANK_NAMES[usize::from(rank)], quoted(text)),
     };
-    read_patterns(&plain.split_whitespace().collect::<Vec<_>>(), text)?
-        .into_iter()
-        .map(whole)
-        .collect()
+    let words: Vec<&str> = plain.split_whitespace().collect();
+    read_patterns(&words, text)?.into_iter().map(whole).collect()
 }
 
 /// Each way to write a typed move as a log would, with the cards that it names. Missing suits are
@@ -115,14 +113,12 @@ pub(crate) fn spellings(text: &str, pool: CardSet) -> Result<Vec<(CardSet, Strin
         words => (String::new(), words),
     };
     // `as` is also the ace of spades. It is the keyword only where ranks alone follow it.
-    let declared =
-        words.iter().rposition(|&word| word == "as").filter(|&at| at > 0).and_then(|at| {
-            let ranks = patterns(&words[at + 1..]).filter(|ranks| !ranks.is_empty())?;
-            let letters = ranks
-                .iter()
-                .map(|pattern| pattern.card.is_none().then(|| rank::letter(pattern.rank)));
-            Some((at, format!(" as {}", letters.collect::<Option<String>>()?)))
-        });
+    let keyword = words.iter().rposition(|&word| word == "as").filter(|&at| at > 0);
+    let declared = keyword.and_then(|at| {
+        let ranks = patterns(&words[at + 1..]).filter(|ranks| !ranks.is_empty())?;
+        let letter = |typed: &TypedCard| typed.card.is_none().then(|| rank::letter(typed.rank));
+        Some((at, format!(" as {}", ranks.iter().map(letter).collect::<Option<String>>()?)))
+    });
     let (end, declaration) = declared.unwrap_or((words.len(), String::new()));
     let patterns = read_patterns(&words[..end], text)?;
     if patterns.is_empty() {
