@@ -1,27 +1,18 @@
 //! One agent of a run: `[LABEL=]NAME[:KEY=VALUE,...]` or `[LABEL=]PROGRAM:COMMAND`.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    About, Definition, Factory, Player, Registry, Setup, Surroundings,
-    identity::{HASH, file_hash},
-};
+use super::{About, Definition, Factory, Player, Registry, Setup, Surroundings};
 use crate::{
-    error::{Error, Result, refuse},
+    error::{Result, refuse},
     game::{Game, GameKind},
     halt::Halt,
     settings::{Domain, Settings, split_pair},
-    text::{is_formula, normalised, printable, quoted},
+    text::{is_formula, normalised, quoted},
 };
 
-const NO_REVISION: &str = "no revision";
-/// The key of [`AgentSpec::uses`] for the revision of a game that is not built in.
-const GAME: &str = "(game)";
 const PYTHON_HINT: &str = "`py:` agents need the cardlab command that the Python package installs.";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -44,7 +35,7 @@ pub(crate) struct AgentSpec {
     pub(crate) is_transient: bool,
     /// Where a parameter's file is now, if not where it says.
     #[serde(skip)]
-    moved: BTreeMap<String, PathBuf>,
+    pub(super) moved: BTreeMap<String, PathBuf>,
 }
 
 pub(crate) fn split_label(text: &str) -> (Option<&str>, &str) {
@@ -94,7 +85,7 @@ impl AgentSpec {
         Ok(spec)
     }
 
-    fn program(label: String, name: &str, command: &str) -> Result<Self> {
+    pub(super) fn program(label: String, name: &str, command: &str) -> Result<Self> {
         if shlex::split(command).is_none_or(|words| words.is_empty()) || command.contains('\0') {
             refuse!("`{name}:` needs a command whose quotes pair up, not {}", quoted(command));
         }
@@ -102,7 +93,7 @@ impl AgentSpec {
         Ok(Self { label, name: name.to_owned(), command, ..Self::default() })
     }
 
-    fn named<V: AsRef<str>>(
+    pub(super) fn named<V: AsRef<str>>(
         label: String,
         name: &str,
         given: Vec<(&str, V)>,
@@ -115,126 +106,6 @@ impl AgentSpec {
         check_other_agents(about, &parameters, &mut Vec::new(), game, registry)?;
         let name = about.name.clone();
         Ok(Self { label, name, revision: about.revision, parameters, ..Self::default() })
-    }
-
-    /// An agent of the run in the folder `run` as this build would play it, before it is pinned.
-    /// A parameter's file that lies in that folder is found there, wherever the folder has moved.
-    pub(crate) fn renewed(&self, game: GameKind, registry: &Registry, run: &Path) -> Result<Self> {
-        let label = self.label.clone();
-        let mut renewed = match &self.command {
-            Some(command) => Self::program(label, &self.name, command)?,
-            None => {
-                Self::named(label, &self.name, self.parameters.pairs().collect(), game, registry)?
-            }
-        };
-        for (key, typed) in self.parameters.pairs() {
-            let path = run.join(Path::new(&typed).file_name().unwrap_or_default());
-            if self.uses.get(key).is_some_and(|hash| file_hash(&path).as_ref() == Ok(hash)) {
-                renewed.moved.insert(key.to_owned(), path);
-            }
-        }
-        Ok(renewed)
-    }
-
-    /// The agent as it is now in `folder`: with its declared revision, and the hash of each file.
-    pub(crate) fn pinned(
-        mut self,
-        game: GameKind,
-        registry: &Registry,
-        folder: &Path,
-    ) -> Result<Self> {
-        let surroundings = Surroundings { folder: folder.to_owned(), ..Surroundings::default() };
-        self.pin_for(game, registry, &surroundings).and(Ok(self))
-    }
-
-    /// As [`Self::pinned`], in place.
-    pub(crate) fn pin_for(
-        &mut self,
-        game: GameKind,
-        registry: &Registry,
-        surroundings: &Surroundings,
-    ) -> Result<()> {
-        (registry.part::<Pinning>(game).0)(self, registry, surroundings)
-    }
-
-    fn blame(&self, error: Error) -> Error {
-        error.at(format_args!("the agent {}", quoted(&self.label)))
-    }
-
-    fn pin<G: Game>(&mut self, registry: &Registry, surroundings: &Surroundings) -> Result<()> {
-        let (definition, setup) = registry.setup::<G>(self, surroundings)?;
-        self.is_transient = definition.about.is_transient;
-        let parameters = definition.about.parameters.iter();
-        for parameter in parameters.filter(|parameter| parameter.domain == Domain::File) {
-            if let Some(path) = setup.file(parameter.name) {
-                self.uses.insert(parameter.name.to_owned(), file_hash(&path)?);
-            }
-        }
-        if let Some(identify) = &definition.identify {
-            let identity = identify(&setup).map_err(|why| self.blame(why))?;
-            self.revision = identity.revision;
-            self.files.extend(identity.sources);
-            for (name, path) in identity.files {
-                self.files.insert(name, file_hash(&path)?);
-            }
-        }
-        for (key, name) in other_agents(&definition.about, &setup.parameters) {
-            let mut other = Self::parse(name, GameKind::of::<G>(), registry)?;
-            other.pin::<G>(registry, surroundings)?;
-            self.uses.insert(key.to_owned(), in_words(other.revision));
-            self.uses.extend(
-                other.uses.into_iter().map(|(inner, version)| (format!("{key}.{inner}"), version)),
-            );
-            self.files.extend(
-                other.files.into_iter().map(|(name, hash)| (format!("{key}: {name}"), hash)),
-            );
-            self.is_transient |= other.is_transient;
-        }
-        Ok(())
-    }
-
-    pub(crate) fn reads_files(&self) -> bool {
-        self.uses.values().any(|version| version.starts_with(HASH))
-    }
-
-    /// How its revision or a parameter's differs from that of a stored namesake, in words.
-    pub(crate) fn change_from(&self, stored: &Self) -> Option<String> {
-        let label = quoted(&self.label);
-        let revisions = self.revision.zip(stored.revision);
-        if let Some((here, there)) = revisions.filter(|(here, there)| here != there) {
-            return Some(format!("the agent {label} is at revision {there} there and {here} here"));
-        }
-        self.uses.iter().find_map(|(key, here)| {
-            let there = stored.uses.get(key)?;
-            let differs = here != there && here != NO_REVISION && there != NO_REVISION;
-            let subject = subject(key, &label);
-            differs
-                .then(|| format!("{subject} is {} there and {} here", quoted(there), quoted(here)))
-        })
-    }
-
-    /// Which of the files that a stored namesake rested on is no longer the same, in words.
-    pub(crate) fn edit_since(&self, stored: &Self) -> Option<String> {
-        let (name, _) =
-            stored.files.iter().find(|&(name, hash)| self.files.get(name) != Some(hash))?;
-        let state = if self.files.contains_key(name) { "has changed" } else { "is missing" };
-        Some(format!("the file `{}` of the agent {} {state}", printable(name), quoted(&self.label)))
-    }
-
-    /// Why it may differ from a stored namesake even if no change shows, in words.
-    pub(crate) fn doubt_about(&self, stored: &Self) -> Option<String> {
-        let label = quoted(&self.label);
-        if self.revision.is_none() || stored.revision.is_none() {
-            return Some(format!("the agent {label} declares no revision"));
-        }
-        let mut uses = self.uses.iter().chain(&stored.uses);
-        if let Some((key, _)) = uses.find(|(_, version)| *version == NO_REVISION) {
-            return Some(format!("{} declares no revision", subject(key, &label)));
-        }
-        // Up to version 0.2.0 no file was recorded, and the revision alone was the user's word.
-        let is_new = |name: &&String| !stored.files.is_empty() && !stored.files.contains_key(*name);
-        let name = printable(self.files.keys().find(is_new)?);
-        Some(format!("no hash was recorded for the file `{name}` of the agent {label}"))
     }
 
     pub(crate) fn cheats(&self) -> bool {
@@ -279,37 +150,8 @@ impl AgentSpec {
     }
 }
 
-fn in_words(revision: Option<u32>) -> String {
-    revision.map_or(NO_REVISION.to_owned(), |number| format!("revision {number}"))
-}
-
-/// What a key of [`AgentSpec::uses`] stands for.
-fn subject(key: &str, label: &str) -> String {
-    if key == GAME { "the game".to_owned() } else { format!("the `{key}` of the agent {label}") }
-}
-
-/// [`AgentSpec::pin_for`], for one game.
-pub(crate) struct Pinning(fn(&mut AgentSpec, &Registry, &Surroundings) -> Result<()>);
-
-impl Pinning {
-    pub(crate) fn of<G: Game>() -> Self {
-        Self(|agent, registry, surroundings| {
-            agent.pin::<G>(registry, surroundings)?;
-            if !registry.is_built_in(GameKind::of::<G>()) {
-                agent.uses.insert(GAME.to_owned(), in_words(G::REVISION));
-            }
-            // A file that the agent cannot use is better refused now than once the run has begun.
-            if agent.reads_files() {
-                let built = registry.factory::<G>(agent, surroundings)?.check();
-                built.map_err(|why| agent.blame(why))?;
-            }
-            Ok(())
-        })
-    }
-}
-
 /// The parameters that name another agent, each with that name.
-fn other_agents<'a>(
+pub(super) fn other_agents<'a>(
     about: &'a About,
     given: &'a Settings,
 ) -> impl Iterator<Item = (&'static str, &'a str)> {
@@ -384,7 +226,7 @@ impl Registry {
         Ok(definition.factory(setup))
     }
 
-    fn setup<G: Game>(
+    pub(super) fn setup<G: Game>(
         &self,
         spec: &AgentSpec,
         surroundings: &Surroundings,
