@@ -16,7 +16,8 @@ use super::{
     finish::{finish, reopen},
     job::{Job, STDERR},
     play::{plan, play},
-    records::{Records, Respelling, StoredRecords},
+    records::{Records, StoredRecords},
+    spelling::Respelling,
 };
 use crate::{
     agent::Supervisor,

@@ -16,6 +16,7 @@ mod play;
 mod records;
 mod reproduce;
 mod reuse;
+mod spelling;
 mod stored;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,8 @@ use super::{
     job::Job,
     manifest::{Manifest, block_hashes},
     play::{plan, replay},
-    records::{Records, Respelling},
+    records::Records,
+    spelling::Respelling,
 };
 use crate::{
     arena::{Plan, Progress, Text},
