@@ -43,8 +43,8 @@ pub(crate) const LOCAL_RESULTS: &str = "results/local";
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Tournament {
-    draft: Proposal,
-    /// The experiment file that the draft came from.
+    proposal: Proposal,
+    /// The experiment file that the proposal came from.
     file: Option<PathBuf>,
     allow_exec: bool,
     threads: usize,
@@ -88,9 +88,9 @@ impl Tournament {
         Ok(Self { file: Some(path.to_owned()), ..Self::of(read_experiment(path)?) })
     }
 
-    pub(crate) fn of(draft: Proposal) -> Self {
+    pub(crate) fn of(proposal: Proposal) -> Self {
         Self {
-            draft,
+            proposal,
             file: None,
             allow_exec: false,
             threads: all_cores(),
@@ -119,21 +119,21 @@ impl Tournament {
     /// # Ok::<(), cardlab::Error>(())
     /// ```
     pub fn against(mut self, opponents: impl IntoIterator<Item = impl ToString>) -> Self {
-        self.draft.against.extend(typed(opponents));
+        self.proposal.against.extend(typed(opponents));
         self
     }
 
     /// Plays this many whole games at each table.
     pub fn games(mut self, count: u64) -> Self {
-        self.draft.games = Some(Typed::from(&count));
-        self.draft.hands = None;
+        self.proposal.games = Some(Typed::from(&count));
+        self.proposal.hands = None;
         self
     }
 
     /// Plays this many single hands at each table.
     pub fn hands(mut self, count: u64) -> Self {
-        self.draft.games = None;
-        self.draft.hands = Some(Typed::from(&count));
+        self.proposal.games = None;
+        self.proposal.hands = Some(Typed::from(&count));
         self
     }
 
@@ -150,25 +150,25 @@ impl Tournament {
     /// # Ok::<(), cardlab::Error>(())
     /// ```
     pub fn mixed(mut self) -> Self {
-        self.draft.mixed = Some(Typed::from(&true));
+        self.proposal.mixed = Some(Typed::from(&true));
         self
     }
 
     /// Has each agent fill every seat of its own table, on fresh deals, to measure the seats.
     pub fn self_play(mut self) -> Self {
-        self.draft.self_play = Some(Typed::from(&true));
+        self.proposal.self_play = Some(Typed::from(&true));
         self
     }
 
     /// In a game of partnerships, gives each candidate this partner, and not a copy of itself.
     pub fn partner(mut self, agent: &str) -> Self {
-        self.draft.partner = Some(Typed::from(&agent));
+        self.proposal.partner = Some(Typed::from(&agent));
         self
     }
 
     /// Plays each deal once at a table, with the seats turning from deal to deal.
     pub fn fresh_deals(mut self) -> Self {
-        self.draft.fresh_deals = Some(Typed::from(&true));
+        self.proposal.fresh_deals = Some(Typed::from(&true));
         self
     }
 
@@ -176,14 +176,14 @@ impl Tournament {
     /// a game that has an estimator, and at each table an agent that gives its chances, such as
     /// `learned`.
     pub fn aivat(mut self) -> Self {
-        self.draft.aivat = Some(Typed::from(&true));
+        self.proposal.aivat = Some(Typed::from(&true));
         self
     }
 
     /// Makes one agent for each of `values` of any whose text holds `{NAME}`. A value has no comma.
     pub fn vary(mut self, name: &str, values: impl IntoIterator<Item = impl ToString>) -> Self {
         let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
-        self.draft.vary.push(Typed::from(&format!("{name}={}", values.join(","))));
+        self.proposal.vary.push(Typed::from(&format!("{name}={}", values.join(","))));
         self
     }
 
@@ -197,38 +197,38 @@ impl Tournament {
     /// assert!(tournament.rule("trumps", "spades").run(&Registry::new()).is_err());
     /// ```
     pub fn rule(mut self, key: &str, value: impl ToString) -> Self {
-        self.draft.rules.push(Typed::from(&format!("{key}={}", value.to_string())));
+        self.proposal.rules.push(Typed::from(&format!("{key}={}", value.to_string())));
         self
     }
 
     /// Sets the seed, which is 1 by default.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.draft.seed = Some(Typed::from(&seed));
+        self.proposal.seed = Some(Typed::from(&seed));
         self
     }
 
     /// Stops once the first of two agents is shown to be `elo0` or `elo1` ahead, in normalized Elo.
     pub fn sprt(mut self, elo0: f64, elo1: f64) -> Self {
-        self.draft.sprt = Some(Typed::from(&format!("{elo0},{elo1}")));
+        self.proposal.sprt = Some(Typed::from(&format!("{elo0},{elo1}")));
         self
     }
 
     /// Says what the run is for, to head its report.
     pub fn description(mut self, text: &str) -> Self {
-        text.clone_into(&mut self.draft.description);
+        text.clone_into(&mut self.proposal.description);
         self
     }
 
     /// Sets how many seconds an outside bot has for a move, which is 10 by default.
     pub fn move_timeout(mut self, seconds: f64) -> Self {
-        self.draft.move_timeout = Some(Typed::from(&seconds));
+        self.proposal.move_timeout = Some(Typed::from(&seconds));
         self
     }
 
     /// Says what happens when an agent fails: the run may `stop`, as by default, or play a `random`
     /// move.
     pub fn on_fault(mut self, action: &str) -> Self {
-        self.draft.on_fault = Some(Typed::from(&action));
+        self.proposal.on_fault = Some(Typed::from(&action));
         self
     }
 }
@@ -387,7 +387,7 @@ impl Tournament {
     /// What is to be played, and a note if its size was rounded up.
     pub(crate) fn job(&self, registry: &Registry) -> Result<(Job, Option<String>)> {
         let resolve = || {
-            let (experiment, remark) = self.draft.resolve(registry)?;
+            let (experiment, remark) = self.proposal.resolve(registry)?;
             check_exec_allowed(experiment.everyone(), self.allow_exec || self.file.is_none())?;
             Ok((experiment.pinned(registry, self.home(), &self.halt)?, remark))
         };

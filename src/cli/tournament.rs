@@ -71,7 +71,7 @@ impl Args {
     pub(super) fn execute(self, registry: &Registry, words: &[String]) -> Result<()> {
         let list = |texts: &[String]| texts.iter().map(Typed::from).collect();
         let optional = |text: &Option<String>| text.as_ref().map(Typed::from);
-        let draft = Proposal {
+        let proposal = Proposal {
             description: self.description.clone().unwrap_or_default(),
             game: Typed::from(&self.game),
             agents: list(&self.agents),
@@ -90,6 +90,6 @@ impl Args {
             move_timeout: optional(&self.move_timeout),
             on_fault: optional(&self.on_fault),
         };
-        self.flags.execute(Tournament::of(draft), registry, words)
+        self.flags.execute(Tournament::of(proposal), registry, words)
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn parse(text: &str) -> Result<Proposal> {
     // The format comes first, since a newer one explains any unknown key.
     entries.sort_by_key(|(key, _)| (key.get_ref() != "format", key.span().start));
 
-    let mut draft = Proposal::default();
+    let mut proposal = Proposal::default();
     let mut seen = Vec::new();
     for (key, value) in entries {
         let typed_key = source.typed(key.get_ref(), &key.span());
@@ -71,27 +71,27 @@ pub(super) fn parse(text: &str) -> Result<Proposal> {
         let single = || source.single(name, value);
         match name {
             "format" => single()?.read(check_format)?,
-            "description" => draft.description = single()?.text,
-            "game" => draft.game = single()?,
-            "agents" => draft.agents = source.list(name, value)?,
-            "against" => draft.against = source.list(name, value)?,
-            "games" => draft.games = Some(single()?),
-            "hands" => draft.hands = Some(single()?),
-            "seed" => draft.seed = Some(single()?),
-            "mixed" => draft.mixed = Some(single()?),
-            "self_play" => draft.self_play = Some(single()?),
-            "move_timeout" => draft.move_timeout = Some(single()?),
-            "on_fault" => draft.on_fault = Some(single()?),
-            "aivat" => draft.aivat = Some(single()?),
-            "fresh_deals" => draft.fresh_deals = Some(single()?),
-            "partner" => draft.partner = Some(single()?),
-            "vary" => draft.vary = source.pairs(name, value)?,
+            "description" => proposal.description = single()?.text,
+            "game" => proposal.game = single()?,
+            "agents" => proposal.agents = source.list(name, value)?,
+            "against" => proposal.against = source.list(name, value)?,
+            "games" => proposal.games = Some(single()?),
+            "hands" => proposal.hands = Some(single()?),
+            "seed" => proposal.seed = Some(single()?),
+            "mixed" => proposal.mixed = Some(single()?),
+            "self_play" => proposal.self_play = Some(single()?),
+            "move_timeout" => proposal.move_timeout = Some(single()?),
+            "on_fault" => proposal.on_fault = Some(single()?),
+            "aivat" => proposal.aivat = Some(single()?),
+            "fresh_deals" => proposal.fresh_deals = Some(single()?),
+            "partner" => proposal.partner = Some(single()?),
+            "vary" => proposal.vary = source.pairs(name, value)?,
             "sprt" => {
                 let bounds: Vec<String> =
                     source.list(name, value)?.into_iter().map(|bound| bound.text).collect();
-                draft.sprt = Some(source.typed(&bounds.join(","), &value.span()));
+                proposal.sprt = Some(source.typed(&bounds.join(","), &value.span()));
             }
-            _ => draft.rules = source.pairs(name, value)?,
+            _ => proposal.rules = source.pairs(name, value)?,
         }
     }
     if !seen.contains(&"game") {
@@ -100,7 +100,7 @@ pub(super) fn parse(text: &str) -> Result<Proposal> {
              agents` lists"
         );
     }
-    Ok(draft)
+    Ok(proposal)
 }
 
 fn check_format(text: &str) -> Result<()> {

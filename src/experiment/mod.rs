@@ -1,10 +1,10 @@
 //! The one description of a run, whether it came from flags, a file or a manifest.
 
 mod aivat;
-mod draft;
 mod file;
 mod growth;
 mod lineup;
+mod proposal;
 mod schedule;
 mod sweep;
 #[cfg(test)]
@@ -14,10 +14,10 @@ mod vary;
 use std::path::Path;
 
 pub(crate) use aivat::GivesChances;
-pub(crate) use draft::{Proposal, Typed};
 pub(crate) use file::read_experiment;
 pub(crate) use growth::FirstSettings;
 pub(crate) use lineup::{add_agents, check_exec_allowed};
+pub(crate) use proposal::{Proposal, Typed};
 pub(crate) use schedule::{BLOCKS, Deals, Schedule, Seating};
 use serde::{Deserialize, Serialize};
 
