@@ -17,11 +17,11 @@ const WATCH: Duration = Duration::from_secs(2);
 /// with the expected duration.
 pub(super) struct Meter {
     quiet: bool,
-    stretch: RefCell<Option<Batch>>,
+    gauge: RefCell<Option<Gauge>>,
 }
 
-/// Games that are played in one go.
-struct Batch {
+/// The progress of games that are played in one go.
+struct Gauge {
     bar: ProgressBar,
     first: u64,
     total: u64,
@@ -31,29 +31,29 @@ struct Batch {
 
 impl Meter {
     pub(super) fn new(quiet: bool) -> Self {
-        Self { quiet, stretch: RefCell::new(None) }
+        Self { quiet, gauge: RefCell::new(None) }
     }
 
     pub(super) fn show(&self, notice: Notice<'_>) {
-        let mut stretch = self.stretch.borrow_mut();
+        let mut gauge = self.gauge.borrow_mut();
         let line = match notice {
             Notice::Warning(text) => format!("warning: {text}"),
             _ if self.quiet => return,
             Notice::Note(text) => format!("note: {text}"),
             Notice::Progress { played, total, unit, may_end_early } => {
-                stretch.take_if(|stretch| stretch.total != total);
-                let stretch = stretch.get_or_insert_with(|| Batch::new(played, total, unit));
-                return stretch.update(played, if may_end_early { "at most" } else { "about" });
+                gauge.take_if(|gauge| gauge.total != total);
+                let gauge = gauge.get_or_insert_with(|| Gauge::new(played, total, unit));
+                return gauge.update(played, if may_end_early { "at most" } else { "about" });
             }
         };
-        match &*stretch {
-            Some(stretch) => stretch.bar.suspend(|| note(&line)),
+        match &*gauge {
+            Some(gauge) => gauge.bar.suspend(|| note(&line)),
             None => note(&line),
         }
     }
 }
 
-impl Batch {
+impl Gauge {
     fn new(first: u64, total: u64, unit: &str) -> Self {
         let bar =
             ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr_with_hz(10));
@@ -81,7 +81,7 @@ impl Batch {
     }
 }
 
-impl Drop for Batch {
+impl Drop for Gauge {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -19,7 +19,6 @@ use crate::{
 };
 
 const UNCHANGED: &str = "--unchanged";
-const PROVISO: &str = ", if no agent has changed,";
 
 /// Play the experiment in a TOML file
 #[derive(clap::Args)]
@@ -120,29 +119,7 @@ impl RunFlags {
         let run = tournament.run_with(registry, move |notice| meter.show(notice))?;
         let folder = run.folder.clone().unwrap_or_default();
         if let Ending::Stopped { share_done, error } = run.ending {
-            let needs_assurance =
-                run.results.as_ref().is_some_and(|results| results.experiment.lacks_a_revision());
-            if let Some(standings) = run.results.filter(|_| share_done > 0.0) {
-                let percent = (1000.0 * share_done).floor() / 10.0;
-                let standings = standings.standings();
-                // Why the run stopped matters more than whether this could be printed.
-                let _ = say(format_args!(
-                    "UNFINISHED: partial standings after {percent}% of the run\n{standings}"
-                ));
-            }
-            let command = command_to_go_on(words, needs_assurance);
-            let proviso = if needs_assurance { PROVISO } else { "" };
-            let place = folder.display();
-            let again =
-                format!("go on from the checkpoint in {place}{proviso} with:\n    {command}");
-            return Err(match error.exit_status() {
-                130 => Error::interrupted(format!("Interrupted. To resume, {again}")),
-                _ if share_done == 0.0 => error,
-                _ => error.hint(format_args!(
-                    "An agent that is mended is a new one, and --force starts its run again. \
-                     Otherwise {again}"
-                )),
-            });
+            return Err(stopped(error, share_done, run.results, &folder, words));
         }
         announce(&run, self.effort.quiet)?;
         let test = run.results.as_ref().and_then(|results| results.csv("sprt.csv"));
@@ -151,6 +128,35 @@ impl RunFlags {
             say(how_to_go_on(&tournament.job(registry)?.0, names_folder, &folder, words))?;
         }
         Ok(run.results)
+    }
+}
+
+/// Prints the standings of a run that has stopped, and adds to its error how to go on.
+fn stopped(
+    error: Error,
+    share_done: f64,
+    results: Option<Results>,
+    folder: &Path,
+    words: &[String],
+) -> Error {
+    let needs_assurance = results.as_ref().is_some_and(|it| it.experiment.lacks_a_revision());
+    if let Some(results) = results.filter(|_| share_done > 0.0) {
+        let percent = (1000.0 * share_done).floor() / 10.0;
+        let table = results.standings();
+        // Why the run stopped matters more than whether this could be printed.
+        let _ = say(format!("UNFINISHED: partial standings after {percent}% of the run\n{table}"));
+    }
+    let command = command_to_go_on(words, needs_assurance);
+    let proviso = if needs_assurance { ", if no agent has changed," } else { "" };
+    let place = folder.display();
+    let again = format!("go on from the checkpoint in {place}{proviso} with:\n    {command}");
+    match error.exit_status() {
+        130 => Error::interrupted(format!("Interrupted. To resume, {again}")),
+        _ if share_done == 0.0 => error,
+        _ => error.hint(format_args!(
+            "An agent that is mended is a new one, and --force starts its run again. Otherwise \
+             {again}"
+        )),
     }
 }
 
