@@ -45,8 +45,8 @@ impl AivatTally {
             for (seat, margin) in [first, -first].into_iter().enumerate() {
                 for part in [seat, 2] {
                     let (total, hands) = &mut samples[usize::from(seating[seat])][part];
-                    *total = *total + i64::from(margin);
-                    *hands = *hands + 1;
+                    *total += i64::from(margin);
+                    *hands += 1;
                 }
             }
         }
