@@ -61,7 +61,7 @@ pub struct Observed<G: Game> {
 /// The search starts afresh after this many swaps that gain nothing, and gives up after so many
 /// starts.
 const PATIENCE: usize = 20_000;
-const STARTS: u64 = 8;
+const STARTS: u64 = 24;
 /// Hidden cards may say who moves first, so a deck that fits may still have another seat to move.
 /// The search gives up after this many such decks.
 const WRONG_SEATS: u64 = 200;
@@ -78,9 +78,9 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
         super::shuffle_deck::<G>(rules, &mut deck, &mut rng);
         let mut best = search.attempt(&deck);
         let mut fruitless = 0;
-        while !best.is_whole && fruitless < PATIENCE {
+        while !best.is_whole && !best.has_wrong_seat && fruitless < PATIENCE {
             fruitless += 1;
-            let wanted = best.wanted.get(rng.below(2 * best.wanted.len()));
+            let wanted = best.wanted.get(rng.below(2 * best.wanted.len() + 1));
             let first = wanted.and_then(|wanted| any_place_of(&deck, *wanted, &mut rng));
             let swap = [first.unwrap_or_else(|| rng.below(deck.len())), rng.below(deck.len())];
             deck.swap(swap[0], swap[1]);
@@ -94,7 +94,7 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
                 None => deck.swap(swap[0], swap[1]),
             }
         }
-        if best.is_whole {
+        if best.is_whole || best.has_wrong_seat {
             let View { table, peeked, .. } = G::mover_view(&best.state);
             match claim.check_turn(G::to_move(table).unwrap_or_default()) {
                 Ok(seat) => {
@@ -115,7 +115,6 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
             refuse!("no deal was found in which move {played}, {}, is legal", quoted(text))
         }
         (None, Some(seat)) => {
-            claim.check_turn(seat)?;
             let held = counted(G::view(&state, seat).hand.into_iter().count(), "card");
             let [hand, table] = [spaced(claim.hand), spaced(&claim.table)];
             refuse!(
@@ -145,6 +144,8 @@ struct Attempt<G: Game> {
     /// How many those were, and then how many of the seat's cards are as claimed.
     merit: (usize, usize),
     is_whole: bool,
+    /// Whether every move was legal, and left another seat to move.
+    has_wrong_seat: bool,
     /// The cards that are most likely to be in the wrong place.
     wanted: Vec<Card>,
 }
@@ -159,10 +160,10 @@ impl<G: Game> DeckSearch<'_, G> {
             played += 1;
         }
         let unplayed = claim.moves.get(played);
-        let seat = if unplayed.is_none() { G::mover(&state) } else { claim.seat };
-        let mut wanted: Vec<Card> =
-            claim.hand.into_iter().chain(claim.table.iter().copied()).collect();
-        let claimed = wanted.len();
+        // Until every move is legal, the search cannot tell which seat is the claimed one.
+        let seat = G::mover(&state).filter(|_| unplayed.is_none());
+        let mut wanted = Vec::new();
+        let claimed = claim.hand.into_iter().count() + claim.table.len();
         let mut is_exact = false;
         if let Some(view) = seat.map(|seat| G::view(&state, seat)) {
             let mut held: CardBag = view.hand.into_iter().collect();
@@ -171,13 +172,14 @@ impl<G: Game> DeckSearch<'_, G> {
             is_exact =
                 wanted.is_empty() && held.is_empty() && view.peeked.len() == claim.table.len();
         }
-        let merit = (played, claimed - wanted.len());
+        let merit = (played, seat.map_or(0, |_| claimed - wanted.len()));
         wanted.extend(
             unplayed.into_iter().flat_map(|text| {
                 text.split_whitespace().filter_map(|word| word.parse::<Card>().ok())
             }),
         );
-        Attempt { state, merit, is_whole: is_exact && unplayed.is_none(), wanted }
+        let has_wrong_seat = seat.is_some_and(|seat| claim.seat.is_some_and(|own| own != seat));
+        Attempt { state, merit, is_whole: is_exact, has_wrong_seat, wanted }
     }
 
     fn legal_move(&mut self, state: &G::State, number: usize) -> Option<G::Move> {
