@@ -6,17 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{
-    digest::{Digest, Digests, Hasher, scan},
-    job::{Job, LOG, LOG_VERSION, ROWS},
-    spelling::Respelling,
-};
-use crate::{
-    arena::Text,
-    disk::{Folder, PARTIAL, rename},
-    error::{Error, Result, refuse},
-    halt::Halt,
-};
+use super::{digest::{Digest, Digests, Hasher, scan}, job::{Job, LOG, ROWS}, spelling::Respelling};
+use crate::{arena::Text, disk::{Folder, PARTIAL, rename}, error::{Error, Result, refuse}, halt::Halt};
 
 /// Starts the name of a copy that no checkpoint may refer to yet.
 const STAGED: &str = ".cardlab-";
@@ -114,14 +105,12 @@ impl Record {
 /// Those of the files that a job asks for, open for writing.
 pub(super) struct Records {
     files: Vec<Record>,
-    respelling: Respelling,
 }
 
 impl Records {
     fn new(job: &Job, open: impl Fn(&'static str) -> Result<Record>) -> Result<Self> {
         let files = job.record_names().into_iter().map(open).collect::<Result<_>>()?;
-        let as_played_now = Job { log_version: LOG_VERSION, ..job.clone() };
-        Ok(Self { files, respelling: Respelling::new(&as_played_now, job) })
+        Ok(Self { files })
     }
 
     /// The files of a job in its folder, as they were when `digests` were taken, or else new.
@@ -173,7 +162,7 @@ impl Records {
     pub(super) fn append(&mut self, text: &Text) -> Result<()> {
         self.files.iter_mut().try_for_each(|record| match record.name {
             ROWS => record.append(&text.rows),
-            _ => record.append(&self.respelling.apply(&text.log)),
+            _ => record.append(&text.log),
         })
     }
 

@@ -6,7 +6,7 @@ use super::{
     Context,
     compare::compare,
     digest::{Digest, Digests},
-    job::Job,
+    job::{Job, LOG_VERSION},
     manifest::{Manifest, block_hashes},
     play::{plan, replay},
     records::Records,
@@ -139,7 +139,8 @@ impl Check<'_> {
     /// with.
     fn play_into(&self, scratch: &Path) -> Result<(Progress, Digests)> {
         let mut records = Records::scratch(scratch, self.job)?;
-        let mut respelling = Respelling::new(self.job, &self.manifest.job);
+        let as_played_now = Job { log_version: LOG_VERSION, ..self.job.clone() };
+        let mut respelling = Respelling::new(&as_played_now, &self.manifest.job);
         let plan = plan(self.job, self.exec_folder, self.context);
         let progress = replay(&plan, self.context, &mut |Text { rows, log }| {
             records.append(&Text { rows: rows.clone(), log: respelling.apply(log).into_owned() })
