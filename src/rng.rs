@@ -85,14 +85,21 @@ impl Hasher for KeyPair {
         bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
     }
 
+    #[inline(always)]
+    fn write_u8(&mut self, part: u8) {
+        self.write_u64(part.into());
+    }
+
     fn write_u32(&mut self, part: u32) {
         self.write_u64(part.into());
     }
 
+    #[inline(always)]
     fn write_usize(&mut self, part: usize) {
         self.write_u64(part as u64);
     }
 
+    #[inline(always)]
     fn write_u64(&mut self, part: u64) {
         self.0 = self.0.map(|key| key.with(part));
     }
@@ -145,7 +152,7 @@ impl Rng {
         let mut drawn = None;
         for (place, weight) in weights {
             drawn = Some(place);
-            point = point - weight;
+            point -= weight;
             if point < 0.0 {
                 break;
             }

@@ -39,22 +39,10 @@ pub(crate) fn play_seat_by_seat<G: Policies>(
     dealt: &mut [Dealt<'_, G>],
     policies: &[G::Policy],
 ) -> u64 {
-    play_by::<G>(
-        dealt,
-        #[inline(always)]
-        |seat, view, rng| G::follow(policies[seat], view, rng),
-    )
-}
-
-#[inline(always)]
-fn play_by<G: Game>(
-    dealt: &mut [Dealt<'_, G>],
-    choose: impl Fn(usize, View<'_, G>, &mut Rng) -> G::Move,
-) -> u64 {
     let mut moves = 0;
     for (state, rngs) in dealt {
         while let Some(seat) = G::mover(state) {
-            let mv = choose(seat, G::mover_view(state), &mut rngs[seat]);
+            let mv = G::follow(policies[seat], G::mover_view(state), &mut rngs[seat]);
             G::play(state, mv);
             moves += 1;
         }
@@ -128,11 +116,21 @@ impl<G: Game> Quick<G> for Uniform {
 
 #[apply(multiversioned)]
 fn play_uniformly<G: Game>(dealt: &mut [Dealt<'_, G>]) -> u64 {
-    play_by::<G>(
-        dealt,
-        #[inline(always)]
-        |_, view, rng| G::random_move(view, rng),
-    )
+    // One move of each hand in turn lets the processor work on several at once.
+    let mut moves = 0;
+    loop {
+        let before = moves;
+        for (state, rngs) in dealt.iter_mut() {
+            if let Some(seat) = G::mover(state) {
+                let mv = G::random_move(G::mover_view(state), &mut rngs[seat]);
+                G::play(state, mv);
+                moves += 1;
+            }
+        }
+        if moves == before {
+            return moves;
+        }
+    }
 }
 
 /// A policy as an agent like any other.

@@ -24,6 +24,8 @@ use crate::{
 
 /// An agent that follows a quick policy is timed on one deal in this many.
 const TIMED_DEALS: u64 = 1024;
+/// Quick policies are handed at least this many hands, which share the cost of the call.
+const FEWEST_QUICK_DEALS: usize = 8;
 /// About how long a batch takes.
 const BATCH_SECONDS: f64 = 0.02;
 /// One that has to start bots again takes this many times as long as that.
@@ -131,7 +133,7 @@ impl<'a, G: Game> Worker<'a, G> {
         let deals =
             if plan.experiment.size.unit() == Unit::Game && lanes > 1 { 4 * lanes } else { lanes };
         let wanted = match is_tallied {
-            true if is_quick => deals,
+            true if is_quick => deals.max(FEWEST_QUICK_DEALS),
             // Each table then plays all its deals in a row, and so starts its bots once.
             true if self.seats.restart_time().is_some() => (count / per_deal) as usize,
             _ => self.in_flight(),
@@ -421,8 +423,8 @@ fn start<G: Game>(
             let policy =
                 |agent: usize| worker.entrants[agent].policy.as_deref().expect("the game is quick");
             let mut seated = [policy(alike[0].agents[0]); MAX_SEATS];
-            for seat in 1..G::SEATS {
-                seated[seat] = policy(alike[0].agents[seat]);
+            for (seat, &agent) in seated.iter_mut().zip(&alike[0].agents[..G::SEATS]) {
+                *seat = policy(agent);
             }
             let mut dealt: Vec<_> = alike
                 .iter_mut()

@@ -73,13 +73,15 @@ pub trait Encode: Game {
     }
 }
 
+/// Fills an observation and a mask that hold zeros.
+type Fill<G> = fn(&Position<'_, G>, &Recall, &mut [i8], &mut [bool]);
+
 /// How code for any [`Game`] reaches its [`Encode`].
 #[derive(Debug, Clone, Copy)]
 pub struct Encoder<G: Game> {
     pub(crate) size: usize,
     pub(crate) actions: usize,
-    /// Fills an observation and a mask that hold zeros.
-    pub(crate) encode: fn(&Position<'_, G>, &Recall, &mut [i8], &mut [bool]),
+    pub(crate) encode: Fill<G>,
     pub(crate) remember: fn(&mut Recall, &G::Table, G::Move),
     pub(crate) move_of: fn(View<'_, G>, usize) -> Option<G::Move>,
     /// The move of the only legal action, if there is but one.

@@ -41,9 +41,9 @@ pub(crate) fn par<G: Learn>(goal: &Goal) -> [f32; MAX_SEATS] {
 #[inline(always)]
 pub(crate) fn banked<G: Learn>(goal: &Goal, state: &G::State) -> [f32; MAX_SEATS] {
     let mut points = [0; MAX_SEATS];
-    for side in 0..G::SIDES {
+    for (side, points) in points[..G::SIDES].iter_mut().enumerate() {
         let Some(sure) = G::points_so_far(state, side) else { return [0.0; MAX_SEATS] };
-        points[side] = sure;
+        *points = sure;
     }
     let rewards = goal.rewards_for::<G>(points, [0.0; MAX_SEATS]);
     let par = par::<G>(goal);

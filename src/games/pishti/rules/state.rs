@@ -45,9 +45,7 @@ impl<const SEATS: usize> State<SEATS> {
     #[inline(always)]
     pub(super) fn play(&mut self, card: Card) {
         let hands = self.hands;
-        for place in 0..SEATS - 1 {
-            self.hands[place] = hands[place + 1];
-        }
+        self.hands[..SEATS - 1].copy_from_slice(&hands[1..]);
         self.hands[SEATS - 1] = hands[0].without(card);
         self.table.play_among::<SEATS>(card);
         if self.table.turn.is_multiple_of(Self::ROUND) && self.table.turn < TURNS {

@@ -197,8 +197,8 @@ fn walk(round: &mut Round<'_>, mut scene: Scene, mut hands: [CardSet; 2]) -> (f3
         let (reward, table) = walk(round, scene.after(card), [hands[1], hands[0].without(card)]);
         total_error += *errors[index].insert(choice.scores[index] - reward);
         tried += 1.0;
-        total_odds = total_odds + odds[index];
-        total_reward = total_reward + odds[index] * reward;
+        total_odds += odds[index];
+        total_reward += odds[index] * reward;
         let weight = if explores { 1.0 } else { odds[index] };
         total_weight += weight;
         if round.rng.fraction() as f32 * total_weight <= weight {
