@@ -7,13 +7,14 @@ use crate::agent::Registry;
 /// The part of a game that has commands to show, one to a line.
 pub(crate) struct HelpExamples(pub(crate) &'static str);
 
-/// Ends the help of each command with the examples that use it.
+/// Ends the help of each command with the examples whose last call is to it.
 pub(super) fn with_examples(program: Command, registry: &Registry) -> Command {
     let parts = registry.games().into_iter().filter_map(|game| registry.optional_part(game));
-    let all: Vec<&str> = parts.flat_map(|HelpExamples(lines)| lines.lines()).collect();
+    let all: Vec<&'static str> = parts.flat_map(|HelpExamples(lines)| lines.lines()).collect();
     let using = |command: &str| {
-        let call = format!("cardlab {command} ");
-        all.iter().copied().filter(move |line| line.contains(&call))
+        let word = format!("{command} ");
+        let last_call = |line: &'static str| line.rsplit("cardlab ").next().unwrap_or(line);
+        all.iter().copied().filter(move |line| last_call(line).starts_with(&word))
     };
     let first_steps = ["tournament", "run", "play"].into_iter().flat_map(|name| using(name).next());
     showing(program, first_steps.collect()).mut_subcommands(|command| {
