@@ -2,12 +2,14 @@
 
 use crate::{
     agent::{About, Registry},
+    error::Result,
     output::columns,
 };
 
-pub(super) fn listing(registry: &Registry) -> String {
+pub(super) fn listing(only: Option<&str>, registry: &Registry) -> Result<String> {
+    let only = only.map(|name| registry.find_game(name)).transpose()?;
     let mut text = String::new();
-    for game in registry.games() {
+    for game in only.map_or_else(|| registry.games(), |game| vec![game]) {
         text += &format!("Agents for {}\n", game.name());
         for about in registry.agents(game) {
             let revision = about.revision.unwrap_or(0);
@@ -26,5 +28,5 @@ pub(super) fn listing(registry: &Registry) -> String {
     for About { name, summary, .. } in registry.programs(registry.games()[0]) {
         text += &format!(",\nor '[LABEL=]{name}:COMMAND' for {summary}");
     }
-    text + "."
+    Ok(text + ".")
 }

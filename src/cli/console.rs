@@ -1,6 +1,6 @@
 //! Standard output, which may be closed, full or without colour.
 
-use std::{fmt::Display, io::Write};
+use std::{fmt::Display, io::Write, sync::OnceLock};
 
 use anstyle::{AnsiColor, Style};
 use textwrap::{Options, WordSplitter};
@@ -8,6 +8,7 @@ use textwrap::{Options, WordSplitter};
 use crate::{
     cards::Card,
     error::{Error, Result},
+    text::shell_line,
 };
 
 pub(super) const ALARM: Style = AnsiColor::Red.on_default().bold();
@@ -75,4 +76,12 @@ pub(super) fn paint(text: &str) -> String {
         format!("{style}{word}{style:#}{}", &piece[word.len()..])
     };
     text.split_inclusive(|c: char| !c.is_alphanumeric()).map(paint_word).collect()
+}
+
+/// The program as it was called, since one with games or agents of its own is not `cardlab`.
+pub(super) static PROGRAM: OnceLock<String> = OnceLock::new();
+
+/// A command of this program, for the user to type.
+pub(super) fn own_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shell_line([PROGRAM.get().map_or("cardlab", String::as_str)].into_iter().chain(words))
 }

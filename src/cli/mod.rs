@@ -59,7 +59,10 @@ enum Command {
     Advise(Box<advise::Args>),
     Bot(bot::Args),
     /// List every agent, with its games, parameters and defaults
-    Agents,
+    Agents {
+        /// Only those of this game
+        game: Option<String>,
+    },
     Calibrate(calibrate::Args),
     Train(train::Args),
     Exploit(exploit::Args),
@@ -96,6 +99,7 @@ pub fn run_command(
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let words: Vec<String> =
         arguments.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+    console::PROGRAM.get_or_init(|| words.first().cloned().unwrap_or_default());
     let matches = help::with_examples(Command::command(), registry).try_get_matches_from(arguments);
     let command = match matches.and_then(|matches| Command::from_arg_matches(&matches)) {
         Ok(command) => command,
@@ -149,7 +153,7 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
         Command::Play(args) => args.execute(registry),
         Command::Advise(args) => args.execute(registry),
         Command::Bot(args) => args.execute(registry),
-        Command::Agents => say(agents::listing(registry)),
+        Command::Agents { game } => say(agents::listing(game.as_deref(), registry)?),
         Command::Calibrate(args) => args.execute(registry),
         Command::Train(args) => args.execute(registry, words),
         Command::Exploit(args) => args.execute(registry, words),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    console::{note, say},
+    console::{note, own_command, say},
     flags::{EffortFlags, UnchangedFlag},
     meter::Meter,
 };
@@ -201,7 +201,7 @@ pub(super) fn announce(run: &Run, quiet: bool) -> Result<()> {
             format!("{results}\n\nThe CSV files and {REPORT} are in {place}")
         }
         Some(results) => {
-            let command = shell_line(["cardlab", "report", &place.to_string()]);
+            let command = own_command(["report", &place.to_string()]);
             format!(
                 "{results}\n\nThe CSV files are in {place}. To write the report again: {command}"
             )

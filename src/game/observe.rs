@@ -3,7 +3,7 @@
 use super::{Game, GameExt, Start, View};
 use crate::{
     cards::{Card, CardBag, CardSet},
-    error::{Result, refuse},
+    error::{Error, Result, refuse},
     rng::Rng,
     text::{counted, quoted, spaced},
 };
@@ -60,7 +60,7 @@ pub struct Observed<G: Game> {
 
 /// The search starts afresh after this many swaps that gain nothing, and gives up after so many
 /// starts.
-const PATIENCE: usize = 20_000;
+const PATIENCE: usize = 10_000;
 const STARTS: u64 = 24;
 /// Hidden cards may say who moves first, so a deck that fits may still have another seat to move.
 /// The search gives up after this many such decks.
@@ -70,6 +70,9 @@ const WRONG_SEATS: u64 = 200;
 pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Observed<G>> {
     let mut search = DeckSearch { rules, claim, moves: Vec::new() };
     let mut deck = G::deck(rules);
+    if let Some(card) = claim.table.iter().copied().find(|card| !deck.contains(card)) {
+        refuse!("`table`: {} has no {card}", G::NAME);
+    }
     let mut nearest: Option<Attempt<G>> = None;
     let mut failures = 0;
     let mut wrong_seats = 0;
@@ -80,9 +83,8 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
         let mut fruitless = 0;
         while !best.is_whole && !best.has_wrong_seat && fruitless < PATIENCE {
             fruitless += 1;
-            let wanted = best.wanted.get(rng.below(2 * best.wanted.len() + 1));
-            let first = wanted.and_then(|wanted| any_place_of(&deck, *wanted, &mut rng));
-            let swap = [first.unwrap_or_else(|| rng.below(deck.len())), rng.below(deck.len())];
+            let swap =
+                [&best.wanted, &best.spare].map(|cards| place_to_swap(&deck, cards, &mut rng));
             deck.swap(swap[0], swap[1]);
             let next = G::check_deck(rules, &deck).is_ok().then(|| search.attempt(&deck));
             match next.filter(|next| next.merit >= best.merit) {
@@ -108,26 +110,21 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
         failures += 1;
         nearest = nearest.filter(|nearest| nearest.merit > best.merit).or(Some(best));
     }
-    let Attempt { merit: (played, _), state, .. } = nearest.expect("there was a start");
-    match (claim.moves.get(played), G::mover(&state)) {
-        (_, None) => refuse!("the hand is over after {}", counted(played, "move")),
-        (Some(text), _) => {
-            refuse!("no deal was found in which move {played}, {}, is legal", quoted(text))
-        }
-        (None, Some(seat)) => {
-            let held = counted(G::view(&state, seat).hand.into_iter().count(), "card");
-            let [hand, table] = [spaced(claim.hand), spaced(&claim.table)];
-            refuse!(
-                "no deal was found that leaves seat {seat}, which has {held}, with the `hand` \
-                 [{hand}] and the `table` [{table}]"
-            )
-        }
-    }
+    Err(nearest.expect("there was a start").shortfall(claim))
 }
 
-fn any_place_of(deck: &[Card], card: Card, rng: &mut Rng) -> Option<usize> {
-    let mut places = (0..deck.len()).filter(|&place| deck[place] == card);
-    places.nth(rng.below(places.clone().count()))
+/// Mostly the place of one of `cards`, and sometimes any, which gets the search out of a corner.
+fn place_to_swap(deck: &[Card], cards: &[Card], rng: &mut Rng) -> usize {
+    if cards.is_empty() || rng.below(4) == 0 {
+        return rng.below(deck.len());
+    }
+    let card = cards[rng.below(cards.len())];
+    let places: Vec<usize> = (0..deck.len()).filter(|&place| deck[place] == card).collect();
+    if places.is_empty() { rng.below(deck.len()) } else { places[rng.below(places.len())] }
+}
+
+fn cards_named(text: &str) -> impl Iterator<Item = Card> {
+    text.split_whitespace().filter_map(|word| word.parse().ok())
 }
 
 struct DeckSearch<'a, G: Game> {
@@ -146,8 +143,48 @@ struct Attempt<G: Game> {
     is_whole: bool,
     /// Whether every move was legal, and left another seat to move.
     has_wrong_seat: bool,
-    /// The cards that are most likely to be in the wrong place.
+    /// The cards that the seat to move lacks.
     wanted: Vec<Card>,
+    /// The cards that it might do without.
+    spare: Vec<Card>,
+}
+
+impl<G: Game> Attempt<G> {
+    /// Why the claim is refused, if no deck came nearer than this.
+    fn shortfall(&self, claim: &Claim<G>) -> Error {
+        let (played, _) = self.merit;
+        let Some(seat) = G::mover(&self.state) else {
+            return Error::bad_input(format!("the hand is over after {}", counted(played, "move")));
+        };
+        let view = G::view(&self.state, seat);
+        let held = view.hand.into_iter().count();
+        let given = claim.hand.into_iter().count();
+        Error::bad_input(match claim.moves.get(played) {
+            Some(text) => {
+                let doubt = match cards_named(text).count() {
+                    0 | 1 => "Is it spelled as the game writes it?",
+                    _ => "If it is several moves, put commas between them.",
+                };
+                format!(
+                    "no deal was found in which move {played}, {}, is legal. {doubt}",
+                    quoted(text)
+                )
+            }
+            None if held != given => {
+                format!("seat {seat} holds {}, not {given}", counted(held, "card"))
+            }
+            None if view.peeked.len() != claim.table.len() => format!(
+                "seat {seat} has seen {} outside its hand and the moves, and `table` (--table) \
+                 has {}",
+                counted(view.peeked.len(), "card"),
+                claim.table.len()
+            ),
+            None => format!(
+                "no deal was found that gives seat {seat} the {}. Was it played, or given twice?",
+                spaced(&self.wanted)
+            ),
+        })
+    }
 }
 
 impl<G: Game> DeckSearch<'_, G> {
@@ -164,22 +201,22 @@ impl<G: Game> DeckSearch<'_, G> {
         let seat = G::mover(&state).filter(|_| unplayed.is_none());
         let mut wanted = Vec::new();
         let claimed = claim.hand.into_iter().count() + claim.table.len();
+        let mover_view = G::mover_view(&state);
+        let mut spare: Vec<Card> = mover_view.hand.into_iter().collect();
         let mut is_exact = false;
         if let Some(view) = seat.map(|seat| G::view(&state, seat)) {
             let mut held: CardBag = view.hand.into_iter().collect();
             wanted = claim.hand.into_iter().filter(|&card| !held.remove(card)).collect();
             wanted.extend(claim.table.iter().filter(|&&card| !view.peeked.contains(card)));
+            spare = held.into_iter().collect();
+            spare.extend(view.peeked.into_iter().filter(|card| !claim.table.contains(card)));
             is_exact =
                 wanted.is_empty() && held.is_empty() && view.peeked.len() == claim.table.len();
         }
         let merit = (played, seat.map_or(0, |_| claimed - wanted.len()));
-        wanted.extend(
-            unplayed.into_iter().flat_map(|text| {
-                text.split_whitespace().filter_map(|word| word.parse::<Card>().ok())
-            }),
-        );
+        wanted.extend(unplayed.into_iter().flat_map(|text| cards_named(text)));
         let has_wrong_seat = seat.is_some_and(|seat| claim.seat.is_some_and(|own| own != seat));
-        Attempt { state, merit, is_whole: is_exact, has_wrong_seat, wanted }
+        Attempt { state, merit, is_whole: is_exact, has_wrong_seat, wanted, spare }
     }
 
     fn legal_move(&mut self, state: &G::State, number: usize) -> Option<G::Move> {

@@ -44,11 +44,10 @@ pub trait Present<G: Game>: Sync {
     /// What a replay shows before the next move, if cards were just dealt.
     fn dealt(&self, world: &World<G>, names: &[String]) -> Vec<String> {
         let holds = |seat: usize| {
-            format!(
-                "{} holds {}",
-                names[seat],
-                spaced(G::in_order(G::view(&world.state, seat).hand))
-            )
+            let View { hand, peeked, .. } = G::view(&world.state, seat);
+            let seen =
+                if peeked.is_empty() { String::new() } else { format!(", and sees {peeked}") };
+            format!("{} holds {}{seen}", names[seat], spaced(G::in_order(hand)))
         };
         (0..G::SEATS).filter(|_| world.moves().is_empty()).map(holds).collect()
     }

@@ -6,8 +6,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{digest::{Digest, Digests, Hasher, scan}, job::{Job, LOG, ROWS}, spelling::Respelling};
-use crate::{arena::Text, disk::{Folder, PARTIAL, rename}, error::{Error, Result, refuse}, halt::Halt};
+use super::{
+    digest::{Digest, Digests, Hasher, scan},
+    job::{Job, LOG, ROWS},
+    spelling::Respelling,
+};
+use crate::{
+    arena::Text,
+    disk::{Folder, PARTIAL, rename},
+    error::{Error, Result, refuse},
+    halt::Halt,
+};
 
 /// Starts the name of a copy that no checkpoint may refer to yet.
 const STAGED: &str = ".cardlab-";

@@ -21,9 +21,14 @@ pub(crate) fn meanings<G: Game>(view: View<'_, G>, text: &str) -> Result<Vec<G::
         moves.into_iter().collect::<Result<Vec<_>>>().map(|moves| moves.concat())
     };
     let names_cards = || G::legal_moves(view).into_iter().any(|mv| !G::cards_of(mv).is_empty());
+    // Such as `swap`, which may be a move at another time.
+    let is_word = !G::moves_are_cards()
+        && text.len() > 3
+        && text.chars().all(char::is_alphabetic)
+        && spellings(text, CardSet::deck(54)).is_err();
     spellings(text, G::PRESENT.pool(view)).and_then(as_cards).or_else(|why| {
         match G::read_move(view, text) {
-            Err(_) if names_cards() => Err(why),
+            Err(_) if names_cards() && !is_word => Err(why),
             read => Ok(vec![read?]),
         }
     })

@@ -74,3 +74,19 @@ fn a_program_without_the_game_says_so() {
     lab.run("replay run/log.jsonl").fails(2, &["unknown game `hearts`"]);
     feed(&lab, "hearts", "exploit hearts random", "").fails(2, &["cannot be learned"]);
 }
+
+#[test]
+fn an_impossible_position_is_told_what_does_not_fit() {
+    let lab = Lab::new();
+    let hand = "3c 4c 5c 6c 7c 8c 9c Tc Jc Qc Kc Ac";
+    for (flags, reason) in [
+        (format!("--moves 2c --hand {hand}"), "holds 13 cards, not 12"),
+        (format!("--moves 2c --hand {hand} 2c"), "the 2c. Was it played"),
+        (format!("--moves 2c --hand {hand} 2d --table 7d"), "`table` (--table) has 1"),
+        (format!("--moves 3d --hand {hand} 2d"), "move 0, `3d`"),
+    ] {
+        feed(&lab, "hearts", &format!("advise --game hearts {flags}"), "").fails(2, &[reason]);
+    }
+    let listing = feed(&lab, "hearts", "agents hearts", "").ok();
+    assert!(listing.starts_with("Agents for hearts") && !listing.contains("pishti"), "{listing}");
+}

@@ -59,7 +59,7 @@ struct PositionFlags {
     /// The cards that you hold now
     #[arg(long, value_name = "CARDS", requires = "game", num_args = 1..)]
     hand: Vec<String>,
-    /// Every move of this hand so far, by all seats, with commas between (spaces do where a move is
+    /// Every move of this hand so far, by all seats, with commas between (spaces do if every move is
     /// a card)
     #[arg(long, requires = "game", num_args = 1..)]
     moves: Vec<String>,

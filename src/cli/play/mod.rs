@@ -18,7 +18,7 @@ use self::{
 };
 use super::{
     adviser::{resolve, strongest},
-    console::say,
+    console::{own_command, say},
     flags::{EffortFlags, parse_rules, parse_seed},
     prompt::Prompt,
     review::show_summary,
@@ -240,7 +240,8 @@ fn what_next(
         None => ("see it drawn, with advice", format!("review --label {PERSON} --out review")),
     };
     let word = shell_line([&file]);
-    printable(&format!("The game is saved in {file}. To {purpose}:\n    cardlab {words} {word}"))
+    let program = own_command([]);
+    printable(&format!("The game is saved in {file}. To {purpose}:\n    {program} {words} {word}"))
 }
 
 fn review(saved: &Saved, registry: &Registry) -> Result<()> {
