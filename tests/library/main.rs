@@ -1,6 +1,7 @@
 //! The public Rust API.
 
 mod baselines;
+mod brisca;
 mod layers;
 mod own_games;
 #[rustfmt::skip] // As a user of that release saved it.
