@@ -52,6 +52,7 @@ mod review;
 mod rng;
 mod run;
 mod settings;
+mod solving;
 mod stats;
 #[cfg(test)]
 mod testing;
@@ -76,7 +77,7 @@ pub use game::{
     World, deal_unseen,
 };
 pub use games::{
-    pishti::{FaceDown, Pishti, PishtiFor, PishtiTeams, Rules as PishtiRules, Taken},
+    pishti::{FaceDown, Pishti, PishtiFor, PishtiTeams, Rules as PishtiRules, Taken, solve},
     pits::{Meld, Move as PitsMove, Pits, Rules as PitsRules},
 };
 pub use halt::Halt;
@@ -87,5 +88,6 @@ pub use results::Results;
 pub use rng::Rng;
 pub use run::{Ending, Notice, Run};
 pub use settings::{Setting, Settings};
+pub use solving::{Solution, SolvedMove};
 pub use tournament::Tournament;
 pub use vector_env::{Step, TRAINING_DEALS, VectorEnv};

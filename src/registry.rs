@@ -27,6 +27,7 @@ impl Registry {
         Registration::new(pishti::agents())
             .learned_by::<Pishti>()
             .with(aivat)
+            .with(pishti::SOLVER)
             .with(HelpExamples(pishti::EXAMPLES))
             .with(FirstSettings(pishti::FIRST_SETTINGS))
             .enter(&mut registry, true);

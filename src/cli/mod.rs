@@ -17,6 +17,7 @@ mod replay;
 mod reproduce;
 mod review;
 mod run;
+mod solve;
 mod tournament;
 mod train;
 
@@ -57,6 +58,7 @@ enum Command {
     Review(review::Args),
     Play(play::Args),
     Advise(Box<advise::Args>),
+    Solve(solve::Args),
     Bot(bot::Args),
     /// List every agent, with its games, parameters and defaults
     Agents {
@@ -152,6 +154,7 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
         Command::Review(args) => args.execute(registry),
         Command::Play(args) => args.execute(registry),
         Command::Advise(args) => args.execute(registry),
+        Command::Solve(args) => args.execute(registry),
         Command::Bot(args) => args.execute(registry),
         Command::Agents { game } => say(agents::listing(game.as_deref(), registry)?),
         Command::Calibrate(args) => args.execute(registry),

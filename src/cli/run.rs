@@ -97,6 +97,11 @@ impl RunFlags {
         Ok(switched.assured(self.unchanged.assurance().clone()).threads(self.effort.threads()?))
     }
 
+    /// Whether any flag makes sense only for games that are played.
+    pub(super) fn need_games(&self) -> bool {
+        self.per_game || self.log || self.extend || self.shard.is_some()
+    }
+
     /// Plays a tournament as the flags say. `words` are the command as it was typed.
     pub(super) fn execute(
         &self,

@@ -42,6 +42,9 @@ pub(super) struct Args {
     /// Learn to play like the seats of this log.jsonl
     #[arg(long, value_name = "LOG", conflicts_with = "rules")]
     imitate: Option<PathBuf>,
+    /// Fit the value of a table for `solver` instead, to rounds that it solves
+    #[arg(long, conflicts_with_all = ["against", "imitate", "start", "rules", "seed"])]
+    solver: bool,
     /// Imitate only the agent with this label
     #[arg(long, value_name = "L", requires = "imitate")]
     label: Option<String>,
@@ -130,6 +133,7 @@ impl Args {
         let source = match (&self.against, &self.imitate) {
             (Some(agent), _) => Teacher::Against(agent.clone()),
             (_, Some(path)) => Teacher::Log { path: path.clone(), label: self.label.clone() },
+            _ if self.solver => Teacher::Solver,
             _ => Teacher::SelfPlay,
         };
         let plan = TrainingPlan { start: self.start.clone(), ..self.flags.plan(game, source)? };
@@ -157,7 +161,8 @@ impl Args {
             Some(_) => format!("Wrote {file}"),
             None => format!("{file} is already trained"),
         };
-        let agent = shell_line([format!("learned:weights={file}")]);
+        let name = if self.solver { "solver" } else { "learned" };
+        let agent = shell_line([format!("{name}:weights={file}")]);
         say(format_args!("{news}. To play with it, name the agent {agent}"))
     }
 

@@ -57,6 +57,14 @@ impl Estimate {
         self.interval.unwrap_or([self.value; 2])
     }
 
+    /// The mean of independent samples.
+    pub(crate) fn mean(samples: &[f64]) -> Self {
+        let count = samples.len() as f64;
+        let mean = samples.iter().sum::<f64>() / count;
+        let squares: f64 = samples.iter().map(|sample| (sample - mean) * (sample - mean)).sum();
+        Self::new(mean, (squares / (count - 1.0) / count).sqrt(), samples.len() as u64)
+    }
+
     /// The interval, unless it has no width, as in files that version 0.1.0 wrote.
     pub(crate) fn range(self) -> Option<[f64; 2]> {
         self.interval.filter(|[low, high]| low < high)

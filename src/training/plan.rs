@@ -19,12 +19,15 @@ use crate::{
     rng::Key,
     run::{Assurance, Context, EarlierWork, Ending},
     settings::Settings,
+    solving::Solving,
     text::{counted, printable, shell_line},
     tournament::Tournament,
 };
 
 /// Fewer hands than this show too little of an agent, whatever the percent.
 const LEAST_WATCHED: u64 = 200;
+/// With more, the examples would not fit in a checkpoint.
+const MOST_SOLVER_PERCENT: u64 = 500;
 /// These start the keys of the notes that hold the opponent's `uses` and `files`.
 const USES: &str = "against.";
 const FILES: &str = "file.";
@@ -33,6 +36,8 @@ const FILES: &str = "file.";
 #[derive(Debug, Clone)]
 pub(crate) enum Teacher {
     SelfPlay,
+    /// Solved rounds, which teach the value that the game's solver needs.
+    Solver,
     /// An agent, as it was typed.
     Against(String),
     Log {
@@ -118,6 +123,9 @@ impl TrainingPlan {
         let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
         match &self.source {
             Teacher::SelfPlay => {}
+            Teacher::Solver => {
+                return format!("cardlab train {} --solver --percent {}", G::NAME, self.percent);
+            }
             Teacher::Against(agent) => add("--against", split_label(agent.trim()).1.to_owned()),
             Teacher::Log { path, label } => {
                 add("--imitate", path.display().to_string());
@@ -159,6 +167,14 @@ impl TrainingPlan {
                     let spec = AgentSpec::parse(teacher, game, registry)?;
                     metadata.teachers.extend(revision_of(&spec));
                 }
+            }
+            Teacher::Solver => {
+                let (name, version) = Solving::of(game, registry)?.weights;
+                if self.percent > MOST_SOLVER_PERCENT {
+                    refuse!("with --solver, --percent is {MOST_SOLVER_PERCENT} at most");
+                }
+                metadata.game = name.into();
+                metadata.features = version;
             }
             Teacher::Against(agent) => {
                 let spec = AgentSpec::parse(agent, game, registry)?;
@@ -271,6 +287,9 @@ impl Training<'_> {
         };
         let mut weights = if let Some(examples) = self.examples.take() {
             imitate::<M>(self.task(), examples, &workspace, context)?
+        } else if matches!(self.plan.source, Teacher::Solver) {
+            let trainer = Solving::of(GameKind::of::<G>(), context.registry)?.trainer;
+            workspace.run(PLAY, trainer(self.plan.percent), context)?
         } else {
             let (opponent, what) = match &self.target {
                 Some(target) => {

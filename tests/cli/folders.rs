@@ -43,7 +43,8 @@ fn a_file_that_does_not_say_it_is_ours_is_never_replaced() {
 fn an_attack_does_not_train_for_a_folder_that_it_cannot_use() {
     let lab = Lab::new();
     lab.write("run/checkpoint.json", r#"{"loss": NaN}"#);
-    lab.run("exploit pishti greedy --out run --force").fails(2, &["checkpoint.json is in the way"]);
+    lab.run("exploit pishti greedy --attacker --out run --force")
+        .fails(2, &["checkpoint.json is in the way"]);
     assert_eq!(fs::read_dir(lab.path("run")).unwrap().count(), 1);
 }
 

@@ -22,6 +22,7 @@ mod seating;
 mod shards;
 #[cfg(unix)]
 mod slurm;
+mod solve;
 mod stored;
 mod tournament;
 mod training;

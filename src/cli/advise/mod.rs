@@ -3,7 +3,10 @@
 mod live;
 mod tracker;
 
-use std::{io::IsTerminal, path::PathBuf};
+use std::{
+    io::IsTerminal,
+    path::{Path, PathBuf},
+};
 
 use serde_json::json;
 
@@ -156,24 +159,7 @@ impl Args {
         if let Some(game) = &self.flags.game {
             return (for_game(game)?.by_flags)(&self, registry);
         }
-        if self.file.is_none() && std::io::stdin().is_terminal() {
-            note(
-                "Reading positions from standard input. `cardlab advise --help` shows how to give \
-                 one as flags.",
-            );
-        }
-        let mut lines = Lines::open(self.file.as_deref().unwrap_or("-".as_ref()), POSITION_LIMIT)?;
-        let mut answered = 0;
-        while let Some(text) = next_object(&mut lines)? {
-            let advice =
-                PositionLine::parse(&text).and_then(answer).map_err(|why| why.at(lines.place()))?;
-            say(format_args!("{}{advice}", if answered > 0 && !self.json { "\n" } else { "" }))?;
-            answered += 1;
-        }
-        if answered == 0 {
-            refuse!("there is no position in the input");
-        }
-        Ok(())
+        answer_each(self.file.as_deref(), self.json, answer)
     }
 
     fn by_flags<G: Game>(&self, registry: &Registry) -> Result<()> {
@@ -228,6 +214,29 @@ impl Args {
         }
         text
     }
+}
+
+/// Prints the answer to each position in `file`, or else in standard input.
+pub(super) fn answer_each(
+    file: Option<&Path>,
+    is_json: bool,
+    answer: impl Fn(PositionLine) -> Result<String>,
+) -> Result<()> {
+    if file.is_none() && std::io::stdin().is_terminal() {
+        note("Reading positions from standard input. `--help` shows other ways to give one.");
+    }
+    let mut lines = Lines::open(file.unwrap_or("-".as_ref()), POSITION_LIMIT)?;
+    let mut answered = 0;
+    while let Some(text) = next_object(&mut lines)? {
+        let answer =
+            PositionLine::parse(&text).and_then(&answer).map_err(|why| why.at(lines.place()))?;
+        say(format_args!("{}{answer}", if answered > 0 && !is_json { "\n" } else { "" }))?;
+        answered += 1;
+    }
+    if answered == 0 {
+        refuse!("there is no position in the input");
+    }
+    Ok(())
 }
 
 /// A position that was written by hand may run over several lines.

@@ -11,12 +11,15 @@ mod random;
 mod rollout;
 pub(crate) mod rules;
 mod safest;
+mod solver;
 mod teams;
 mod training;
 mod words;
 
 pub(crate) use aivat::Estimator;
 pub use rules::{FaceDown, Pishti, PishtiFor, PishtiTeams, Rules, Taken};
+pub(crate) use solver::SOLVER;
+pub use solver::solve;
 pub(crate) use teams::TeamsMethod;
 
 use crate::agent::Definition;
@@ -32,7 +35,10 @@ pub(crate) const FIRST_SETTINGS: &[(&str, &str)] = &[
 
 /// The agents that only the game of two has.
 pub(crate) fn agents() -> Vec<Definition<Pishti>> {
-    policies::definitions().into_iter().chain([expert::definition()]).collect()
+    policies::definitions()
+        .into_iter()
+        .chain([expert::definition(), solver::definition()])
+        .collect()
 }
 
 /// Those of the game of partnerships.

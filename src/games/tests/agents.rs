@@ -11,6 +11,11 @@ use crate::{
     testing::{assert_uniform, options, player, policy, random_game},
 };
 
+/// `solver` takes a second a hand at any budget, so its folder has these tests.
+fn is_quick(about: &&About) -> bool {
+    about.name != "solver"
+}
+
 /// Every agent of the game, with budgets cut so that the tests are quick.
 fn quick_agents<G: Game>() -> Vec<String> {
     let spec = |about: &crate::agent::About| {
@@ -25,7 +30,12 @@ fn quick_agents<G: Game>() -> Vec<String> {
         "mc:rollouts=20,inference=true".to_owned(),
         "ismcts:iterations=20,inference=true".to_owned(),
     ];
-    Registry::new().agents(GameKind::of::<G>()).map(spec).chain(inferring).collect()
+    Registry::new()
+        .agents(GameKind::of::<G>())
+        .filter(is_quick)
+        .map(spec)
+        .chain(inferring)
+        .collect()
 }
 
 fn decide<G: Game>(player: &mut Player<G>, hand: &World<G>, seed: u64) -> G::Move {
@@ -273,7 +283,9 @@ fn deep_fingerprint<G: Game>(name: &str, more: &str) -> String {
 fn assert_revisions<G: Game>(rule_sets: [&str; 2]) {
     let recorded = include_str!("../../../agents/revisions.txt");
     let mut problems = Vec::new();
-    for About { name, revision, parameters, .. } in Registry::new().agents(GameKind::of::<G>()) {
+    for About { name, revision, parameters, .. } in
+        Registry::new().agents(GameKind::of::<G>()).filter(is_quick)
+    {
         let mut hashes = vec![("", fingerprint::<G>(name, &rule_sets))];
         if parameters.iter().any(|parameter| parameter.name == "expand_after") {
             hashes.push(("/deep", deep_fingerprint::<G>(name, "")));

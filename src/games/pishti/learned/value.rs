@@ -46,6 +46,13 @@ pub(crate) fn final_margin(table: &Table, seat: usize) -> f32 {
     points[seat] as f32 - points[1 - seat] as f32
 }
 
+/// The points that pishtis have earned.
+#[inline(always)]
+fn bonuses(table: &Table) -> u32 {
+    let for_cards = card_points(table.shown) - table.pile.points();
+    table.taken[0].points() + table.taken[1].points() - for_cards
+}
+
 /// The points of a hand apart from pishtis.
 const SHARED_POINTS: f32 = 16.0;
 /// What pishtis add to those, in a whole hand between good players.
@@ -74,7 +81,12 @@ impl Payoff {
     /// The reward for a hand that is over.
     #[inline(always)]
     pub(crate) fn at_end(&self, table: &Table) -> f32 {
-        let [first, second] = final_points(table);
+        self.of_points(final_points(table))
+    }
+
+    /// The reward for a hand in which each seat scores these points.
+    #[inline(always)]
+    pub(crate) fn of_points(&self, [first, second]: [u32; 2]) -> f32 {
         self.goal.rewards_for::<Pishti>(
             [first as i32, second as i32, 0, 0, 0, 0, 0, 0],
             [0.0; MAX_SEATS],
@@ -85,21 +97,26 @@ impl Payoff {
     #[inline(always)]
     pub(crate) fn expecting(&self, table: &Table, margin: f32) -> f32 {
         let margin = if table.mover() == self.seat { margin } else { -margin };
+        self.of_margin(margin, table.turn, bonuses(table))
+    }
+
+    /// The same for this seat's `margin`, after `turn` turns in which pishtis earned `bonuses`.
+    #[inline(always)]
+    pub(crate) fn of_margin(&self, margin: f32, turn: u8, bonuses: u32) -> f32 {
         let Some(needs) = self.needs else { return margin };
+        let spread = self.spread(needs, turn, bonuses, margin);
         let deficit = (needs[self.seat] - needs[1 - self.seat]) as f32 - margin;
-        self.goal.reward(1.0 / (1.0 + exp(deficit / self.spread(needs, table, margin))), margin)
+        self.goal.reward(1.0 / (1.0 + exp(deficit / spread)), margin)
     }
 
     /// The lead that multiplies the odds of the game by e. It is the goal's own, with the rest of
     /// this hand as a part of one more to play. `margin` is this seat's.
     #[inline(always)]
-    fn spread(&self, needs: [i32; 2], table: &Table, margin: f32) -> f32 {
+    fn spread(&self, needs: [i32; 2], turn: u8, bonuses: u32, margin: f32) -> f32 {
         let own = needs[self.seat] as f32;
         let other = needs[1 - self.seat] as f32;
         let pace = self.goal.pace();
-        let rest = f32::from(TURNS - table.turn) / f32::from(TURNS);
-        let for_cards = card_points(table.shown) - table.pile.points();
-        let bonuses = table.taken[0].points() + table.taken[1].points() - for_cards;
+        let rest = f32::from(TURNS - turn) / f32::from(TURNS);
         let total = SHARED_POINTS + bonuses as f32 + PISHTI_POINTS * rest;
         let nearest = (own - (total + margin) / 2.0).min(other - (total - margin) / 2.0);
         pace.spread * (rest + (nearest / pace.gain + 0.5).max(0.0)).sqrt()
@@ -109,8 +126,8 @@ impl Payoff {
     pub(crate) fn shifted(&self, table: &Table, reward: f32, points: f32) -> f32 {
         let Some(needs) = self.needs else { return reward + points };
         let chance = self.goal.on_scale(reward.into()) as f32;
-        let raised =
-            chance * exp(points / self.spread(needs, table, margin_so_far(table, CardSet::EMPTY)));
+        let margin = margin_so_far(table, CardSet::EMPTY);
+        let raised = chance * exp(points / self.spread(needs, table.turn, bonuses(table), margin));
         self.goal.reward(raised / (raised + (1.0 - chance)), 0.0)
     }
 
