@@ -64,7 +64,7 @@ mod words;
 
 pub use agent::{
     Agent, Assessment, Chances, Dealt, Definition, Identity, Player, Policies, Rated, Registry,
-    Setup, Turn,
+    Remarks, Setup, Turn,
 };
 pub use cards::{Card, CardBag, CardSet, Cards, Rank, Suit};
 pub use cli::{main, run_command};

@@ -48,6 +48,7 @@ pub struct Tournament {
     file: Option<PathBuf>,
     allow_exec: bool,
     threads: usize,
+    concurrency: Option<usize>,
     out: Out,
     force: bool,
     extend: bool,
@@ -94,6 +95,7 @@ impl Tournament {
             file: None,
             allow_exec: false,
             threads: all_cores(),
+            concurrency: None,
             out: Out::Memory,
             force: false,
             extend: false,
@@ -251,6 +253,19 @@ impl Tournament {
         self
     }
 
+    /// Lets this many calls to each outside agent wait at once, from 1 to 1,024. As many games are
+    /// then in play, whatever [`threads`](Self::threads) says. The results are the same.
+    ///
+    /// ```
+    /// use cardlab::{Registry, Tournament};
+    ///
+    /// let tournament = Tournament::new("pishti", ["greedy", "random"]).hands(10).concurrency(64);
+    /// assert!(tournament.run(&Registry::new()).is_ok());
+    /// ```
+    pub fn concurrency(self, calls: usize) -> Self {
+        Self { concurrency: Some(calls.clamp(1, THREAD_LIMIT)), ..self }
+    }
+
     /// Writes the run to a folder, with checkpoints. If the folder has this run unfinished, it goes
     /// on; if finished, its results are read. For outside agents, see [`Self::unchanged`].
     pub fn out(self, folder: impl Into<PathBuf>) -> Self {
@@ -395,7 +410,8 @@ impl Tournament {
             Some(file) => error.at(file.display()),
             None => error,
         })?;
-        let job = Job::new(experiment, self.shard, self.per_game, self.log);
+        let mut job = Job::new(experiment, self.shard, self.per_game, self.log);
+        job.concurrency = self.concurrency;
         job.check().and(Ok((job, remark)))
     }
 

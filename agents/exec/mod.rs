@@ -10,10 +10,11 @@ mod process;
 use std::{sync::Arc, time::Duration};
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use self::{command::CommandLine, process::Process};
 use crate::{
-    agent::{Agent, Definition, Supervisor, Surroundings, or_panic},
+    agent::{Agent, Definition, Remarks, Supervisor, Surroundings, or_panic},
     cpu::all_cores,
     error::{Error, Result},
     game::{Game, Position},
@@ -44,12 +45,17 @@ struct Bot {
     has_own_core: bool,
     halt: Halt,
     process: Option<Process>,
+    /// That of its last answer.
+    note: Option<String>,
 }
 
 #[derive(Deserialize)]
 struct BotAnswer {
     #[serde(rename = "move")]
     mv: String,
+    /// Other fields were always allowed, so one that is not text is no fault.
+    #[serde(default)]
+    note: Value,
 }
 
 impl<G: Game> Agent<G> for Bot {
@@ -59,13 +65,19 @@ impl<G: Game> Agent<G> for Bot {
 
     fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move> {
         let question = position_line(position, rng.word());
+        self.note = None;
         let answer = self.ask(&question).map_err(|fault| self.blame(fault, &question, None))?;
         let read = parse_json(answer.trim_start_matches('\u{feff}'))
             .map_err(|why| why.at(r#"its answer is not like {"move": "7h"}"#))
-            .and_then(|BotAnswer { mv }| {
+            .and_then(|BotAnswer { mv, note }| {
+                self.note = note.as_str().map(str::to_owned);
                 G::read_move(position.view, &mv).map_err(|why| why.at("illegal move"))
             });
         read.map_err(|fault| self.blame(fault, &question, Some(&answer)))
+    }
+
+    fn remarks(&mut self) -> Remarks {
+        Remarks { note: self.note.take(), calls: 1, retries: 0 }
     }
 }
 
@@ -78,6 +90,7 @@ impl Bot {
             has_own_core: all_cores() >= 2 * surroundings.threads,
             halt: surroundings.halt.clone(),
             process: None,
+            note: None,
         })
     }
 

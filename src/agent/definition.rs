@@ -213,6 +213,8 @@ pub(crate) struct Surroundings {
     pub(crate) timeout: f64,
     /// How many threads may be playing at once.
     pub(crate) threads: usize,
+    /// Whether the user has let that many calls to each outside agent wait at once.
+    pub(crate) is_concurrent: bool,
     pub(crate) halt: Halt,
     pub(crate) supervisor: Arc<Supervisor>,
 }
@@ -227,6 +229,7 @@ impl Default for Surroundings {
             folder: ".".into(),
             timeout: Self::DEFAULT_TIMEOUT,
             threads: 1,
+            is_concurrent: false,
             halt: Halt::default(),
             supervisor: Arc::default(),
         }
@@ -278,6 +281,12 @@ impl<G: Game> Setup<G> {
     /// How long the run allows an outside agent for one move. The agent has to enforce it.
     pub fn move_timeout(&self) -> Duration {
         Duration::from_secs_f64(self.surroundings.timeout)
+    }
+
+    /// Whether the run was given a [`concurrency`](crate::Tournament::concurrency), so that
+    /// instances need not take turns with what they share.
+    pub fn is_concurrent(&self) -> bool {
+        self.surroundings.is_concurrent
     }
 
     /// A flag that is raised when the run stops. A long search should look at it now and then, and

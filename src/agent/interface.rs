@@ -62,7 +62,17 @@ pub trait Agent<G: Game>: Send {
     ///
     /// As for [`Self::try_choose`].
     fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
-        turns.iter_mut().map(|turn| self.try_choose(&turn.position, turn.rng)).collect()
+        let choose = |turn: &mut Turn<'_, G>| {
+            let chosen = self.try_choose(&turn.position, turn.rng);
+            turn.remarks = self.remarks();
+            chosen
+        };
+        turns.iter_mut().map(choose).collect()
+    }
+
+    /// What it has to say of the move that it has just made, or failed to make.
+    fn remarks(&mut self) -> Remarks {
+        Remarks::default()
     }
 
     /// Takes the place of what [`batched`](crate::Definition::batched) said, for an agent that
@@ -112,6 +122,41 @@ pub trait Agent<G: Game>: Send {
     }
 }
 
+/// What an agent says beside a move.
+///
+/// ```
+/// use cardlab::{Agent, Card, Pishti, Position, Remarks, Rng};
+///
+/// struct First;
+///
+/// impl Agent<Pishti> for First {
+///     fn choose(&mut self, position: &Position<Pishti>, _: &mut Rng) -> Card {
+///         position.legal_moves()[0]
+///     }
+///
+///     fn remarks(&mut self) -> Remarks {
+///         Remarks::noting("It was the first.")
+///     }
+/// }
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remarks {
+    /// Text for the log, such as its reasons. The middle of one above 4,096 bytes is left out.
+    pub note: Option<String>,
+    /// How often it asked something outside the program, which the progress bar counts.
+    pub calls: u32,
+    /// How many of those calls asked again, which the summary counts.
+    pub retries: u32,
+}
+
+impl Remarks {
+    /// A note alone.
+    pub fn noting(note: impl Into<String>) -> Self {
+        Self { note: Some(note.into()), ..Self::default() }
+    }
+}
+
 /// The hidden cards, for an agent that is labelled as cheating.
 pub struct Truth<'a, G: Game>(pub(crate) &'a G::State);
 
@@ -129,12 +174,14 @@ pub struct Turn<'a, G: Game> {
     pub position: Position<'a, G>,
     /// That seat's own stream.
     pub rng: &'a mut Rng,
+    /// For the agent to fill in, if it likes.
+    pub remarks: Remarks,
 }
 
 impl<'a, G: Game> Turn<'a, G> {
     /// A question for [`Agent::choose_batch`].
     pub fn new(position: Position<'a, G>, rng: &'a mut Rng) -> Self {
-        Self { position, rng }
+        Self { position, rng, remarks: Remarks::default() }
     }
 }
 

@@ -15,7 +15,7 @@ mod supervisor;
 pub(crate) use definition::{About, Surroundings};
 pub use definition::{Definition, Setup};
 pub use identity::Identity;
-pub use interface::{Agent, Assessment, Chances, Rated, Turn};
+pub use interface::{Agent, Assessment, Chances, Rated, Remarks, Turn};
 pub(crate) use interface::{Truth, or_panic};
 pub(crate) use pinning::Pinning;
 pub(crate) use player::Factory;

@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use super::{Agent, Assessment, Chances, Quick, Rated, Truth, Turn};
+use super::{Agent, Assessment, Chances, Quick, Rated, Remarks, Truth, Turn};
 use crate::{
     error::{Error, Result, refuse},
     game::{Game, MAX_SEATS, Position, World},
@@ -160,6 +160,17 @@ impl<G: Game> Player<G> {
             return self.instance(position.seat)?.cheat(&position, Truth(&world.state), rng);
         }
         self.choose(&position, rng)
+    }
+
+    /// What the agent has to say of the move that it was just asked for in `seat`.
+    pub(crate) fn remarks(&mut self, seat: usize) -> Remarks {
+        let instance = &mut self.instances[if self.factory.is_memoryless() { 0 } else { seat }];
+        instance.as_mut().map(|agent| agent.remarks()).unwrap_or_default()
+    }
+
+    /// Has it asked about one position at a time.
+    pub(crate) fn unbatch(&mut self) {
+        self.factory.batch = 1;
     }
 
     /// A move for each of `turns`, which are from different games.

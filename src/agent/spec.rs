@@ -108,6 +108,10 @@ impl AgentSpec {
         Ok(Self { label, name, revision: about.revision, parameters, ..Self::default() })
     }
 
+    pub(crate) fn is_outside(&self, game: GameKind, registry: &Registry) -> bool {
+        self.command.is_some() || !registry.find(game, &self.name).is_ok_and(|it| it.is_built_in)
+    }
+
     pub(crate) fn cheats(&self) -> bool {
         self.name == "cheat"
     }

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{
         Mutex, PoisonError,
-        atomic::{AtomicBool, AtomicU32, Ordering},
+        atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering},
     },
 };
 
@@ -23,6 +23,7 @@ pub(crate) struct Supervisor {
     stderr: Mutex<Option<PathBuf>>,
     has_moved: AtomicBool,
     early_faults: AtomicU32,
+    calls: AtomicU64,
     /// Processes that were asked to end, each of which waits for that when it is dropped.
     exiting: Mutex<Vec<Box<dyn Send>>>,
 }
@@ -47,10 +48,22 @@ impl Supervisor {
     }
 
     /// Counts a fault, and says how many there were if the agent has had its tries and never moved.
-    pub(crate) fn note_fault(&self) -> Option<u32> {
+    /// Faults may come back sooner than moves, so each of the `games` in flight has its own tries.
+    pub(crate) fn note_fault(&self, games: u32) -> Option<u32> {
+        let tries = FIRST_TRIES * games;
         let is_untried = !self.has_moved.load(Ordering::Relaxed);
-        (is_untried && self.early_faults.fetch_add(1, Ordering::Relaxed) + 1 >= FIRST_TRIES)
-            .then_some(FIRST_TRIES)
+        (is_untried && self.early_faults.fetch_add(1, Ordering::Relaxed) + 1 >= tries)
+            .then_some(tries)
+    }
+
+    pub(crate) fn note_calls(&self, calls: u32) {
+        if calls > 0 {
+            self.calls.fetch_add(calls.into(), Ordering::Relaxed);
+        }
+    }
+
+    pub(crate) fn calls(&self) -> u64 {
+        self.calls.load(Ordering::Relaxed)
     }
 
     /// Puts off waiting for a process, so that all of a run's can end side by side.

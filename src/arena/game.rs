@@ -4,10 +4,10 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::{Plan, Text, seats::Seated, tally::Outcome};
 use crate::{
-    agent::AgentSpec,
+    agent::{AgentSpec, Remarks},
     experiment::{Experiment, Schedule},
     game::{Game, MAX_SEATS, Match},
-    protocol::{Credits, Origin, write_log},
+    protocol::{Credits, Notes, Origin, write_log},
     rng::Rng,
     text::csv_field,
 };
@@ -45,6 +45,8 @@ pub(super) struct GameInPlay<G: Game> {
     counters: usize,
     /// The hand and turn of each random move that made up for a fault.
     pub(super) faults: Vec<(usize, usize)>,
+    /// Kept only for a log.
+    notes: Option<Notes>,
 }
 
 impl<G: Game> GameInPlay<G> {
@@ -61,6 +63,7 @@ impl<G: Game> GameInPlay<G> {
             outcome: Outcome::default(),
             counters: plan.schedule.counters * G::SIDES,
             faults: Vec::new(),
+            notes: plan.log.then(Notes::default),
         }
     }
 
@@ -79,9 +82,23 @@ impl<G: Game> GameInPlay<G> {
             self.rngs[seat] = self.play.stream(seat, rotation);
         }
         self.outcome.faults = [0; MAX_SEATS];
+        self.outcome.retries = [0; MAX_SEATS];
         self.faults.clear();
+        if let Some(notes) = &mut self.notes {
+            *notes = Notes::default();
+        }
         self.outcome.counters.clear();
         self.outcome.counters.resize(self.counters, 0);
+    }
+
+    /// Records what the agent in `seat` said of the move that is about to be made.
+    pub(super) fn hear(&mut self, seat: usize, remarks: &Remarks, plan: &Plan) {
+        plan.supervisors[self.agents[seat]].note_calls(remarks.calls);
+        let retries = &mut self.outcome.retries[seat % G::SIDES];
+        *retries = retries.saturating_add(remarks.retries);
+        if let Some((notes, note)) = self.notes.as_mut().zip(remarks.note.as_ref()) {
+            notes.add(self.play.hand_number(), self.play.world().moves().len(), note);
+        }
     }
 
     /// Counts the finished hand, and says whether another was dealt.
@@ -134,7 +151,12 @@ impl<G: Game> GameInPlay<G> {
             agents().map(|&agent| experiment.agent(agent).label.as_str()).collect();
         let definitions: Vec<&RawValue> =
             agents().map(|&agent| &*credits[agent].definition).collect();
-        let credits = Credits { labels: &labels, definitions: &definitions, faults: &self.faults };
+        let credits = Credits {
+            labels: &labels,
+            definitions: &definitions,
+            faults: &self.faults,
+            notes: self.notes.as_ref(),
+        };
         write_log(&self.play, self.origin, &credits, false, &mut text.log);
     }
 }

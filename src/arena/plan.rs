@@ -18,6 +18,8 @@ pub(crate) struct Plan<'a> {
     /// One for each agent.
     pub(crate) supervisors: Vec<Arc<Supervisor>>,
     pub(crate) threads: usize,
+    /// Whether the threads are there to wait for outside agents, each with one game.
+    pub(crate) is_concurrent: bool,
     pub(crate) per_game: bool,
     pub(crate) log: bool,
 }
@@ -35,6 +37,7 @@ impl<'a> Plan<'a> {
             exec_folder: Path::new("."),
             supervisors: experiment.everyone().map(|_| Arc::default()).collect(),
             threads,
+            is_concurrent: false,
             per_game: false,
             log: false,
         }

@@ -1,7 +1,7 @@
 //! Sharing games among threads, and taking in their results in order.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     ops::Range,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc},
@@ -11,7 +11,7 @@ use std::{
 
 use super::{
     Plan, Progress, Text,
-    batch::{Batch, Played},
+    batch::{Batch, EarlyGame, Played},
     worker::Worker,
 };
 use crate::{
@@ -47,7 +47,7 @@ pub(crate) fn play(
 ) -> Result<()> {
     let games_left = usize::try_from(plan.games() - progress.games).unwrap_or(usize::MAX);
     let threads = plan.threads.min(games_left).max(1);
-    let queue = &Queue::new(plan, progress.games);
+    let queue = &Queue::new(plan, progress);
     let (sender, receiver) = mpsc::channel();
     let &Work(play_games) = plan.registry.part(plan.experiment.game);
     let result = thread::scope(|scope| {
@@ -61,7 +61,19 @@ pub(crate) fn play(
                     .or_shortage(&cause)
             })?;
         }
-        collect(plan, progress, interrupt, queue, &receiver, observe)
+        let mut waiting = HashMap::new();
+        let collected =
+            collect(plan, progress, interrupt, (queue, &receiver), &mut waiting, observe);
+        // This comes before the halt, after which a search may return any move.
+        waiting.extend(receiver.try_iter().map(|(first, weight, batch)| (first, (weight, batch))));
+        let ended = waiting
+            .into_iter()
+            .filter_map(|(first, (_, batch))| Some((first, EarlyGame::of(batch.ok()?)?)));
+        progress.early.extend(ended);
+        if progress.is_complete(plan) {
+            progress.forget_early_games();
+        }
+        collected
     });
     plan.supervisors.iter().for_each(|supervisor| supervisor.wait_for_processes());
     result
@@ -117,16 +129,17 @@ fn collect(
     plan: &Plan,
     progress: &mut Progress,
     interrupt: &Halt,
-    queue: &Queue,
-    receiver: &mpsc::Receiver<Delivery>,
+    (queue, receiver): (&Queue, &mpsc::Receiver<Delivery>),
+    waiting: &mut HashMap<u64, (usize, Result<Batch>)>,
     observe: &mut dyn FnMut(&Progress, &Text) -> Result<()>,
 ) -> Result<()> {
     let began = Instant::now();
     let seconds_before = progress.timing.seconds;
-    let mut waiting: HashMap<u64, (usize, Result<Batch>)> = HashMap::new();
     while !progress.is_complete(plan) && !interrupt.is_raised() {
         let mut text = Text::default();
-        if let Some((weight, batch)) = waiting.remove(&progress.games) {
+        if let Some(game) = progress.early.remove(&progress.games) {
+            text = progress.absorb(plan, game.into_batch());
+        } else if let Some((weight, batch)) = waiting.remove(&progress.games) {
             text = progress.absorb(plan, batch?);
             queue.release(weight);
         } else if let Ok((first, weight, batch)) = receiver.recv_timeout(TICK) {
@@ -144,6 +157,8 @@ struct Queue {
     state: Mutex<QueueState>,
     has_room: Condvar,
     halt: Halt,
+    /// The games that need no playing.
+    early: BTreeSet<u64>,
     games_per_deal: u64,
     threads: u64,
 }
@@ -159,12 +174,13 @@ struct QueueState {
 }
 
 impl Queue {
-    fn new(plan: &Plan, first: u64) -> Self {
-        let state = QueueState { unclaimed: first..plan.games(), ..QueueState::default() };
+    fn new(plan: &Plan, progress: &Progress) -> Self {
+        let state = QueueState { unclaimed: progress.games..plan.games(), ..QueueState::default() };
         Self {
             state: Mutex::new(state),
             has_room: Condvar::new(),
             halt: Halt::default(),
+            early: progress.early.keys().copied().collect(),
             games_per_deal: plan.schedule.games_per_deal(),
             threads: plan.threads as u64,
         }
@@ -180,8 +196,8 @@ impl Queue {
             |state: &mut QueueState| state.backlog > BACKLOG_BYTES && !state.unclaimed.is_empty();
         let mut state =
             self.has_room.wait_while(self.lock(), is_full).unwrap_or_else(PoisonError::into_inner);
-        let Range { start, end } =
-            Some(state.unclaimed.clone()).filter(|games| !games.is_empty())?;
+        let end = state.unclaimed.end;
+        let start = state.unclaimed.clone().find(|game| !self.early.contains(game))?;
         let deals_played = state.games / self.games_per_deal;
         let fitting =
             deals_played as f64 * (seconds / state.seconds).min(BATCH_BYTES / state.bytes);
@@ -193,7 +209,8 @@ impl Queue {
             1
         };
         let count = count.max((in_flight as u64).min((end - start).div_ceil(self.threads)));
-        state.unclaimed.start += count;
+        let count = self.early.range(start..).next().map_or(count, |next| count.min(next - start));
+        state.unclaimed.start = start + count;
         Some(start..start + count)
     }
 

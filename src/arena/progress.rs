@@ -1,10 +1,12 @@
 //! Everything that the games played so far have added up to.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
     Plan, Tally, Text, Timing,
-    batch::{Batch, Played},
+    batch::{Batch, EarlyGame, Played},
     tally::Outcome,
 };
 use crate::{
@@ -19,6 +21,9 @@ pub(crate) struct Progress {
     /// The last games, whose deal not every table has played. They wait outside the tally, so that
     /// standings compare agents on the same deals. Version 0.1.0 kept only one table's here.
     pending: Vec<Outcome>,
+    /// Later games, by number, which ended out of turn.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) early: BTreeMap<u64, EarlyGame>,
     pub(crate) tally: Tally,
     /// The first agent's deals, in a sequential test.
     pub(crate) pairs: Pentanomial,
@@ -31,6 +36,7 @@ impl Progress {
         Self {
             games: 0,
             pending: Vec::new(),
+            early: BTreeMap::new(),
             tally: Tally::new(schedule),
             pairs: Pentanomial::default(),
             decided: false,
@@ -47,6 +53,15 @@ impl Progress {
             && self.pending.len() as u64 <= self.games % schedule.games_per_deal()
             && (self.games - self.pending.len() as u64).is_multiple_of(schedule.seats as u64)
             && self.pending.iter().all(|outcome| outcome.counters.len() == counters)
+            && self.early.values().all(|game| game.outcome.counters.len() == counters)
+    }
+
+    pub(crate) fn has_early_games(&self) -> bool {
+        !self.early.is_empty()
+    }
+
+    pub(crate) fn forget_early_games(&mut self) {
+        self.early.clear();
     }
 
     pub(crate) fn is_complete(&self, plan: &Plan) -> bool {

@@ -24,7 +24,7 @@ pub(super) struct Place {
 
 /// The player of one seat of one game.
 pub(super) struct Seated<G: Game> {
-    player: Player<G>,
+    pub(super) player: Player<G>,
     is_new: bool,
     place: Place,
     /// The last deal that it met. It meets deals in rising order.

@@ -16,11 +16,17 @@ pub(crate) struct Outcome {
     pub(super) points: Points,
     #[serde(deserialize_with = "by_seat")]
     pub(super) faults: [u32; MAX_SEATS],
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(super) retries: [u32; MAX_SEATS],
     /// The game's own counters, seat after seat.
     pub(super) counters: Vec<u32>,
     /// Seat 0's margin without its luck.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) aivat: Option<i32>,
+}
+
+fn is_zero<T: Default + PartialEq>(counts: &T) -> bool {
+    *counts == T::default()
 }
 
 /// Reads a list for any number of seats.
@@ -105,6 +111,8 @@ pub(crate) struct Cell {
     pub(crate) wins: u64,
     pub(crate) draws: u64,
     pub(crate) faults: u64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) retries: u64,
     pub(crate) counters: Vec<u64>,
 }
 
@@ -114,6 +122,7 @@ impl Cell {
         self.wins += other.wins;
         self.draws += other.draws;
         self.faults += other.faults;
+        self.retries += other.retries;
         merge_lists(&mut self.counters, &other.counters, |sum, count| *sum += count);
     }
 }
@@ -236,6 +245,7 @@ impl Tally {
                 cell.wins += u64::from(half_wins[seat] / 2);
                 cell.draws += u64::from(half_wins[seat] % 2);
                 cell.faults += u64::from(outcome.faults[seat]);
+                cell.retries += u64::from(outcome.retries[seat]);
                 let counts = &outcome.counters[seat * schedule.counters..];
                 for (sum, &count) in cell.counters.iter_mut().zip(counts) {
                     *sum += u64::from(count);

@@ -64,12 +64,16 @@ impl<'a, G: Game> Worker<'a, G> {
                 folder: plan.exec_folder.to_owned(),
                 timeout: experiment.move_timeout,
                 threads: plan.threads,
+                is_concurrent: plan.is_concurrent,
                 halt: halt.clone(),
                 supervisor: supervisor.clone(),
             };
             let unmade = |why: Error| why.at(format_args!("the agent {}", quoted(&agent.label)));
             let factory = plan.registry.factory(agent, &surroundings);
             let mut player = factory.and_then(|it| it.player()).map_err(unmade)?;
+            if plan.is_concurrent {
+                player.unbatch();
+            }
             let is_known = experiment.aivat
                 && agent.command.is_none()
                 && is_known(&mut player).map_err(unmade)?;
@@ -228,6 +232,11 @@ impl<'a, G: Game> Worker<'a, G> {
                 let lap = self.stopwatch.stop(began);
                 self.clock(agent, lap, G::mover_view(&world.state));
             }
+            if self.entrants[agent].policy.is_none() {
+                let own = game.own_players[seat].as_mut().map(|own| &mut own.player);
+                let remarks = own.unwrap_or(&mut self.entrants[agent].player).remarks(seat);
+                game.hear(seat, &remarks, self.plan);
+            }
             let mv = chosen
                 .inspect(|_| self.plan.supervisors[agent].note_move())
                 .or_else(|fault| self.make_up_for(fault, game, seat))?;
@@ -257,6 +266,13 @@ impl<'a, G: Game> Worker<'a, G> {
         let each = self.stopwatch.stop(began).shared_by(turns.len());
         let seat = turns[0].position.seat;
         turns.iter().for_each(|turn| self.clock(agent, each, turn.position.view));
+        let said: Vec<_> =
+            turns.into_iter().map(|turn| (turn.position.seat, turn.remarks)).collect();
+        if chosen.is_ok() || waiting.len() == 1 {
+            for (game, (seat, remarks)) in waiting.iter_mut().zip(&said) {
+                game.hear(*seat, remarks, self.plan);
+            }
+        }
         match (chosen.inspect(|_| self.plan.supervisors[agent].note_move()), waiting) {
             (Ok(moves), _) => Ok(moves),
             (Err(fault), [game]) => Ok(vec![self.make_up_for(fault, game, seat)?]),
@@ -297,7 +313,9 @@ impl<'a, G: Game> Worker<'a, G> {
         if experiment.on_fault == OnFault::Stop || !is_fault(&fault) {
             return Err(fault);
         }
-        if let Some(tries) = self.plan.supervisors[game.agents[seat]].note_fault() {
+        let waiting = if self.plan.is_concurrent { self.plan.threads as u64 } else { 1 };
+        let in_flight = waiting.min(self.plan.deals.len()) as u32;
+        if let Some(tries) = self.plan.supervisors[game.agents[seat]].note_fault(in_flight) {
             let reason = format!(
                 "It never made a move in {tries} tries, so random moves do not make up for it."
             );

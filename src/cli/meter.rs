@@ -8,7 +8,7 @@ use std::{
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::console::note;
-use crate::run::Notice;
+use crate::{run::Notice, text::counted};
 
 /// How long a run is watched before its duration is foretold.
 const WATCH: Duration = Duration::from_secs(2);
@@ -40,6 +40,10 @@ impl Meter {
             Notice::Warning(text) => format!("warning: {text}"),
             _ if self.quiet => return,
             Notice::Note(text) => format!("note: {text}"),
+            Notice::Calls(calls) => {
+                let count = format!("{} ", counted(calls, "call"));
+                return gauge.iter().for_each(|gauge| gauge.bar.set_prefix(count.clone()));
+            }
             Notice::Progress { played, total, unit, may_end_early } => {
                 gauge.take_if(|gauge| gauge.total != total);
                 let gauge = gauge.get_or_insert_with(|| Gauge::new(played, total, unit));
@@ -57,8 +61,9 @@ impl Gauge {
     fn new(first: u64, total: u64, unit: &str) -> Self {
         let bar =
             ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::stderr_with_hz(10));
-        let template =
-            format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}s {{elapsed}} {{msg}}");
+        let template = format!(
+            "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}s {{prefix}}{{elapsed}} {{msg}}"
+        );
         let style = ProgressStyle::with_template(&template);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self { owes_forecast: bar.is_hidden(), bar, first, total, began: Instant::now() }

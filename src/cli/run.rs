@@ -9,12 +9,13 @@ use super::{
 };
 use crate::{
     agent::Registry,
+    cpu::THREAD_LIMIT,
     error::{Error, Result},
     halt::Halt,
     output::REPORT,
     results::Results,
     run::{Ending, Job, Run, Shard},
-    text::shell_line,
+    text::{parse_count, shell_line},
     tournament::Tournament,
 };
 
@@ -72,6 +73,9 @@ pub(super) struct RunFlags {
     /// Let an experiment file run the programs of its exec: agents
     #[arg(long)]
     allow_exec: bool,
+    /// How many calls to each outside agent may wait at once, in place of --threads
+    #[arg(long, value_name = "N")]
+    concurrency: Option<String>,
     #[command(flatten)]
     pub(super) effort: EffortFlags,
 }
@@ -84,6 +88,10 @@ impl RunFlags {
         };
         if let Some(Shard { index, of }) = self.shard.as_deref().map(Shard::parse).transpose()? {
             tournament = tournament.shard(index, of);
+        }
+        if let Some(text) = &self.concurrency {
+            let calls = parse_count("--concurrency", text, 1..=THREAD_LIMIT as u64)?;
+            tournament = tournament.concurrency(calls as usize);
         }
         let switches: [(bool, fn(_) -> _); 5] = [
             (self.per_game, Tournament::per_game),

@@ -359,6 +359,11 @@ impl Experiment {
         self.everyone().any(|agent| agent.command.is_some())
     }
 
+    /// Whether an agent is not built in, and so may spend its time waiting.
+    pub(crate) fn has_outside_agents(&self, registry: &Registry) -> bool {
+        self.everyone().any(|agent| agent.is_outside(self.game, registry))
+    }
+
     /// Whether it matters which folder the agents run from.
     pub(crate) fn depends_on_folder(&self) -> bool {
         self.runs_programs() || self.everyone().any(AgentSpec::reads_files)

@@ -320,6 +320,13 @@ impl Results {
                     listed(counts, "and")
                 )
             }
+            Caveat::Retries(agents) => {
+                let each = |&(agent, retries): &(usize, u64)| {
+                    format!("{} ({})", self.shown(agent), counted(retries, "time"))
+                };
+                let agents = some_of(agents.iter().map(each).collect());
+                format!("Moves were asked for again from {agents}. See `retries` in the summary.")
+            }
             Caveat::Cheats(agents) => {
                 format!("Not ranked, for seeing hidden cards: {}.", self.names(agents))
             }

@@ -5,8 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
-use super::fields::{
-    CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores, read_unit,
+use super::{
+    fields::{
+        CardList, RuleMap, check_game, check_seat, check_version, read_rules, read_scores,
+        read_unit,
+    },
+    notes::{Notes, bounded},
 };
 use crate::{
     cards::Card,
@@ -37,6 +41,7 @@ pub(crate) struct Credits<'a> {
     pub(crate) definitions: &'a [&'a RawValue],
     /// The hand and turn of each random move that made up for an agent's fault.
     pub(crate) faults: &'a [(usize, usize)],
+    pub(crate) notes: Option<&'a Notes>,
 }
 
 /// Appends a match as one line. With `resumable`, it also holds the decks that are yet to be dealt.
@@ -77,6 +82,8 @@ pub(crate) fn write_log<G: Game>(
         moves: Moves,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         faults: Vec<usize>,
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        notes: BTreeMap<usize, &'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         points: Option<Vec<i32>>,
     }
@@ -86,6 +93,7 @@ pub(crate) fn write_log<G: Game>(
         deck: Texts(deck),
         moves: Texts(hand.moves()),
         faults: faults_in(number).map(|fault| fault.1).collect(),
+        notes: credits.notes.map(|notes| notes.of_hand(number)).unwrap_or_default(),
         points: hand.signed_points(),
     });
     let first = game.hands().next().map_or(game.world(), |(hand, _)| hand);
@@ -192,6 +200,8 @@ struct LoggedHand {
     moves: Vec<String>,
     #[serde(default)]
     faults: Value,
+    #[serde(default)]
+    notes: Value,
     points: Option<Vec<f64>>,
 }
 
@@ -247,6 +257,13 @@ impl LogLine {
     pub fn is_fault(&self, hand: usize, turn: usize) -> bool {
         let faults = self.hands.get(hand).and_then(|hand| hand.faults.as_array());
         faults.is_some_and(|faults| faults.contains(&turn.into()))
+    }
+
+    /// What the mover said beside a move, as plain text of at most 4,096 bytes that may have line
+    /// breaks. Hands and moves count from 0.
+    pub fn note(&self, hand: usize, turn: usize) -> Option<String> {
+        let note = self.hands.get(hand)?.notes.get(turn.to_string())?.as_str()?;
+        Some(bounded(note)).filter(|note| !note.is_empty())
     }
 
     /// Which agent a seat's label is, if the line says.

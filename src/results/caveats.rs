@@ -2,7 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::{Results, evidence::Duel, rows::Meeting, verdict::FEWEST_DEALS};
+use super::{
+    Results,
+    evidence::Duel,
+    rows::{Meeting, SummaryRow},
+    verdict::FEWEST_DEALS,
+};
 use crate::stats::{ALPHA, Estimate, chance_of_misses, win_chance};
 
 /// Ratings that foretell a win rate to within this are good enough. No model is exact, and a long
@@ -13,6 +18,8 @@ const HARMLESS_MISFIT: f64 = 0.02;
 pub(crate) enum Caveat {
     /// Each agent some of whose moves were made at random, with their number.
     Faults(Vec<(usize, u64)>),
+    /// Each agent that had to ask again for some moves, with how often.
+    Retries(Vec<(usize, u64)>),
     /// The agents that the verdict leaves out, because they see hidden cards.
     Cheats(Vec<usize>),
     /// Each agent beats the next, and the last beats the first.
@@ -33,6 +40,8 @@ pub(crate) struct Miss {
 impl Results {
     pub(crate) fn caveats(&self) -> Vec<Caveat> {
         let mut caveats: Vec<Caveat> = self.faults().into_iter().collect();
+        let retries = self.by_agent(|row| [row.retries, row.opponent_retries]);
+        caveats.extend(retries.map(Caveat::Retries));
         if self.deals() >= FEWEST_DEALS && !self.experiment.self_play {
             let contenders = self.contenders();
             let left_out: Vec<usize> =
@@ -45,20 +54,25 @@ impl Results {
     }
 
     pub(crate) fn faults(&self) -> Option<Caveat> {
-        let mut counts = vec![0u64; self.ratings.len()];
-        let mut add = |agent: usize, faults| counts[agent] = counts[agent].saturating_add(faults);
+        self.by_agent(|row| [row.score.faults, row.opponent_faults]).map(Caveat::Faults)
+    }
+
+    /// The totals above zero, if any, of what `count` gives for a row's agent and its opponents.
+    fn by_agent(&self, count: fn(&SummaryRow) -> [u64; 2]) -> Option<Vec<(usize, u64)>> {
+        let mut totals = vec![0u64; self.ratings.len()];
+        let mut add = |agent: usize, count| totals[agent] = totals[agent].saturating_add(count);
         for row in &self.summary {
-            add(row.meeting.agent, row.score.faults);
+            let [own, opponents] = count(row);
+            add(row.meeting.agent, own);
             // With more than two sides, only the lone agent has a row.
             if self.experiment.game.sides() > 2
                 && let Some(opponent) = row.meeting.opponent
             {
-                add(opponent, row.opponent_faults);
+                add(opponent, opponents);
             }
         }
-        let faulty: Vec<(usize, u64)> =
-            counts.into_iter().enumerate().filter(|&(_, faults)| faults > 0).collect();
-        (!faulty.is_empty()).then_some(Caveat::Faults(faulty))
+        let totals = totals.into_iter().enumerate().filter(|&(_, total)| total > 0);
+        Some(Vec::from_iter(totals)).filter(|totals| !totals.is_empty())
     }
 
     /// Cycles that share no agent, the shortest first. Every other cycle runs through one of them.

@@ -49,6 +49,9 @@ pub(crate) struct SummaryRow {
     /// How many times as many games on fresh deals the same precision would take.
     pub(crate) pairing_gain: Option<f64>,
     pub(crate) opponent_faults: u64,
+    /// How often the agent had to ask again for a move, and how often the table's others did.
+    pub(crate) retries: u64,
+    pub(crate) opponent_retries: u64,
 }
 
 #[derive(Debug, Clone)]

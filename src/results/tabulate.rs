@@ -121,8 +121,10 @@ impl<'a> Tallied<'a> {
         let table = &self.schedule.tables[meeting.table];
         let cell = entrant.overall();
         let everyone = &self.progress.tally.entrants[table.first_entrant..][..table.entrants.len()];
-        let faults: u64 =
-            everyone.iter().flat_map(|entrant| &entrant.seats).map(|cell| cell.faults).sum();
+        let of_others = |count: fn(&Cell) -> u64| {
+            everyone.iter().flat_map(|entrant| &entrant.seats).map(count).sum::<u64>()
+                - count(&cell)
+        };
         // In self-play the sides' margins cancel by definition, and there is no rare exception to
         // allow for.
         let sides: &[Cell] = if self.experiment.self_play { &[] } else { &entrant.seats };
@@ -130,7 +132,9 @@ impl<'a> Tallied<'a> {
             meeting,
             score: self.score(&cell, sides, self.aivat(index, None)),
             pairing_gain: self.pairing_gain(entrant, &cell),
-            opponent_faults: faults - cell.faults,
+            opponent_faults: of_others(|cell| cell.faults),
+            retries: cell.retries,
+            opponent_retries: of_others(|cell| cell.retries),
         }
     }
 

@@ -54,6 +54,11 @@ impl Checkpoint {
         Self { job, progress, records: Digests::new(), stops: Vec::new(), complete: false }
     }
 
+    /// Whether it has no game, or met a fault before its first.
+    pub(super) fn is_blank(&self) -> bool {
+        self.progress.games == 0 && !(self.progress.has_early_games() && self.stops.is_empty())
+    }
+
     pub(super) fn save(&self, folder: &Folder) -> Result<()> {
         folder.write(CHECKPOINT, &seal(self))
     }

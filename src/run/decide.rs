@@ -83,7 +83,7 @@ pub(super) fn decide(
         }
         Found::Nothing => (NextStep::Start, dealt_as_other_shards(job, here, context)),
         // A run with no game has nothing to lose, and a fault's remedy is often another command.
-        Found::Unfinished(run) if run.progress.games == 0 => {
+        Found::Unfinished(run) if run.is_blank() => {
             if run.stops.is_empty() {
                 match check_same(job, &run.job, here, context) {
                     Err(_) if extends(&run.job) => check_start(&run.job)?,

@@ -123,7 +123,7 @@ fn start(folder: &Folder, job: &Job, context: &Context) -> Result<(Checkpoint, R
 /// Takes up a checkpoint, and brings an earlier version's log into this one's spelling.
 fn resume(
     folder: &Folder,
-    stored: Checkpoint,
+    mut stored: Checkpoint,
     job: Job,
     context: &Context,
 ) -> Result<(Checkpoint, Records)> {
@@ -134,6 +134,7 @@ fn resume(
     if !job.log || !Respelling::new(&stored.job, &job).is_needed() {
         return Ok((Checkpoint { job, ..stored }, records));
     }
+    stored.progress.forget_early_games();
     let digests = &records.digests();
     let source =
         StoredRecords { folder: folder.path(), job: &stored.job, digests, is_finished: false };

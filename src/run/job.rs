@@ -75,6 +75,9 @@ pub(crate) struct Job {
     /// The Slurm job that last played it, whose restart may go on without being told to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) slurm_job: Option<String>,
+    /// How many calls to each outside agent may wait at once, in this sitting.
+    #[serde(skip)]
+    pub(crate) concurrency: Option<usize>,
 }
 
 fn first_log_version() -> u32 {
@@ -96,6 +99,7 @@ impl Job {
             log_version: LOG_VERSION,
             exec_folder: None,
             slurm_job: slurm_job(),
+            concurrency: None,
         }
     }
 

@@ -51,6 +51,9 @@ pub enum Notice<'a> {
         /// Whether a sequential test may stop short of the total.
         may_end_early: bool,
     },
+    /// How many calls outside agents have had in this sitting. It comes before the progress, if
+    /// there were any.
+    Calls(u64),
     /// Something that is good to know, which `--quiet` would hide.
     Note(&'a str),
     /// Something that the user should see.

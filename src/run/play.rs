@@ -19,6 +19,20 @@ const THREADS_PER_CORE: usize = 16;
 const NOTICE_INTERVAL: Duration = Duration::from_millis(45);
 
 pub(super) fn plan<'a>(job: &'a Job, exec_folder: &'a Path, context: &Context<'a>) -> Plan<'a> {
+    let concurrency =
+        job.concurrency.filter(|_| job.experiment.has_outside_agents(context.registry));
+    let threads = concurrency.unwrap_or_else(|| threads(job, context));
+    let plan = Plan::new(&job.experiment, context.registry, threads);
+    let deals =
+        job.shard.map_or(plan.deals, |shard| Deals::Range(shard.deals(plan.schedule.deals)));
+    let is_concurrent = concurrency.is_some();
+    Plan { deals, exec_folder, is_concurrent, per_game: job.per_game, log: job.log, ..plan }
+}
+
+fn threads(job: &Job, context: &Context) -> usize {
+    if job.concurrency.is_some() {
+        context.note("`concurrency` is for outside agents, and this run has none");
+    }
     let cores = all_cores();
     let threads = context.threads.min(THREADS_PER_CORE * cores);
     if threads < context.threads {
@@ -30,10 +44,7 @@ pub(super) fn plan<'a>(job: &'a Job, exec_folder: &'a Path, context: &Context<'a
             "there are more threads than cores, so a bot may time out while it waits for one",
         );
     }
-    let plan = Plan::new(&job.experiment, context.registry, threads);
-    let deals =
-        job.shard.map_or(plan.deals, |shard| Deals::Range(shard.deals(plan.schedule.deals)));
-    Plan { deals, exec_folder, per_game: job.per_game, log: job.log, ..plan }
+    threads
 }
 
 /// Plays the games that `progress` lacks, until it is complete, something fails or the run is
@@ -47,7 +58,13 @@ pub(super) fn play(
     let total = plan.games();
     let unit = plan.experiment.size.unit().name();
     let may_end_early = plan.experiment.sprt.is_some();
-    let tell = |played| (context.notify)(Notice::Progress { played, total, unit, may_end_early });
+    let tell = |played| {
+        let calls = plan.supervisors.iter().map(|supervisor| supervisor.calls()).sum();
+        if calls > 0 {
+            (context.notify)(Notice::Calls(calls));
+        }
+        (context.notify)(Notice::Progress { played, total, unit, may_end_early });
+    };
     tell(progress.games);
     let mut told = Instant::now();
     let played = arena::play(plan, progress, context.halt, &mut |progress, text| {

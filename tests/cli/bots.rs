@@ -296,3 +296,57 @@ fn shards_that_were_played_again_by_another_bot_are_not_taken_for_the_old_merge(
         assert_ne!(lab.run("merge run --unchanged --force").ok(), first);
     }
 }
+
+/// The same with a note, which differs from move to move.
+fn noting_bot() -> String {
+    FIRST_MOVE.replace(r#"\"}""#, r#"\", \"note\": \"<i>${#line}\"}""#)
+}
+
+#[test]
+fn a_note_is_logged_with_its_move() {
+    let lab = Lab::new();
+    lab.write("bot.sh", noting_bot());
+    lab.run("tournament pishti 'mine=exec:sh bot.sh' greedy --hands 2 --log --out run").ok();
+    let lines = cardlab::LogReader::open(lab.path("run")).unwrap().map(Result::unwrap);
+    for (line, seat) in lines.zip([0, 1]) {
+        let noted = (0..48).filter(|&turn| line.note(0, turn).is_some_and(|it| it.contains("<i>")));
+        assert!(noted.eq((seat..48).step_by(2)), "{}", line.text());
+    }
+    lab.run("reproduce run --allow-exec").ok();
+}
+
+#[test]
+fn calls_wait_side_by_side_and_change_no_byte() {
+    let lab = Lab::new();
+    // No process answers until six have been asked.
+    let gate = "touch at.$$; until [ $(ls at.* | wc -l) -ge 6 ]; do sleep 0.05; done";
+    lab.write("bot.sh", format!("{gate}\n{}", noting_bot()));
+    let command = "tournament pishti 'mine=exec:sh bot.sh' greedy --hands 6 --log --per-game";
+    lab.run(&format!("{command} --threads 1 --concurrency 6 --out many")).ok();
+    lab.run(&format!("{command} --concurrency 1 --out one")).ok();
+    lab.assert_same("many", "one");
+    lab.run(&format!("{command} --concurrency 0")).fails(2, &["--concurrency", "1,024"]);
+}
+
+#[test]
+fn a_stop_keeps_the_hands_that_ended_out_of_turn() {
+    let lab = Lab::new();
+    // Seat 0 of the first deal holds these cards, and waits.
+    let hold = r#"case $line in *'"hand":["Ac","2c","6h","Kd"]'*)
+      while [ -e hold ]; do sleep 0.05; done;; esac; echo >> asked"#;
+    lab.write("hook", hold);
+    lab.write("bot.sh", format!("set -- '. ./hook'\n{FIRST_MOVE}"));
+    let command = "tournament pishti 'mine=exec:sh bot.sh' greedy --hands 8 --log --per-game \
+         --concurrency 3 --unchanged --out";
+    let asked = || std::fs::read(lab.path("asked")).map_or(0, |marks| marks.len());
+    lab.write("hold", "");
+    let child = lab.start(CARDLAB, &format!("{command} broken"));
+    wait_until("the other seven hands", || asked() == 7 * 24);
+    signal(&lab, child, "INT").fails(130, &["Interrupted"]);
+    std::fs::remove_file(lab.path("hold")).unwrap();
+    lab.run(&format!("{command} broken")).ok();
+    // The last hand of each of the other two threads may have been on its way in.
+    assert!(asked() <= (8 + 2) * 24, "{}", asked());
+    lab.run(&format!("{command} whole")).ok();
+    lab.assert_same("whole", "broken");
+}

@@ -156,6 +156,11 @@ impl<'a> StoredRow<'a> {
         if self.text(column).is_ok() { self.real(column) } else { Ok(None) }
     }
 
+    /// A count that version 0.2.0 did not write, as nothing could raise it.
+    fn later_count(self, column: &str) -> Result<u64> {
+        if self.text(column).is_ok() { self.count(column) } else { Ok(0) }
+    }
+
     fn estimate(self, columns: [impl AsRef<str>; 3]) -> Result<Option<Estimate>> {
         let [value, low, high] = columns.map(|column| self.real(column.as_ref()));
         let value = value?;
@@ -215,6 +220,8 @@ impl StoredRow<'_> {
             score: self.score()?,
             pairing_gain: self.real("pairing_gain")?,
             opponent_faults: self.count("opponent_faults")?,
+            retries: self.later_count("retries")?,
+            opponent_retries: self.later_count("opponent_retries")?,
         })
     }
 

@@ -232,6 +232,8 @@ impl NamedCells<'_> {
             .score(&row.score)
             .real("pairing_gain", row.pairing_gain)
             .count("opponent_faults", row.opponent_faults)
+            .count("retries", row.retries)
+            .count("opponent_retries", row.opponent_retries)
     }
 
     fn seat(self, row: &SeatRow) -> Self {
