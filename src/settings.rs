@@ -236,16 +236,6 @@ impl Settings {
         changed.map(|(name, value)| printable(&format!("{name}={value}"))).collect()
     }
 
-    /// The value of `name`, if there is one and it is a number of any kind.
-    pub(crate) fn number(&self, name: &str) -> Option<f64> {
-        match *self.0.get(name)? {
-            Value::Count(count) => Some(count as f64),
-            Value::Integer(integer) => Some(integer as f64),
-            Value::Real(real) => Some(real),
-            _ => None,
-        }
-    }
-
     /// The value of a [`Setting::switch`].
     #[track_caller]
     pub fn switch(&self, name: &str) -> bool {

@@ -11,7 +11,7 @@ mod sweep;
 mod tests;
 mod vary;
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 pub(crate) use aivat::GivesChances;
 pub(crate) use file::read_experiment;
@@ -21,6 +21,7 @@ pub(crate) use proposal::{Proposal, Typed};
 pub(crate) use schedule::{BLOCKS, Deals, Schedule, Seating};
 use serde::{Deserialize, Serialize};
 
+use self::vary::Variant;
 use crate::{
     agent::{AgentSpec, Registry, Surroundings, check_label},
     agents::learned,
@@ -70,6 +71,10 @@ pub(crate) struct Experiment {
     /// With `aivat`, the revision of `learned`, whose networks its figures rest on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) aivat_revision: Option<u32>,
+    /// By label, the bots that `vary` made, whose commands do not show what was varied. Like the
+    /// description, it is for the report alone.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) varied: BTreeMap<String, Variant>,
 }
 
 /// How much one table plays.

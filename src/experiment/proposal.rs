@@ -1,9 +1,11 @@
 //! An experiment as it was typed. Flags and files both fill one in, so both get the same checks.
 
+use std::collections::BTreeMap;
+
 use super::{
     AGENT_LIMIT, DEFAULT_TIMEOUT, Experiment, OnFault, SIZE_LIMIT, SPRT_LIMIT, Size, TIMEOUT_RANGE,
     add_agents,
-    vary::{self, Variable},
+    vary::{self, Variable, Variant},
 };
 use crate::{
     agent::{AgentSpec, Registry},
@@ -72,7 +74,8 @@ impl Proposal {
     /// The experiment, and a note if its size was rounded up.
     pub(crate) fn resolve(&self, registry: &Registry) -> Result<(Experiment, Option<String>)> {
         let game = self.game.read(|text| registry.find_game(text))?;
-        let ([agents, against], partner) = self.resolve_agents(game, registry)?;
+        let mut varied = BTreeMap::new();
+        let ([agents, against], partner) = self.resolve_agents(game, registry, &mut varied)?;
         let (unit, asked) = self.resolve_size(game)?;
         // Each rule is tried alone first, so that an error has its line.
         let check_rule =
@@ -105,6 +108,7 @@ impl Proposal {
             fresh_deals,
             fresh_self_play: self_play && !fresh_deals,
             partner,
+            varied,
             sprt: read_optional(&self.sprt, parse_bounds)?,
             move_timeout: read_optional(&self.move_timeout, timeout)?.unwrap_or(DEFAULT_TIMEOUT),
             on_fault: if on_fault == Some(1) { OnFault::Random } else { OnFault::Stop },
@@ -124,6 +128,7 @@ impl Proposal {
         &self,
         game: GameKind,
         registry: &Registry,
+        varied: &mut BTreeMap<String, Variant>,
     ) -> Result<([Vec<AgentSpec>; 2], Option<AgentSpec>)> {
         let listed = self.agents.len() + self.against.len();
         if listed > AGENT_LIMIT {
@@ -133,8 +138,13 @@ impl Proposal {
         let mut everyone = Vec::new();
         let mut add = |list: &[Typed]| -> Result<usize> {
             let mut add_one = |text| {
-                let texts = vary::expand(text, &variables)?;
-                texts.iter().try_for_each(|text| add_agents(&mut everyone, text, game, registry))
+                for (text, variant) in vary::expand(text, &variables)? {
+                    add_agents(&mut everyone, &text, game, registry)?;
+                    let bot = everyone.last().filter(|agent| agent.name == "exec");
+                    let bot = bot.filter(|_| !variant.values.is_empty());
+                    varied.extend(bot.map(|bot| (bot.label.clone(), variant)));
+                }
+                Ok(())
             };
             list.iter().try_for_each(|typed| typed.read(&mut add_one))?;
             Ok(everyone.len())

@@ -1,5 +1,9 @@
 //! `vary`: one agent for each value of a name in braces, in any agent's text.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
 use super::AGENT_LIMIT;
 use crate::{
     agent::split_label,
@@ -7,6 +11,14 @@ use crate::{
     settings::split_pair,
     text::quoted,
 };
+
+/// What `vary` made an agent from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Variant {
+    /// The agent as it was typed, braces and all.
+    pub(crate) template: String,
+    pub(crate) values: BTreeMap<String, String>,
+}
 
 pub(super) struct Variable {
     /// The name in its braces.
@@ -32,9 +44,9 @@ impl Variable {
     }
 
     /// A label that lacks the name gets the value added, so that the agents can be told apart.
-    fn fill(&self, agent: &str) -> Vec<String> {
+    fn fill(&self, agent: &str, variant: &Variant) -> Vec<(String, Variant)> {
         if !agent.contains(&self.placeholder) {
-            return vec![agent.to_owned()];
+            return vec![(agent.to_owned(), variant.clone())];
         }
         let agent = match split_label(agent) {
             (Some(label), rest) if !label.contains(&self.placeholder) => {
@@ -51,21 +63,28 @@ impl Variable {
             ),
             (None, _) => agent.replace(&self.placeholder, value),
         };
-        self.values.iter().map(with).collect()
+        let filled = |value: &String| {
+            let mut variant = variant.clone();
+            let name = self.placeholder.trim_matches(['{', '}']);
+            variant.values.insert(name.to_owned(), value.clone());
+            (with(value), variant)
+        };
+        self.values.iter().map(filled).collect()
     }
 }
 
 /// The agents that `agent` stands for, with the last variable changing fastest.
-pub(super) fn expand(agent: &str, variables: &[Variable]) -> Result<Vec<String>> {
-    let mut agents = vec![agent.to_owned()];
+pub(super) fn expand(agent: &str, variables: &[Variable]) -> Result<Vec<(String, Variant)>> {
+    let variant = Variant { template: agent.to_owned(), values: BTreeMap::new() };
+    let mut agents = vec![(agent.to_owned(), variant)];
     for variable in variables {
-        if agents.iter().any(|agent| agent.contains(&variable.placeholder))
+        if agents.iter().any(|(agent, _)| agent.contains(&variable.placeholder))
             && agents.len() * variable.values.len() > AGENT_LIMIT
         {
             let agent = quoted(agent);
             refuse!("with `vary`, {agent} makes more than the limit of {AGENT_LIMIT} agents");
         }
-        agents = agents.iter().flat_map(|agent| variable.fill(agent)).collect();
+        agents = agents.iter().flat_map(|(agent, variant)| variable.fill(agent, variant)).collect();
     }
     Ok(agents)
 }

@@ -1,7 +1,9 @@
-//! The main result as a LaTeX table, which needs no package.
+//! The main result and its tests as LaTeX tables, which need no package.
 
-use super::numbers::Printed;
-use crate::results::Results;
+use sha2::{Digest, Sha256};
+
+use super::{numbers::Printed, table::Listing};
+use crate::{results::Results, text::hex};
 
 /// Text that LaTeX sets as it stands.
 fn escaped(text: &str) -> String {
@@ -25,8 +27,40 @@ fn escaped(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
-pub(super) fn table(results: &Results) -> String {
-    let listing = results.main_listing();
+/// The key for `\ref`. It differs between the experiments of a paper, and stays when one is played
+/// longer or on another seed.
+fn label(results: &Results) -> String {
+    let experiment = &results.experiment;
+    let agents: Vec<&str> = experiment.everyone().map(|agent| agent.label.as_str()).collect();
+    let rules: Vec<String> = experiment.changed_rules().collect();
+    let design = [experiment.mixed, experiment.self_play, experiment.fresh_deals, experiment.aivat];
+    let unit = experiment.size.unit().name();
+    let key = serde_json::json!([experiment.description, agents, rules, design, unit]);
+    let game = experiment.game.name().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+    format!("tab:{game}-{}", &hex(&Sha256::digest(key.to_string()))[..6])
+}
+
+pub(super) fn tables(results: &Results) -> String {
+    let label = label(results);
+    let main = results.main_listing();
+    let description = &results.experiment.description;
+    let caption = format!("{description} {}; 95% intervals in brackets.", results.heading());
+    let mut text = "% Written by cardlab. Use it with \\input.\n".to_owned();
+    text += &table(&main, caption.trim_start(), &label);
+    let tests = results.test_listing();
+    if !tests.rows.is_empty() && tests.title != main.title {
+        let caption = format!(
+            "{}, by {}; {}. Intervals are 95%, and p-values are corrected by Holm's method.",
+            tests.title,
+            results.metric().name(),
+            results.heading()
+        );
+        text += &table(&tests, &caption, &format!("{label}-tests"));
+    }
+    text
+}
+
+fn table(listing: &Listing, caption: &str, label: &str) -> String {
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
     let cell = |(column, cell): (usize, &Printed)| match cell.to_string() {
         text if column < listing.text_columns => escaped(&text),
@@ -39,15 +73,10 @@ pub(super) fn table(results: &Results) -> String {
         listing.rows.iter().map(|row| line(row.iter().enumerate().map(cell).collect())).collect();
     let alignment =
         "l".repeat(listing.text_columns) + &"r".repeat(listing.header.len() - listing.text_columns);
-    let caption = format!(
-        "{} {}; 95% intervals in brackets.",
-        results.experiment.description,
-        results.heading()
-    );
     format!(
-        "% Written by cardlab. Use it with \\input.\n\\begin{{table}}\n  \\centering\\small\n  \
-         \\caption{{{}}}\n  \\begin{{tabular}}{{{alignment}}}\n    \\hline\n{header}    \\hline\n\
+        "\\begin{{table}}\n  \\centering\\small\n  \\caption{{{}}}\n  \\label{{{label}}}\n  \
+         \\begin{{tabular}}{{{alignment}}}\n    \\hline\n{header}    \\hline\n\
          {rows}    \\hline\n  \\end{{tabular}}\n\\end{{table}}\n",
-        escaped(caption.trim_start())
+        escaped(caption)
     )
 }

@@ -39,6 +39,25 @@ impl Results {
         Listing { header: kept.iter().map(|&column| listing.header[column]).collect(), ..listing }
     }
 
+    /// The tests behind the verdict, with their p-values. It may have no rows.
+    pub(super) fn test_listing(&self) -> Listing {
+        if self.compares_candidates() || self.experiment.self_play {
+            return self.lead_listing();
+        }
+        let tests = self.table_evidence(&self.distinct_meetings());
+        let rows = tests.into_iter().filter_map(|test| {
+            let Basis::Seating { p_holm } = test.basis else { return None };
+            Some([
+                self.shown(test.agent).into(),
+                self.shown(test.opponent).into(),
+                test.metric.show(Some(test.estimate), test.metric.par(&self.experiment)),
+                p_holm.map_or("-".to_owned(), p_value).into(),
+            ])
+        });
+        let header = ["agent", "against", self.metric().name(), "p (Holm)"];
+        Listing::new("Each table against par", header, 2, rows)
+    }
+
     /// A row for each agent and place, with what follows it.
     fn detail_listing(&self) -> Listing {
         let groups = || {

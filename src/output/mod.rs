@@ -4,6 +4,7 @@
 mod latex;
 mod listings;
 mod numbers;
+mod pieces;
 mod report;
 mod sheets;
 mod table;
@@ -18,7 +19,10 @@ pub(crate) use report::{REPORT, report_file_names, report_files};
 pub(crate) use sheets::{TIMING, label_warning, sheet_names};
 pub(crate) use table::{Listing, columns};
 
-use crate::results::{Meeting, Results, differences};
+use crate::{
+    results::{Meeting, Member, Results},
+    text::normalised,
+};
 
 /// The opponent of everyone at a mixed table.
 const FIELD: &str = "field";
@@ -31,9 +35,9 @@ impl Results {
 
     /// A candidate's name and the settings, other than `but`, that set it apart from its namesakes.
     fn family(&self, index: usize, but: &str) -> String {
-        let agent = self.experiment.agent(index);
-        let changes =
-            self.experiment.agents.iter().filter_map(|other| differences(agent, other)).flatten();
+        let members = Member::all(&self.experiment);
+        let agent = &members[index];
+        let changes = members.iter().filter_map(|other| agent.differences(other)).flatten();
         let settings: BTreeSet<_> = changes.filter(|&(name, _)| name != but).collect();
         let settings: String =
             settings.into_iter().map(|(name, value)| format!(" {name}={value}")).collect();
@@ -45,13 +49,13 @@ impl Results {
         let agent = self.experiment.agent(index);
         let shown = self.shown(index);
         // A label that was given has no colon, and is better than any that we could make.
-        let is_spelt_out =
-            self.is_candidate(index) && agent.label.contains(':') && agent.command.is_none();
+        let is_spelt_out = self.is_candidate(index)
+            && agent.label.split_once(':').is_some_and(|(name, _)| normalised(name) == agent.name)
+            && agent.command.is_none();
         let has_namesake =
             self.experiment.agents.iter().filter(|other| other.name == agent.name).count() > 1;
-        Some(self.family(index, ""))
-            .filter(|family| is_spelt_out && has_namesake && family.len() < shown.len())
-            .unwrap_or(shown)
+        let family = (is_spelt_out && has_namesake).then(|| self.family(index, ""));
+        family.filter(|family| family.len() < shown.len()).unwrap_or(shown)
     }
 
     fn against(&self, opponent: Option<usize>) -> String {

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, Table, presets::NOTHING};
 use maud::{Markup, html};
 
-use super::numbers::Printed;
+use super::{numbers::Printed, pieces::breakable};
 
 /// Lays out a table whose first `text_columns` columns are aligned left and the rest right.
 pub(crate) fn columns(header: &[&str], text_columns: usize, rows: Vec<Vec<String>>) -> String {
@@ -52,7 +52,7 @@ impl Listing {
                 tr {
                     @for (at, Printed { text, interval }) in row.iter().enumerate() {
                         td.number[at >= self.text_columns] {
-                            (text) @if let Some(interval) = interval { " " small { (interval) } }
+                            (breakable(text)) @if let Some(interval) = interval { " " small { (interval) } }
                         }
                     }
                 }

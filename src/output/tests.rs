@@ -196,6 +196,7 @@ fn a_report_answers_its_experiments_own_question_first() {
         ("pishti random greedy safest --hands 400", "safest is the strongest", "Ratings"),
     ] {
         let page = file(&play(command), REPORT);
+        let page = page.replace("<span class=\"piece\">", "").replace("</span>", "");
         let [headline, heading] = ["<h1>", "<h2>"].map(|tag| page.split(tag).nth(1).unwrap());
         assert!(
             headline.starts_with(claim) && heading.starts_with(first_plot),
@@ -273,4 +274,23 @@ fn latex_gets_labels_as_text() {
             && table.contains("agent & against & margin \\\\"),
         "{table}"
     );
+}
+
+#[test]
+fn latex_has_labels_and_the_tests() {
+    let label = |table: &str| table.split("\\label{").nth(1).unwrap()[..17].to_owned();
+    let paired = file(&play("pishti safest greedy --against random --hands 20"), "table.tex");
+    assert!(paired.contains("paired lead & p (Holm)") && paired.contains("-tests}"), "{paired}");
+    let longer = file(&play("pishti safest greedy --against random --hands 40"), "table.tex");
+    let league = file(&play("pishti counter greedy random --hands 20"), "table.tex");
+    assert!(league.contains("margin & p (Holm)") && league.contains("counter & random"));
+    assert!(label(&paired) == label(&longer) && label(&paired) != label(&league));
+}
+
+#[test]
+fn plots_name_their_baseline_and_their_log_axes() {
+    let results = play("pishti best=safest random --against greedy --hands 100");
+    assert!(file(&results, "plots/differences.svg").contains(">Baseline: best<"));
+    assert!(file(&results, "plots/cost.svg").contains("(log scale)<"));
+    assert!(!file(&results, "plots/ratings.svg").contains("log scale"));
 }

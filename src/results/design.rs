@@ -1,6 +1,11 @@
 //! What an experiment's candidates have in common, which shows what it asks.
 
-use crate::{agent::AgentSpec, experiment::Experiment};
+use std::collections::BTreeMap;
+
+use crate::{
+    agent::{AgentSpec, split_label},
+    experiment::Experiment,
+};
 
 /// The parameters that say how much work an agent may do.
 const BUDGETS: [&str; 8] =
@@ -13,23 +18,60 @@ pub(crate) struct Curve<'a> {
     pub(crate) points: Vec<(f64, usize)>,
 }
 
-/// The parameters in which two agents differ, or `None` if they are different agents altogether.
-pub(crate) fn differences<'a>(
-    agent: &'a AgentSpec,
-    other: &AgentSpec,
-) -> Option<Vec<(&'a str, String)>> {
-    let differs = |pair: &(&str, String)| other.parameters.pairs().all(|own| own != *pair);
-    (agent.name == other.name && agent.command == other.command)
-        .then(|| agent.parameters.pairs().filter(differs).collect())
+/// A candidate as one of a family, whose members differ only in their parameters.
+pub(crate) struct Member<'a> {
+    /// Equal for all of one family.
+    family: (&'a str, &'a str),
+    /// What to call the family.
+    pub(crate) name: &'a str,
+    parameters: BTreeMap<&'a str, String>,
+}
+
+impl<'a> Member<'a> {
+    fn new(agent: &'a AgentSpec, experiment: &'a Experiment) -> Self {
+        let command = agent.command.as_deref().unwrap_or_default();
+        if let Some(variant) = experiment.varied.get(&agent.label) {
+            let (label, text) = split_label(&variant.template);
+            let values = variant.values.iter().map(|(name, value)| (name.as_str(), value.clone()));
+            let name = label.unwrap_or(text);
+            return Self { family: (name, text), name, parameters: values.collect() };
+        }
+        if agent.name == "py" {
+            let (name, given) = command.split_once(':').unwrap_or((command, ""));
+            let pairs = given.split(',').filter_map(|pair| pair.split_once('='));
+            let parameters = pairs.map(|(key, value)| (key.trim(), value.trim().to_owned()));
+            return Self { family: (&agent.name, name), name, parameters: parameters.collect() };
+        }
+        let parameters = agent.parameters.pairs().collect();
+        Self { family: (&agent.name, command), name: &agent.name, parameters }
+    }
+
+    /// Each candidate.
+    pub(crate) fn all(experiment: &'a Experiment) -> Vec<Self> {
+        experiment.agents.iter().map(|agent| Self::new(agent, experiment)).collect()
+    }
+
+    pub(crate) fn number(&self, parameter: &str) -> Option<f64> {
+        self.parameters.get(parameter)?.parse().ok().filter(|number: &f64| number.abs() < 1e18)
+    }
+
+    /// The parameters that set it apart, or `None` if `other` is of another family.
+    pub(crate) fn differences(&self, other: &Self) -> Option<Vec<(&'a str, &str)>> {
+        let own = self.parameters.iter();
+        let differing = own.filter(|&(name, value)| other.parameters.get(name) != Some(value));
+        (self.family == other.family)
+            .then(|| differing.map(|(&name, value)| (name, value.as_str())).collect())
+    }
 }
 
 /// The candidates that have a number for `parameter`, each on one curve. A curve may be one point.
 pub(crate) fn curves<'a>(experiment: &Experiment, parameter: &'a str) -> Vec<Curve<'a>> {
     let mut curves: Vec<Curve> = Vec::new();
-    for (index, agent) in experiment.agents.iter().enumerate() {
-        let Some(value) = agent.parameters.number(parameter) else { continue };
+    let members = Member::all(experiment);
+    for (index, agent) in members.iter().enumerate() {
+        let Some(value) = agent.number(parameter) else { continue };
         let is_its = |curve: &&mut Curve| {
-            let changed = differences(agent, experiment.agent(curve.points[0].1));
+            let changed = agent.differences(&members[curve.points[0].1]);
             changed.is_some_and(|changed| changed.iter().all(|(name, _)| *name == parameter))
                 && curve.points.iter().all(|&(other, _)| other != value)
         };
@@ -65,10 +107,11 @@ pub(crate) fn is_budget_study(experiment: &Experiment) -> bool {
 /// Whether it asks what each part of the first candidate is worth: each other one changes a
 /// parameter of its own.
 pub(crate) fn is_ablation(experiment: &Experiment) -> bool {
-    let [first, others @ ..] = &experiment.agents[..] else { return false };
+    let members = Member::all(experiment);
+    let [first, others @ ..] = &members[..] else { return false };
     let mut changed = std::collections::BTreeSet::new();
-    let changes_one = |other| match differences(other, first).as_deref() {
-        Some([(name, _)]) => changed.insert(*name),
+    let changes_one = |other: &Member| match other.differences(first).as_deref() {
+        Some(&[(name, _)]) => changed.insert(name.to_owned()),
         _ => false,
     };
     !experiment.self_play && others.len() > 1 && others.iter().all(changes_one)

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{
     Metric, Results,
-    rows::{Meeting, Score, stored_estimate},
+    rows::{Meeting, Score, SummaryRow, stored_estimate},
 };
 use crate::stats::{ALPHA, Estimate, holm};
 
@@ -76,6 +76,16 @@ impl Results {
         };
         let p_values: Vec<Option<f64>> = tables.map(|rows| p_value(&rows[0].score)).collect();
         TableTests(if p_values.len() > 1 { holm(&p_values) } else { Vec::new() })
+    }
+
+    /// Each table's test against par, if there are several.
+    pub(crate) fn table_evidence(&self, rows: &[&SummaryRow]) -> Vec<Evidence> {
+        let TableTests(tests) = self.table_tests();
+        let test = |row: &&SummaryRow| {
+            let p_holm = *tests.get(row.meeting.table)?;
+            self.evidence(row.meeting, Basis::Seating { p_holm }, &row.score)
+        };
+        rows.iter().filter_map(test).collect()
     }
 
     /// A score against par.

@@ -18,7 +18,7 @@ mod tests;
 mod verdict;
 
 pub(crate) use caveats::Caveat;
-pub(crate) use design::{budget_curves, curves, differences, is_ablation, is_budget_study};
+pub(crate) use design::{Member, budget_curves, curves, is_ablation, is_budget_study};
 pub(crate) use evidence::{Basis, Duel, Evidence};
 pub(crate) use rows::{
     ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow, TimingRow,

@@ -350,3 +350,19 @@ fn a_stop_keeps_the_hands_that_ended_out_of_turn() {
     lab.run(&format!("{command} whole")).ok();
     lab.assert_same("whole", "broken");
 }
+
+#[test]
+fn a_varied_bot_gets_a_plot_along_each_number() {
+    let lab = Lab::new();
+    lab.write("bot.sh", FIRST_MOVE);
+    lab.run(
+        "tournament pishti 'mine=exec:sh bot.sh : {rate} {style}' --vary rate=1e-5,0.001,0.1 \
+         --vary style=bold,shy --against random --hands 2 --out run",
+    )
+    .ok();
+    let plot = lab.read("run/plots/sweep-rate.svg");
+    assert!(plot.matches("<polyline").count() == 2 && plot.contains(">mine style=shy<"), "{plot}");
+    assert!(plot.contains(">1e-5<") && plot.contains(">rate (log scale)<"), "{plot}");
+    lab.run("report run").ok();
+    assert_eq!(lab.read("run/plots/sweep-rate.svg"), plot);
+}

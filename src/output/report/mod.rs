@@ -6,11 +6,13 @@ mod plot;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::figures::{Figure, figures};
-use super::{Listing, latex, numbers::stored, words::Statement};
+use super::{Listing, latex, numbers::stored, pieces::breakable, words::Statement};
 use crate::{experiment::Experiment, results::Results};
 
 pub(crate) const REPORT: &str = "report.html";
 const LATEX: &str = "table.tex";
+const TO_PDF: &str =
+    r#"for f in plots/*.svg; do rsvg-convert -f pdf -o "${f%.svg}.pdf" "$f"; done"#;
 /// A longer table starts folded.
 const OPEN_ROWS: usize = 30;
 /// On a phone, a row with more cells takes two lines.
@@ -29,7 +31,7 @@ pub(crate) fn report_file_names(experiment: &Experiment) -> Vec<String> {
 /// Each file's name and text.
 pub(crate) fn report_files(results: &Results) -> Vec<(String, String)> {
     let figures = figures(results);
-    let latex = latex::table(results);
+    let latex = latex::tables(results);
     let page = page(results, &figures, &latex).into_string();
     let plots = figures
         .into_iter()
@@ -59,7 +61,7 @@ fn page(results: &Results, figures: &[Figure], latex: &str) -> Markup {
             body {
                 @if !experiment.description.is_empty() { p.question { (experiment.description) } }
                 @if let Some(answer) = statements.next() {
-                    h1 { (answer.claim) "." } (grounds(&answer))
+                    h1 { (breakable(&answer.claim)) "." } (grounds(&answer))
                 }
                 @for caveat in results.caveats() { p.caveat { (results.caveat(&caveat)) } }
                 p.note {
@@ -67,12 +69,14 @@ fn page(results: &Results, figures: &[Figure], latex: &str) -> Markup {
                      rotations as one sample."
                 }
                 @if let Some(first) = figures.next() { (section(first)) }
-                @for statement in statements { h2 { (statement.claim) "." } (grounds(&statement)) }
+                @for statement in statements { h2 { (breakable(&statement.claim)) "." } (grounds(&statement)) }
                 @for figure in figures { (section(figure)) }
                 h2 { "The numbers" }
                 @for listing in results.listings() { (table(&listing)) }
                 (table(&agent_listing(results)))
                 details { summary { "The main result in LaTeX, as in " (LATEX) } pre { (latex) } }
+                p.note { "For LaTeX, this turns the plots into PDF:" }
+                pre { (TO_PDF) }
                 h2 { "Reproduce it" }
                 (commands(results))
             }
@@ -103,7 +107,7 @@ fn commands(results: &Results) -> Markup {
 }
 
 fn grounds(statement: &Statement) -> Markup {
-    html! { ul { @for ground in &statement.grounds { li { (ground) } } } }
+    html! { ul { @for ground in &statement.grounds { li { (breakable(ground)) } } } }
 }
 
 fn section(Figure { drawing, .. }: &Figure) -> Markup {

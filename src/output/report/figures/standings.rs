@@ -87,13 +87,14 @@ pub(super) fn differences(results: &Results) -> Option<Drawing> {
         };
         Group::new(results.against(opponent), ranked.iter().filter_map(bar))
     };
-    let groups: Vec<Group> =
-        opponents(results).into_iter().filter(|_| leads.len() <= MOST_ROWS).map(group).collect();
+    let baseline = Group::new(format!("Baseline: {}", results.brief(reference)), [].into_iter());
+    let groups = opponents(results).into_iter().filter(|_| leads.len() <= MOST_ROWS).map(group);
+    let groups: Vec<Group> = [baseline].into_iter().chain(groups).collect();
     let caption = format!(
         "Each candidate's result less that of {}, on the same deals. Left of the line is worse.",
         results.shown(reference)
     );
-    let axis = format!("difference in {}", results.metric().axis_name());
+    let axis = format!("{}, less the baseline's", results.metric().axis_name());
     Drawing::new("Paired differences", &caption, |title| {
         intervals::plot(title, &axis, 0.0, &groups)
     })

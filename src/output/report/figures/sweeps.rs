@@ -9,7 +9,7 @@ use crate::{
         numbers::{stored, stored_estimate},
         report::plot::lines::{self, Axes, Mark},
     },
-    results::{Results, budget_curves, curves, differences},
+    results::{Member, Results, budget_curves, curves},
     stats::Estimate,
 };
 
@@ -20,16 +20,18 @@ const QUICKEST: f64 = 0.001;
 
 /// The numeric parameters in which two candidates of one name differ.
 pub(super) fn parameters(experiment: &Experiment) -> BTreeSet<&str> {
-    let changes = |agent| {
-        let first = experiment.agents.iter().find_map(|first| differences(agent, first));
-        let names = first.into_iter().flatten().map(|(name, _)| name);
-        names.filter(|name| agent.parameters.number(name).is_some())
-    };
+    let members = Member::all(experiment);
+    let mut names = BTreeSet::new();
+    for agent in &members {
+        let changes = members.iter().find_map(|first| agent.differences(first));
+        let changed = changes.into_iter().flatten().map(|(name, _)| name);
+        names.extend(changed.filter(|name| agent.number(name).is_some()));
+    }
     // The name becomes a file's, and a stored experiment may have been edited.
-    let is_word = |name: &&str| {
-        name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_')
-    };
-    experiment.agents.iter().flat_map(changes).filter(is_word).collect()
+    names.retain(|name| {
+        name.len() <= 50 && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    });
+    names
 }
 
 /// The result against the one opponent if there is just one, and otherwise the rating.

@@ -62,6 +62,7 @@ impl Axis {
         let label = |value: f64| match value {
             1e6.. => format!("{}M", px(value / 1e6)),
             1e4.. => format!("{}k", px(value / 1e3)),
+            1e-300..1e-4 => format!("{:e}", value as f32),
             _ => ((value * 1e6).round() / 1e6).to_string(),
         };
         values.into_iter().map(|value| (self.place(value), label(value))).collect()
@@ -75,6 +76,8 @@ impl Axis {
         let gap = ticks.windows(2).map(|pair| pair[1].0 - pair[0].0).fold(room, f64::min);
         let every = (room / gap.max(1.0)).ceil() as usize;
         let zero = ticks.iter().position(|(_, label)| label == "0").unwrap_or(0);
+        let scale = if self.logarithmic { " (log scale)" } else { "" };
+        let name = fitted(name, self.pixels[1] - width_of(scale)) + scale;
         html! {
             @for (number, (x, label)) in ticks.iter().enumerate() {
                 (segment([*x, top], [*x, bottom], GRID, 1.0))
@@ -82,7 +85,7 @@ impl Axis {
                     (text([*x, bottom + 10.0], "middle", label))
                 }
             }
-            (text([self.pixels[1], bottom + 28.0], "end", &fitted(name, self.pixels[1])))
+            (text([self.pixels[1], bottom + 28.0], "end", &name))
         }
     }
 }

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use maud::{Markup, html};
 
-use super::svg::{LINE, WIDTH, canvas, fitted, heading, px, text, widest};
+use super::{
+    names::Names,
+    svg::{HEADING_ROOM, LINE, WIDTH, canvas, heading, px, text, widest},
+};
 
 const LABEL_ROOM: f64 = 160.0;
 const TILE_HEIGHT: f64 = 24.0;
@@ -40,20 +43,23 @@ fn shade(excess: f64, largest: f64) -> String {
 pub(crate) fn plot(title: &str, grids: &[Grid]) -> Option<Markup> {
     let excesses = grids.iter().flat_map(|grid| &grid.tiles).map(|tile| tile.excess.abs());
     let largest = excesses.reduce(f64::max)?.max(f64::MIN_POSITIVE);
+    let headings = Names::new(grids.iter().map(|grid| &grid.heading), HEADING_ROOM);
     let mut top = 4.0;
     let content = html! {
         @for grid in grids {
             @if !grid.heading.is_empty() {
-                (heading(advance(&mut top, LINE + 4.0) + LINE / 2.0, &grid.heading))
+                (heading(advance(&mut top, LINE + 4.0) + LINE / 2.0, headings.of(&grid.heading)))
             }
-            @let left = 10.0 + widest(&grid.rows, LABEL_ROOM);
+            @let rows = Names::new(&grid.rows, LABEL_ROOM);
+            @let columns = Names::new(&grid.columns, LABEL_ROOM);
+            @let left = 10.0 + rows.widest();
             @let text_width = widest(grid.tiles.iter().map(|tile| &tile.text), WIDEST_TILE);
             @let narrowest = (2.0 + text_width).max(LINE + 4.0);
             @let count = grid.columns.len();
             @let bands = count.div_ceil(((WIDTH - left) / narrowest) as usize);
             @let per_band = count.div_ceil(bands.max(1)).max(1);
             @let tile_width = ((WIDTH - left) / per_band as f64).min(WIDEST_TILE);
-            @let layout = Layout { left, tile_width, largest };
+            @let layout = Layout { left, tile_width, largest, rows, columns };
             @for first in (0..count).step_by(per_band) {
                 (layout.band(grid, first..count.min(first + per_band), &mut top))
             }
@@ -72,12 +78,14 @@ struct Layout {
     left: f64,
     tile_width: f64,
     largest: f64,
+    rows: Names,
+    columns: Names,
 }
 
 impl Layout {
     fn band(&self, grid: &Grid, columns: Range<usize>, top: &mut f64) -> Markup {
         let labels = &grid.columns[columns.clone()];
-        let longest = widest(labels, LABEL_ROOM);
+        let longest = self.columns.widest();
         let is_level = longest < self.tile_width - 2.0;
         advance(top, 4.0 + if is_level { LINE } else { longest });
         let first_row = advance(top, TILE_HEIGHT * grid.rows.len() as f64 + 12.0);
@@ -86,15 +94,15 @@ impl Layout {
         let y = |row: usize| first_row + TILE_HEIGHT * (row as f64 + 0.5);
         html! {
             @for (row, label) in grid.rows.iter().enumerate() {
-                (text([self.left - 6.0, y(row)], "end", &fitted(label, LABEL_ROOM)))
+                (text([self.left - 6.0, y(row)], "end", self.rows.of(label)))
             }
             @for (column, label) in columns.clone().zip(labels) {
                 @if is_level {
-                    (text([x(column), first_row - 10.0], "middle", label))
+                    (text([x(column), first_row - 10.0], "middle", self.columns.of(label)))
                 } @else {
                     @let place = format!("{} {}", px(x(column)), px(first_row - 4.0));
                     g transform={ "translate(" (place) ") rotate(-90)" } {
-                        (text([0.0, 0.0], "start", &fitted(label, LABEL_ROOM)))
+                        (text([0.0, 0.0], "start", self.columns.of(label)))
                     }
                 }
             }

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::{
     axis::{AXIS_HEIGHT, Axis},
-    svg::{GRID, INK, WIDTH, canvas, colour, fitted, px, segment, text, widest},
+    names::Names,
+    svg::{GRID, INK, WIDTH, canvas, colour, px, segment, text},
 };
 
 const ROW: f64 = 38.0;
@@ -61,7 +62,8 @@ pub(crate) fn plot(title: &str, axis_name: &str, histograms: &[Histogram]) -> Op
     let bins: Vec<Vec<f64>> = histograms.iter().map(shares).collect();
     let tallest = bins.iter().flatten().copied().fold(f64::MIN_POSITIVE, f64::max);
 
-    let left = 12.0 + widest(histograms.iter().map(|histogram| &histogram.label), LABEL_ROOM);
+    let names = Names::new(histograms.iter().map(|histogram| &histogram.label), LABEL_ROOM);
+    let left = 12.0 + names.widest();
     let values = [(first - 0.5) * width, (last + 0.5) * width, 0.0];
     let axis = Axis::covering(values, [left, WIDTH - 14.0], false);
     let bottom = TOP + ROW * histograms.len() as f64;
@@ -69,7 +71,7 @@ pub(crate) fn plot(title: &str, axis_name: &str, histograms: &[Histogram]) -> Op
         (axis.across([TOP, bottom], axis_name))
         @for (row, (histogram, bins)) in histograms.iter().zip(&bins).enumerate() {
             @let base = TOP + ROW * (row + 1) as f64 - 8.0;
-            (text([left - 6.0, base - 8.0], "end", &fitted(&histogram.label, LABEL_ROOM)))
+            (text([left - 6.0, base - 8.0], "end", names.of(&histogram.label)))
             (segment([left, base], [WIDTH - 14.0, base], GRID, 1.0))
             @for (bin, share) in bins.iter().enumerate().filter(|&(_, &share)| share > 0.0) {
                 @let middle = first + bin as f64;

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::{
     axis::{AXIS_HEIGHT, Axis},
-    svg::{INK, WIDTH, canvas, colour, fitted, heading, px, segment, text, widest},
+    names::Names,
+    svg::{HEADING_ROOM, INK, WIDTH, canvas, colour, heading, px, segment, text},
 };
 use crate::stats::Estimate;
 
@@ -28,7 +29,9 @@ impl Group {
 pub(crate) fn plot(title: &str, axis_name: &str, par: f64, groups: &[Group]) -> Option<Markup> {
     let bars = || groups.iter().flat_map(|group| &group.bars);
     bars().next()?;
-    let left = 16.0 + widest(bars().map(|(label, _)| label), LABEL_ROOM);
+    let names = Names::new(bars().map(|(label, _)| label), LABEL_ROOM);
+    let headings = Names::new(groups.iter().map(|group| &group.heading), HEADING_ROOM);
+    let left = 16.0 + names.widest();
     let values = || bars().flat_map(|(_, estimate)| estimate.ends()).chain([par]);
     let logarithmic = values().all(|value| value > 0.0) && values().any(|value| value > 20.0 * par);
     let axis = Axis::covering(values(), [left, WIDTH - 14.0], logarithmic);
@@ -43,13 +46,13 @@ pub(crate) fn plot(title: &str, axis_name: &str, par: f64, groups: &[Group]) -> 
             @if !group.heading.is_empty() {
                 @let y = next_row();
                 rect y=(px(y - ROW / 2.0)) width=(WIDTH) height=(ROW) fill="#fff" {}
-                (heading(y, &group.heading))
+                (heading(y, headings.of(&group.heading)))
             }
+            @let ink = colour(groups[..number].iter().filter(|it| !it.bars.is_empty()).count());
             @for (label, estimate) in &group.bars {
                 @let y = next_row();
-                @let ink = colour(number);
                 @let [low, high] = estimate.ends().map(|end| axis.place(end));
-                (text([left - 6.0, y], "end", &fitted(label, LABEL_ROOM)))
+                (text([left - 6.0, y], "end", names.of(label)))
                 (segment([low, y], [high, y], ink, 2.0))
                 @for x in [low, high] { (segment([x, y - 5.0], [x, y + 5.0], ink, 1.0)) }
                 circle cx=(px(axis.place(estimate.value))) cy=(px(y)) r="3" fill=(ink) {

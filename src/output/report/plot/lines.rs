@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::{
     axis::{AXIS_HEIGHT, Axis},
     labels::{Area, Canvas, Point},
+    names::Names,
     svg::{GRID, INK, LINE, WIDTH, canvas, colour, dashes, fitted, px, segment, text, widest},
 };
 use crate::stats::Estimate;
@@ -40,6 +41,7 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
     // Long labels have the fewest places to go, so they choose first. With a row for each, all find
     // one.
     named.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.label.len()));
+    let names = Names::new(named.iter().map(|(_, mark)| &mark.label), LABEL_ROOM);
     let bottom = TOP + LEAST_HEIGHT.max((LINE + 5.0) * named.len() as f64);
     let up = Axis::covering(marks().flat_map(|(_, mark)| mark.y.ends()), [bottom, TOP], false);
     let ticks = up.ticks();
@@ -78,9 +80,9 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
             circle cx=(x) cy=(y) r="3" fill=(colour(number)) {}
         }
         @for (number, mark) in named {
-            @let words = fitted(&mark.label, LABEL_ROOM);
+            @let words = names.of(&mark.label);
             @let point = dot(mark);
-            @let area = drawn.place(&words, point);
+            @let area = drawn.place(words, point);
             @if area.distance(point) > NEAR {
                 (segment(point, area.nearest(point), colour(number), 0.5))
             }
@@ -92,7 +94,7 @@ pub(crate) fn plot(title: &str, axes: &Axes, curves: &[Vec<Mark>]) -> Option<Mar
                 _ => (middle, "middle"),
             };
             g fill=(colour(number)) stroke="#fff" stroke-width="3" stroke-linejoin="round"
-                paint-order="stroke" { (text([x, y], anchor, &words)) }
+                paint-order="stroke" { (text([x, y], anchor, words)) }
         }
     };
     Some(canvas(title, bottom + AXIS_HEIGHT, &content))

@@ -7,4 +7,5 @@ pub(super) mod histograms;
 pub(super) mod intervals;
 mod labels;
 pub(super) mod lines;
+mod names;
 mod svg;

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 pub(super) const WIDTH: f64 = 440.0;
 pub(super) const INK: &str = "#1a1a1a";
 pub(super) const GRID: &str = "#e2e2e2";
+pub(super) const HEADING_ROOM: f64 = 0.85 * WIDTH;
 /// The height of a line of text.
 pub(super) const LINE: f64 = 15.0;
 /// Hues that stay apart for the colour-blind, dark enough to write in.
@@ -49,9 +50,9 @@ pub(super) fn text([x, y]: [f64; 2], anchor: &str, words: &str) -> Markup {
     html! { text x=(px(x)) y=(px(y + 4.0)) text-anchor=(anchor) { (words) } }
 }
 
-/// A heading within a plot, whose middle is at height `y`.
+/// A heading within a plot, whose middle is at height `y`. It has [`HEADING_ROOM`].
 pub(super) fn heading(y: f64, words: &str) -> Markup {
-    html! { g font-weight="bold" { (text([4.0, y], "start", &fitted(words, 0.85 * WIDTH))) } }
+    html! { g font-weight="bold" { (text([4.0, y], "start", words)) } }
 }
 
 /// At least the width of the text in DejaVu Sans, which is the widest of the usual fonts.
@@ -68,23 +69,19 @@ pub(super) fn width_of(words: &str) -> f64 {
     words.chars().map(width).sum()
 }
 
-/// Cuts a label to `room` pixels: first its parameters' names, then its middle, since a sweep's
-/// labels differ in their values and a cheat's mark comes last.
+/// Cuts the middle out of a text that is wider than `room` pixels.
 pub(super) fn fitted(label: &str, room: f64) -> String {
-    let abbreviate = |piece: &str| match piece.split_once('=') {
-        Some((name, value)) if width_of(label) > room => {
-            format!("{}={value}", String::from_iter(name.chars().take(4)))
-        }
-        _ => piece.to_owned(),
-    };
-    let label: String = label.split_inclusive([':', ',', ' ']).map(abbreviate).collect();
     let letters: Vec<char> = label.chars().collect();
     let keeping = |kept: usize| -> String {
         let end = &letters[letters.len() - (kept - kept / 3)..];
         letters[..kept / 3].iter().chain(&['…']).chain(end).collect()
     };
     let shorter = (0..letters.len().min(WIDTH as usize)).rev().map(keeping);
-    [label].into_iter().chain(shorter).find(|label| width_of(label) <= room).unwrap_or_default()
+    [label.to_owned()]
+        .into_iter()
+        .chain(shorter)
+        .find(|label| width_of(label) <= room)
+        .unwrap_or_default()
 }
 
 /// The width of the widest label, once each is cut to `room`.
