@@ -48,7 +48,7 @@ pub(super) fn tables(results: &Results) -> String {
     let mut text = "% Written by cardlab. Use it with \\input.\n".to_owned();
     text += &table(&main, caption.trim_start(), &label);
     let tests = results.test_listing();
-    if !tests.rows.is_empty() && tests.title != main.title {
+    if !tests.rows.is_empty() && !main.header.ends_with(&tests.header) {
         let caption = format!(
             "{}, by {}; {}. Intervals are 95%, and p-values are corrected by Holm's method.",
             tests.title,

@@ -42,7 +42,12 @@ impl Results {
     /// The tests behind the verdict, with their p-values. It may have no rows.
     pub(super) fn test_listing(&self) -> Listing {
         if self.compares_candidates() || self.experiment.self_play {
-            return self.lead_listing();
+            // Every row has the same first agent, and a page has no room for it.
+            let mut leads = self.lead_listing();
+            leads.rows.iter_mut().for_each(|row| drop(row.remove(0)));
+            leads.header.remove(0);
+            let title = format!("The paired lead of {}", self.shown(self.reference()));
+            return Listing { title, text_columns: 2, ..leads };
         }
         let tests = self.table_evidence(&self.distinct_meetings());
         let rows = tests.into_iter().filter_map(|test| {

@@ -31,7 +31,9 @@ pub(super) fn breakable(text: &str) -> Markup {
     html! {
         @for word in text.split_inclusive(' ') {
             @if word.chars().count() <= LONG_WORD { (word) } @else {
-                @for piece in pieces(word) { span.piece { (piece.trim_end()) } }
+                @for piece in pieces(word).iter().flat_map(|piece| piece.split_inclusive('=')) {
+                    span.piece { (piece.trim_end()) }
+                }
                 @if word.ends_with(' ') { " " }
             }
         }
