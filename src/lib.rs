@@ -84,7 +84,7 @@ pub use halt::Halt;
 pub use learn::{ActionFeatures, Learn, Recipe};
 pub use protocol::{LogLine, LogReader, PositionBuf};
 pub use registry::game_name;
-pub use results::Results;
+pub use results::{Comparison, Results};
 pub use rng::Rng;
 pub use run::{Ending, Notice, Run};
 pub use settings::{Setting, Settings};

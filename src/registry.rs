@@ -4,7 +4,7 @@ use crate::{
     agent::{Definition, Parts, Pinning, Registry},
     agents,
     aivat::MakeAivat,
-    arena::Work,
+    arena::{Scoring, Work},
     cli::{self, HelpExamples},
     conformance::check_shape,
     error::{Result, refuse},
@@ -100,6 +100,7 @@ impl<G: Game> Registration<G> {
         parts.add(Pinning::of::<G>());
         parts.add(GivesChances::of::<G>());
         parts.add(Work::of::<G>());
+        parts.add(Scoring::of::<G>());
         parts.add(Reviewing::of::<G>());
         cli::equip::<G>(&mut parts);
         own_agents.extend(agents::definitions());

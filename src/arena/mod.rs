@@ -3,6 +3,7 @@
 mod aivat;
 mod batch;
 mod game;
+mod logged;
 mod plan;
 mod pool;
 mod progress;
@@ -16,6 +17,7 @@ mod worker;
 
 pub(crate) use aivat::PARTS;
 pub(crate) use batch::Text;
+pub(crate) use logged::{LogTally, LoggedGames, Scoring};
 pub(crate) use plan::Plan;
 pub(crate) use pool::{Work, play};
 pub(crate) use progress::Progress;

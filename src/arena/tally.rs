@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::aivat::AivatTally;
 use crate::{
-    experiment::{BLOCKS, Schedule, Seating},
+    experiment::{BLOCKS, Lineup, Schedule, Seating},
     game::{MAX_SEATS, Points},
     stats::Ratio,
 };
@@ -170,6 +170,18 @@ impl Entrant {
     }
 }
 
+/// The games that some entrants played with each other on one deal.
+pub(super) struct Sample<'a, S, P> {
+    pub(super) block: usize,
+    pub(super) seats: usize,
+    pub(super) outcomes: &'a [Outcome],
+    /// Which of the entrants is in each seat of a game.
+    pub(super) seating: S,
+    pub(super) entrants: usize,
+    /// Where one of them stands among the entrants of all tables.
+    pub(super) place: P,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// Of all tables, in order.
@@ -218,7 +230,25 @@ impl Tally {
             aivat.record(table, deal, margins);
         }
         let seats = outcomes.len();
-        let row = &mut self.blocks[deal as usize % BLOCKS];
+        let sample = Sample {
+            block: deal as usize % BLOCKS,
+            seats,
+            outcomes,
+            seating: |rotation| table.seating(deal, rotation, seats),
+            entrants: table.entrants.len(),
+            place: |at| table.first_entrant + at,
+        };
+        self.add(schedule, &sample);
+    }
+
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        schedule: &Schedule,
+        sample: &Sample<'_, impl Fn(usize) -> Lineup, impl Fn(usize) -> usize>,
+    ) {
+        let Sample { seats, outcomes, .. } = *sample;
+        let row = &mut self.blocks[sample.block];
         if row.is_empty() {
             row.resize(self.entrants.len(), Totals::default());
         }
@@ -228,8 +258,8 @@ impl Tally {
         } else {
             &mut [Totals::default(); MAX_SEATS * MAX_SEATS]
         };
-        for (rotation, outcome) in outcomes.iter().enumerate() {
-            let seating = table.seating(deal, rotation, seats);
+        for (number, outcome) in outcomes.iter().enumerate() {
+            let seating = (sample.seating)(number);
             let half_wins = outcome.half_wins(seats);
             let total: i32 = outcome.points[..seats].iter().sum();
             for seat in 0..seats {
@@ -239,7 +269,7 @@ impl Tally {
                 let game = Totals { played: 1, half_wins: half_wins[seat].into(), points, lead };
                 by_seat[at * seats + seat].merge(&game);
 
-                let entrant = &mut self.entrants[table.first_entrant + at];
+                let entrant = &mut self.entrants[(sample.place)(at)];
                 entrant.count_lead(lead);
                 let cell = &mut entrant.seats[seat];
                 cell.wins += u64::from(half_wins[seat] / 2);
@@ -252,17 +282,19 @@ impl Tally {
                 }
             }
         }
-        for (at, by_seat) in by_seat.chunks_exact(seats).take(table.entrants.len()).enumerate() {
-            let entrant = &mut self.entrants[table.first_entrant + at];
+        for (at, by_seat) in by_seat.chunks_exact(seats).take(sample.entrants).enumerate() {
+            let entrant = &mut self.entrants[(sample.place)(at)];
             let mut whole = Totals::default();
-            for (cell, sample) in entrant.seats.iter_mut().zip(by_seat) {
-                cell.means.add(sample);
-                whole.merge(sample);
+            for (cell, totals) in entrant.seats.iter_mut().zip(by_seat) {
+                if totals.played > 0 {
+                    cell.means.add(totals);
+                }
+                whole.merge(totals);
             }
             entrant.means.add(&whole);
-            row[table.first_entrant + at].merge(&whole);
+            row[(sample.place)(at)].merge(&whole);
             if !entrant.details.is_empty() {
-                record_details(&mut entrant.details, schedule, table, deal, at, outcomes);
+                record_details(&mut entrant.details, schedule, &sample.seating, at, outcomes);
             }
         }
     }
@@ -306,16 +338,14 @@ impl Tally {
 fn record_details(
     details: &mut [Ratio],
     schedule: &Schedule,
-    table: &Seating,
-    deal: u64,
+    seating: &dyn Fn(usize) -> Lineup,
     at: usize,
     outcomes: &[Outcome],
 ) {
     let mut sums = vec![0; schedule.counters];
     let mut played = 0;
-    for (rotation, outcome) in outcomes.iter().enumerate() {
-        let seating = table.seating(deal, rotation, schedule.seats);
-        let by_seat = outcome.counters.chunks(schedule.counters).zip(seating);
+    for (number, outcome) in outcomes.iter().enumerate() {
+        let by_seat = outcome.counters.chunks(schedule.counters).zip(seating(number));
         for (counters, _) in by_seat.filter(|&(_, seated)| usize::from(seated) == at) {
             sums.iter_mut().zip(counters).for_each(|(sum, &count)| *sum += u64::from(count));
             played += 1;

@@ -5,6 +5,7 @@ mod adviser;
 mod agents;
 mod bot;
 mod calibrate;
+mod compare;
 mod console;
 mod exploit;
 mod flags;
@@ -14,6 +15,7 @@ mod meter;
 mod play;
 mod prompt;
 mod replay;
+mod report;
 mod reproduce;
 mod review;
 mod run;
@@ -21,21 +23,17 @@ mod solve;
 mod tournament;
 mod train;
 
-use std::{ffi::OsString, path::PathBuf, process::ExitCode};
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use self::console::{note, say};
 pub(crate) use self::help::HelpExamples;
-use self::{
-    console::{note, say},
-    flags::EffortFlags,
-};
 use crate::{
     agent::{Parts, Registry},
     error::Result,
     game::Game,
     halt::pass_on_ctrl_c,
-    run::rewrite_report,
 };
 
 const NOTE: &str = "\
@@ -49,11 +47,8 @@ enum Command {
     Run(run::Args),
     Reproduce(reproduce::Args),
     Merge(merge::Args),
-    /// Write report.html and the plots again from a finished run's files
-    Report {
-        /// The run's folder
-        dir: PathBuf,
-    },
+    Compare(compare::Args),
+    Report(report::Args),
     Replay(replay::Args),
     Review(review::Args),
     Play(play::Args),
@@ -145,11 +140,8 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
         Command::Run(args) => args.execute(registry, words),
         Command::Reproduce(args) => args.execute(registry),
         Command::Merge(args) => args.execute(registry),
-        Command::Report { dir } => {
-            let report = EffortFlags::default()
-                .with_context(registry, |context| rewrite_report(&dir, context))?;
-            say(format_args!("Wrote {}", report.display()))
-        }
+        Command::Compare(args) => args.execute(registry),
+        Command::Report(args) => args.execute(registry),
         Command::Replay(args) => args.execute(registry),
         Command::Review(args) => args.execute(registry),
         Command::Play(args) => args.execute(registry),

@@ -18,7 +18,7 @@ pub(crate) use file::read_experiment;
 pub(crate) use growth::FirstSettings;
 pub(crate) use lineup::{add_agents, check_exec_allowed};
 pub(crate) use proposal::{Proposal, Typed};
-pub(crate) use schedule::{BLOCKS, Deals, Schedule, Seating};
+pub(crate) use schedule::{BLOCKS, Deals, Lineup, Schedule, Seating};
 use serde::{Deserialize, Serialize};
 
 use self::vary::Variant;
@@ -32,8 +32,8 @@ use crate::{
     text::{grouped, quoted},
 };
 
-const AGENT_LIMIT: usize = 256;
-const TABLE_LIMIT: usize = 1024;
+pub(crate) const AGENT_LIMIT: usize = 256;
+pub(crate) const TABLE_LIMIT: usize = 1024;
 const SIZE_LIMIT: u64 = 1_000_000_000_000;
 const SPRT_LIMIT: f64 = 200.0;
 pub(crate) const TIMEOUT_RANGE: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;
@@ -94,7 +94,7 @@ pub(crate) enum OnFault {
 }
 
 impl Size {
-    fn new(unit: Unit, count: u64) -> Self {
+    pub(crate) fn new(unit: Unit, count: u64) -> Self {
         match unit {
             Unit::Game => Self::Games(count),
             Unit::Hand => Self::Hands(count),

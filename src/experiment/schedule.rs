@@ -9,7 +9,7 @@ use crate::game::{MAX_SEATS, Measure};
 pub(crate) const BLOCKS: usize = 256;
 
 /// For each seat in rotation 0, an index into [`Seating::entrants`].
-type Lineup = [u8; MAX_SEATS];
+pub(crate) type Lineup = [u8; MAX_SEATS];
 
 #[derive(Debug, Clone)]
 pub(crate) struct Seating {
@@ -58,6 +58,19 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub(crate) fn new(experiment: &Experiment) -> Self {
+        Self::of_groups(experiment, groups(experiment), mixed_lineups)
+    }
+
+    /// The tables of a log, which say who met, and nothing of who sat where.
+    pub(crate) fn of_log(experiment: &Experiment, groups: Vec<Vec<usize>>) -> Self {
+        Self::of_groups(experiment, groups, |_, _| vec![Lineup::default()])
+    }
+
+    fn of_groups(
+        experiment: &Experiment,
+        groups: Vec<Vec<usize>>,
+        mixed_lineups: fn(usize, usize) -> Vec<Lineup>,
+    ) -> Self {
         let seats = experiment.game.sides();
         let measures = experiment.game.measures(experiment.size.unit());
         let candidates = experiment.agents.len();
@@ -74,7 +87,7 @@ impl Schedule {
         };
         Self {
             seats,
-            tables: groups(experiment).into_iter().map(table).collect(),
+            tables: groups.into_iter().map(table).collect(),
             deals: experiment.size.count() / seats as u64,
             fresh_deals: experiment.has_fresh_deals(),
             aivat: experiment.aivat,

@@ -1,6 +1,7 @@
 //! A run's results as CSV files, in words, on the terminal and in a report. Each is written from
 //! the typed rows, and none is read by another.
 
+mod comparison;
 mod latex;
 mod listings;
 mod numbers;
@@ -16,7 +17,7 @@ mod words;
 use std::collections::BTreeSet;
 
 pub(crate) use report::{REPORT, report_file_names, report_files};
-pub(crate) use sheets::{TIMING, label_warning, sheet_names};
+pub(crate) use sheets::{COMPARISONS, TIMING, label_warning, sheet_names};
 pub(crate) use table::{Listing, columns};
 
 use crate::{

@@ -18,7 +18,7 @@ const CANNOT_TELL: &str = "This run cannot tell who is stronger";
 const MOST_NAMES: usize = 5;
 const MOST_LETTERS: usize = 120;
 
-fn some_of(mut names: Vec<String>) -> String {
+pub(super) fn some_of(mut names: Vec<String>) -> String {
     let fits = |&count: &usize| {
         names[..count].iter().map(|name| name.chars().count()).sum::<usize>() <= MOST_LETTERS
     };
@@ -96,6 +96,10 @@ impl Results {
             experiment.partner.iter().map(|own| format!("with the partner {}", own.shown()));
         let changed: String =
             experiment.changed_rules().chain(partner).map(|rule| format!(", {rule}")).collect();
+        if self.is_logged {
+            let games = counted(experiment.size.count(), experiment.size.unit().name());
+            return format!("{}{changed}: {games} of a log", experiment.game.name());
+        }
         format!(
             "{}{changed}: {} a table on {}, seed {}",
             experiment.game.name(),
@@ -109,7 +113,10 @@ impl Results {
     /// runner-up.
     pub(super) fn confirmation(&self) -> Option<String> {
         let experiment = &self.experiment;
-        let applies = self.compares_candidates() && !experiment.mixed && experiment.has_command();
+        let applies = self.compares_candidates()
+            && !experiment.mixed
+            && experiment.has_command()
+            && !self.is_logged;
         let best_two = self.contenders().get(..2).filter(|_| applies)?.to_vec();
         let agents = best_two.into_iter().map(|agent| experiment.agent(agent).clone()).collect();
         let seed = experiment.seed.wrapping_add(1);
@@ -160,6 +167,13 @@ impl Results {
     }
 
     fn grounds(&self, duel: &Duel) -> String {
+        if duel.evidence.is_empty() {
+            return format!(
+                "no games link {} and {}",
+                self.shown(duel.agent),
+                self.shown(duel.other)
+            );
+        }
         duel.evidence.iter().map(|figure| self.quote(figure)).collect::<Vec<_>>().join(", but ")
     }
 

@@ -7,9 +7,11 @@
 #[cfg(test)]
 mod calibration;
 mod caveats;
+mod comparison;
 mod design;
 mod evidence;
 mod rows;
+mod sampled;
 mod tabulate;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -17,7 +19,11 @@ pub(crate) mod testing;
 mod tests;
 mod verdict;
 
+use std::sync::Arc;
+
 pub(crate) use caveats::Caveat;
+pub use comparison::Comparison;
+pub(crate) use comparison::{Shift, Unpaired};
 pub(crate) use design::{Member, budget_curves, curves, is_ablation, is_budget_study};
 pub(crate) use evidence::{Basis, Duel, Evidence};
 pub(crate) use rows::{
@@ -26,7 +32,7 @@ pub(crate) use rows::{
 };
 pub(crate) use verdict::{FEWEST_DEALS, Finding, Stretch, Swing};
 
-use crate::{experiment::Experiment, game::Unit, stats::Estimate};
+use crate::{arena::Tally, experiment::Experiment, game::Unit, stats::Estimate};
 
 /// What a run found. It prints as the tables and verdict that the command line shows.
 ///
@@ -51,6 +57,10 @@ pub struct Results {
     pub(crate) sprt: Option<SprtRow>,
     /// One for each agent, or none if a folder has lost its file.
     pub(crate) timing: Vec<TimingRow>,
+    /// What pairs it with another run, unless a folder lacks that.
+    pub(crate) tally: Option<Arc<Tally>>,
+    /// Whether the games are a log's. The experiment's size is then their number.
+    pub(crate) is_logged: bool,
 }
 
 /// The figure that a verdict goes by.

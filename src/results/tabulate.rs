@@ -1,24 +1,48 @@
 //! From tallies to rows.
 
+use std::sync::Arc;
+
 use super::{
     Metric, Results,
     rows::{
         ComparisonRow, DetailRow, MarginRow, Meeting, Score, SeatRow, SprtRow, SummaryRow,
         TimingRow,
     },
+    sampled::{Sampled, independent_variance},
 };
 use crate::{
-    arena::{Cell, Entrant, Moments, PARTS, Progress, Totals},
+    arena::{Cell, Entrant, LogTally, Moments, PARTS, Progress, Tally, Timing, Totals},
     experiment::{Experiment, Schedule, Seating},
     game::Measure,
-    stats::{Contest, Estimate, Floor, Ratio, Share, holm, paired_difference, ratings},
+    stats::{Contest, Estimate, Floor, Ratio, holm, ratings},
 };
 
 impl Results {
     pub(crate) fn new(experiment: &Experiment, progress: &Progress) -> Self {
-        let schedule = &Schedule::new(experiment);
-        let run =
-            Tallied { experiment, schedule, progress, samples: &progress.tally.samples(schedule) };
+        let sprt = experiment.sprt.map(|bounds| SprtRow {
+            bounds,
+            counts: progress.pairs,
+            log_likelihood_ratio: progress.pairs.log_likelihood_ratio(bounds),
+            decision: progress.pairs.decision(bounds),
+        });
+        Self {
+            sprt,
+            timing: timing(experiment, &progress.timing),
+            tally: Some(Arc::new(progress.tally.clone())),
+            ..Self::of_tally(experiment, &Schedule::new(experiment), &progress.tally)
+        }
+    }
+
+    pub(crate) fn of_log(log: &LogTally) -> Self {
+        let mut results = Self::of_tally(&log.experiment, &log.schedule, &log.tally);
+        if log.has_changing_field || !is_connected(&log.schedule.tables) {
+            results.ratings.fill(None);
+        }
+        Self { is_logged: true, ..results }
+    }
+
+    fn of_tally(experiment: &Experiment, schedule: &Schedule, tally: &Tally) -> Self {
+        let run = Tallied { experiment, schedule, tally, samples: &tally.samples(schedule) };
         Self {
             experiment: experiment.clone(),
             summary: run.entries().map(|entry| run.summary(entry)).collect(),
@@ -27,22 +51,41 @@ impl Results {
             comparisons: run.comparisons(),
             margins: run.entries().flat_map(|entry| run.margins(entry)).collect(),
             details: run.entries().flat_map(|entry| run.details(entry)).collect(),
-            sprt: experiment.sprt.map(|bounds| SprtRow {
-                bounds,
-                counts: progress.pairs,
-                log_likelihood_ratio: progress.pairs.log_likelihood_ratio(bounds),
-                decision: progress.pairs.decision(bounds),
-            }),
-            timing: run.timing(),
+            sprt: None,
+            timing: Vec::new(),
+            tally: None,
+            is_logged: false,
         }
     }
+
+    /// One for each row of the summary.
+    pub(super) fn sampled(&self, metric: Metric) -> Option<Vec<Sampled<'_>>> {
+        let tally = self.tally.as_deref()?;
+        let schedule = Schedule::new(&self.experiment);
+        let samples = tally.samples(&schedule);
+        let rows = schedule.tables.iter().flat_map(|it| (it.first_entrant..).take(it.reported));
+        Some(rows.map(|entrant| Sampled::new(tally, &samples, entrant, metric)).collect())
+    }
+}
+
+/// Whether a chain of meetings leads from each agent to each other, as ratings need.
+fn is_connected(tables: &[Seating]) -> bool {
+    let mut reached = tables[0].entrants.clone();
+    let mut apart: Vec<&Seating> = tables.iter().collect();
+    let joins = |table: &Seating, reached: &[usize]| {
+        table.entrants.iter().any(|agent| reached.contains(agent))
+    };
+    while let Some(at) = apart.iter().position(|table| joins(table, &reached)) {
+        reached.extend(&apart.swap_remove(at).entrants);
+    }
+    apart.is_empty()
 }
 
 #[derive(Clone, Copy)]
 struct Tallied<'a> {
     experiment: &'a Experiment,
     schedule: &'a Schedule,
-    progress: &'a Progress,
+    tally: &'a Tally,
     /// Independent samples, each with the totals of every entrant.
     samples: &'a [Vec<Totals>],
 }
@@ -60,11 +103,6 @@ fn quotient(amount: f64, count: f64) -> Option<f64> {
     Some(amount / count).filter(|quotient| quotient.is_finite())
 }
 
-/// The variance that a figure's total would have if no luck cancelled between the sides.
-fn independent_variance(sides: &[Cell], figure: fn(&Moments) -> &Ratio) -> f64 {
-    sides.iter().map(|side| figure(&side.means).total_variance()).sum()
-}
-
 impl<'a> Tallied<'a> {
     fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         self.schedule.tables.iter().enumerate().flat_map(move |(number, table)| {
@@ -73,7 +111,7 @@ impl<'a> Tallied<'a> {
                     (!self.experiment.mixed).then(|| table.entrants[table.entrants.len() - 1 - at]);
                 let index = table.first_entrant + at;
                 let meeting = Meeting { table: number, agent: table.entrants[at], opponent };
-                Entry { meeting, index, entrant: &self.progress.tally.entrants[index] }
+                Entry { meeting, index, entrant: &self.tally.entrants[index] }
             })
         })
     }
@@ -114,13 +152,13 @@ impl<'a> Tallied<'a> {
 
     /// An entrant's luck-free sums from one side, or from both.
     fn aivat(self, entrant: usize, side: Option<usize>) -> Option<&'a Ratio> {
-        Some(&self.progress.tally.aivat.as_ref()?.entrants[entrant][side.unwrap_or(2)])
+        Some(&self.tally.aivat.as_ref()?.entrants[entrant][side.unwrap_or(2)])
     }
 
     fn summary(self, Entry { meeting, entrant, index }: Entry) -> SummaryRow {
         let table = &self.schedule.tables[meeting.table];
         let cell = entrant.overall();
-        let everyone = &self.progress.tally.entrants[table.first_entrant..][..table.entrants.len()];
+        let everyone = &self.tally.entrants[table.first_entrant..][..table.entrants.len()];
         let of_others = |count: fn(&Cell) -> u64| {
             everyone.iter().flat_map(|entrant| &entrant.seats).map(count).sum::<u64>()
                 - count(&cell)
@@ -205,52 +243,15 @@ impl<'a> Tallied<'a> {
         (0..agents).map(|agent| Some(fitted.as_ref()?[agent])).collect()
     }
 
-    fn shares(self, entry: Entry) -> Vec<Share> {
-        let tally = &self.progress.tally;
-        if let Some(aivat) = &tally.aivat {
-            let blocks = tally.blocks.iter().zip(&aivat.blocks[entry.index]);
-            let share = |(row, &parts): (&Vec<Totals>, &i64)| Share {
-                amount: parts as f64 / PARTS,
-                chances: row[entry.index].played as f64,
-            };
-            return blocks.filter(|(row, _)| !row.is_empty()).map(share).collect();
-        }
-        let share = |totals: Totals| Share {
-            amount: match Metric::of(self.experiment) {
-                Metric::WinRate => totals.half_wins as f64 / 2.0,
-                _ => totals.lead as f64 / self.other_sides(),
-            },
-            chances: totals.played as f64,
-        };
-        self.samples.iter().map(|sample| share(sample[entry.index])).collect()
-    }
-
-    fn floor_of_difference(self, pair: [&Entrant; 2]) -> Floor {
-        let total =
-            |entrant: &Entrant, of: fn(&Cell) -> f64| entrant.seats.iter().map(of).sum::<f64>();
-        let games = total(pair[0], |side| side.means.points.chances() as f64);
-        match Metric::of(self.experiment) {
-            Metric::WinRate => {
-                let wins = |side: &Cell| side.wins as f64 + side.draws as f64 / 2.0;
-                Floor::of_win_difference(pair.map(|entrant| total(entrant, wins)), games)
-            }
-            Metric::AivatMargin => Floor::default(),
-            Metric::Margin => {
-                let leads =
-                    pair.map(|entrant| independent_variance(&entrant.seats, |means| &means.lead));
-                let others = self.other_sides();
-                Floor::of_points((leads[0] + leads[1]) / (others * others), games)
-            }
-        }
-    }
-
     fn comparisons(self) -> Vec<ComparisonRow> {
         if !self.experiment.mixed && self.experiment.against.is_empty() {
             return Vec::new();
         }
         let candidates =
             self.entries().filter(|entry| entry.meeting.agent < self.experiment.agents.len());
-        let candidates: Vec<_> = candidates.map(|entry| (entry, self.shares(entry))).collect();
+        let metric = Metric::of(self.experiment);
+        let sampled = |entry: Entry| Sampled::new(self.tally, self.samples, entry.index, metric);
+        let candidates: Vec<_> = candidates.map(|entry| (entry, sampled(entry))).collect();
         let mut rows = Vec::new();
         let mut p_values = Vec::new();
         for (at, (first, first_shares)) in candidates.iter().enumerate() {
@@ -258,9 +259,8 @@ impl<'a> Tallied<'a> {
             let rivals =
                 candidates[at + 1..].iter().filter(|own| own.0.meeting.opponent == opponent);
             for (second, second_shares) in rivals {
-                let floor = self.floor_of_difference([first.entrant, second.entrant]);
-                let (difference, p) = paired_difference(first_shares, second_shares, floor).unzip();
-                p_values.push(p.flatten());
+                let (difference, p) = first_shares.less(second_shares);
+                p_values.push(p);
                 let other = second.meeting.agent;
                 rows.push(ComparisonRow { agent, other, opponent, difference, p_holm: None });
             }
@@ -268,20 +268,18 @@ impl<'a> Tallied<'a> {
         rows.iter_mut().zip(holm(&p_values)).for_each(|(row, p_holm)| row.p_holm = p_holm);
         rows
     }
+}
 
-    fn timing(self) -> Vec<TimingRow> {
-        let timing = &self.progress.timing;
-        let rows =
-            timing.clocks.iter().zip(self.experiment.everyone()).map(|(clock, agent)| TimingRow {
-                decisions: clock.decisions,
-                wall_per_decision: quotient(1e6 * clock.seconds, clock.decisions as f64),
-                wall_per_choice: quotient(1e6 * clock.choice_seconds, clock.choices as f64),
-                cpu_per_decision: quotient(1e6 * clock.cpu_seconds, clock.cpu_decisions as f64)
-                    .filter(|_| agent.command.is_none()),
-                run_seconds: timing.seconds,
-                run_hands: timing.hands,
-                run_moves: timing.moves,
-            });
-        rows.collect()
-    }
+fn timing(experiment: &Experiment, timing: &Timing) -> Vec<TimingRow> {
+    let rows = timing.clocks.iter().zip(experiment.everyone()).map(|(clock, agent)| TimingRow {
+        decisions: clock.decisions,
+        wall_per_decision: quotient(1e6 * clock.seconds, clock.decisions as f64),
+        wall_per_choice: quotient(1e6 * clock.choice_seconds, clock.choices as f64),
+        cpu_per_decision: quotient(1e6 * clock.cpu_seconds, clock.cpu_decisions as f64)
+            .filter(|_| agent.command.is_none()),
+        run_seconds: timing.seconds,
+        run_hands: timing.hands,
+        run_moves: timing.moves,
+    });
+    rows.collect()
 }

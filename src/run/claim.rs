@@ -149,12 +149,15 @@ pub(crate) fn keep_aside(
     Ok(())
 }
 
+/// The N of each `replaced/run-N`.
+pub(super) fn kept_runs(folder: &Path) -> impl Iterator<Item = u32> {
+    let entries = fs::read_dir(folder.join("replaced")).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix("run-")?.parse().ok())
+}
+
 /// The latest folder of kept runs if a move to it is unfinished, or else the next.
 fn place_to_keep(folder: &Folder, names: &[String]) -> String {
-    let entries = fs::read_dir(folder.path().join("replaced")).into_iter().flatten().flatten();
-    let numbers = entries
-        .filter_map(|entry| entry.file_name().to_str()?.strip_prefix("run-")?.parse::<u32>().ok());
-    let latest = u64::from(numbers.max().unwrap_or(1));
+    let latest = u64::from(kept_runs(folder.path()).max().unwrap_or(1));
     let to_move = names.iter().map(String::as_str).filter(|name| folder.has(name));
     let is_taken = to_move
         .chain([MANIFEST, CHECKPOINT])

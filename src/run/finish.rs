@@ -1,6 +1,9 @@
 //! Writing the files of a run that has played all its games, and opening them again.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     Context, Ending, Run,
@@ -12,6 +15,7 @@ use super::{
     stored::{is_ours, read_stored, seal, unseal},
 };
 use crate::{
+    agent::Registry,
     arena::{Progress, Timing},
     disk::Folder,
     error::{Error, Result, refuse},
@@ -78,8 +82,12 @@ fn changed(path: &Path) -> Error {
 }
 
 /// A whole run's results, from sheets that say what they said when it finished.
-fn load_results(folder: &Path, manifest: &Manifest, context: &Context) -> Result<Results> {
-    let experiment = manifest.job.experiment.with_new_defaults(context.registry);
+pub(super) fn load_results(
+    folder: &Path,
+    manifest: &Manifest,
+    registry: &Registry,
+) -> Result<Results> {
+    let experiment = manifest.job.experiment.with_new_defaults(registry);
     let sheets = sheet_names(&experiment);
     for (name, digest) in manifest.listed().filter(|(name, _)| sheets.contains(&name.as_str())) {
         let path = folder.join(name);
@@ -91,7 +99,8 @@ fn load_results(folder: &Path, manifest: &Manifest, context: &Context) -> Result
             return Err(changed(&path));
         }
     }
-    Results::load(&experiment, folder)
+    let tally = read_tally(folder, manifest).map(|progress| Arc::new(progress.tally));
+    Ok(Results { tally, ..Results::load(&experiment, folder)? })
 }
 
 /// Opens the finished run that `job` would have been, and checks the files that it asks for.
@@ -105,7 +114,8 @@ pub(super) fn reopen(
         1 => error.hint("Put it back as it was, or add --force to write the run's files again."),
         _ => error,
     };
-    let results = job.shard.is_none().then(|| load_results(folder.path(), manifest, context));
+    let results =
+        job.shard.is_none().then(|| load_results(folder.path(), manifest, context.registry));
     let results = results.transpose().map_err(advise)?;
     for name in job.record_names().into_iter().chain(job.shard.map(|_| TALLY)) {
         if !manifest.has_intact(folder.path(), name, context.halt)? {
@@ -137,7 +147,7 @@ pub(crate) fn rewrite_report(path: &Path, context: &Context) -> Result<PathBuf> 
         refuse!("{place} is one shard; `cardlab merge` joins the shards and writes their report");
     }
     let folder = Folder::lock(path, context)?;
-    for (name, text) in report_files(&load_results(path, &manifest, context)?) {
+    for (name, text) in report_files(&load_results(path, &manifest, context.registry)?) {
         let is_current = Digest::of(text.as_bytes()).matches(&path.join(&name), context.halt)?;
         if !is_current && !manifest.vouches_for(path, &name, context.halt)? {
             folder.set_aside(&name, context)?;

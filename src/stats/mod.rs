@@ -96,6 +96,18 @@ impl Estimate {
         Self { value: self.value - other.value, interval }
     }
 
+    /// The difference of two independent figures, by Newcombe's square-and-add, which keeps the
+    /// skew of a win rate's interval.
+    pub(crate) fn less_independent(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        let ends = |(own, theirs): ([f64; 2], [f64; 2])| {
+            let below = libm::hypot(self.value - own[0], theirs[1] - other.value);
+            let above = libm::hypot(own[1] - self.value, other.value - theirs[0]);
+            [value - below, value + above]
+        };
+        Self { value, interval: self.range().zip(other.range()).map(ends) }
+    }
+
     pub(crate) fn scaled(self, factor: f64) -> Self {
         let scale = |[low, high]: [f64; 2]| {
             if factor < 0.0 { [high * factor, low * factor] } else { [low * factor, high * factor] }
@@ -107,6 +119,13 @@ impl Estimate {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn independent_arms_add_as_squares() {
+        let first = Estimate { value: 10.0, interval: Some([7.0, 15.0]) };
+        let second = Estimate { value: 2.0, interval: Some([-10.0, 6.0]) };
+        assert_eq!(first.less_independent(second).interval, Some([3.0, 21.0]));
+    }
 
     #[test]
     fn the_chance_of_misses_is_the_binomial_tail() {

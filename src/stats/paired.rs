@@ -30,7 +30,9 @@ pub(crate) fn paired_difference(
     let (first_mean, first_pulls) = influences(first)?;
     let (second_mean, second_pulls) = influences(second)?;
     let difference = first_mean - second_mean;
-    let blocks = first.len() as u64;
+    // In a log, either may have been absent from some.
+    let played = |blocks: &[Share]| blocks.iter().filter(|block| block.chances > 0.0).count();
+    let blocks = played(first).min(played(second)) as u64;
     let squares: f64 = first_pulls.zip(second_pulls).map(|(a, b)| (a - b) * (a - b)).sum();
     let seen = Some((squares * blocks as f64 / (blocks.max(2) - 1) as f64).sqrt())
         .filter(|&error| error > NOTHING);

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod aivat;
 mod bots;
+mod compare;
 mod extend;
 mod folders;
 mod growth;

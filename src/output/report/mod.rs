@@ -77,8 +77,7 @@ fn page(results: &Results, figures: &[Figure], latex: &str) -> Markup {
                 details { summary { "The main result in LaTeX, as in " (LATEX) } pre { (latex) } }
                 p.note { "For LaTeX, this turns the plots into PDF:" }
                 pre { (TO_PDF) }
-                h2 { "Reproduce it" }
-                (commands(results))
+                @if !results.is_logged { h2 { "Reproduce it" } (commands(results)) }
             }
         }
     }

@@ -7,15 +7,12 @@ mod write;
 pub(crate) use labels::label_warning;
 
 use super::FIELD;
-use crate::{
-    experiment::{Experiment, Schedule},
-    stats::Decision,
-};
+use crate::{experiment::Experiment, stats::Decision};
 
 const SUMMARY: &str = "summary.csv";
 const SEATS: &str = "seats.csv";
 const RATINGS: &str = "ratings.csv";
-const COMPARISONS: &str = "comparisons.csv";
+pub(crate) const COMPARISONS: &str = "comparisons.csv";
 const MARGINS: &str = "margins.csv";
 const DETAILS: &str = "details.csv";
 const AGENTS: &str = "agents.csv";
@@ -31,7 +28,7 @@ const DECISIONS: [(Option<Decision>, &str); 3] =
 pub(crate) fn sheet_names(experiment: &Experiment) -> Vec<&'static str> {
     let mut names = vec![SUMMARY, SEATS, RATINGS, MARGINS, AGENTS, TIMING];
     names.extend((experiment.mixed || !experiment.against.is_empty()).then_some(COMPARISONS));
-    let measures = Schedule::new(experiment).measures;
+    let measures = experiment.game.measures(experiment.size.unit());
     names.extend(measures.iter().any(|measure| measure.detail.is_some()).then_some(DETAILS));
     names.extend(experiment.sprt.map(|_| SPRT));
     names

@@ -52,6 +52,8 @@ impl Results {
                 true => source.read(TIMING, Some(agents), |row| row.in_order()?.timing())?,
                 false => Vec::new(),
             },
+            tally: None,
+            is_logged: false,
         })
     }
 }

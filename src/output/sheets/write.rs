@@ -11,10 +11,11 @@ use crate::{
     experiment::Experiment,
     output::numbers::stored,
     results::{
-        ComparisonRow, DetailRow, MarginRow, Meeting, Metric, Results, Score, SeatRow, SprtRow,
-        SummaryRow, TimingRow,
+        Comparison, ComparisonRow, DetailRow, MarginRow, Meeting, Metric, Results, Score, SeatRow,
+        Shift, SprtRow, SummaryRow, TimingRow,
     },
     stats::Estimate,
+    text::is_formula,
 };
 
 impl Results {
@@ -103,6 +104,36 @@ impl Results {
         fill: fn(NamedCells<'a>, T) -> NamedCells<'a>,
     ) -> String {
         to_csv(&mut rows.into_iter().map(|row| fill(self.record(), row)))
+    }
+}
+
+impl Comparison {
+    /// The text of `comparisons.csv`.
+    pub fn csv(&self) -> String {
+        to_csv(&mut self.shifts.iter().map(|shift| self.record(shift)))
+    }
+
+    fn record(&self, shift: &Shift) -> NamedCells<'_> {
+        let [(first_name, first), (name, later)] = [&self.runs[0], &self.runs[shift.run]];
+        let was = first.summary[shift.first_row].meeting;
+        let is = later.summary[shift.row].meeting;
+        let before = first.record().about(&[("other", Some(was.agent))]);
+        let record = later.record().about(&[("agent", Some(is.agent)), ("opponent", is.opponent)]);
+        let cheating = [record.cheating, before.cheating].map(Option::unwrap_or_default).join(" ");
+        let as_text = |name: &str| format!("{}{name}", if is_formula(name) { "./" } else { "" });
+        later
+            .record()
+            .text("agent", label(&later.experiment, Some(is.agent)))
+            .text("other", label(&first.experiment, Some(was.agent)))
+            .text("opponent", label(&later.experiment, is.opponent))
+            .text("metric", shift.metric.column())
+            .estimate(DIFFERENCE, shift.difference)
+            .cell("p_holm", shift.p_holm.map_or(Field::Empty, Field::Chance))
+            .text("cheating", cheating.trim())
+            .count("paired", shift.unpaired.is_none().into())
+            .text("run", &as_text(name))
+            .text("other_run", &as_text(first_name))
+            .text("other_opponent", label(&first.experiment, was.opponent))
     }
 }
 
