@@ -28,7 +28,8 @@ class Policy:
 
     `function(observations, masks)` gives each action's chance, in an array of the shape of `masks`. cardlab draws
     among the legal actions in proportion, with the seat's own stream, so a row need not add up to 1. Each row must
-    depend on its own position alone. A tournament keeps `batch` games in flight on each thread.
+    depend on its own position alone. A tournament keeps `batch` games in flight on each thread, and does not ask
+    where only one action is legal.
 
     `revision` is a number that you raise whenever the policy changes. Without one, a finished
     run is played again, and an unfinished one goes on only with `unchanged=True`.
@@ -52,8 +53,11 @@ class Policy:
         """The function's answer, checked."""
         shape = masks.shape
         answer: Any = self.function(observations, masks)
-        # A tensor of PyTorch may track its gradient, or live on another device.
-        chances = np.asarray(answer.detach().cpu() if hasattr(answer, "detach") else answer)
+        # A tensor of PyTorch may track its gradient, live on another device, or have a type that NumPy lacks.
+        is_bfloat16 = "bfloat16" in str(getattr(answer, "dtype", ""))
+        if hasattr(answer, "detach"):
+            answer = (answer.float() if is_bfloat16 else answer).detach().cpu()
+        chances = np.asarray(answer, np.float32 if is_bfloat16 else None)
         if chances.dtype.kind not in "biuf":
             raise TypeError(f"a policy returns an array of numbers, not {type(answer).__name__} of {chances.dtype}")
         if chances.shape != shape:

@@ -155,6 +155,9 @@ impl<G: Game> Agent<G> for Guest {
     }
 
     fn try_choose(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Result<G::Move, Error> {
+        if let Some(mv) = self.forced_move(position, rng) {
+            return Ok(mv);
+        }
         match self.source.facts.batch {
             None => self.ask_function(position, rng),
             Some(_) => Ok(self.choose_batch(&mut [Turn::new(*position, rng)])?[0]),
@@ -176,6 +179,13 @@ impl<G: Game> Agent<G> for Guest {
         Ok(moves)
     }
 
+    fn forced_move(&mut self, position: &Position<'_, G>, rng: &mut Rng) -> Option<G::Move> {
+        let mv = self.source.facts.batch.and_then(|_| position.forced_move())?;
+        // A draw among one action takes a word too.
+        rng.word();
+        Some(mv)
+    }
+
     fn batch_size(&self) -> Option<usize> {
         self.source.facts.batch
     }
@@ -188,6 +198,9 @@ impl<G: Game> Agent<G> for Guest {
     fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>, Error> {
         let mut chances = None;
         if self.source.facts.batch.is_some() {
+            if let Some(mv) = position.forced_move() {
+                return Ok(Some(vec![(mv, 1.0)]));
+            }
             self.ask_policy(&[*position], |_, legal, weights| {
                 let total: f64 = weights.iter().sum();
                 chances = Some(

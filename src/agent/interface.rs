@@ -75,6 +75,12 @@ pub trait Agent<G: Game>: Send {
         Remarks::default()
     }
 
+    /// Its move, where that needs no place in a batch, as when there is no choice. It must be the
+    /// move of [`Self::choose_batch`], by the same draws.
+    fn forced_move(&mut self, _position: &Position<'_, G>, _rng: &mut Rng) -> Option<G::Move> {
+        None
+    }
+
     /// Takes the place of what [`batched`](crate::Definition::batched) said, for an agent that
     /// knows its best batch only once it is built.
     fn batch_size(&self) -> Option<usize> {

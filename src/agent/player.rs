@@ -173,6 +173,15 @@ impl<G: Game> Player<G> {
         self.factory.batch = 1;
     }
 
+    /// The move of a batched agent in `world`, if it need not wait for a batch.
+    pub(crate) fn forced_in(&mut self, world: &World<G>, rng: &mut Rng) -> Result<Option<G::Move>> {
+        let Some(position) = world.position().filter(|_| self.factory.is_memoryless()) else {
+            return Ok(None);
+        };
+        let forced = self.instance(0)?.forced_move(&position, rng);
+        forced.map(|mv| self.checked(&position, mv)).transpose()
+    }
+
     /// A move for each of `turns`, which are from different games.
     pub(crate) fn choose_batch(&mut self, turns: &mut [Turn<'_, G>]) -> Result<Vec<G::Move>> {
         if !self.factory.is_shared {

@@ -161,6 +161,8 @@ struct Queue {
     early: BTreeSet<u64>,
     games_per_deal: u64,
     threads: u64,
+    /// Each thread's share of all the games to play.
+    share: u64,
 }
 
 #[derive(Default)]
@@ -183,6 +185,7 @@ impl Queue {
             early: progress.early.keys().copied().collect(),
             games_per_deal: plan.schedule.games_per_deal(),
             threads: plan.threads as u64,
+            share: (plan.games() - progress.games).div_ceil(plan.threads as u64),
         }
     }
 
@@ -208,7 +211,9 @@ impl Queue {
         } else {
             1
         };
-        let count = count.max((in_flight as u64).min((end - start).div_ceil(self.threads)));
+        // Whole flights keep an agent's batches full.
+        let flight = (in_flight as u64).min(self.share);
+        let count = (flight * (count / flight).max(1)).min(end - start);
         let count = self.early.range(start..).next().map_or(count, |next| count.min(next - start));
         state.unclaimed.start = start + count;
         Some(start..start + count)

@@ -220,7 +220,14 @@ impl<'a, G: Game> Worker<'a, G> {
             let world = game.play.world();
             let entrant = &mut self.entrants[agent];
             if entrant.player.factory().batch > 1 {
-                break;
+                let began = self.stopwatch.start();
+                let Some(mv) = entrant.player.forced_in(world, &mut game.rngs[seat])? else {
+                    break;
+                };
+                let lap = self.stopwatch.stop(began);
+                self.clock(agent, lap, G::mover_view(&world.state));
+                self.step(game, mv)?;
+                continue;
             }
             let began =
                 (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());

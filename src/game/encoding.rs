@@ -313,6 +313,11 @@ fn encode_afresh<G: Game>(position: &Position<'_, G>, row: &mut [i8], mask: &mut
     (encoder.encode)(position, &(encoder.recall)(position), row, mask);
 }
 
+#[apply(multiversioned)]
+fn forced_move<G: Game>(view: View<'_, G>) -> Option<G::Move> {
+    (Encoder::<G>::OF_GAME.forced)(view)
+}
+
 /// A position for a network. [`Encoding`] has the layout, and an example.
 impl<G: Game> Position<'_, G> {
     /// What the seat knows, as small numbers.
@@ -347,6 +352,17 @@ impl<G: Game> Position<'_, G> {
     /// to move.
     pub fn actions(&self) -> Vec<(usize, G::Move)> {
         if self.is_own_turn() { (Encoder::<G>::OF_GAME.legal)(self.view) } else { Vec::new() }
+    }
+
+    /// The move of the only legal action, if the seat is to move and has but one.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti};
+    ///
+    /// assert_eq!(Match::<Pishti>::hand(1, 0).position().unwrap().forced_move(), None);
+    /// ```
+    pub fn forced_move(&self) -> Option<G::Move> {
+        if self.is_own_turn() { forced_move(self.view) } else { None }
     }
 
     /// The move that an action plays.
