@@ -5,13 +5,14 @@ mod exec;
 mod ismcts;
 pub(crate) mod learned;
 mod mc;
+pub(crate) mod network;
 mod pimc;
 pub(crate) mod random;
 pub(crate) mod search;
 
 use crate::{agent::Definition, game::Game};
 
-/// All but `learned`, which needs an encoding.
+/// All but `learned` and `network`, which need an encoding.
 pub(crate) fn definitions<G: Game>() -> [Definition<G>; 6] {
     [
         random::definition(),

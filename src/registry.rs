@@ -51,7 +51,7 @@ impl Registry {
         self.with_row(Registration::<G>::new)
     }
 
-    /// As [`Self::game`], and with `train`, `exploit` and the agent `learned`.
+    /// As [`Self::game`], and with `train`, `exploit` and the agents `learned` and `network`.
     ///
     /// # Errors
     ///
@@ -112,8 +112,12 @@ impl<G: Game> Registration<G> {
         self
     }
 
-    fn learned_by<M: Method<Game = G>>(mut self) -> Self {
+    fn learned_by<M: Method<Game = G>>(mut self) -> Self
+    where
+        G: Learn,
+    {
         self.agents.push(agents::learned::definition::<M>());
+        self.agents.push(agents::network::definition());
         self.with(Learning::by::<M>())
     }
 

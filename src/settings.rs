@@ -102,8 +102,8 @@ impl Setting {
         Self { name, help, default: Value::first_of(&[]), domain: Domain::File }
     }
 
-    /// The name of any agent, which plays at its defaults. The first of `examples` is the default.
-    /// A run records that agent's revision too.
+    /// Any agent, as `NAME` or with one parameter as `NAME:KEY=VALUE`. The first of `examples` is
+    /// the default. A run records that agent's revision and files too.
     pub fn agent(name: &'static str, examples: &[&'static str], help: &'static str) -> Self {
         let domain = Domain::Agent { built_in: Vec::new(), examples: examples.to_vec() };
         Self { name, help, default: Value::first_of(examples), domain }
@@ -145,7 +145,10 @@ impl Setting {
                 Value::Text(choices[choose(&format!("{what} value"), text, choices)?].to_owned())
             }
             Domain::File => Value::Text(text.trim().to_owned()),
-            Domain::Agent { .. } => Value::Text(normalised(text)),
+            Domain::Agent { .. } => Value::Text(match text.split_once(':') {
+                Some((name, parameter)) => format!("{}:{}", normalised(name), parameter.trim()),
+                None => normalised(text),
+            }),
         })
     }
 }

@@ -174,7 +174,8 @@ fn check_other_agents<'a>(
     game: GameKind,
     registry: &'a Registry,
 ) -> Result<()> {
-    for (key, name) in other_agents(about, given) {
+    for (key, agent) in other_agents(about, given) {
+        let (name, parameter) = agent.split_once(':').unwrap_or((agent, ""));
         let other = registry.find(game, name).map_err(|why| why.at(format_args!("`{key}`")))?;
         if other.name == "cheat" {
             refuse!("`{key}` cannot be `cheat`, which is for whole runs alone");
@@ -183,7 +184,10 @@ fn check_other_agents<'a>(
             refuse!("`{}` needs itself as its `{key}`, without end", other.name);
         }
         chain.push(&other.name);
-        check_other_agents(other, &Settings::defaults(&other.parameters), chain, game, registry)?;
+        let pair = Some(parameter).filter(|pair| !pair.is_empty()).map(split_pair).transpose()?;
+        let given =
+            Settings::resolve(&format!("{} parameter", other.name), &other.parameters, pair)?;
+        check_other_agents(other, &given, chain, game, registry)?;
         chain.pop();
     }
     Ok(())

@@ -13,6 +13,7 @@ mod inspect;
 mod interruption;
 #[cfg(unix)]
 mod machine;
+mod network;
 mod own_games;
 mod play;
 mod reproduce;

@@ -11,9 +11,10 @@ use crate::{
     testing::{assert_uniform, options, player, policy, random_game},
 };
 
-/// `solver` takes a second a hand at any budget, so its folder has these tests.
+/// `solver` takes a second a hand at any budget, so its folder has these tests. `network` has no
+/// weights of its own.
 fn is_quick(about: &&About) -> bool {
-    about.name != "solver"
+    !["solver", "network"].contains(&about.name.as_str())
 }
 
 /// Every agent of the game, with budgets cut so that the tests are quick.

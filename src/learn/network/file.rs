@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use super::Network;
 use crate::{
     error::{Error, Result, refuse},
-    text::hex,
+    text::{hex, printable},
 };
 
 const FORMAT: u64 = 1;
@@ -49,15 +49,86 @@ struct Header {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-struct Tensor {
-    shape: Vec<usize>,
-    values: Vec<f32>,
+pub(crate) struct Tensor {
+    pub(crate) shape: Vec<usize>,
+    pub(crate) values: Vec<f32>,
 }
 
 impl Tensor {
+    /// `None` unless it holds floats that are finite in 32 bits.
+    fn read(view: &TensorView<'_>) -> Option<Self> {
+        fn each<const BYTES: usize>(data: &[u8], read: impl Fn([u8; BYTES]) -> f32) -> Vec<f32> {
+            data.as_chunks().0.iter().copied().map(read).collect()
+        }
+        let data = view.data();
+        let values = match view.dtype() {
+            Dtype::F64 => each(data, |bytes| f64::from_le_bytes(bytes) as f32),
+            Dtype::F32 => each(data, f32::from_le_bytes),
+            Dtype::BF16 => each(data, |[low, high]| f32::from_le_bytes([0, 0, low, high])),
+            Dtype::F16 => each(data, |bytes| from_half(u16::from_le_bytes(bytes))),
+            _ => return None,
+        };
+        let is_finite = values.iter().all(|value| value.is_finite());
+        is_finite.then(|| Self { shape: view.shape().to_vec(), values })
+    }
+
     fn bytes(&self) -> Vec<u8> {
         self.values.iter().flat_map(|value| value.to_le_bytes()).collect()
     }
+}
+
+fn from_half(bits: u16) -> f32 {
+    let size = match bits & 0x7fff {
+        0x7c00.. => f32::NAN,
+        // The two formats' exponents have biases that are 112 apart.
+        size => f32::from_bits(u32::from(size) << 13) * (1u128 << 112) as f32,
+    };
+    if bits >> 15 == 1 { -size } else { size }
+}
+
+/// What a safetensors file holds, whoever wrote it.
+pub(crate) struct Contents {
+    /// What cardlab says of the tensors, unless that has been lost.
+    pub(crate) header: Option<serde_json::Value>,
+    pub(crate) tensors: BTreeMap<String, Tensor>,
+}
+
+impl Contents {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
+        if bytes.len() as u64 > MOST_MEGABYTES << 20 {
+            refuse!("a file of weights has {MOST_MEGABYTES} MB at most");
+        }
+        let unreadable =
+            |cause| Error::bad_input(format!("this is not a whole safetensors file ({cause})"));
+        let (_, layout) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
+        let file = SafeTensors::deserialize(bytes).map_err(unreadable)?;
+        let stated = layout.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
+        // The library drops metadata unless told, so `save_network` keeps a copy as a tensor.
+        let text = stated.map(String::as_bytes).or_else(|| Some(file.tensor(KEY).ok()?.data()));
+        let header: Option<serde_json::Value> =
+            text.map(serde_json::from_slice).transpose().map_err(damaged)?;
+        let format = header.as_ref().and_then(|header| header["format"].as_u64());
+        if let Some(format) = format.filter(|&format| format != FORMAT) {
+            refuse!("these weights have format {format}, and this cardlab reads format {FORMAT}");
+        }
+        let mut tensors = BTreeMap::new();
+        for (name, view) in file.iter().filter(|&(name, _)| name != KEY) {
+            let Some(tensor) = Tensor::read(&view) else {
+                refuse!("`{}` holds something other than finite floats", printable(name));
+            };
+            tensors.insert(name.into(), tensor);
+        }
+        Ok(Self { header, tensors })
+    }
+
+    /// Whether `save_network` wrote it, and not `train`.
+    pub(crate) fn has_layers(&self) -> bool {
+        self.header.as_ref().is_some_and(|header| header.get("layers").is_some())
+    }
+}
+
+fn damaged(cause: serde_json::Error) -> Error {
+    Error::bad_input(format!("its metadata is damaged ({cause})"))
 }
 
 /// Any number of named networks.
@@ -181,75 +252,79 @@ impl Weights {
             .expect("the tensors are valid")
     }
 
-    /// Reads a file that must be for this version of this game's features.
+    /// Reads a user's file, which may have been edited. If it still says what it is for, that must
+    /// be this version of this game's features.
     pub(crate) fn read(path: &Path, game: &str, features: u32) -> Result<Self> {
-        Self::from_bytes(&read_bytes(path)?, &path.display().to_string(), game, features)
-    }
-
-    /// Reads a file of ours, whatever it is for.
-    pub(crate) fn read_any(path: &Path) -> Result<Self> {
         let source = path.display().to_string();
-        Self::parse(&read_bytes(path)?, &source).map_err(|error| error.at(&source))
+        let read = Self::parse(&read_bytes(path)?, &source).map_err(|error| error.at(&source));
+        match read? {
+            (weights, Some(_)) => weights.meant_for(game, features),
+            (weights, None) => {
+                let metadata = Metadata { game: game.into(), features, ..Metadata::default() };
+                Ok(Self { metadata, ..weights })
+            }
+        }
     }
 
-    /// As [`Self::read`]. Errors call the file `source`.
+    /// Reads a file that is just as training wrote it, whatever it is for.
+    pub(crate) fn read_any(path: &Path) -> Result<Self> {
+        Self::unedited(&read_bytes(path)?, &path.display().to_string())
+    }
+
+    /// As [`Self::read_any`], for this version of this game's features. Errors call the file
+    /// `source`.
     pub(crate) fn from_bytes(
         bytes: &[u8],
         source: &str,
         game: &str,
         features: u32,
     ) -> Result<Self> {
-        let weights = Self::parse(bytes, source).map_err(|error| error.at(source))?;
-        let found = &weights.metadata;
+        Self::unedited(bytes, source)?.meant_for(game, features)
+    }
+
+    fn meant_for(self, game: &str, features: u32) -> Result<Self> {
+        let Self { metadata: found, source, .. } = &self;
         if found.game != game {
             refuse!("{source}: these weights are for {}, not {game}", found.game);
         }
         if found.features != features {
             refuse!(
                 "{source}: these weights are for version {} of the features, and this cardlab has \
-                 version {features}\nTo make them again: {}",
+                 version {features}
+To make them again: {}",
                 found.features,
                 found.command
             );
         }
-        Ok(weights)
+        Ok(self)
     }
 
-    fn parse(bytes: &[u8], source: &str) -> Result<Self> {
-        if bytes.len() as u64 > MOST_MEGABYTES << 20 {
-            refuse!("a file of weights has {MOST_MEGABYTES} MB at most");
-        }
-        let unreadable =
-            |cause| Error::bad_input(format!("this is not a whole safetensors file ({cause})"));
-        let (_, layout) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
-        let Some(header) = layout.metadata().as_ref().and_then(|metadata| metadata.get(KEY)) else {
-            refuse!("`cardlab train` did not make this file: its metadata has no `{KEY}`");
-        };
-        let damaged = |cause| Error::bad_input(format!("its metadata is damaged ({cause})"));
-        let header: serde_json::Value = serde_json::from_str(header).map_err(damaged)?;
-        if let Some(format) = header["format"].as_u64().filter(|&format| format != FORMAT) {
-            refuse!("these weights have format {format}, and this cardlab reads format {FORMAT}");
-        }
-        let header = Header::deserialize(header).map_err(damaged)?;
-
-        let mut weights =
-            Self { metadata: header.metadata, source: source.into(), tensors: BTreeMap::new() };
-        for (name, view) in SafeTensors::deserialize(bytes).map_err(unreadable)?.iter() {
-            let values: Vec<f32> =
-                view.data().as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-            if view.dtype() != Dtype::F32 || !values.iter().all(|value| value.is_finite()) {
-                refuse!("`{name}` holds something other than finite 32-bit floats");
+    fn unedited(bytes: &[u8], source: &str) -> Result<Self> {
+        match Self::parse(bytes, source).map_err(|error| error.at(source))? {
+            (weights, Some(checksum)) if weights.checksum() == checksum => Ok(weights),
+            (_, Some(_)) => {
+                refuse!("{source}: the file is damaged or edited: it does not match its checksum")
             }
-            weights.tensors.insert(name.into(), Tensor { shape: view.shape().to_vec(), values });
+            (_, None) => refuse!(
+                "{source}: `cardlab train` did not make this file: its metadata has no `{KEY}`"
+            ),
         }
-        if weights.checksum() != header.sha256 {
-            refuse!("the file is damaged: its contents do not match its checksum");
+    }
+
+    /// The weights, and the checksum that their metadata has, if they have any.
+    fn parse(bytes: &[u8], source: &str) -> Result<(Self, Option<String>)> {
+        let contents = Contents::parse(bytes)?;
+        if contents.has_layers() {
+            refuse!("`save_network` made this file, so it plays as `network:weights=FILE`");
         }
-        Ok(weights)
+        let header = contents.header.map(Header::deserialize).transpose().map_err(damaged)?;
+        let checksum = header.as_ref().map(|header| header.sha256.clone());
+        let metadata = header.map(|header| header.metadata).unwrap_or_default();
+        Ok((Self { metadata, source: source.into(), tensors: contents.tensors }, checksum))
     }
 }
 
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = File::open(path)
         .and_then(|file| file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes));

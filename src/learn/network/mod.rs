@@ -12,7 +12,7 @@ mod file;
 mod tests;
 
 pub(crate) use adam::Learner;
-pub(crate) use file::{Metadata, Weights};
+pub(crate) use file::{Contents, Metadata, Tensor, Weights, read_bytes};
 use wide::f32x8;
 
 use crate::rng::Rng;
