@@ -90,4 +90,4 @@ pub use run::{Ending, Notice, Run};
 pub use settings::{Setting, Settings};
 pub use solving::{Solution, SolvedMove};
 pub use tournament::Tournament;
-pub use vector_env::{Step, TRAINING_DEALS, VectorEnv};
+pub use vector_env::{NextGame, Reward, Step, StepBuffers, TRAINING_DEALS, VectorEnv};

@@ -106,6 +106,17 @@ impl Hasher for KeyPair {
 }
 
 impl Rng {
+    /// All that it holds, for [`Self::from_words`].
+    pub(crate) fn to_words(&self) -> [u64; 4] {
+        let state = self.words.state();
+        [(state >> 64) as u64, state as u64, self.spare, self.spare_draws.into()]
+    }
+
+    pub(crate) fn from_words([high, low, spare, spare_draws]: [u64; 4]) -> Self {
+        let words = Pcg64Mcg::new(u128::from(high) << 64 | u128::from(low));
+        Self { words, spare, spare_draws: spare_draws as u8 }
+    }
+
     /// The stream for `seed`.
     pub fn new(seed: u64) -> Self {
         Key(0).with(seed).stream()

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _native
 
 GAMES: tuple[str, ...] = tuple(_native.game_names())
@@ -25,11 +28,20 @@ class Encoding:
     """Where each field lies, as in `observations[:, fields["hand"]]`."""
     actions: tuple[str, ...] = field(repr=False)
     """The name of each action."""
+    state_size: int
+    """The number of entries in a state: an observation, and then every hand."""
+    state_fields: dict[str, slice] = field(repr=False)
+    """Where each field of a state lies."""
+    action_features: dict[str, NDArray[np.int8]] = field(repr=False, compare=False)
+    """What each action plays: `ranks` has a row for each, and the others a number."""
 
 
 def encoding(game: str) -> Encoding:
     """The layout of a game's observations and actions."""
     facts = _native.describe(game)
-    facts["fields"] = {name: slice(start, stop) for name, start, stop in facts["fields"]}
+    for key in ("fields", "state_fields", "action_fields"):
+        facts[key] = {name: slice(start, stop) for name, start, stop in facts[key]}
+    features = np.array(facts["action_features"], np.int8)
+    facts["action_features"] = {name: features[:, at].squeeze() for name, at in facts.pop("action_fields").items()}
     facts["actions"] = tuple(facts["actions"])
     return Encoding(**facts)

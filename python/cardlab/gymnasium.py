@@ -3,7 +3,7 @@
 import operator
 import warnings
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -11,8 +11,12 @@ from numpy.typing import NDArray
 
 from ._agents import Agent, AgentLike
 from ._encoding import GAMES, encoding
-from ._episodes import Episodes, Reward, Unit
+from ._episodes import RENDER_MODES, Episodes, known_options
+from ._gymnasium_vector import FORFEITED, Forfeit, VectorEnv, check_forfeit, is_steppable
 from ._native import Match, Position
+from ._vector import Reward, Unit
+
+__all__ = ["Env", "VectorEnv"]
 
 
 class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
@@ -20,13 +24,14 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
 
     Your seat is drawn for each episode, unless `seat` is given. In a game of partnerships you play both seats of
     your side, each seeing its own cards, unless a `partner` takes one. `unit` and `reward` are as in PettingZoo.
+    `reset` takes the options `seat` and `deal`, for one episode.
 
     Gymnasium's tools send any action of the space, so an illegal one ends the episode with a
     warning, and a total below that of any legal play. `forfeit` may give that reward as a number.
     With `forfeit=None` an illegal action raises ValueError, and changes nothing.
     """
 
-    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012, as the base class declares it
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012, as the base class declares it
 
     def __init__(
         self,
@@ -38,11 +43,10 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
         rules: Mapping[str, object] | None = None,
         unit: Unit = "hand",
         reward: Reward = "margin",
-        forfeit: float | Literal["worst"] | None = "worst",
+        forfeit: Forfeit = "worst",
         render_mode: str | None = None,
     ) -> None:
-        if isinstance(forfeit, str) and forfeit != "worst":
-            raise ValueError(f'`forfeit` must be "worst", a number or None, not {forfeit!r}')
+        check_forfeit(forfeit)
         self._episodes = Episodes(game, unit, rules, reward, render_mode)
         self.encoding = self._episodes.encoding
         if partner is not None and self.encoding.sides == self.encoding.seats:
@@ -62,12 +66,14 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.int8], dict[str, Any]]:
+        given = known_options(options, "seat", "deal")
+        seat = self._fixed_seat if given.get("seat") is None else self._episodes.match.position(given["seat"]).seat
         super().reset(seed=seed)
-        self._episodes.begin(seed)
+        self._episodes.begin(seed, given.get("deal"))
         for player in filter(None, [self._opponent, self._partner]):
             player._native.begin_game()
         drawn = int(self.np_random.integers(self.encoding.seats))
-        self._seat = drawn if self._fixed_seat is None else self._fixed_seat
+        self._seat = drawn if seat is None else seat
         self._play_others()
         return self._observe()
 
@@ -79,7 +85,7 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
         except ValueError:
             if self._forfeit is None or not 0 <= operator.index(action) < len(self.encoding.actions):
                 raise
-            warnings.warn("an illegal action forfeited the episode; action_masks() gives the legal ones", stacklevel=2)
+            warnings.warn(FORFEITED, stacklevel=2)
             self._is_running = False
             reward = self._episodes.forfeit(self._seat) if self._forfeit == "worst" else float(self._forfeit)
         else:
@@ -90,7 +96,7 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """For each action, whether it is legal."""
-        return self._position().mask()
+        return self._episodes.mask(self._position())
 
     def render(self) -> Any:  # noqa: ANN401, since Gymnasium leaves the type of a frame open
         return self._episodes.render(self._position().seat)
@@ -103,7 +109,10 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
         if self.render_mode == "human":
             self.render()
         position = self._position()
-        return position.observation(), {"action_mask": position.mask().astype(np.int8), "seat": position.seat}
+        return position.observation(), {
+            "action_mask": self._episodes.mask(position).view(np.int8),
+            "seat": position.seat,
+        }
 
     def _play_others(self) -> None:
         match, sides = self._episodes.match, self.encoding.sides
@@ -117,7 +126,17 @@ class Env(gymnasium.Env[NDArray[np.int8], np.int64]):
         self._is_running = not match.is_over
 
 
+def _id(game: str) -> str:
+    return f"cardlab/{game.title().replace('-', '')}-v{encoding(game).version - 1}"
+
+
+def _make_vec(num_envs: int, game: str, **options: Any) -> Any:  # noqa: ANN401
+    """What `gymnasium.make_vec` calls."""
+    if is_steppable(options):
+        return VectorEnv(game, num_envs, **options)
+    return gymnasium.vector.SyncVectorEnv([lambda: gymnasium.make(_id(game), **options)] * num_envs)
+
+
 for _game in GAMES:
-    _id = f"cardlab/{_game.title().replace('-', '')}-v{encoding(_game).version - 1}"
-    if _id not in gymnasium.registry:
-        gymnasium.register(_id, entry_point=f"{__name__}:Env", kwargs={"game": _game})
+    if (_name := _id(_game)) not in gymnasium.registry:
+        gymnasium.register(_name, f"{__name__}:Env", vector_entry_point=f"{__name__}:_make_vec", kwargs={"game": _game})

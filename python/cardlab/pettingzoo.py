@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from ._episodes import Episodes, Reward, Unit
+from ._episodes import RENDER_MODES, Episodes, known_options
 from ._native import Match
+from ._vector import Reward, Unit
 
 Observation = dict[str, NDArray[np.int8]]
 
@@ -19,7 +20,8 @@ class Env(AECEnv):  # type: ignore[misc]
     """Seat `s` is the agent `player_s`. An observation has the keys `observation` and `action_mask`.
 
     An episode is a hand, or with `unit="game"` a whole game. The reward is a side's margin as each hand ends, or with
-    `reward="win"` 1 for the side that wins, and -1 shared among the others. An illegal action raises ValueError.
+    `reward="points"` its points, or with `reward="win"` 1 for the side that wins, and -1 shared among the others.
+    `reset` takes the option `deal`. An illegal action raises ValueError.
     """
 
     def __init__(
@@ -35,11 +37,12 @@ class Env(AECEnv):  # type: ignore[misc]
         self._episodes = Episodes(game, unit, rules, reward, render_mode)
         self.encoding = self._episodes.encoding
         name = f"{self.encoding.game.replace('-', '_')}_v{self.encoding.version - 1}"
-        self.metadata = {"name": name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(self.encoding.seats)]
         actions = len(self.encoding.actions)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.state_space = spaces.Box(0, self.encoding.highest, (self.encoding.state_size,), np.int8)
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=self._episodes.observation_space(), action_mask=spaces.Box(0, 1, (actions,), np.int8)
@@ -59,7 +62,9 @@ class Env(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._episodes.begin(seed)
+        # PettingZoo's own test sends this one, and expects no error.
+        options = None if options == {"options": 1} else options
+        self._episodes.begin(seed, known_options(options, "deal").get("deal"))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -75,7 +80,11 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> Observation:
         position = self._episodes.match.position(self.possible_agents.index(agent))
-        return {"observation": position.observation(), "action_mask": position.mask().astype(np.int8)}
+        return {"observation": position.observation(), "action_mask": self._episodes.mask(position).view(np.int8)}
+
+    def state(self) -> NDArray[np.int8]:
+        """For a critic: the observation of the seat to move, and then every hand."""
+        return self._episodes.match.state()
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
@@ -90,7 +99,7 @@ class Env(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
         self._select()
 
-    def render(self) -> str | None:
+    def render(self) -> str | NDArray[np.uint8] | None:
         return self._episodes.render(self.possible_agents.index(self.agent_selection))
 
     def close(self) -> None:

@@ -1,16 +1,16 @@
 //! The games by name. Everything else in the binding is written once, for any game.
 
-use std::{marker::PhantomData, sync::Arc};
+use std::{marker::PhantomData, ops::Range, sync::Arc};
 
 use cardlab::{
     Card, Encoding, Error, Game, LogLine, Match, Pishti, PishtiTeams, Pits, PositionBuf, Registry,
-    Unit, VectorEnv, game_name,
+    Unit, game_name,
 };
 use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
     convert::{Rules, bad_value, exception},
-    env::{AnyEnv, Seating},
+    env::{AnyEnv, EnvOptions},
     host::Host,
     matches::AnyMatch,
     position::AnyPosition,
@@ -64,7 +64,7 @@ pub trait AnyGame: Sync {
     fn read_log(&self, line: &str) -> Result<Box<dyn AnyMatch>, Error>;
     fn replay(&self, line: &LogLine) -> Result<Box<dyn AnyMatch>, Error>;
     fn read_position(&self, line: &str) -> Result<Box<dyn AnyPosition>, Error>;
-    fn vector_env(&self, terms: &Terms, seating: &Seating) -> Result<Box<dyn AnyEnv>, Error>;
+    fn vector_env(&self, terms: &Terms, options: &EnvOptions) -> Result<Box<dyn AnyEnv>, Error>;
     /// Adds this game's `py:` agents, and those that were handed over as objects.
     fn admit(&self, registry: Registry, host: &Arc<Host>) -> Result<Registry, Error>;
     fn check_agent(&self, registry: &Registry, agent: &str) -> Result<(), Error>;
@@ -105,9 +105,8 @@ impl<G: Game> AnyGame for Of<G> {
         Ok(Box::new(line.parse::<PositionBuf<G>>()?))
     }
 
-    fn vector_env(&self, terms: &Terms, seating: &Seating) -> Result<Box<dyn AnyEnv>, Error> {
-        let env = VectorEnv::new(terms.start::<G>()?, seating.games)?.threads(seating.threads)?;
-        Ok(Box::new(if seating.skip_forced { env.skip_forced() } else { env }))
+    fn vector_env(&self, terms: &Terms, options: &EnvOptions) -> Result<Box<dyn AnyEnv>, Error> {
+        Ok(Box::new(options.start(terms.start::<G>()?)?))
     }
 
     fn admit(&self, registry: Registry, host: &Arc<Host>) -> Result<Registry, Error> {
@@ -136,19 +135,23 @@ pub fn game_names() -> Vec<&'static str> {
 #[pyfunction]
 pub fn describe<'py>(py: Python<'py>, game: &str) -> PyResult<Bound<'py, PyDict>> {
     let game = find(game)?;
-    let Encoding { version, size, fields, actions, .. } = game.encoding();
+    let encoding = game.encoding();
+    let spans = |fields: Vec<(&'static str, Range<usize>)>| {
+        Vec::from_iter(fields.into_iter().map(|(name, at)| (name, at.start, at.end)))
+    };
     let facts = PyDict::new(py);
     facts.set_item("game", game.name())?;
     facts.set_item("seats", game.seats())?;
     facts.set_item("sides", game.sides())?;
-    facts.set_item("version", version)?;
-    facts.set_item("size", size)?;
+    facts.set_item("version", encoding.version)?;
+    facts.set_item("size", encoding.size)?;
     facts.set_item("highest", Encoding::HIGHEST)?;
-    facts.set_item(
-        "fields",
-        Vec::from_iter(fields.into_iter().map(|(name, at)| (name, at.start, at.end))),
-    )?;
-    facts.set_item("actions", actions)?;
+    facts.set_item("fields", spans(encoding.fields))?;
+    facts.set_item("actions", encoding.actions)?;
+    facts.set_item("state_size", encoding.state_size)?;
+    facts.set_item("state_fields", spans(encoding.state_fields))?;
+    facts.set_item("action_fields", spans(encoding.action_fields))?;
+    facts.set_item("action_features", encoding.action_features)?;
     Ok(facts)
 }
 

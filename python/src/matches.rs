@@ -3,6 +3,7 @@
 use cardlab::{
     Card, Encoding, Error, Game, Halt, LogLine, Match as GameMatch, Player, Rng, TRAINING_DEALS,
 };
+use numpy::PyArray1;
 use pyo3::{prelude::*, types::PyType};
 
 use crate::{
@@ -27,6 +28,7 @@ pub trait AnyMatch: Send + Sync {
     fn legal_moves(&self) -> Vec<String>;
     fn play(&mut self, mv: &str) -> Result<(), Error>;
     fn position(&self, seat: usize) -> Position;
+    fn state(&self) -> Vec<i8>;
     /// A guess at a finished hand may have gone on to another.
     fn first_hand_position(&self, seat: usize) -> Position;
     fn to_log(&self, agents: &[&str]) -> String;
@@ -122,6 +124,10 @@ impl<G: Game> AnyMatch for GameMatch<G> {
 
     fn position(&self, seat: usize) -> Position {
         Position::new(self.position_of(seat), None)
+    }
+
+    fn state(&self) -> Vec<i8> {
+        self.world().encode(self.to_move().unwrap_or(0))
     }
 
     fn first_hand_position(&self, seat: usize) -> Position {
@@ -338,6 +344,11 @@ impl Match {
         Ok(self.0.position(seat.ok_or_else(|| {
             bad_value("the match is over, so say which seat's position you want")
         })?))
+    }
+
+    /// For a critic: the observation of the seat to move, or at the end seat 0, and every hand.
+    fn state<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i8>> {
+        PyArray1::from_vec(py, self.0.state())
     }
 
     /// The match as one line of a log, for `cardlab replay` or `Match.from_log`. `agents` names the

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import api_test, seed_test
 
 import cardlab
@@ -108,3 +108,68 @@ def test_copies_of_an_environment_with_no_seed_deal_their_own_decks() -> None:
     env.reset()
     twin.reset()
     assert env.match.decks != twin.match.decks
+
+
+@every_id
+@pytest.mark.filterwarnings("ignore:an illegal action")
+@pytest.mark.parametrize("options", [{}, {"unit": "game", "rules": {"target": 3}, "reward": "points"}])
+def test_make_vec_plays_as_separate_environments_do(name: str, options: dict[str, Any]) -> None:
+    opponent = cardlab.Policy(lambda _, masks: masks & (masks.cumsum(axis=1) == masks.sum(axis=1, keepdims=True)))
+    ours, theirs = (gymnasium.make_vec(name, 3, mode, opponent=opponent, seat=1, **options) for mode in [None, "sync"])
+    assert isinstance(ours, cardlab.gymnasium.VectorEnv)
+    assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
+    rng, ends = np.random.default_rng(1), 0
+    seed: Any
+    for seed, given in [(5, None), ([9, None, 2], {"seat": 0, "deal": 4})]:
+        results: list[Any] = [envs.reset(seed=seed, options=given) for envs in (ours, theirs)]
+        for turn in range(70):
+            assert data_equivalence(*results, exact=True)
+            masks = results[0][-1]["action_mask"]
+            assert masks.any(axis=1).all()
+            actions = np.argmax(masks * (1 + rng.random(masks.shape)), axis=1)
+            actions[0] = masks[0].argmin() if turn == 50 else actions[0]
+            results = [envs.step(actions) for envs in (ours, theirs)]
+            ends += results[0][2].sum()
+    assert ends > 2
+
+
+def test_make_vec_draws_seats_and_each_game_follows_its_own_seed() -> None:
+    envs: Any = gymnasium.wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec("cardlab/Pishti-v0", 40))
+    observations, info = envs.reset(seed=list(range(20)) * 2)
+    seats = [info["seat"]]
+    for _ in range(25):
+        assert np.array_equal(observations[:20], observations[20:])
+        observations, _, ended, _, info = envs.step(envs.unwrapped.action_masks().argmax(axis=1))
+        assert not ended.any() or (info["episode"]["l"] == 24).all()
+    assert set(seats[0]) == set(info["seat"] == seats[0]) == {0, 1}
+    remembering = gymnasium.make_vec("cardlab/Pits-v0", 2, opponent=lambda position: position.legal_moves()[0])
+    assert isinstance(remembering, gymnasium.vector.SyncVectorEnv)
+
+
+def test_reset_takes_a_seat_and_a_deal_and_nothing_else() -> None:
+    single, table = cardlab.gymnasium.Env("pits"), cardlab.pettingzoo.Env("pits")
+    assert single.reset(seed=2, options={"seat": 3, "deal": 7})[1]["seat"] == 3
+    table.reset(seed=2, options={"deal": 7})
+    assert single.match.decks == table.match.decks == cardlab.Match("pits", seed=2, deal=7, training=True).decks
+    env: Any
+    for env in [single, table, cardlab.gymnasium.VectorEnv("pits", 2)]:
+        for options in [{"dael": 1}, {"seat": 5}, {"deal": -1}]:
+            with pytest.raises(ValueError, match="dael|seat|-1"):
+                env.reset(options=options)
+
+
+@every_game
+def test_pettingzoo_has_a_state_a_picture_and_a_last_action(game: str) -> None:
+    env = cardlab.pettingzoo.env(game, render_mode="rgb_array")
+    env.reset(seed=1)
+    pictures = set()
+    for _ in env.agent_iter():
+        observation, _, is_over, _, _ = env.last()
+        assert env.state_space.contains(env.state())
+        assert env.state()[env.unwrapped.encoding.state_fields["hands"]].sum() == sum(
+            map(len, env.unwrapped.match.hands)
+        )
+        assert observation["action_mask"].any()
+        pictures.add(env.render().tobytes())
+        env.step(None if is_over else int(np.flatnonzero(observation["action_mask"])[-1]))
+    assert len(pictures) > 40

@@ -41,6 +41,19 @@ def test_results_depend_on_neither_batches_nor_threads(game: str) -> None:
     assert whole == margins(1, 1) == margins(7, 3)
 
 
+def test_a_policy_is_asked_only_about_choices_and_in_full_batches() -> None:
+    sizes = []
+
+    def counted(_: NDArray[np.int8], masks: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        assert masks.sum(axis=1).min() > 1
+        sizes.append(len(masks))
+        return masks
+
+    cardlab.tournament("pits", cardlab.Policy(counted), against="random", hands=800, threads=8)
+    assert max(sizes) == 100
+    assert np.median(sizes) > 50
+
+
 def test_a_function_and_a_policy_can_play_as_a_built_in_agent_does() -> None:
     safest, fields = cardlab.agent("safest"), cardlab.encoding("pishti").fields
     wrapped = cardlab.tournament("pishti", {"a": lambda position: safest.choose(position), "b": "safest"}, hands=100)

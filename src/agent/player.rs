@@ -28,7 +28,7 @@ pub(crate) struct Factory<G: Game> {
     pub(crate) batch: usize,
     pub(super) cheats: bool,
     /// Whether its moves are legal without a check.
-    pub(super) is_built_in: bool,
+    pub(crate) is_built_in: bool,
 }
 
 impl<G: Game> Factory<G> {

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use super::{Game, Match, Position, Unit, View};
+use super::{Game, Match, Position, Unit, View, World};
 use crate::{
-    cards::CardSet,
+    cards::{Card, CardSet},
     cpu::{apply, multiversioned},
     error::{Result, refuse},
 };
+
+const RANKS: usize = 14;
+const CARDS: usize = 54;
 
 /// What an observation shows of the hand's moves, and is too slow to work out again at each one.
 /// It starts as zeros, and the game gives the words their meaning.
@@ -56,6 +59,10 @@ pub trait Encode: Game {
         action.to_string()
     }
 
+    /// Fills the same fields for every action, with what a network may share between actions, such
+    /// as the ranks that it plays.
+    fn describe_action(_action: usize, _out: &mut impl Fields) {}
+
     /// The move that an action plays, if it is legal.
     #[inline(always)]
     fn move_of(view: View<'_, Self>, action: usize) -> Option<Self::Move> {
@@ -75,6 +82,7 @@ pub trait Encode: Game {
 
 /// Fills an observation and a mask that hold zeros.
 type Fill<G> = fn(&Position<'_, G>, &Recall, &mut [i8], &mut [bool]);
+type ListActions<G> = fn(View<'_, G>) -> Vec<(usize, <G as Game>::Move)>;
 
 /// How code for any [`Game`] reaches its [`Encode`].
 #[derive(Debug, Clone, Copy)]
@@ -87,7 +95,7 @@ pub struct Encoder<G: Game> {
     /// The move of the only legal action, if there is but one.
     pub(crate) forced: fn(View<'_, G>) -> Option<G::Move>,
     recall: fn(&Position<'_, G>) -> Recall,
-    legal: fn(View<'_, G>) -> Vec<(usize, G::Move)>,
+    legal: ListActions<G>,
     actions_for: fn(G::Move) -> Vec<usize>,
     layout: fn() -> Encoding,
 }
@@ -137,11 +145,20 @@ fn layout<G: Encode>() -> Encoding {
     let mut survey = FieldSurvey::default();
     G::describe(&Match::<G>::hand(1, 0).position_of(0), &Recall::default(), &mut survey);
     let actions = (0..G::ACTIONS).map(G::action_name).collect();
+    let size = survey.entries.len();
+    let fields = survey.fields.clone();
+    describe_hands(Match::<G>::hand(1, 0).world(), 0, &mut survey);
+    let mut described = vec![FieldSurvey::default(); G::ACTIONS];
+    described.iter_mut().enumerate().for_each(|(action, out)| G::describe_action(action, out));
     Encoding {
         version: G::ENCODING_VERSION,
-        size: survey.entries.len(),
-        fields: survey.fields,
+        size,
+        fields,
         actions,
+        state_size: survey.entries.len(),
+        state_fields: survey.fields,
+        action_fields: described.first().map(|first| first.fields.clone()).unwrap_or_default(),
+        action_features: described.into_iter().map(|action| action.entries).collect(),
     }
 }
 
@@ -163,7 +180,7 @@ impl Fields for FieldWriter<'_> {
 }
 
 /// Notes where each field lies.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FieldSurvey {
     fields: Vec<(&'static str, Range<usize>)>,
     entries: Vec<i8>,
@@ -206,6 +223,14 @@ pub struct Encoding {
     pub fields: Vec<(&'static str, Range<usize>)>,
     /// The name of each action.
     pub actions: Vec<String>,
+    /// The number of entries in a [state](World::encode).
+    pub state_size: usize,
+    /// A state's fields: those of an observation, and then every hand.
+    pub state_fields: Vec<(&'static str, Range<usize>)>,
+    /// What each action plays, as numbers.
+    pub action_features: Vec<Vec<i8>>,
+    /// The fields of each of those.
+    pub action_fields: Vec<(&'static str, Range<usize>)>,
 }
 
 impl Encoding {
@@ -215,6 +240,11 @@ impl Encoding {
     /// The number of entries in an observation, and of actions, without the cost of [`Self::of`].
     pub const fn sizes<G: Game>() -> [usize; 2] {
         [Encoder::<G>::OF_GAME.size, Encoder::<G>::OF_GAME.actions]
+    }
+
+    /// The number of entries in a [state](World::encode).
+    pub const fn state_size<G: Game>() -> usize {
+        Encoder::<G>::OF_GAME.size + G::SEATS * (RANKS + CARDS)
     }
 
     /// The layout for the game `G`.
@@ -285,6 +315,56 @@ pub(crate) fn describe_stakes<G: Game>(
         out.next("ending", ending * G::SIDES).chunks_mut(ending).enumerate().filter(|_| is_game)
     {
         spread(entries, (4 * ending as u32 + score(later)).saturating_sub(stakes.target));
+    }
+}
+
+/// The cards of each seat from `first` on, by rank and one by one.
+#[inline(always)]
+fn describe_hands<G: Game>(world: &World<G>, first: usize, out: &mut impl Fields) {
+    let mut count = |name, size: usize, place: fn(Card) -> usize| {
+        for (later, entries) in out.next(name, size * G::SEATS).chunks_mut(size).enumerate() {
+            for card in G::view(&world.state, (first + later) % G::SEATS).hand {
+                entries[place(card)] = Encoding::HIGHEST.min(entries[place(card)] + 1);
+            }
+        }
+    };
+    count("hands", RANKS, |card| card.rank_index().into());
+    count("hands_cards", CARDS, Card::index);
+}
+
+/// Writes the state of `world` for a seat that has this `observation` of it.
+#[inline(always)]
+pub(crate) fn write_state<G: Game>(
+    world: &World<G>,
+    seat: usize,
+    observation: &[i8],
+    state: &mut [i8],
+) {
+    let (seen, hidden) = state.split_at_mut(observation.len());
+    seen.copy_from_slice(observation);
+    hidden.fill(0);
+    describe_hands(world, seat, &mut FieldWriter(hidden));
+}
+
+impl<G: Game> World<G> {
+    /// The state, for a critic: the observation of `seat`, and then every hand from its own on.
+    ///
+    /// ```
+    /// use cardlab::{Encoding, Match, Pits};
+    ///
+    /// let (name, hands) = Encoding::of::<Pits>().state_fields.pop().unwrap();
+    /// let state = Match::<Pits>::hand(1, 0).world().encode(0);
+    /// assert_eq!((name, state[hands].iter().sum::<i8>()), ("hands_cards", 54));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the game has no such seat.
+    #[track_caller]
+    pub fn encode(&self, seat: usize) -> Vec<i8> {
+        let mut state = vec![0; Encoding::state_size::<G>()];
+        write_state(self, seat, &self.position_of(seat).observation(), &mut state);
+        state
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::{marker::PhantomData, sync::Arc};
 
-use super::{Event, Game, GameExt, Position, Stakes, Start, Streams, Unit, World, check_deck};
+use super::{
+    Event, Game, GameExt, Points, Position, Stakes, Start, Streams, Unit, World, check_deck,
+};
 use crate::{
     cards::Card,
     error::{Result, refuse},
@@ -153,6 +155,25 @@ impl<G: Game> Match<G> {
         }
         self.earlier.iter_mut().for_each(Vec::clear);
         self.deal_hand(0, self.opening.0, self.opening.1);
+    }
+
+    /// Has the next [`Self::restart`] shuffle by another seed.
+    #[inline(always)]
+    pub(crate) fn reseed(&mut self, seed: u64) {
+        if seed != self.seed {
+            self.seed = seed;
+            self.streams = Streams::new::<G>(seed);
+            self.decks.clear();
+        }
+    }
+
+    /// Goes to the start of any hand of any seed and deal, with these totals behind it.
+    pub(crate) fn resume(&mut self, origin: (u64, u64), hand: usize, start: Start, totals: Points) {
+        self.reseed(origin.0);
+        self.restart(origin.1);
+        let mut stakes = self.opening.1;
+        stakes.add::<G>(totals);
+        (0..=hand).for_each(|number| self.deal_hand(number, start, stakes));
     }
 
     #[inline(always)]

@@ -26,7 +26,7 @@ use std::{
 pub(crate) use deck::{Streams, check_deck, shuffle_deck, shuffled_deck};
 pub(crate) use derived::GameExt;
 pub use encoding::{Encode, Encoder, Encoding, Fields, Recall};
-pub(crate) use encoding::{count_ranks, describe_stakes, flag_bits, spread};
+pub(crate) use encoding::{count_ranks, describe_stakes, flag_bits, spread, write_state};
 pub use event::Event;
 pub(crate) use goal::worth_of_game;
 pub use goal::{Goal, MatchEquity, Pace, Scale};

@@ -1,29 +1,36 @@
 //! Many games that are stepped at once, as reinforcement learning wants them.
 
+mod slot;
+mod snapshot;
+mod step;
+mod stepping;
 #[cfg(test)]
 mod tests;
+mod workers;
 
-use std::{fmt, hint::black_box, thread};
+use std::{fmt, hint::black_box};
+
+use slot::Slot;
+pub use slot::{NextGame, Reward, TRAINING_DEALS};
+pub use step::{Step, StepBuffers};
+use stepping::{Conduct, Crew, Task};
+use workers::Workers;
 
 use crate::{
     agent::Player,
-    cpu::{THREAD_LIMIT, apply, multiversioned},
-    error::{Error, Resource, Result, refuse},
-    game::{Encoder, Game, MAX_SEATS, Match, Recall, World},
+    cpu::THREAD_LIMIT,
+    error::{Error, Result, refuse},
+    game::{Encoding, Game, Match, Unit, World},
     halt::Halt,
-    rng::Rng,
 };
 
-/// This many games take up to 1.3 GB.
 const GAME_LIMIT: usize = 1 << 18;
+/// What a step may allocate for one game: the decks and streams of a new deal.
+const DEAL_BYTES: usize = 768;
 
-/// The deals from this one on are for training, and no tournament is long enough to reach them.
-/// Deal `d` of a [`VectorEnv`] is the deal `TRAINING_DEALS + d` of a [`Match`].
-pub const TRAINING_DEALS: u64 = 1 << 52;
-
-/// Games that are stepped together by the actions of an [`Encoding`](crate::Encoding), and start
-/// again by themselves. Of `n` games, number `i` plays the [training deals](TRAINING_DEALS) `i`,
-/// `i + n`, `i + 2n` and so on.
+/// Games that are stepped together by the actions of an [`Encoding`], and start again by
+/// themselves. Of `n` games, number `i` plays the [training deals](TRAINING_DEALS) `i`, `i + n`,
+/// `i + 2n` and so on.
 ///
 /// ```
 /// use cardlab::{Match, Pishti, Registry, VectorEnv};
@@ -41,75 +48,13 @@ pub const TRAINING_DEALS: u64 = 1 << 52;
 /// ```
 pub struct VectorEnv<G: Game> {
     slots: Vec<Slot<G>>,
+    tasks: Vec<Task<G::Move>>,
     /// One for each thread.
     crews: Vec<Crew<G>>,
-    skips_forced: bool,
+    workers: Workers,
+    conduct: Conduct,
+    has_states: bool,
     is_running: bool,
-}
-
-/// What a [`VectorEnv`] gives back. Each list has a row for each game, one after the other.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Step {
-    /// What the seat to move knows. After the end of a game, that is in the next one.
-    pub observations: Vec<i8>,
-    /// Whether each action is legal.
-    pub masks: Vec<bool>,
-    /// The seat to move.
-    pub seats: Vec<usize>,
-    /// For each seat, its side's [margin](Match::margins) in the hands that this step finished.
-    pub rewards: Vec<f32>,
-    /// Whether the game ended, and another began.
-    pub done: Vec<bool>,
-    /// The side that won, if the game ended and was not drawn.
-    pub winners: Vec<Option<u8>>,
-    /// The deal that is now in play, counted from [`TRAINING_DEALS`].
-    pub deals: Vec<u64>,
-}
-
-/// One thread's players of the seats that the caller does not play.
-struct Crew<G: Game> {
-    opponent: Option<Player<G>>,
-    partner: Option<Player<G>>,
-    halt: Halt,
-}
-
-struct Slot<G: Game> {
-    game: Match<G>,
-    recall: Recall,
-    next_deal: u64,
-    /// The caller's seat, where others play too.
-    seat: usize,
-    /// By seat, and empty in self-play.
-    rngs: Vec<Rng>,
-    /// The margins that have been given as rewards.
-    paid: [f64; MAX_SEATS],
-    /// Whether a hand has ended since then.
-    owes: bool,
-}
-
-/// One thread's rows of a [`Step`].
-struct Rows<'a> {
-    observations: &'a mut [i8],
-    masks: &'a mut [bool],
-    seats: &'a mut [usize],
-    rewards: &'a mut [f32],
-    done: &'a mut [bool],
-    winners: &'a mut [Option<u8>],
-    deals: &'a mut [u64],
-}
-
-/// One thread's share of a step.
-struct Chunk<'a, G: Game> {
-    /// The number of its first game, and how many there are in all.
-    first: usize,
-    games: usize,
-    slots: &'a mut [Slot<G>],
-    crew: &'a mut Crew<G>,
-    /// `None` starts every game anew.
-    moves: Option<&'a [G::Move]>,
-    skips_forced: bool,
-    rows: Rows<'a>,
 }
 
 impl<G: Game> VectorEnv<G> {
@@ -123,22 +68,21 @@ impl<G: Game> VectorEnv<G> {
         if !(1..=GAME_LIMIT).contains(&games) {
             refuse!("the number of games must be from 1 to {GAME_LIMIT}, not {games}");
         }
-        check_room(games, size_of::<Slot<G>>() + step_bytes::<G>())?;
+        check_room(games, size_of::<Slot<G>>() + DEAL_BYTES)?;
         let first = first.forgetful();
-        let slot = |number: usize| Slot {
-            game: first.clone(),
-            recall: Recall::default(),
-            next_deal: first.origin().1.wrapping_add(number as u64),
-            seat: number % G::SEATS,
-            rngs: Vec::new(),
-            paid: [0.0; MAX_SEATS],
-            owes: false,
+        let (seed, deal) = first.origin();
+        let slot = |number: usize| {
+            let deal = deal.wrapping_add(number as u64);
+            let seat = Some(number % G::SEATS);
+            Slot::new(first.clone(), NextGame { seed, deal, stride: games as u64, seat })
         };
-        let crews = vec![Crew { opponent: None, partner: None, halt: Halt::new() }];
         Ok(Self {
             slots: (0..games).map(slot).collect(),
-            crews,
-            skips_forced: false,
+            tasks: vec![Task::Rest; games],
+            crews: vec![Crew { opponents: Vec::new(), partner: Vec::new(), teacher: Vec::new() }],
+            workers: Workers::default(),
+            conduct: Conduct::default(),
+            has_states: false,
             is_running: false,
         })
     }
@@ -150,8 +94,39 @@ impl<G: Game> VectorEnv<G> {
     ///
     /// If the agent is not [`shared`](crate::Definition::shared), or cannot be made for each
     /// thread.
-    pub fn opponent(self, player: Player<G>) -> Result<Self> {
-        self.with_player(&player, |crew| &mut crew.opponent)
+    pub fn opponent(mut self, player: Player<G>) -> Result<Self> {
+        self.set_opponents(&[player]).and(Ok(self))
+    }
+
+    /// As [`Self::opponent`], with one of `pool` drawn for each seat and hand. A new pool takes
+    /// over the games in play. To or from an empty one, they need a [`reset`](Self::reset).
+    ///
+    /// ```
+    /// use cardlab::{Match, Pits, Registry, VectorEnv};
+    ///
+    /// let registry = Registry::new();
+    /// let mut env = VectorEnv::new(Match::<Pits>::hand(1, 0), 10)?;
+    /// env.set_opponents(&[registry.player("random")?, registry.player("greedy")?])?;
+    /// env.reset()?;
+    /// assert!(env.opponents()[0].is_none() && env.opponents().contains(&Some(1)));
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::opponent`]; then nothing has changed.
+    pub fn set_opponents(&mut self, pool: &[Player<G>]) -> Result<()> {
+        let keeps_seats = pool.is_empty() == self.crews[0].opponents.is_empty();
+        self.hire(pool, |crew| &mut crew.opponents)?;
+        self.is_running &= keeps_seats;
+        Ok(())
+    }
+
+    /// For each game and seat, which of the pool plays it in the present hand.
+    pub fn opponents(&self) -> Vec<Option<usize>> {
+        let pool = self.crews[0].opponents.len();
+        let seats = self.slots.iter().flat_map(|slot| (0..G::SEATS).map(move |seat| (slot, seat)));
+        seats.map(|(slot, seat)| slot.opponent(seat, pool)).collect()
     }
 
     /// Has `player` take the other seat of that side, which leaves the caller seat `i % G::SEATS`
@@ -160,42 +135,104 @@ impl<G: Game> VectorEnv<G> {
     /// # Errors
     ///
     /// As for [`Self::opponent`], and if the game has no partners.
-    pub fn partner(self, player: Player<G>) -> Result<Self> {
+    pub fn partner(mut self, player: Player<G>) -> Result<Self> {
+        self.set_partner(player).and(Ok(self))
+    }
+
+    /// As [`Self::partner`]. A new partner takes over from an earlier one in the games in play.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::partner`].
+    pub fn set_partner(&mut self, player: Player<G>) -> Result<()> {
         if G::SIDES == G::SEATS {
             refuse!("{} has no partners", G::NAME);
         }
-        self.with_player(&player, |crew| &mut crew.partner)
+        let keeps_seats = !self.crews[0].partner.is_empty();
+        self.hire(&[player], |crew| &mut crew.partner)?;
+        self.is_running &= keeps_seats;
+        Ok(())
     }
 
-    fn with_player(
-        mut self,
-        player: &Player<G>,
-        role: fn(&mut Crew<G>) -> &mut Option<Player<G>>,
-    ) -> Result<Self> {
-        if !player.factory().is_shared {
+    /// Says whom [`Self::chances`] asks.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::opponent`].
+    pub fn set_teacher(&mut self, player: Player<G>) -> Result<()> {
+        self.hire(&[player], |crew| &mut crew.teacher)
+    }
+
+    fn hire(
+        &mut self,
+        players: &[Player<G>],
+        place: fn(&mut Crew<G>) -> &mut Vec<Player<G>>,
+    ) -> Result<()> {
+        if players.iter().any(|player| !player.factory().is_shared) {
             refuse!("an agent that plays in many games at once must be defined as `shared`");
         }
-        for crew in &mut self.crews {
-            *role(crew) = Some(player.another()?);
-        }
-        Ok(Self { is_running: false, ..self })
+        let copies = self.crews.iter().map(|_| copied(players)).collect::<Result<Vec<_>>>()?;
+        self.crews.iter_mut().zip(copies).for_each(|(crew, copy)| *place(crew) = copy);
+        Ok(())
     }
 
     /// Plays by itself wherever only one action is legal, so that every row is a choice.
     #[must_use]
-    pub fn skip_forced(self) -> Self {
-        Self { skips_forced: true, ..self }
+    pub fn skip_forced(mut self) -> Self {
+        self.conduct.skips_forced = true;
+        self
+    }
+
+    /// Ends a single hand once it [is settled](World::is_settled). Whole games are played out.
+    #[must_use]
+    pub fn end_early(mut self) -> Self {
+        self.conduct.ends_early = self.unit() == Unit::Hand;
+        self
+    }
+
+    /// Pays this, in place of the margin.
+    #[must_use]
+    pub fn reward(mut self, reward: Reward) -> Self {
+        self.conduct.reward = reward;
+        self
+    }
+
+    /// Fills [`Step::states`] too.
+    #[must_use]
+    pub fn states(self) -> Self {
+        Self { has_states: true, ..self }
+    }
+
+    /// Shows the end of each game, with action 0 in its mask, as Gymnasium does. The next step
+    /// ignores that row's action, and starts its next game.
+    #[must_use]
+    pub fn pause_at_ends(mut self) -> Self {
+        self.conduct.pauses = true;
+        self
+    }
+
+    /// Has an illegal action end its game with no reward, in place of failing the step.
+    /// [`Self::step_into`] says which did.
+    #[must_use]
+    pub fn allow_forfeits(mut self) -> Self {
+        self.conduct.forfeits = true;
+        self
     }
 
     /// Has a step fail at an agent's next move once `halt` is raised. To cut that move short too,
     /// make the agent by [`Registry::player_with_halt`](crate::Registry::player_with_halt).
     #[must_use]
     pub fn halt(mut self, halt: &Halt) -> Self {
-        self.crews.iter_mut().for_each(|crew| crew.halt = halt.clone());
+        self.set_halt(halt);
         self
     }
 
-    /// Shares each step among threads. The results are the same.
+    /// As [`Self::halt`], in place.
+    pub fn set_halt(&mut self, halt: &Halt) {
+        self.conduct.halt = halt.clone();
+    }
+
+    /// Shares each step among threads, which stand by between steps. The results are the same.
     ///
     /// # Errors
     ///
@@ -204,17 +241,30 @@ impl<G: Game> VectorEnv<G> {
         if !(1..=THREAD_LIMIT).contains(&threads) {
             refuse!("the number of threads must be from 1 to {THREAD_LIMIT}, not {threads}");
         }
-        let another = |player: &Option<Player<G>>| player.as_ref().map(Player::another).transpose();
-        let Crew { opponent, partner, halt } = &self.crews[0];
-        let crews = (0..threads).map(|_| {
+        let first = &self.crews[0];
+        let crews = (0..threads.min(self.slots.len())).map(|_| {
             Ok(Crew {
-                opponent: another(opponent)?,
-                partner: another(partner)?,
-                halt: halt.clone(),
+                opponents: copied(&first.opponents)?,
+                partner: copied(&first.partner)?,
+                teacher: copied(&first.teacher)?,
             })
         });
         self.crews = crews.collect::<Result<_>>()?;
         Ok(self)
+    }
+
+    /// What each row plays next, to read or change.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, VectorEnv};
+    ///
+    /// let mut env = VectorEnv::new(Match::<Pishti>::hand(1, 0), 2)?;
+    /// env.next_games().for_each(|next| next.deal = 7);
+    /// assert_eq!(env.reset()?.deals, [7, 7]);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    pub fn next_games(&mut self) -> impl Iterator<Item = &mut NextGame> {
+        self.slots.iter_mut().map(|slot| &mut slot.next)
     }
 
     /// The hand that is in play in one of the games, or `None` if there is no such game or it has
@@ -238,8 +288,16 @@ impl<G: Game> VectorEnv<G> {
     ///
     /// If an agent fails, or memory runs out.
     pub fn reset(&mut self) -> Result<Step> {
-        check_room(self.slots.len(), step_bytes::<G>())?;
-        self.run(None)
+        self.new_step(|env, out| env.reset_into(out))
+    }
+
+    /// As [`Self::reset`], into the caller's buffers.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::reset`], and if a buffer has the wrong length.
+    pub fn reset_into(&mut self, out: StepBuffers<'_>) -> Result<()> {
+        self.run(None, out).map(drop)
     }
 
     /// Plays one action in each game, and goes on until the caller is to move again.
@@ -249,67 +307,150 @@ impl<G: Game> VectorEnv<G> {
     /// If an action is illegal, there is not one for each game, or memory runs out; then nothing
     /// has changed. If an agent fails or is halted, the games need a [`reset`](Self::reset).
     pub fn step(&mut self, actions: &[usize]) -> Result<Step> {
+        self.new_step(|env, out| env.step_into(actions, out).map(drop))
+    }
+
+    /// As [`Self::step`], into the caller's buffers. It returns the games that were
+    /// [forfeited](Self::allow_forfeits).
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, StepBuffers, VectorEnv};
+    ///
+    /// let mut env = VectorEnv::new(Match::<Pishti>::hand(1, 0), 1)?;
+    /// let action = env.reset()?.masks.iter().position(|&on| on).unwrap();
+    /// let seats = &mut [0];
+    /// let out = StepBuffers {
+    ///     observations: &mut [0; 261],
+    ///     masks: &mut [false; 15],
+    ///     seats,
+    ///     rewards: &mut [0.0; 2],
+    ///     done: &mut [false],
+    ///     winners: &mut [0],
+    ///     deals: &mut [0],
+    ///     states: &mut [],
+    /// };
+    /// env.step_into(&[action], out)?;
+    /// assert_eq!(seats, &[1]);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::step`], and if a buffer has the wrong length.
+    pub fn step_into(&mut self, actions: &[usize], out: StepBuffers<'_>) -> Result<Vec<usize>> {
+        self.check_running()?;
+        let games = self.slots.len();
+        if actions.len() != games {
+            refuse!("there must be an action for each of the {games} games, not {}", actions.len());
+        }
+        self.run(Some(actions), out)
+    }
+
+    /// For each game, the [teacher's](Self::set_teacher) probability of each action. One that does
+    /// not know its own gives 1 to the move that it picks. No game changes.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pishti, Registry, VectorEnv};
+    ///
+    /// let mut env = VectorEnv::new(Match::<Pishti>::hand(1, 0), 2)?;
+    /// env.set_teacher(Registry::new().player("random")?)?;
+    /// env.reset()?;
+    /// assert_eq!(env.chances()?.iter().sum::<f32>(), 2.0);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no teacher, or it fails or is halted, or the games have not begun.
+    pub fn chances(&mut self) -> Result<Vec<f32>> {
+        self.check_running()?;
+        if self.crews[0].teacher.is_empty() {
+            refuse!("there is no `teacher` to ask");
+        }
+        let [_, actions] = Encoding::sizes::<G>();
+        let games = self.slots.len();
+        check_room(games, actions * size_of::<f32>())?;
+        let mut chances = vec![0.0; games * actions];
+        let size = stepping::chunk_size(games, self.crews.len());
+        let mut chunks: Vec<_> = chances.chunks_mut(size * actions).zip(0..).collect();
+        self.workers.for_each(&mut self.crews, &mut chunks, |crew, (rows, number)| {
+            rows.chunks_mut(actions).zip(*number * size..).try_for_each(|(row, game)| {
+                let taught = stepping::teach(&self.slots[game], &mut crew.teacher[0], row);
+                stepping::heed(&self.conduct.halt).and(taught.map_err(stepping::in_game(game)))
+            })
+        })?;
+        Ok(chances)
+    }
+
+    /// The games as text, for [`Self::restore`].
+    pub fn snapshot(&self) -> String {
+        snapshot::save(&self.slots, self.is_running)
+    }
+
+    /// Goes on from the [snapshot](Self::snapshot) of an environment that was set up like this one.
+    ///
+    /// ```
+    /// use cardlab::{Match, Pits, VectorEnv};
+    ///
+    /// let mut env = VectorEnv::new(Match::<Pits>::game(1, 0), 2)?;
+    /// let mut copy = VectorEnv::new(Match::<Pits>::game(1, 0), 2)?;
+    /// env.reset()?;
+    /// copy.restore(&env.snapshot())?;
+    /// assert_eq!(copy.reset()?, env.reset()?);
+    /// # Ok::<(), cardlab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, or of other games. They then need a [`reset`](Self::reset).
+    pub fn restore(&mut self, snapshot: &str) -> Result<()> {
+        self.is_running = false;
+        self.is_running = snapshot::restore(&mut self.slots, self.crews[0].has_seats(), snapshot)?;
+        Ok(())
+    }
+
+    fn unit(&self) -> Unit {
+        self.slots[0].game.world().stakes.unit
+    }
+
+    fn check_running(&self) -> Result<()> {
         if !self.is_running {
             refuse!("the games have not begun, or a step was cut short: call `reset` first");
         }
-        if actions.len() != self.slots.len() {
-            refuse!(
-                "there must be an action for each of the {} games, not {}",
-                self.slots.len(),
-                actions.len()
-            );
-        }
-        check_room(self.slots.len(), step_bytes::<G>())?;
-        let moves = decode(&self.slots, actions)?;
-        self.run(Some(&moves))
+        Ok(())
     }
 
-    fn run(&mut self, moves: Option<&[G::Move]>) -> Result<Step> {
-        let games = self.slots.len();
-        let mut step = Step {
-            observations: vec![0; games * Encoder::<G>::OF_GAME.size],
-            masks: vec![false; games * Encoder::<G>::OF_GAME.actions],
-            seats: vec![0; games],
-            rewards: vec![0.0; games * G::SEATS],
-            done: vec![false; games],
-            winners: vec![None; games],
-            deals: vec![0; games],
-        };
-        let Step { observations, masks, seats, rewards, done, winners, deals } = &mut step;
-        let mut rest = Rows { observations, masks, seats, rewards, done, winners, deals };
-        let size = games.div_ceil(self.crews.len());
-        let skips_forced = self.skips_forced;
-        let mut shares = self.slots.chunks_mut(size).zip(&mut self.crews).enumerate().map(
-            |(part, (slots, crew))| {
-                let first = part * size;
-                let rows = rest.take::<G>(slots.len());
-                Chunk {
-                    first,
-                    games,
-                    slots,
-                    crew,
-                    moves: moves.map(|moves| &moves[first..]),
-                    skips_forced,
-                    rows,
-                }
-            },
-        );
-        self.is_running = false;
-        // The threads last one step, so that a forked process can use its copy of the games.
-        thread::scope(|scope| {
-            let own = shares.next();
-            let others: Vec<_> = shares
-                .map(|share| thread::Builder::new().spawn_scoped(scope, || run(share)))
-                .collect();
-            own.map_or(Ok(()), run)?;
-            others.into_iter().try_for_each(|other| match other {
-                Ok(other) => other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                Err(why) => Err(Error::failed(format!("cannot start a thread: {why}"))
-                    .lacking(Resource::Processes)),
-            })
-        })?;
-        self.is_running = true;
-        Ok(step)
+    fn new_step(
+        &mut self,
+        fill: impl FnOnce(&mut Self, StepBuffers<'_>) -> Result<()>,
+    ) -> Result<Step> {
+        let [size, actions] = Encoding::sizes::<G>();
+        let state_size = if self.has_states { Encoding::state_size::<G>() } else { 0 };
+        check_room(self.slots.len(), size + actions + state_size + DEAL_BYTES)?;
+        Step::filled_by::<G>(self.slots.len(), self.has_states, |out| fill(self, out))
+    }
+
+    /// Without actions, it starts every game anew.
+    fn run(&mut self, actions: Option<&[usize]>, out: StepBuffers<'_>) -> Result<Vec<usize>> {
+        out.check::<G>(self.slots.len())?;
+        if actions.is_none() || self.unit() == Unit::Game {
+            check_room(self.slots.len(), DEAL_BYTES)?;
+        }
+        let Self { slots, tasks, crews, workers, conduct, is_running, .. } = self;
+        if actions.is_none() {
+            tasks.fill(Task::Restart);
+        }
+        let chunks = &mut stepping::chunks(slots, tasks, out, crews.len());
+        let forfeits = conduct.forfeits;
+        if let Some(actions) = actions {
+            workers
+                .for_each(crews, chunks, |_, chunk| stepping::decode(chunk, actions, forfeits))?;
+        }
+        let forfeited = if forfeits { stepping::forfeited(chunks) } else { Vec::new() };
+        *is_running = false;
+        stepping::play(chunks, crews, workers, conduct)?;
+        *is_running = true;
+        Ok(forfeited)
     }
 }
 
@@ -319,9 +460,8 @@ impl<G: Game> fmt::Debug for VectorEnv<G> {
     }
 }
 
-/// What a step may allocate for one game: its row, and the decks and streams of a new deal.
-const fn step_bytes<G: Game>() -> usize {
-    Encoder::<G>::OF_GAME.size + Encoder::<G>::OF_GAME.actions + 768
+fn copied<G: Game>(players: &[Player<G>]) -> Result<Vec<Player<G>>> {
+    players.iter().map(Player::another).collect()
 }
 
 /// An allocation that fails ends the process, so this first asks for all that will be needed.
@@ -337,150 +477,4 @@ fn check_room(games: usize, bytes_each: usize) -> Result<()> {
     // The compiler may leave out an allocation that is never used.
     black_box(room);
     Ok(())
-}
-
-impl Rows<'_> {
-    /// Splits off the first rows.
-    fn take<G: Game>(&mut self, rows: usize) -> Self {
-        fn front<'a, T>(all: &mut &'a mut [T], length: usize) -> &'a mut [T] {
-            all.split_off_mut(..length).expect("there is a row for each game")
-        }
-        Self {
-            observations: front(&mut self.observations, rows * Encoder::<G>::OF_GAME.size),
-            masks: front(&mut self.masks, rows * Encoder::<G>::OF_GAME.actions),
-            seats: front(&mut self.seats, rows),
-            rewards: front(&mut self.rewards, rows * G::SEATS),
-            done: front(&mut self.done, rows),
-            winners: front(&mut self.winners, rows),
-            deals: front(&mut self.deals, rows),
-        }
-    }
-}
-
-#[apply(multiversioned)]
-fn decode<G: Game>(slots: &[Slot<G>], actions: &[usize]) -> Result<Vec<G::Move>> {
-    let mut moves = Vec::with_capacity(slots.len());
-    for (number, (slot, &action)) in slots.iter().zip(actions).enumerate() {
-        let world = slot.game.world();
-        moves.push(match (Encoder::<G>::OF_GAME.move_of)(G::mover_view(&world.state), action) {
-            Some(mv) => mv,
-            None => world.position_of(slot.mover()).move_of(action).map_err(in_game(number))?,
-        });
-    }
-    Ok(moves)
-}
-
-fn in_game(number: usize) -> impl Fn(Error) -> Error {
-    move |why| why.at(format_args!("game {number}"))
-}
-
-#[apply(multiversioned)]
-fn run<G: Game>(share: Chunk<'_, G>) -> Result<()> {
-    let Chunk { first, games, slots, crew, moves, skips_forced, rows } = share;
-    let is_all_callers = crew.opponent.is_none() && crew.partner.is_none() && !skips_forced;
-    for (row, slot) in slots.iter_mut().enumerate() {
-        if let Some(moves) = moves {
-            slot.play(moves[row]);
-            if !is_all_callers {
-                play_others(slot, crew, skips_forced).map_err(in_game(first + row))?;
-            }
-            if slot.owes {
-                slot.pay(&mut rows.rewards[row * G::SEATS..][..G::SEATS]);
-                rows.done[row] = slot.game.is_over();
-                rows.winners[row] = slot.game.winner().map(|side| side as u8);
-            }
-        }
-        if moves.is_none() || slot.game.is_over() {
-            slot.restart(games as u64, crew, skips_forced).map_err(in_game(first + row))?;
-        }
-        let position = slot.game.position().expect("a game that is over has been replaced");
-        let observation = &mut rows.observations[row * Encoder::<G>::OF_GAME.size..]
-            [..Encoder::<G>::OF_GAME.size];
-        (Encoder::<G>::OF_GAME.encode)(
-            &position,
-            &slot.recall,
-            observation,
-            &mut rows.masks[row * Encoder::<G>::OF_GAME.actions..][..Encoder::<G>::OF_GAME.actions],
-        );
-        rows.seats[row] = position.seat;
-        rows.deals[row] = slot.game.origin().1 & !TRAINING_DEALS;
-    }
-    Ok(())
-}
-
-/// Plays until the caller has a move to make, or the game is over.
-#[apply(multiversioned)]
-fn play_others<G: Game>(slot: &mut Slot<G>, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
-    while let Some(seat) = slot.game.to_move() {
-        let player = if seat % G::SIDES == slot.seat % G::SIDES {
-            &mut crew.partner
-        } else {
-            &mut crew.opponent
-        };
-        let mv = match player.as_mut().filter(|_| seat != slot.seat) {
-            Some(player) => Some(player.choose_in(slot.game.world(), &mut slot.rngs[seat])?),
-            None if skips_forced => slot.forced_move(),
-            None => None,
-        };
-        let Some(mv) = mv else { break };
-        if crew.halt.is_raised() {
-            return Err(Error::interrupted("halted"));
-        }
-        slot.play(mv);
-    }
-    Ok(())
-}
-
-impl<G: Game> Slot<G> {
-    fn mover(&self) -> usize {
-        self.game.to_move().unwrap_or(0)
-    }
-
-    #[inline(always)]
-    fn play(&mut self, mv: G::Move) {
-        (Encoder::<G>::OF_GAME.remember)(
-            &mut self.recall,
-            G::mover_view(&self.game.world().state).table,
-            mv,
-        );
-        self.game.world_mut().step(mv);
-        if self.game.is_over() {
-            self.recall = Recall::default();
-            self.owes = true;
-            self.game.next_hand();
-        }
-    }
-
-    #[inline(always)]
-    fn forced_move(&self) -> Option<G::Move> {
-        (Encoder::<G>::OF_GAME.forced)(G::mover_view(&self.game.world().state))
-    }
-
-    fn pay(&mut self, rewards: &mut [f32]) {
-        for ((reward, paid), margin) in
-            rewards.iter_mut().zip(&mut self.paid).zip(self.game.margins())
-        {
-            *reward = (margin - std::mem::replace(paid, margin)) as f32;
-        }
-        self.owes = false;
-    }
-
-    /// Goes on to the next deal in which the caller has a move to make.
-    fn restart(&mut self, stride: u64, crew: &mut Crew<G>, skips_forced: bool) -> Result<()> {
-        loop {
-            self.game.restart(self.next_deal | TRAINING_DEALS);
-            self.next_deal = self.next_deal.wrapping_add(stride);
-            self.recall = Recall::default();
-            self.paid = [0.0; MAX_SEATS];
-            self.owes = false;
-            if crew.opponent.is_some() || crew.partner.is_some() {
-                self.rngs.clear();
-                self.rngs.extend((0..G::SEATS).map(|seat| self.game.stream(seat, 0)));
-            }
-            play_others(self, crew, skips_forced)?;
-            if !self.game.is_over() {
-                return Ok(());
-            }
-        }
-    }
 }

@@ -80,9 +80,20 @@ impl<const SEATS: usize> Encode for PishtiFor<SEATS> {
     }
 
     fn action_name(action: usize) -> String {
-        let special = SPECIAL.into_iter().find(|&card| usize::from(kind(card)) == action);
-        special.map_or_else(|| rank::letter(action as u8).to_string(), |card| card.to_string())
+        special_card(action)
+            .map_or_else(|| rank::letter(action as u8).to_string(), |card| card.to_string())
     }
+
+    fn describe_action(action: usize, out: &mut impl Fields) {
+        let card = special_card(action).unwrap_or(Card::new((action % RANKS) as u8, 3));
+        out.next("ranks", RANKS)[usize::from(card.rank_index())] = 1;
+        out.next("top", 1)[0] = card.rank_index() as i8;
+        out.next("points", 1)[0] = card_points(CardSet::of(card)) as i8;
+    }
+}
+
+fn special_card(action: usize) -> Option<Card> {
+    SPECIAL.into_iter().find(|&card| usize::from(kind(card)) == action)
 }
 
 #[inline(always)]

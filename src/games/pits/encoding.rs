@@ -128,6 +128,28 @@ impl Encode for Pits {
     fn action_name(action: usize) -> String {
         actions::name(action)
     }
+
+    fn describe_action(action: usize, out: &mut impl Fields) {
+        actions::describe(action, out);
+    }
+
+    #[inline(always)]
+    fn move_of(view: View<'_, Self>, action: usize) -> Option<Move> {
+        // Most moves are passes, which need no look at the hand.
+        if action == actions::PASS {
+            return view.table.beat.map(|_| Move::Pass);
+        }
+        let mut found = None;
+        view.for_each_candidate(
+            #[inline(always)]
+            |mv| {
+                if actions::action(mv) == action && found.is_none() {
+                    found = Some(mv);
+                }
+            },
+        );
+        found
+    }
 }
 
 /// All zeros in a first hand.

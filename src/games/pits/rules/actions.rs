@@ -1,7 +1,7 @@
 //! A fixed index of the moves of Pits, which leaves open only which cards are played.
 
 use super::{Meld, Move};
-use crate::cards::rank;
+use crate::{cards::rank, game::Fields};
 
 const RANKS: usize = 14;
 pub(crate) const PASS: usize = 0;
@@ -34,6 +34,20 @@ impl Pattern {
             top: strength >> 1 & 15,
             suited: strength >> 5 == 1,
             natural: strength & 1 == 1,
+        }
+    }
+
+    /// A card of the exchange counts as a single, and a pass as no cards.
+    fn of_action(action: usize) -> Self {
+        let plain =
+            |cards, top| Self { width: cards, length: cards, top, suited: false, natural: true };
+        match action {
+            PASS => plain(0, 0),
+            GIVE..FIRST_MELD => plain(1, ((action - GIVE) % RANKS) as u8),
+            _ => {
+                let number = INDEX.iter().position(|&other| usize::from(other) == action);
+                Self::numbered(number.expect("it is below ACTIONS"))
+            }
         }
     }
 
@@ -107,16 +121,30 @@ pub(crate) fn name(action: usize) -> String {
         GIVE..TAKE => format!("give {}", rank::letter((action - GIVE) as u8)),
         TAKE..FIRST_MELD => format!("take {}", rank::letter((action - TAKE) as u8)),
         _ => {
-            let number = INDEX
-                .iter()
-                .position(|&other| usize::from(other) == action)
-                .expect("it is below ACTIONS");
-            let Pattern { width, length, top, suited, natural } = Pattern::numbered(number);
+            let Pattern { width, length, top, suited, natural } = Pattern::of_action(action);
             let ranks = (top + 1 - length..=top)
                 .flat_map(|rank| std::iter::repeat_n(rank::letter(rank), width.into()));
             let suited = if suited { " suited" } else { "" };
             let wild = if natural { "" } else { " wild" };
             format!("{}{suited}{wild}", String::from_iter(ranks))
         }
+    }
+}
+
+pub(crate) fn describe(action: usize, out: &mut impl Fields) {
+    let Pattern { width, length, top, suited, natural } = Pattern::of_action(action);
+    out.next("ranks", RANKS)[usize::from(top + 1 - length)..usize::from(top + 1)].fill(width as i8);
+    let numbers = [
+        ("top", top),
+        ("width", width),
+        ("length", length),
+        ("suited", suited.into()),
+        ("wild", (!natural).into()),
+        ("pass", (action == PASS).into()),
+        ("give", (GIVE..TAKE).contains(&action).into()),
+        ("take", (TAKE..FIRST_MELD).contains(&action).into()),
+    ];
+    for (name, number) in numbers {
+        out.next(name, 1)[0] = number as i8;
     }
 }
