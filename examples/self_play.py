@@ -1,6 +1,7 @@
 """Learns a game from nothing by self-play, and then enters a tournament: python examples/self_play.py [--game pits]
 
-The method is PPO. One network plays every seat, and never meets the agent that it is measured against.
+The method is PPO, on a GPU if there is one. One network plays every seat, and never meets the agent that it is measured
+against. Its critic sees every hand. The result is a file, which plays anywhere as network:weights=FILE.
 """
 
 import argparse
@@ -9,7 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 import cardlab
@@ -19,8 +19,8 @@ import cardlab
 class Recipe:
     rival: str
     updates: int
-    inputs: str  # The fields of the observation that the network reads.
-    by_rank: str  # Those that it reads again for each action, at the rank played.
+    inputs: str  # The fields of the observation that the networks read.
+    by_rank: str  # Those that the actor reads again for each rank.
     scale: float  # The size of a usual reward.
     smoothing: float  # The lambda of TD(lambda).
 
@@ -32,132 +32,140 @@ RECIPES = {
     "pishti-teams": Recipe("counter", 300, PISHTI, "hand unseen top unmatched", 5.0, 0.6),
     "pits": Recipe("greedy", 100, PITS, "hand unseen", 1.0, 0.8),
 }
-GAMES, STEPS, MINIBATCH = 2048, 32, 2048
+STEPS, MINIBATCHES = 32, 32
 LEARNING_RATE, CLIP, ENTROPY = 3e-3, 0.2, 0.02
-RANKS = "3456789TJQKA2X"
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-class Network(nn.Module):  # type: ignore[misc, unused-ignore]
-    """Scores each legal action with the same weights, so what it learns about one rank holds for all."""
+def entries(encoding: cardlab.Encoding, fields: str) -> Tensor:
+    return torch.cat([torch.arange(encoding.state_size)[encoding.state_fields[name]] for name in fields.split()])
+
+
+class Actor(nn.Module):  # type: ignore[misc, unused-ignore]
+    """Scores every rank with the same weights, so what it learns about one holds for all."""
+
+    def __init__(self, encoding: cardlab.Encoding, recipe: Recipe, width: int = 48) -> None:
+        super().__init__()
+        # An action is its top rank and a shape, such as a pair with a wild card.
+        features = encoding.action_features
+        traits = np.column_stack([features[name] for name in features if name not in ("ranks", "top")])
+        shapes, shape_of = np.unique(traits, axis=0, return_inverse=True)
+        ranks = features["ranks"].shape[1]
+        starts = [encoding.fields[name].start for name in recipe.by_rank.split()]
+        self.register_buffer("inputs", entries(encoding, recipe.inputs))
+        self.register_buffer("by_rank", (torch.arange(ranks)[:, None] + torch.tensor(starts)).flatten())
+        self.register_buffer("actions", torch.tensor(features["top"].astype(int) * len(shapes) + shape_of.ravel()))
+
+        self.read_position = nn.Linear(len(entries(encoding, recipe.inputs)), width)
+        self.read_rank = nn.Linear(len(starts), width, bias=False)
+        self.ranks = nn.Parameter(torch.randn(ranks, width) / 8)
+        self.score = nn.Sequential(nn.ReLU(), nn.Linear(width, 32), nn.ReLU(), nn.Linear(32, len(shapes)))
+
+    def forward(self, observations: Tensor, masks: Tensor) -> Tensor:
+        """Each action's log probability."""
+        position = self.read_position(observations.index_select(1, self.inputs).float())
+        by_rank = observations.index_select(1, self.by_rank).float().view(len(masks), len(self.ranks), -1)
+        scores = self.score(self.read_rank(by_rank) + self.ranks + position[:, None]).flatten(1)
+        return scores.index_select(1, self.actions).masked_fill(~masks, -1e9).log_softmax(dim=1)
+
+
+class Critic(nn.Module):  # type: ignore[misc, unused-ignore]
+    """What a state is worth to the seat to move."""
 
     def __init__(self, encoding: cardlab.Encoding, recipe: Recipe, width: int = 64) -> None:
         super().__init__()
-        fields, entries = encoding.fields, np.arange(encoding.size)
-        self.inputs = np.concatenate([entries[fields[name]] for name in recipe.inputs.split()])
+        inputs = entries(encoding, f"{recipe.inputs} hands")
+        self.register_buffer("inputs", inputs)
+        self.value = nn.Sequential(nn.Linear(len(inputs), width), nn.ReLU(), nn.Linear(width, 1))
+        self.taken, self.scale = encoding.fields.get("taken_points", slice(0)), recipe.scale
 
-        # An action's name has the ranks that it plays, as in "7", "Td" or "8899TT wild".
-        played = [name.split()[0] for name in encoding.actions]
-        ranks = np.array([[cards.count(rank) for rank in RANKS] for cards in played])
-        marks = [[mark in name for mark in ("2c", "Td", "pass", "suited", "wild")] for name in encoding.actions]
-        self.traits = torch.tensor(np.hstack([ranks, marks]), dtype=torch.float32)
-        self.by_rank = ranks.argmax(axis=1)[:, None] + [fields[name].start for name in recipe.by_rank.split()]
-
-        # The points that have been taken are sure, so the critic has only the rest to learn.
-        self.lead = torch.zeros(encoding.size)
-        if "taken_points" in fields:
-            self.lead[fields["taken_points"]] = torch.tensor([1.0, -1.0]).repeat_interleave(16) / recipe.scale
-
-        self.read_position = nn.Linear(len(self.inputs), width)
-        self.read_action = nn.Linear(self.traits.shape[1], width, bias=False)
-        self.read_rank = nn.Linear(self.by_rank.shape[1], width, bias=False)
-        self.actor = nn.Sequential(nn.ReLU(), nn.Linear(width, 32), nn.ReLU(), nn.Linear(32, 1))
-        self.critic = nn.Sequential(nn.Linear(len(self.inputs), width), nn.ReLU(), nn.Linear(width, 1))
-
-    def forward(self, observations: NDArray[np.int8], masks: NDArray[np.bool_]) -> tuple[Tensor, Tensor, Tensor]:
-        """Each row's legal actions, packed to the left; their log chances; and the row's value."""
-        rows, actions = np.divmod(np.flatnonzero(masks), masks.shape[1])
-        inputs = torch.from_numpy(observations.take(self.inputs, axis=1)).float()
-        at_rank = torch.from_numpy(observations[rows[:, None], self.by_rank[actions]]).float()
-        hidden = self.read_position(inputs).index_select(0, torch.from_numpy(rows))
-        scores = self.actor(hidden + self.read_action(self.traits[actions]) + self.read_rank(at_rank))
-
-        counts = np.bincount(rows)
-        places = np.arange(len(rows)) - (counts.cumsum() - counts)[rows]
-        menu = torch.zeros(len(masks), counts.max(), dtype=torch.int64)
-        logits = torch.full(menu.shape, -1e9)
-        menu[rows, places], logits[rows, places] = torch.from_numpy(actions), scores[:, 0]
-        values = self.critic(inputs)[:, 0] + torch.from_numpy(observations).float() @ self.lead
-        return menu, logits.log_softmax(dim=1), values
+    def forward(self, states: Tensor) -> Tensor:
+        # The points that have been taken are sure, so it has only the rest to learn.
+        ours, theirs = states[:, self.taken].tensor_split(2, dim=1)
+        lead = (ours.sum(dim=1) - theirs.sum(dim=1)) / self.scale
+        return lead + self.value(states.index_select(1, self.inputs).float())[:, 0]
 
 
-def td_returns(steps: list[cardlab.Step], values: NDArray[np.float32], recipe: Recipe) -> NDArray[np.float32]:
+def td_returns(seats: Tensor, rewards: Tensor, done: Tensor, values: Tensor, smoothing: float) -> Tensor:
     """What each move led to for the seat that made it, which looks ahead from one of its own turns to the next."""
-    returns, games = np.empty_like(values), np.arange(GAMES)
-    ahead = np.full_like(steps[0].rewards, np.nan)
+    returns, games = torch.empty_like(values), torch.arange(values.shape[1], device=DEVICE)
+    ahead = torch.full_like(rewards[0], torch.nan)
     for turn in reversed(range(STEPS)):
-        ahead[steps[turn + 1].done] = 0
-        ahead += steps[turn + 1].rewards / recipe.scale
-        own = ahead[games, steps[turn].seats]
+        ahead = ahead.masked_fill(done[turn + 1, :, None], 0) + rewards[turn + 1]
+        own = ahead[games, seats[turn]]
         # Nothing is known yet of what a seat's last move led to.
-        returns[turn] = np.where(np.isnan(own), values[turn], own)
-        ahead[games, steps[turn].seats] = values[turn] + recipe.smoothing * (returns[turn] - values[turn])
+        returns[turn] = torch.where(own.isnan(), values[turn], own)
+        ahead[games, seats[turn]] = values[turn] + smoothing * (returns[turn] - values[turn])
     return returns
 
 
-def train(game: str, recipe: Recipe, seed: int) -> Network:
+def train(game: str, recipe: Recipe, games: int, seed: int) -> Actor:
     torch.manual_seed(seed)
-    env = cardlab.VectorEnv(game, GAMES, seed=seed, skip_forced=True)
-    network = Network(env.encoding, recipe)
-    optimizer = torch.optim.Adam(network.parameters(), fused=True)
-    steps = [env.reset()]
+    env = cardlab.VectorEnv(game, games, seed=seed, skip_forced=True, end_early=True, states=True)
+    actor, critic = Actor(env.encoding, recipe), Critic(env.encoding, recipe)
+    optimizer = torch.optim.Adam(nn.ModuleList([actor, critic]).to(DEVICE).parameters(), fused=True)
+
+    # Each step writes straight into its row of these. A state begins with the observation.
+    first, names = env.reset(), ["states", "masks", "seats", "rewards", "done"]
+    record = {name: torch.from_numpy(np.stack([getattr(first, name)] * (STEPS + 1))) for name in names}
     for update in range(recipe.updates):
         left = 1 - update / recipe.updates
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * left
 
         # Play.
-        steps, notes = steps[-1:], []
+        notes = []
+        for rows in record.values():
+            rows[0] = rows[STEPS]
         with torch.no_grad():
-            for _ in range(STEPS):
-                menu, log_chances, value = network(steps[-1].observations, steps[-1].masks)
-                place = (log_chances - (-torch.rand_like(log_chances).log()).log()).argmax(dim=1, keepdim=True)
-                notes.append((place, log_chances.gather(1, place)[:, 0], value))
-                steps.append(env.step(menu.gather(1, place)[:, 0]))
-        places, old_log_chances, values = (torch.cat(column) for column in zip(*notes, strict=True))
-        observations = np.concatenate([step.observations for step in steps[:-1]])
-        masks = np.concatenate([step.masks for step in steps[:-1]])
-        returns = torch.from_numpy(td_returns(steps, values.numpy().reshape(STEPS, GAMES), recipe)).flatten()
+            for turn in range(STEPS):
+                states, masks = record["states"][turn].to(DEVICE), record["masks"][turn].to(DEVICE)
+                log_chances = actor(states[:, : env.encoding.size], masks)
+                totals = log_chances.exp().cumsum(dim=1)
+                action = torch.searchsorted(totals, totals[:, -1:] * (1 - torch.rand(games, 1, device=DEVICE)))
+                # The games move on while the critic works.
+                env.send(action[:, 0], out={name: rows[turn + 1] for name, rows in record.items()})
+                notes.append((action, log_chances.gather(1, action)[:, 0], critic(states)))
+                env.recv()
+        actions, old_log_chances, values = (torch.cat(column) for column in zip(*notes, strict=True))
+        states, masks, seats, rewards, done = (record[name].to(DEVICE) for name in names)
+        returns = td_returns(seats, rewards / recipe.scale, done, values.view(STEPS, games), recipe.smoothing).flatten()
         advantages = (returns - values) / (returns - values).std()
 
         # Learn.
-        for rows in torch.randperm(len(returns)).split(MINIBATCH):
-            _, log_chances, value = network(observations[rows.numpy()], masks[rows.numpy()])
-            ratio = (log_chances.gather(1, places[rows])[:, 0] - old_log_chances[rows]).exp()
-            gain = torch.minimum(ratio * advantages[rows], ratio.clamp(1 - CLIP, 1 + CLIP) * advantages[rows])
+        for batch in torch.randperm(len(returns), device=DEVICE).chunk(MINIBATCHES):
+            seen, legal = states.flatten(0, 1).index_select(0, batch), masks.flatten(0, 1).index_select(0, batch)
+            log_chances = actor(seen[:, : env.encoding.size], legal)
+            ratio = (log_chances.gather(1, actions[batch])[:, 0] - old_log_chances[batch]).exp()
+            gain = torch.minimum(ratio * advantages[batch], ratio.clamp(1 - CLIP, 1 + CLIP) * advantages[batch])
             entropy = -(log_chances.exp() * log_chances).sum(dim=1)
-            loss = (value - returns[rows]) ** 2 - gain - ENTROPY * left * entropy
+            loss = (critic(seen) - returns[batch]) ** 2 - gain - ENTROPY * left * entropy
             optimizer.zero_grad()
             loss.mean().backward()
             optimizer.step()
         if (update + 1) % 20 == 0:
-            moves = (update + 1) * STEPS * GAMES
+            moves = (update + 1) * STEPS * games
             print(f"{moves:>12,} moves, {time.process_time():4.0f} s of CPU, entropy {entropy.mean():.2f}", flush=True)
-    return network
-
-
-def as_policy(network: Network) -> cardlab.Policy:
-    def likeliest(observations: NDArray[np.int8], masks: NDArray[np.bool_]) -> Tensor:
-        with torch.no_grad():
-            menu, log_chances, _ = network(observations, masks)
-        return torch.zeros(masks.shape).scatter(1, menu.gather(1, log_chances.argmax(dim=1, keepdim=True)), 1.0)
-
-    return cardlab.Policy(likeliest)
+    return actor
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", choices=RECIPES, default="pishti")
-    parser.add_argument("--updates", type=int, help=f"how many times to play and learn from {STEPS * GAMES:,} moves")
+    parser.add_argument("--games", type=int, default=2048, help="how many to play at once")
+    parser.add_argument("--updates", type=int, help=f"how many times to play {STEPS} moves in each, and learn")
+    parser.add_argument("--hands", type=int, default=50_000, help="the size of the tournament")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", help="the network's file, by default GAME.safetensors")
     arguments = parser.parse_args()
-    recipe = RECIPES[arguments.game]
+    game, recipe = arguments.game, RECIPES[arguments.game]
     recipe.updates = arguments.updates or recipe.updates
 
-    torch.set_num_threads(1)  # The network is too small to gain from more.
-    policy = as_policy(train(arguments.game, recipe, arguments.seed))
-    # Another seed has other deals than those that it learned from.
-    agents, seed = {"self_play": policy}, arguments.seed + 1
-    print(cardlab.tournament(arguments.game, agents, against=[recipe.rival], hands=50_000, seed=seed))
-    print(f"{time.process_time():.0f} s of CPU in all")
+    torch.set_num_threads(1)  # The networks are too small to gain from more.
+    path = arguments.out or f"{game}.safetensors"
+    cardlab.save_network(train(game, recipe, arguments.games, arguments.seed), path, game=game)
+    agent = f"self_play=network:weights={path},temperature=0"
+    print(cardlab.tournament(game, agent, against=recipe.rival, hands=arguments.hands, seed=arguments.seed + 1))
+    print(f"Wrote {path}, after {time.process_time():.0f} s of CPU in all")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from ._copies import shared
 from ._encoding import GAMES, Encoding, encoding
 from ._logs import Examples, RepeatedHandsWarning, read_log
 from ._native import Match, Position, __version__
+from ._networks import save_network
 from ._results import Results, load
 from ._tournament import run, tournament
 from ._vector import Step, VectorEnv
@@ -43,6 +44,7 @@ __all__ = [
     "load",
     "read_log",
     "run",
+    "save_network",
     "shared",
     "tournament",
 ]
