@@ -67,7 +67,7 @@ pub use agent::{
     Remarks, Setup, Turn,
 };
 pub use cards::{Card, CardBag, CardSet, Cards, Rank, Suit};
-pub use cli::{main, run_command};
+pub use cli::{Attack, main, run_command};
 pub use conformance::check_game;
 pub use error::{Error, ErrorKind};
 pub use game::{
@@ -86,8 +86,9 @@ pub use protocol::{LogLine, LogReader, PositionBuf};
 pub use registry::game_name;
 pub use results::{Comparison, Results};
 pub use rng::Rng;
-pub use run::{Ending, Notice, Run};
+pub use run::{Context, Ending, Notice, Run};
 pub use settings::{Setting, Settings};
 pub use solving::{Solution, SolvedMove};
 pub use tournament::Tournament;
 pub use vector_env::{NextGame, Reward, Step, StepBuffers, TRAINING_DEALS, VectorEnv};
+pub use words::DESCRIPTION_VERSION;

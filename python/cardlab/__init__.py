@@ -14,22 +14,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._agents import Agent, AgentLike, Rating, agent
+from ._analysis import compare, exploit, review, solve
 from ._bridge import Policy
 from ._copies import shared
 from ._encoding import GAMES, Encoding, encoding
+from ._language import LanguageModel
 from ._logs import Examples, RepeatedHandsWarning, read_log
-from ._native import Match, Position, __version__
+from ._native import DESCRIPTION_VERSION, Match, Position, __version__
 from ._networks import save_network
 from ._results import Results, load
 from ._tournament import run, tournament
 from ._vector import Step, VectorEnv
 
 __all__ = [
+    "DESCRIPTION_VERSION",
     "GAMES",
     "Agent",
     "AgentLike",
     "Encoding",
     "Examples",
+    "LanguageModel",
     "Match",
     "Policy",
     "Position",
@@ -40,22 +44,27 @@ __all__ = [
     "VectorEnv",
     "__version__",
     "agent",
+    "compare",
     "encoding",
+    "exploit",
     "load",
     "read_log",
+    "review",
     "run",
     "save_network",
     "shared",
+    "solve",
     "tournament",
 ]
 
 if TYPE_CHECKING:
     from . import gymnasium as gymnasium
+    from . import openspiel as openspiel
     from . import pettingzoo as pettingzoo
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in ("gymnasium", "pettingzoo"):
+        if name not in ("gymnasium", "openspiel", "pettingzoo"):
             raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
         try:
             return import_module(f".{name}", __name__)

@@ -4,7 +4,7 @@ import copy
 import operator
 import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from . import _native
@@ -12,12 +12,15 @@ from ._bridge import Guest, Policy
 from ._native import Match, Position
 from ._streams import QUESTION, Stream
 
+Answer: TypeAlias = str | Mapping[str, str]
+"""A move, or a dict of the `move` and a `note` for the log."""
+
 
 class Chooser(Protocol):
-    def choose(self, position: Position, /) -> str: ...
+    def choose(self, position: Position, /) -> Answer: ...
 
 
-AgentLike: TypeAlias = str | Policy | Callable[[Position], str] | Chooser
+AgentLike: TypeAlias = str | Policy | Callable[[Position], Answer] | Chooser
 
 
 class Rating(NamedTuple):

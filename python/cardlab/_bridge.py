@@ -7,7 +7,7 @@ import math
 import operator
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any
 
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from . import _identity
 from ._copies import fresh, is_shared, shared
 from ._modules import import_from
-from ._native import Position
+from ._native import Notepad, Position
 from ._streams import QUESTION, SEED_STRIDE
 
 BATCH_LIMIT = 1 << 16
@@ -81,22 +81,36 @@ class Guest:
             )
         self.agent = agent
         self.batch = agent.batch if isinstance(agent, Policy) else None
+        self.chances = self._chances if callable(getattr(agent, "chances", None)) else None
         self.identity = _identity.Identity()
         # A first copy is made now, so that an agent which has none is refused before any game.
         self.is_copied = not (
             isinstance(agent, Policy) or is_shared(getattr(agent, "__self__", agent)) or fresh(agent, 0) is agent
         )
 
-    def choose(self, position: Position, seat: list[Callable[[Position], object]]) -> object:
+    def choose(self, position: Position, seat: list[Callable[[Position], object]], notepad: Notepad) -> object:
         """`seat` is empty at first, and keeps what plays that seat for the rest of its game."""
         if not seat:
             agent: Any = fresh(self.agent, position.seed) if self.is_copied else self.agent
             seat.append(getattr(agent, "choose", agent))
-        outer, QUESTION.seeds = QUESTION.seeds, itertools.count(position.seed, SEED_STRIDE)
+        outer = QUESTION.seeds, QUESTION.notepad
+        QUESTION.seeds, QUESTION.notepad = itertools.count(position.seed, SEED_STRIDE), notepad
         try:
-            return seat[0](position)
+            answer = seat[0](position)
         finally:
-            QUESTION.seeds = outer
+            QUESTION.seeds, QUESTION.notepad = outer
+        if isinstance(answer, str) or not (isinstance(answer, Mapping) and "move" in answer):
+            return answer
+        if answer.get("note") is not None:
+            notepad.note(str(answer["note"]))
+        return answer["move"]
+
+    def _chances(self, position: Position) -> list[tuple[str, float]] | None:
+        agent: Any = self.agent
+        chances = agent.chances(position)
+        if not isinstance(chances, Mapping | None):
+            raise TypeError(f"`chances` returns a dict from moves to numbers, not {chances!r:.80}")
+        return None if chances is None else list(chances.items())
 
 
 def describe(error: BaseException) -> str:

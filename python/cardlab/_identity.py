@@ -12,10 +12,23 @@ from types import CodeType, FunctionType, MethodType
 from typing import Any, TypeGuard
 
 from ._modules import is_own, loaded_text, text_on_disk
+from ._native import DESCRIPTION_VERSION
 
 # A script often holds both an agent and the call that plays it. These keywords of that call are
 # what one edits to go on with a run, and they are no part of the agent.
-RUN_KEYWORDS = {"extend", "force", "games", "hands", "move_timeout", "out", "progress", "shard", "threads", "unchanged"}
+RUN_KEYWORDS = {
+    "concurrency",
+    "extend",
+    "force",
+    "games",
+    "hands",
+    "move_timeout",
+    "out",
+    "progress",
+    "shard",
+    "threads",
+    "unchanged",
+}
 
 
 @dataclass
@@ -27,6 +40,14 @@ class Identity:
     """The paths of other files, likewise."""
     edited: list[str] = field(default_factory=list)
     """The source files that no longer hold the code that plays."""
+
+    def add_prompts(self, agent: object) -> None:
+        """A model that is asked in other words, or more often, plays otherwise."""
+        from . import LanguageModel  # It imports this module.
+
+        for layer in _layers(agent):
+            if isinstance(layer, LanguageModel):
+                self.sources["(prompt)"] = f"version {DESCRIPTION_VERSION}, {layer.retries} retries".encode()
 
     def add_modules(self, namespaces: Iterable[Mapping[str, Any]]) -> None:
         """Adds each module's text, and that of the user's own modules which it imports."""
@@ -48,6 +69,7 @@ class Identity:
 def of_object(agent: object) -> Identity:
     functions = _functions(agent)
     identity = Identity(_revision(agent))
+    identity.add_prompts(agent)
     identity.add_modules(function.__globals__ for function in functions)
     # This tells apart what has no file, as in a notebook, and two agents of one module.
     identity.sources["(code)"] = repr([_instructions(function.__code__) for function in functions]).encode()
@@ -56,13 +78,14 @@ def of_object(agent: object) -> Identity:
 
 def of_factory(module: object, factory: object, agent: object) -> Identity:
     identity = Identity(_revision(agent) or _revision(factory))
+    identity.add_prompts(agent)
     identity.add_modules([vars(module), *(function.__globals__ for function in _functions(agent))])
     return identity
 
 
 def _layers(agent: object) -> Iterator[object]:
     """An agent, and whatever it merely wraps."""
-    from . import Agent, Policy  # They import this module.
+    from . import Agent, LanguageModel, Policy  # They import this module.
 
     yield agent
     if isinstance(agent, MethodType):
@@ -71,6 +94,8 @@ def _layers(agent: object) -> Iterator[object]:
         yield from _layers(agent.func)
     elif isinstance(agent, Policy):
         yield from _layers(agent.function)
+    elif isinstance(agent, LanguageModel):
+        yield from _layers(agent.ask)
     elif isinstance(agent, Agent):
         yield from _layers(agent.source)
     elif "__wrapped__" in getattr(agent, "__dict__", ()):

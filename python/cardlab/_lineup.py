@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from ._agents import Agent, AgentLike
 from ._bridge import Policy
+from ._language import LanguageModel
 
 Agents: TypeAlias = AgentLike | Iterable[AgentLike] | Mapping[str, AgentLike]
 
@@ -39,7 +40,8 @@ class Lineup:
         return f"{self._new_label(source) if label is None else label}={name}"
 
     def _new_label(self, agent: AgentLike) -> str:
-        named = agent.function if isinstance(agent, Policy) else agent
+        named: object = agent.function if isinstance(agent, Policy) else agent
+        named = named.ask if isinstance(named, LanguageModel) else named
         label = stem = re.sub(r"\W", "", getattr(named, "__name__", type(named).__name__)) or "python"
         repeat = 1
         while label in self._labels:

@@ -20,15 +20,19 @@ class Listener:
         self._progress = progress
         self._due = time.monotonic() + SECONDS_BETWEEN_LINES
         self._width = 0
+        self._calls = ""
+
+    def calls(self, count: int) -> None:
+        self._calls = f", {count:,} calls"
 
     def progress(self, played: int, total: int, unit: str) -> None:
         if callable(self._progress):
             self._progress(played, total)
         elif self._progress and (time.monotonic() >= self._due or played == total):
             self._due = time.monotonic() + SECONDS_BETWEEN_LINES
-            line = f"{played:,} of {total:,} {unit}s"
-            self._width = len(line)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            line = f"{played:,} of {total:,} {unit}s{self._calls}"
+            self._width = max(self._width, len(line))
+            print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
 
     def note(self, text: str) -> None:
         if self._progress is True:

@@ -8,11 +8,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ._native import Played
+
 if TYPE_CHECKING:
     import pandas
 
 # Labels such as NA or 1.10 must stay text.
-LABEL_COLUMNS = dict.fromkeys(["agent", "other", "opponent"], str)
+LABEL_COLUMNS = dict.fromkeys(["agent", "other", "opponent", "other_opponent", "run", "other_run", "round"], str)
+
+
+def read_sheet(source: io.BytesIO | io.StringIO | Path) -> "pandas.DataFrame":
+    import pandas  # It takes longer to import than most runs take to play.
+
+    return pandas.read_csv(source, dtype=LABEL_COLUMNS, keep_default_na=False, na_values=[""])
 
 
 class Record:
@@ -57,13 +65,19 @@ class Results:
     """
 
     def __init__(
-        self, sheets: Mapping[str, str], folder: str | os.PathLike[str] | None, verdict: str = "", text: str = ""
+        self,
+        sheets: Mapping[str, str],
+        folder: str | os.PathLike[str] | None,
+        verdict: str = "",
+        text: str = "",
+        played: Played | None = None,
     ) -> None:
         self.folder = None if folder is None else Path(folder).absolute()
         """Where the run's files are, or None if it was played in memory."""
         self.verdict = verdict
         """Who is stronger, with the figures that decided it."""
         self._text = text
+        self._played = played
         self._sheets: dict[str, str | None] = {name.removesuffix(".csv"): sheet for name, sheet in sheets.items()}
         self._record = None if self.folder is None else Record(self.folder)
         # It can be large, so it stays on disk until it is asked for.
@@ -89,13 +103,22 @@ class Results:
         if name not in self._sheets:
             has = ", ".join(self.names) if "summary" in self._sheets else "none until `cardlab merge` joins its shards"
             raise AttributeError(f"this run has no {name}.csv; it has {has}")
-        import pandas  # It takes longer to import than most runs take to play.
-
         sheet = self._sheets[name]
         source = io.BytesIO(self._record.read(f"{name}.csv")) if sheet is None and self._record else io.StringIO(sheet)
-        frame = pandas.read_csv(source, dtype=LABEL_COLUMNS, keep_default_na=False, na_values=[""])
+        frame = read_sheet(source)
         setattr(self, name, frame)
         return frame
+
+    def _source(self) -> Played | Path:
+        """What `compare` reads."""
+        if self._played is not None:
+            return self._played
+        if self._record is None:
+            raise ValueError("a copy of a run can be compared only if the run was given a folder with `out`")
+        return self._record.find()
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_played": None}
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *self._sheets})

@@ -7,6 +7,8 @@ import random
 import threading
 from collections import Counter, defaultdict
 
+from ._native import Notepad
+
 # Each of these counts events in the order of the script, so the names repeat when it does.
 _named: defaultdict[str, "itertools.count[int]"] = defaultdict(itertools.count)
 _unpickled: Counter[str] = Counter()
@@ -67,6 +69,8 @@ class Question(threading.local):
     """
 
     seeds: "itertools.count[int] | None" = None
+    notepad: Notepad | None = None
+    """For what it says beside that move."""
 
 
 QUESTION = Question()

@@ -9,6 +9,7 @@ from . import _native
 from ._agents import AgentLike
 from ._bridge import Guest
 from ._identity import of_object
+from ._language import MOVE_TIMEOUT, LanguageModel
 from ._lineup import Agents, Lineup
 from ._progress import Listener, Progress
 from ._results import Results
@@ -42,6 +43,7 @@ def tournament(
     extend: bool = False,
     unchanged: bool = False,
     threads: int | None = None,
+    concurrency: int | None = None,
     progress: Progress = None,
 ) -> Results:
     """Plays a tournament. Each option is the flag of `cardlab tournament` that has its name.
@@ -49,7 +51,8 @@ def tournament(
     `agents` and `against` are lists, or dicts from labels. An agent is a name, a function from a position to a
     move, or a Policy. With `out` the run has a folder, with checkpoints and a report. After Ctrl-C
     or an agent's exception, the same call goes on from there: with `unchanged=True`, unless each
-    Python agent has a `revision`. `shard=(0, 4)` plays the first of four shares.
+    Python agent has a `revision`. `shard=(0, 4)` plays the first of four shares. With
+    `concurrency`, that many calls to a function or an object may be under way at once.
 
     `progress` is True, False, or a function of the games played and their total; by default it is shown on a
     terminal and in a notebook.
@@ -62,7 +65,17 @@ def tournament(
     _set(plan, partner=None if partner is None else lineup.add(partner))
     _set(plan, games=games, hands=hands, seed=seed, rules=rules, sprt=sprt, description=description)
     _set(plan, vary=None if vary is None else [(name, _values(name, values)) for name, values in vary.items()])
-    _set(plan, move_timeout=move_timeout, on_fault=on_fault, out=out, shard=shard, threads=threads)
+    if move_timeout is None and any(isinstance(agent, LanguageModel) for _, agent in lineup.guests):
+        move_timeout = MOVE_TIMEOUT
+    _set(
+        plan,
+        move_timeout=move_timeout,
+        on_fault=on_fault,
+        out=out,
+        shard=shard,
+        threads=threads,
+        concurrency=concurrency,
+    )
     _switch(plan, mixed=mixed, self_play=self_play, fresh_deals=fresh_deals, aivat=aivat)
     _switch(plan, per_game=per_game, log=log, force=force, extend=extend, unchanged=unchanged)
 
@@ -87,11 +100,12 @@ def run(
     extend: bool = False,
     unchanged: bool = False,
     threads: int | None = None,
+    concurrency: int | None = None,
     progress: Progress = None,
 ) -> Results:
     """Plays an experiment file, as `cardlab run` does. Its `py:` and `exec:` agents need `allow_exec`."""
     plan = _native.Tournament.from_file(path)
-    _set(plan, out=out, shard=shard, threads=threads)
+    _set(plan, out=out, shard=shard, threads=threads, concurrency=concurrency)
     _switch(plan, allow_exec=allow_exec, per_game=per_game, log=log, force=force, extend=extend, unchanged=unchanged)
     return _play(plan, [], progress)
 

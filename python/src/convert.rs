@@ -51,6 +51,14 @@ impl FromPyObject<'_, '_> for Whole {
     }
 }
 
+/// A number of threads, or of calls that each wait on one.
+pub fn thread_count(count: Whole) -> PyResult<usize> {
+    match count.size() {
+        threads @ 1..=1024 => Ok(threads),
+        threads => Err(bad_value(format!("there may be 1 to 1,024 threads, not {threads}"))),
+    }
+}
+
 /// A mapping of rule options, with each value as it would be typed.
 #[derive(Default)]
 pub struct Rules(pub Vec<(String, String)>);

@@ -8,14 +8,15 @@ use std::{
     time::Duration,
 };
 
-use cardlab::{Agent, Chances, Encoding, Error, Game, Halt, Position, Rng, Setup, Turn};
+use cardlab::{Agent, Chances, Encoding, Error, Game, Halt, Position, Remarks, Rng, Setup, Turn};
 use numpy::{Element, PyArray2, PyArrayMethods};
 use pyo3::{exceptions::PyTypeError, prelude::*, types::PyList};
 
 use crate::{
     convert::matrix,
-    desk::Question,
+    desk::{Desk, Question},
     host::{CallLimits, Host, LoadedAgent},
+    remarks::Notepad,
 };
 
 /// The Python side of this file.
@@ -34,6 +35,10 @@ pub struct Guest {
     has_started: Arc<AtomicBool>,
     /// Where the bridge keeps the copy that plays this instance's seat.
     seat: Arc<OnceLock<Py<PyList>>>,
+    /// This thread's own, in a run with a concurrency.
+    desk: Option<Arc<Desk>>,
+    /// That of its last move.
+    notepad: Option<Notepad>,
 }
 
 impl Guest {
@@ -45,6 +50,8 @@ impl Guest {
             timeout: setup.move_timeout(),
             has_started: Arc::default(),
             seat: Arc::default(),
+            desk: (setup.is_concurrent() && source.facts.batch.is_none()).then(Arc::default),
+            notepad: None,
         }
     }
 
@@ -57,7 +64,7 @@ impl Guest {
         let limit =
             if has_started { self.timeout } else { START_FLOOR.max(self.timeout * START_FACTOR) };
         self.host.call(
-            &self.source.desk,
+            self.desk.as_deref().unwrap_or(&self.source.desk),
             CallLimits { halt: &self.halt, limit, kind: Error::failed },
             question,
             read,
@@ -65,7 +72,7 @@ impl Guest {
     }
 
     fn ask_function<G: Game>(
-        &self,
+        &mut self,
         position: &Position<'_, G>,
         rng: &mut Rng,
     ) -> Result<G::Move, Error> {
@@ -73,20 +80,39 @@ impl Guest {
         let shown = crate::position::Position::new(*position, Some(rng.word() >> 11));
         let source = Arc::clone(&self.source);
         let seat = Arc::clone(&self.seat);
+        let notepad = self.notepad.insert(Notepad::default()).clone();
         let question: Question = Box::new(move |py| {
-            (&source.facts.choose, shown, seat.get_or_init(|| PyList::empty(py).unbind()))
-                .into_pyobject(py)
+            let seat = seat.get_or_init(|| PyList::empty(py).unbind());
+            (&source.facts.choose, shown, seat, notepad).into_pyobject(py)
         });
         let text: String = self.call(question, |answer| match answer.extract() {
             Ok(text) => Ok(text),
             Err(_) => Err(PyTypeError::new_err(format!(
-                "an agent returns a move as a str, not {}",
+                "an agent returns a move as a str, or a dict of the `move` and a `note`, not {}",
                 answer.repr()?
             ))),
         })?;
         position
             .parse_move(&text)
             .map_err(|why| self.host.raised.bad_answer(format!("it played {text:?}: {why}")))
+    }
+
+    fn ask_for_chances<G: Game>(
+        &self,
+        position: &Position<'_, G>,
+    ) -> Result<Option<Chances<G::Move>>, Error> {
+        let shown = crate::position::Position::new(*position, None);
+        let source = Arc::clone(&self.source);
+        let question: Question =
+            Box::new(move |py| (&source.facts.chances, shown).into_pyobject(py));
+        let chances: Option<Vec<(String, f64)>> = self.call(question, |answer| answer.extract())?;
+        let read = |(text, chance): (String, f64)| match position.parse_move(&text) {
+            Ok(mv) => Ok((mv, chance)),
+            Err(why) => {
+                Err(self.host.raised.bad_answer(format!("it gave {text:?} a chance: {why}")))
+            }
+        };
+        chances.map(|chances| chances.into_iter().map(read).collect()).transpose()
     }
 
     /// Asks a policy about all of `positions`, and hands `visit` each one's legal moves with their
@@ -186,6 +212,10 @@ impl<G: Game> Agent<G> for Guest {
         Some(mv)
     }
 
+    fn remarks(&mut self) -> Remarks {
+        self.notepad.take().map(|notepad| notepad.remarks()).unwrap_or_default()
+    }
+
     fn batch_size(&self) -> Option<usize> {
         self.source.facts.batch
     }
@@ -196,6 +226,9 @@ impl<G: Game> Agent<G> for Guest {
     }
 
     fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>, Error> {
+        if self.source.facts.chances.is_some() {
+            return self.ask_for_chances(position);
+        }
         let mut chances = None;
         if self.source.facts.batch.is_some() {
             if let Some(mv) = position.forced_move() {

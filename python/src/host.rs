@@ -38,7 +38,8 @@ pub struct Host {
     pub raised: Arc<Raised>,
 }
 
-/// A `_bridge.Guest`, with the desk at which it and all its copies are asked.
+/// A `_bridge.Guest`, with the desk at which it and all its copies are asked, unless they may be
+/// asked side by side.
 pub struct LoadedAgent {
     pub facts: AgentFacts,
     pub desk: Desk,
@@ -48,6 +49,8 @@ pub struct LoadedAgent {
 pub struct AgentFacts {
     pub agent: Py<PyAny>,
     pub choose: Py<PyAny>,
+    /// For an agent that is no policy, and has such a method.
+    pub chances: Option<Py<PyAny>>,
     /// For a policy; a function of one position has none.
     pub batch: Option<usize>,
     pub is_copied: bool,

@@ -1,6 +1,8 @@
 //! `cardlab.Position`.
 
-use cardlab::{Encoding, Error, Game, Match as GameMatch, PositionBuf, Rng};
+use std::any::Any;
+
+use cardlab::{Encoding, Error, Game, Match as GameMatch, Pishti, PositionBuf, Rng};
 use numpy::PyArray1;
 use pyo3::{prelude::*, types::PyType};
 
@@ -14,7 +16,7 @@ use crate::{
 /// Each legal move with its value and standard error, best first.
 pub type Ratings = Vec<(String, Option<f64>, Option<f64>)>;
 
-pub trait AnyPosition: Send + Sync {
+pub trait AnyPosition: Any + Send + Sync {
     fn game(&self) -> &'static str;
     fn seat(&self) -> usize;
     fn to_move(&self) -> Option<usize>;
@@ -23,6 +25,8 @@ pub trait AnyPosition: Send + Sync {
     fn moves(&self) -> Vec<String>;
     fn legal_moves(&self) -> Vec<String>;
     fn short_list(&self) -> Vec<String>;
+    fn parse_move(&self, text: &str) -> Result<String, Error>;
+    fn describe(&self) -> String;
     fn key(&self) -> u128;
     fn to_json(&self, seed: u64) -> String;
     fn encode(&self) -> (Vec<i8>, Vec<bool>);
@@ -65,6 +69,14 @@ impl<G: Game> AnyPosition for PositionBuf<G> {
 
     fn short_list(&self) -> Vec<String> {
         texts(self.position().short_list())
+    }
+
+    fn parse_move(&self, text: &str) -> Result<String, Error> {
+        Ok(self.position().parse_move(text)?.to_string())
+    }
+
+    fn describe(&self) -> String {
+        self.position().describe()
     }
 
     fn key(&self) -> u128 {
@@ -197,6 +209,16 @@ impl Position {
         self.known.short_list()
     }
 
+    /// A typed move as `legal_moves` writes it. ValueError says why it is illegal.
+    fn parse_move(&self, text: &str) -> PyResult<String> {
+        self.known.parse_move(text).map_err(bad_value)
+    }
+
+    /// The rules, what the seat knows and its legal moves, as text for a language model.
+    fn describe(&self) -> String {
+        self.known.describe()
+    }
+
     /// The fields of the bot protocol.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         py.import("json")?.call_method1("loads", (self.known.to_json(self.seed()),))
@@ -274,4 +296,19 @@ impl Position {
             self.seat()
         )
     }
+}
+
+/// The round's value and exploitability, and each move with its probability and value.
+type Solved = (f64, f64, Vec<(String, f64, f64)>);
+
+#[pyfunction]
+pub fn solve(py: Python<'_>, position: &Position, iterations: Option<Whole>) -> PyResult<Solved> {
+    let Some(known) = (&*position.known as &dyn Any).downcast_ref::<PositionBuf<Pishti>>() else {
+        return Err(bad_value(format!("{} has no solver", position.game())));
+    };
+    let iterations = iterations.map(|count| u32::try_from(count.0).unwrap_or(u32::MAX));
+    let solution =
+        py.detach(|| cardlab::solve(&known.position(), iterations)).map_err(bad_value)?;
+    let moves = solution.moves.iter().map(|it| (it.mv.to_string(), it.probability, it.value));
+    Ok((solution.value, solution.exploitability, moves.collect()))
 }

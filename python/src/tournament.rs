@@ -12,7 +12,8 @@ use cardlab::{Ending, Halt, Notice};
 use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
-    convert::{Rules, Whole, bad_value, exception},
+    analysis::Played,
+    convert::{Rules, Whole, bad_value, exception, thread_count},
     game,
     host::{AgentFacts, Caller, Host},
 };
@@ -55,14 +56,8 @@ impl Tournament {
             "description" => run.description(&value.extract::<String>()?),
             "move_timeout" => run.move_timeout(value.extract()?),
             "on_fault" => run.on_fault(&value.extract::<String>()?),
-            "threads" => match whole()?.size() {
-                threads @ 1..=1024 => run.threads(threads),
-                threads => {
-                    return Err(bad_value(format!(
-                        "there may be 1 to 1,024 threads, not {threads}"
-                    )));
-                }
-            },
+            "threads" => run.threads(thread_count(whole()?)?),
+            "concurrency" => run.concurrency(thread_count(whole()?)?),
             "out" => run.out(value.extract::<PathBuf>()?),
             "shard" => value.extract::<[Whole; 2]>().map(|[index, of]| run.shard(index.0, of.0))?,
             "mixed" => run.mixed(),
@@ -126,6 +121,7 @@ impl Tournament {
                 .try_for_each(|name| sheets.set_item(name, results.csv(name)))?;
             fields.set_item("verdict", results.verdict())?;
             fields.set_item("text", results.to_string())?;
+            fields.set_item("played", Played(results.clone()))?;
         }
         fields.set_item("sheets", sheets)?;
         fields.set_item("folder", run.folder)?;
@@ -133,11 +129,12 @@ impl Tournament {
     }
 }
 
-fn tell(listener: &Bound<'_, PyAny>, notice: Notice<'_>) -> PyResult<()> {
+pub fn tell(listener: &Bound<'_, PyAny>, notice: Notice<'_>) -> PyResult<()> {
     match notice {
         Notice::Progress { played, total, unit, .. } => {
             listener.call_method1("progress", (played, total, unit))
         }
+        Notice::Calls(calls) => listener.call_method1("calls", (calls,)),
         Notice::Note(text) => listener.call_method1("note", (text,)),
         Notice::Warning(text) => listener.call_method1("warning", (text,)),
         _ => return Ok(()),

@@ -10,6 +10,7 @@ mod console;
 mod exploit;
 mod flags;
 mod help;
+mod library;
 mod merge;
 mod meter;
 mod play;
@@ -29,6 +30,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use self::console::{note, say};
 pub(crate) use self::help::HelpExamples;
+pub use self::library::Attack;
 use crate::{
     agent::{Parts, Registry},
     error::Result,

@@ -38,7 +38,13 @@ pub(crate) use merge::merge;
 pub(crate) use reproduce::reproduce;
 pub(crate) use reuse::{Assurance, EarlierWork, slurm_job};
 
-use crate::{agent::Registry, error::Error, halt::Halt, results::Results};
+use crate::{
+    agent::Registry,
+    cpu::{THREAD_LIMIT, all_cores},
+    error::Error,
+    halt::Halt,
+    results::Results,
+};
 
 /// What a run has to say on its way. See [`Tournament::run_with`](crate::Tournament::run_with).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,15 +101,26 @@ pub enum Ending {
     },
 }
 
-/// What a run works with. None of it affects the results.
-pub(crate) struct Context<'a> {
+/// What long work is done with. None of it affects the results. [`Self::exploit`] has an example.
+pub struct Context<'a> {
     pub(crate) registry: &'a Registry,
     pub(crate) threads: usize,
     pub(crate) halt: &'a Halt,
     pub(crate) notify: &'a dyn Fn(Notice<'_>),
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// Work on every core, which stops soon after `halt` is raised, and tells `notify` how it goes.
+    pub fn new(registry: &'a Registry, halt: &'a Halt, notify: &'a dyn Fn(Notice<'_>)) -> Self {
+        Self { registry, threads: all_cores(), halt, notify }
+    }
+
+    /// Uses this many threads, from 1 to 1,024.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.clamp(1, THREAD_LIMIT), ..self }
+    }
+
     pub(crate) fn note(&self, text: &str) {
         (self.notify)(Notice::Note(text));
     }

@@ -1,7 +1,9 @@
 //! The games in words, for people.
 
+mod description;
 mod typed;
 
+pub use description::DESCRIPTION_VERSION;
 pub(crate) use typed::{spellings, typed_cards};
 
 use crate::{
