@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pyspiel
@@ -83,3 +84,9 @@ def test_its_policies_and_bots_are_agents() -> None:
     assert cardlab.agent(uniform).chances(position) == dict.fromkeys(position.legal_moves(), 0.25)
     bot = cardlab.openspiel.agent(search(game.new_initial_state(), 1))
     assert list(cardlab.tournament("pishti", {"a": uniform, "b": bot}, hands=2).summary.played) == [2, 2]
+
+
+def test_the_manual_runs(capsys: pytest.CaptureFixture[str]) -> None:
+    page = (Path(__file__).resolve().parents[2] / "docs" / "openspiel.md").read_text(encoding="utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})  # noqa: S102
+    assert "ismcts" in capsys.readouterr().out
