@@ -103,7 +103,7 @@ def test_a_change_to_the_description_raises_its_version() -> None:
             match.play(match.legal_moves()[0])
         texts.append(match.position().describe())
     digest = hashlib.sha256("".join(texts).encode()).hexdigest()[:12]
-    assert (cardlab.DESCRIPTION_VERSION, digest) == (1, "DIGEST"), "\n\n".join(texts)
+    assert (cardlab.DESCRIPTION_VERSION, digest) == (1, "25ea2d847030"), "\n\n".join(texts)
 
 
 def first_legal(prompt: str) -> str:
