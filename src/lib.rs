@@ -51,7 +51,9 @@ mod results;
 mod review;
 mod rng;
 mod run;
+mod serve;
 mod settings;
+mod sitting;
 mod solving;
 mod stats;
 #[cfg(test)]

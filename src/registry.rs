@@ -16,6 +16,7 @@ use crate::{
     },
     learn::{Learn, Method, Standard},
     review::Reviewing,
+    serve,
     training::Learning,
 };
 
@@ -102,6 +103,7 @@ impl<G: Game> Registration<G> {
         parts.add(Work::of::<G>());
         parts.add(Scoring::of::<G>());
         parts.add(Reviewing::of::<G>());
+        serve::equip::<G>(&mut parts);
         cli::equip::<G>(&mut parts);
         own_agents.extend(agents::definitions());
         Self { agents: own_agents, parts }

@@ -20,6 +20,7 @@ mod report;
 mod reproduce;
 mod review;
 mod run;
+mod serve;
 mod solve;
 mod tournament;
 mod train;
@@ -54,6 +55,7 @@ enum Command {
     Replay(replay::Args),
     Review(review::Args),
     Play(play::Args),
+    Serve(serve::Args),
     Advise(Box<advise::Args>),
     Solve(solve::Args),
     Bot(bot::Args),
@@ -147,6 +149,7 @@ fn execute(command: Command, registry: &Registry, words: &[String]) -> Result<()
         Command::Replay(args) => args.execute(registry),
         Command::Review(args) => args.execute(registry),
         Command::Play(args) => args.execute(registry),
+        Command::Serve(args) => args.execute(registry),
         Command::Advise(args) => args.execute(registry),
         Command::Solve(args) => args.execute(registry),
         Command::Bot(args) => args.execute(registry),

@@ -24,7 +24,7 @@ Examples:
   cardlab replay log.jsonl --game 3 --position 2:17 | cardlab advise
   cardlab replay log.jsonl --positions > turns.jsonl
 
-Games count from 1, like the lines of the log. Hands and moves count from 0, like its lists.";
+Games, hands and moves are shown counted from 1. --position counts from 0, like the log's lists.";
 
 /// Show logged games move by move, or check them
 #[derive(clap::Args)]
@@ -38,8 +38,8 @@ pub(super) struct Args {
     /// Only the Nth game of the log
     #[arg(long, value_name = "N")]
     game: Option<String>,
-    /// Print the position before this move, as `advise` reads it (of game 1 and hand 0 unless
-    /// given)
+    /// Print the position before this move, as `advise` reads it (both from 0; of the first game
+    /// and hand unless given)
     #[arg(long, value_name = "[HAND:]MOVE")]
     position: Option<String>,
     /// Print the position before every move, each with `played`, `agent` and the hand's `points`
@@ -155,7 +155,7 @@ fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
         let number = hand.moves().len();
         if number == 0 {
             let dealer = &names[hand.start.dealer];
-            add(format!("Game {game}, hand {hand_number} of {}: {dealer} deals", G::NAME));
+            add(format!("Game {game}, hand {} of {}: {dealer} deals", hand_number + 1, G::NAME));
         }
         if let Some((position, mv)) = hand.position().zip(mv) {
             G::PRESENT.dealt(hand, &names).into_iter().for_each(|line| add(format!("  {line}")));
@@ -173,7 +173,10 @@ fn narrate<G: Game>(line: &LogLine, game: u64) -> Result<()> {
             let seen =
                 after.position().map_or(String::new(), |position| G::PRESENT.aftermath(&position));
             let mv = mv.to_string();
-            add(format!("  {number:>3}  {name:width$}  {mv:move_width$}  {consequence}{seen}"));
+            let shown = number + 1;
+            add(format!("  {shown:>3}  {name:width$}  {mv:move_width$}  {consequence}{seen}"));
+            let note = line.note(hand_number, number).unwrap_or_default();
+            note.lines().for_each(|line| add(format!("       > {line}")));
         } else if let Some(points) = hand.signed_points() {
             let after = hand.stakes_after();
             for (seat, name) in names.iter().enumerate() {

@@ -17,9 +17,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   cardlab review runs/mine/log.jsonl --out runs/mine/review --label mine
-  cardlab review my-games.jsonl --game 3 --out review
-
-Games count from 1, like the lines of the log. Hands and moves count from 0, like its lists.";
+  cardlab review my-games.jsonl --game 3 --out review";
 
 /// Show what each choice in a log cost, by an adviser's values
 #[derive(clap::Args)]
@@ -61,5 +59,7 @@ impl Args {
 }
 
 pub(super) fn show_summary(summary: &Summary) -> Result<()> {
-    say(format_args!("{}\n{}", paint(&summary.to_string()), wrap(&summary.notes().join("\n"))))
+    let reasons: String = summary.reasons().iter().map(|line| wrap(line) + "\n").collect();
+    let parts = [paint(&summary.to_string()), paint(&reasons), wrap(&summary.notes().join("\n"))];
+    say(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))
 }

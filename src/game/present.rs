@@ -20,8 +20,9 @@ pub struct Picture {
     pub standings: Vec<String>,
 }
 
-/// Better words and pictures for `play`, `advise`, `replay` and `review`. Every method has a plain
-/// default, and `names` has what to call each seat. The game points to it in [`Game::PRESENT`].
+/// Better words and pictures for `play`, `serve`, `advise`, `replay` and `review`. Every method has
+/// a plain default, and `names` has what to call each seat. The game points to it in
+/// [`Game::PRESENT`].
 ///
 /// ```
 /// use cardlab::{Game, Match, Pits};
@@ -67,7 +68,7 @@ pub trait Present<G: Game>: Sync {
             .collect()
     }
 
-    /// The table, as `review` draws it.
+    /// The table, as `serve` and `review` draw it.
     fn picture(&self, world: &World<G>) -> Picture {
         Picture {
             centre: world.moves().last().map_or(Vec::new(), |&mv| G::in_order(G::cards_of(mv))),
@@ -125,6 +126,23 @@ pub trait Present<G: Game>: Sync {
         _best: G::Move,
     ) -> &'static str {
         self.decisions()[0]
+    }
+
+    /// Why `played` may be worse than `best`: a sentence or two, from facts that the seat knew.
+    fn reasons(
+        &self,
+        _position: &Position<'_, G>,
+        _played: G::Move,
+        _best: G::Move,
+    ) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The game's words in Turkish, for the page: lines such as `takes # card(s) = # kart alır`.
+    /// `#` stands for a number and `{}` for any words; on the right, `{2}` is the second of those.
+    /// An indented line continues the one before.
+    fn turkish(&self) -> &'static str {
+        ""
     }
 
     /// Whether a move may be told in a word, on the line of the one before.

@@ -19,9 +19,9 @@ pub(crate) fn columns(header: &[&str], text_columns: usize, rows: Vec<Vec<String
 
 pub(crate) struct Listing {
     pub(crate) title: String,
-    pub(super) header: Vec<&'static str>,
+    pub(crate) header: Vec<&'static str>,
     /// How many columns, from the first, are text and not numbers.
-    pub(super) text_columns: usize,
+    pub(crate) text_columns: usize,
     pub(crate) rows: Vec<Vec<Printed>>,
 }
 

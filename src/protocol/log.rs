@@ -190,6 +190,8 @@ pub struct LogLine {
     pub(super) players: Value,
     #[serde(default)]
     pub(super) undos: Value,
+    #[serde(default)]
+    pub(super) hints: Value,
     later_decks: Option<Vec<CardList>>,
 }
 

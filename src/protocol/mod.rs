@@ -15,4 +15,4 @@ pub(crate) use notes::Notes;
 pub use position::PositionBuf;
 pub(crate) use position::{POSITION_LIMIT, PositionLine, moment_word, position_line};
 pub use reader::LogReader;
-pub(crate) use sitting::Undo;
+pub(crate) use sitting::{Aids, Hint, Undo};

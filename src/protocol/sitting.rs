@@ -1,4 +1,4 @@
-//! What `play` adds to a line of the log: who sat where, and the moves that were taken back.
+//! What `play` adds to a line of the log: who sat where, and the help that the person had.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -15,6 +15,27 @@ pub(crate) struct Undo {
     pub(crate) played: String,
 }
 
+/// A turn on which a person asked for advice.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hint {
+    pub(crate) hand: usize,
+    #[serde(rename = "move")]
+    pub(crate) turn: usize,
+}
+
+/// The help that a person had in a game.
+#[derive(Debug, Default)]
+pub(crate) struct Aids {
+    pub(crate) undos: Vec<Undo>,
+    pub(crate) hints: Vec<Hint>,
+}
+
+impl Aids {
+    pub(crate) fn any(&self) -> bool {
+        !self.undos.is_empty() || !self.hints.is_empty()
+    }
+}
+
 impl<G: Game> Match<G> {
     /// As [`Self::to_log`]. `players` has the text that gives each seat's agent again, and
     /// `definitions` says which agent that was. A person has neither.
@@ -23,7 +44,7 @@ impl<G: Game> Match<G> {
         labels: &[&str],
         players: &[Option<String>],
         definitions: &[Option<Value>],
-        undos: &[Undo],
+        Aids { undos, hints }: &Aids,
     ) -> String {
         let mut line: Value =
             serde_json::from_str(&self.to_log(labels)).expect("a line of the log is JSON");
@@ -31,6 +52,9 @@ impl<G: Game> Match<G> {
         line["players"] = json!(players);
         if !undos.is_empty() {
             line["undos"] = json!(undos);
+        }
+        if !hints.is_empty() {
+            line["hints"] = json!(hints);
         }
         line.to_string()
     }
@@ -44,5 +68,9 @@ impl LogLine {
 
     pub(crate) fn undos(&self) -> Vec<Undo> {
         Vec::deserialize(&self.undos).unwrap_or_default()
+    }
+
+    pub(crate) fn aids(&self) -> Aids {
+        Aids { undos: self.undos(), hints: Vec::deserialize(&self.hints).unwrap_or_default() }
     }
 }

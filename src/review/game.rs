@@ -1,33 +1,50 @@
 //! One line of a log under review, whichever game it is of.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
-    judge::{UNIT, Verdict},
+    frames::{Sight, draw_game, draw_hand},
+    judge::Verdict,
     luck::{self, Margins},
     panel::Panel,
 };
 use crate::{
     agent::{AgentSpec, Registry, Surroundings},
     aivat::has_estimator,
-    cards::CardSet,
     error::Result,
-    game::{Game, GameExt, GameKind, Match, World},
+    game::{Game, GameKind, Match, World},
     protocol::{LogLine, Replayed, moment_word},
     rng::wide_hash,
-    text::spaced,
-    words::{consequence, points_in_words, result_note},
+    sitting::person_in,
 };
 
 /// A turn with more than one legal move.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Dilemma {
-    pub(super) hand: usize,
-    pub(super) turn: usize,
-    pub(super) seat: usize,
+pub(crate) struct Dilemma {
+    pub(crate) hand: usize,
+    pub(crate) turn: usize,
+    pub(crate) seat: usize,
 }
 
-pub(super) struct Logged {
+/// The seed of `replay --position`, so that a review, a hint and `advise` name the same move.
+pub(crate) fn seed_of_turn(hand: usize, turn: usize) -> u64 {
+    moment_word(hand, turn) >> 11
+}
+
+/// A hand of a match before one of its moves, and that move.
+pub(crate) fn before_move<G: Game>(
+    game: &Match<G>,
+    hand: usize,
+    turn: usize,
+) -> Option<(World<G>, G::Move)> {
+    let (end, deck) = game.hands().nth(hand)?;
+    let played = *end.moves().get(turn)?;
+    let mut world = end.rewound(deck);
+    end.moves()[..turn].iter().for_each(|&mv| world.step(mv));
+    Some((world, played))
+}
+
+pub(crate) struct Logged {
     /// Its place in the log, from 1.
     pub(super) number: u64,
     pub(super) kind: GameKind,
@@ -35,6 +52,8 @@ pub(super) struct Logged {
     pub(super) labels: Vec<String>,
     /// The seats whose choices are judged.
     pub(super) seats: Vec<usize>,
+    /// The cards that a drawing may hold: of an unfinished game, only those of one seat.
+    pub(crate) sight: Sight,
     /// A hash of the first deck, which the rotations of a deal share.
     pub(super) deal: u128,
     /// By seat, whether the log says that its agent sees hidden cards.
@@ -47,12 +66,14 @@ pub(super) struct Logged {
     /// How many hands had a move.
     pub(super) hands: usize,
     pub(super) undos: usize,
-    pub(super) choices: Vec<Dilemma>,
+    /// What the agents said beside their moves, by hand and turn.
+    notes: Vec<(usize, usize, String)>,
+    pub(crate) choices: Vec<Dilemma>,
     /// Those of the first choices, and in the end of all.
-    pub(super) verdicts: Vec<Verdict>,
+    pub(crate) verdicts: Vec<Verdict>,
     /// The seats that may be AIVAT's known player, and the margins if one of them is.
     known: Vec<(usize, AgentSpec)>,
-    pub(super) margins: Option<Result<Margins>>,
+    pub(crate) margins: Option<Result<Margins>>,
     pub(super) record: Box<dyn Reviewable>,
 }
 
@@ -60,17 +81,18 @@ pub(super) struct Logged {
 pub(crate) struct Reviewing {
     read: fn(u64, &LogLine, Option<&str>, &Registry) -> Result<Logged>,
     pub(super) seat: fn(&mut Panel, &AgentSpec, &Registry, &Surroundings) -> Result<()>,
+    pub(super) turkish: &'static str,
 }
 
 impl Reviewing {
     pub(crate) fn of<G: Game>() -> Self {
-        Self { read: Logged::of::<G>, seat: Panel::seat::<G> }
+        Self { read: Logged::of::<G>, seat: Panel::seat::<G>, turkish: G::PRESENT.turkish() }
     }
 }
 
 impl Logged {
     /// Checks the line, and finds the choices of the agent with this label, or of all.
-    pub(super) fn new(
+    pub(crate) fn new(
         number: u64,
         line: &LogLine,
         label: Option<&str>,
@@ -87,15 +109,27 @@ impl Logged {
         registry: &Registry,
     ) -> Result<Self> {
         let labels = line.seat_labels(G::SEATS);
-        let seats: Vec<usize> =
-            (0..G::SEATS).filter(|&seat| label.is_none_or(|label| label == labels[seat])).collect();
+        let is_unfinished = line.unfinished == Some(true);
+        let person = person_in(line).filter(|&seat| seat < G::SEATS);
+        // Advice for the others would show their cards to a person who may yet go on.
+        let is_wanted = |&seat: &usize| {
+            label.is_none_or(|label| label == labels[seat])
+                && person.is_none_or(|own| own == seat || !is_unfinished)
+        };
+        let seats: Vec<usize> = (0..G::SEATS).filter(is_wanted).collect();
+        let own = person.filter(|own| seats.contains(own)).or(seats.first().copied());
         let mut choices = Vec::new();
         let mut faults = vec![0; G::SEATS];
         let mut hands = 0;
+        let mut notes = Vec::new();
         let game = line.replay::<G>(&mut |Replayed { hand_number, hand, mv }| {
             let Some(position) = hand.position().filter(|_| mv.is_some()) else { return };
             hands = hand_number + 1;
             let turn = hand.moves().len();
+            // A note may name its seat's cards.
+            if !is_unfinished || own == Some(position.seat) {
+                notes.extend(line.note(hand_number, turn).map(|note| (hand_number, turn, note)));
+            }
             if line.is_fault(hand_number, turn) {
                 faults[position.seat] += 1;
             } else if seats.contains(&position.seat) && position.legal_moves().len() > 1 {
@@ -110,6 +144,7 @@ impl Logged {
             kind: GameKind::of::<G>(),
             labels,
             seats,
+            sight: Sight { seat: own.unwrap_or(0), is_open: !is_unfinished },
             deal,
             cheats: cheats.collect(),
             faults,
@@ -117,6 +152,7 @@ impl Logged {
             is_anonymous: has_estimator::<G>(registry) && agents.iter().all(Option::is_none),
             hands,
             undos: line.undos().len(),
+            notes,
             choices,
             verdicts: Vec::new(),
             known: luck::candidates(line, G::SEATS),
@@ -126,7 +162,7 @@ impl Logged {
     }
 
     /// An agent's margin against itself is zero, and needs no measuring.
-    pub(super) fn take_out_luck(&mut self, registry: &Registry) {
+    pub(crate) fn take_out_luck(&mut self, registry: &Registry) {
         if self.labels[0] != self.labels[1] {
             self.margins = self.record.luck_free(&self.known, &self.faults, registry);
         }
@@ -134,6 +170,13 @@ impl Logged {
 
     pub(super) fn judged(&self) -> impl Iterator<Item = (Dilemma, &Verdict)> {
         self.choices.iter().copied().zip(&self.verdicts)
+    }
+
+    /// These hands for the page, with the verdicts so far.
+    pub(crate) fn draw(&self, hands: &[usize]) -> Value {
+        let mut drawn = self.record.draw(self, hands);
+        drawn["number"] = self.number.into();
+        drawn
     }
 }
 
@@ -146,14 +189,7 @@ pub(super) trait Reviewable: Send + Sync {
         registry: &Registry,
     ) -> Option<Result<Margins>>;
     fn judge(&self, choice: Dilemma, panel: &Panel) -> Result<Verdict>;
-    /// A hand as the page's script draws it. `verdicts` are by turn.
-    fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value;
-}
-
-/// A hand as it was dealt, and its moves.
-fn rewound<G: Game>(game: &Match<G>, hand: usize) -> (World<G>, &[G::Move]) {
-    let (end, deck) = game.hands().nth(hand).expect("the hand was replayed");
-    (end.rewound(deck), end.moves())
+    fn draw(&self, logged: &Logged, hands: &[usize]) -> Value;
 }
 
 impl<G: Game> Reviewable for Match<G> {
@@ -167,77 +203,21 @@ impl<G: Game> Reviewable for Match<G> {
     }
 
     fn judge(&self, Dilemma { hand, turn, seat }: Dilemma, panel: &Panel) -> Result<Verdict> {
-        let (mut world, moves) = rewound(self, hand);
-        moves[..turn].iter().for_each(|&mv| world.step(mv));
-        // The seed of `replay --position`, so that `advise` names the same move.
-        panel.judge(&world.position_of(seat), moves[turn], moment_word(hand, turn) >> 11)
+        let (world, played) = before_move(self, hand, turn).expect("the move was replayed");
+        panel.judge(&world.position_of(seat), played, seed_of_turn(hand, turn))
     }
 
-    fn draw(&self, hand: usize, verdicts: &[(usize, &Verdict)]) -> Value {
-        let (mut world, moves) = rewound(self, hand);
-        let names: Vec<String> = (0..G::SEATS).map(|seat| format!("seat {seat}")).collect();
-        let mut frames = Vec::new();
-        for (turn, &mv) in moves.iter().enumerate() {
-            let mut frame = table(&world);
-            if let Some(position) = world.position() {
-                frame["seat"] = position.seat.into();
-                frame["move"] = mv.to_string().into();
-                frame["spent"] = G::cards_of(mv).to_string().into();
-                frame["effect"] = consequence(&position, mv, &names).into();
-                frame["forced"] = (position.legal_moves().len() == 1).into();
+    fn draw(&self, logged: &Logged, hands: &[usize]) -> Value {
+        let draw = |&hand: &usize| {
+            let judged = logged.judged().filter(|(choice, _)| choice.hand == hand);
+            let verdicts: Vec<_> = judged.map(|(choice, verdict)| (choice.turn, verdict)).collect();
+            let mut drawn = draw_hand(self, hand, logged.sight, &verdicts);
+            for (_, turn, note) in logged.notes.iter().filter(|note| note.0 == hand) {
+                drawn["frames"][turn]["note"] = note.as_str().into();
             }
-            if let Some((_, verdict)) = verdicts.iter().find(|&&(judged, _)| judged == turn) {
-                frame["verdict"] = opinion(verdict);
-            }
-            frames.push(frame);
-            world.step(mv);
-        }
-        let mut end = table(&world);
-        end["caption"] =
-            if world.is_over() { "The hand is over" } else { "The log stops here" }.into();
-        if let Some(points) = world.signed_points() {
-            let result = |seat| points_in_words(points[seat]) + &result_note(&world, seat);
-            end["standings"] = (0..G::SEATS).map(result).collect();
-        }
-        frames.push(end);
-        let position = world.position_of(0);
-        json!({
-            "number": hand,
-            "dealer": position.dealer(),
-            "scores": position.signed_scores(),
-            "target": position.target(),
-            "frames": frames,
-        })
+            drawn
+        };
+        let hands = hands.iter().map(draw).collect();
+        draw_game::<G>(self.world().rules, &logged.labels, logged.sight, hands)
     }
-}
-
-fn opinion(verdict: &Verdict) -> Value {
-    json!({
-        "best": verdict.best,
-        "decision": verdict.decision,
-        "scale": verdict.scale,
-        "values": verdict.values,
-        "loss": verdict.lead.loss() as f64 * UNIT,
-        "playouts": verdict.lead.by_playouts,
-    })
-}
-
-/// Every card in sight of any seat, and what decides who sees which.
-fn table<G: Game>(world: &World<G>) -> Value {
-    let scene = G::PRESENT.picture(world);
-    let seats = || (0..G::SEATS).map(|seat| world.position_of(seat));
-    let exposed = seats().fold(CardSet::EMPTY, |cards, position| {
-        cards | G::PRESENT.exposed(&position, position.seat)
-    });
-    let peekers =
-        seats().filter(|position| !position.view.peeked.is_empty()).map(|position| position.seat);
-    json!({
-        "hands": seats().map(|position| spaced(G::in_order(position.view.hand))).collect::<Value>(),
-        "exposed": exposed.to_string(),
-        "centre": spaced(scene.centre),
-        "covered": scene.covered.to_string(),
-        "peekers": peekers.collect::<Value>(),
-        "caption": scene.caption,
-        "standings": scene.standings,
-    })
 }

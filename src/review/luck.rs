@@ -2,6 +2,8 @@
 
 use std::{cmp::Reverse, path::Path};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     agent::{AgentSpec, Player, Registry, Surroundings},
     aivat::{estimator, is_known},
@@ -12,8 +14,8 @@ use crate::{
 };
 
 /// Seat 0's margins, added up over the finished hands of a game, in [`PARTS`] of a point.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Margins {
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Margins {
     pub(super) hands: usize,
     pub(super) plain: i64,
     pub(super) luck_free: i64,

@@ -1,6 +1,7 @@
 //! Reviewing a log: what each choice cost by an adviser's values, as a summary, a sheet and a page.
 
 mod files;
+mod frames;
 mod game;
 mod judge;
 mod luck;
@@ -19,17 +20,15 @@ use std::{
 };
 
 pub(crate) use files::{PAGE, SHEET};
-pub(crate) use game::Reviewing;
+pub(crate) use frames::{Sight, around_frames, draw_frame, draw_game, draw_hand};
+pub(crate) use game::{Logged, Reviewing, before_move, seed_of_turn};
+pub(crate) use judge::{Judge, Verdict};
+pub(crate) use luck::Margins;
+pub(crate) use page::document;
 use rayon::{ThreadPool, prelude::*};
 pub(crate) use summary::Summary;
 
-use self::{
-    files::Files,
-    game::{Dilemma, Logged},
-    page::Gallery,
-    panel::Panel,
-    survey::Survey,
-};
+use self::{files::Files, game::Dilemma, page::Gallery, panel::Panel, survey::Survey};
 use crate::{
     agent::{AgentSpec, Registry, Surroundings},
     error::{Error, Result},
@@ -59,14 +58,13 @@ impl Review<'_> {
         let mut survey = Survey::of(self.log, self.label, context.registry, context.halt)?;
         let surroundings = Surroundings { halt: context.halt.clone(), ..Surroundings::default() };
         let mut panel = Panel::default();
-        let mut advisers = Vec::new();
+        let mut summary = Summary::new(survey.games);
         for &kind in &survey.kinds {
             let reviewing: &Reviewing = context.registry.part(kind);
             let adviser = (self.resolve)(kind)?;
             (reviewing.seat)(&mut panel, &adviser, context.registry, &surroundings)?;
-            advisers.push(adviser.label);
+            summary.credit(&adviser.label);
         }
-        advisers.dedup();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(context.threads).build();
         let pool = pool.map_err(|cause| {
             Error::failed(format!("cannot start {} threads: {cause}", context.threads))
@@ -74,7 +72,6 @@ impl Review<'_> {
         let mut files = self.out.map(|out| Files::claim(out, context)).transpose()?;
         files.iter_mut().try_for_each(|files| files.add_rows(sheet::HEADER))?;
 
-        let mut summary = Summary::new(&advisers.join(" and "), survey.games);
         let mut gallery = Gallery::default();
         let mut waiting = VecDeque::new();
         let mut played = 0;
@@ -99,7 +96,7 @@ impl Review<'_> {
                 summary.add(&game);
                 if let Some(files) = &mut files {
                     files.add_rows(&sheet::rows(&game))?;
-                    gallery.offer(&game);
+                    gallery.offer(&game, &summary);
                 }
             }
         }
@@ -107,7 +104,8 @@ impl Review<'_> {
             return Err(error);
         }
         if let Some(files) = files {
-            files.finish(&page::page(&summary, &gallery), summary.is_complete(), context)?;
+            let page = gallery.page(&summary, context.registry);
+            files.finish(&page, summary.is_complete(), context)?;
         }
         Ok((summary, stop))
     }

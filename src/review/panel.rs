@@ -5,16 +5,16 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use super::judge::{Judge, PLAYOUT_AGENT, Verdict};
+use super::judge::{Advisers, Judge, Verdict, advisers};
 use crate::{
-    agent::{AgentSpec, Factory, Registry, Surroundings},
+    agent::{AgentSpec, Registry, Surroundings},
     error::Result,
-    game::{Game, GameKind, Position},
+    game::{Game, Position},
     text::quoted,
 };
 
 struct Bench<G: Game> {
-    factories: [Factory<G>; 2],
+    factories: Advisers<G>,
     idle: Mutex<Vec<Judge<G>>>,
 }
 
@@ -30,11 +30,7 @@ impl Panel {
         registry: &Registry,
         surroundings: &Surroundings,
     ) -> Result<()> {
-        let game = GameKind::of::<G>();
-        let playout =
-            AgentSpec::parse(registry.agent_or(game, PLAYOUT_AGENT, "random"), game, registry)?;
-        let factories =
-            [registry.factory(adviser, surroundings)?, registry.factory(&playout, surroundings)?];
+        let factories = advisers(adviser, registry, surroundings)?;
         let mut judge = Judge::<G>::new(&factories)?;
         judge
             .check()
@@ -54,7 +50,7 @@ impl Panel {
         let idle = || bench.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let waiting = idle().pop();
         let mut judge = waiting.map_or_else(|| Judge::new(&bench.factories), Ok)?;
-        let verdict = judge.judge(position, played, seed);
+        let verdict = judge.judge(position, Some(played), seed);
         idle().push(judge);
         verdict
     }

@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::{game::Logged, judge::UNIT};
-use crate::{
-    game::Scale,
-    text::{csv_field, is_formula},
+use super::{
+    game::Logged,
+    judge::{GRADES, UNIT},
 };
+use crate::text::{csv_field, is_formula};
 
 pub(super) const HEADER: &str = "game,hand,move,seat,agent,played,best,loss,kind,gap,error,\
-    basis,scale,played_value,best_value\n";
+    basis,scale,played_value,best_value,cost,grade,reason\n";
 
 /// Another engine's log may have any label, and a spreadsheet must not run it.
 fn as_text(label: &str) -> String {
@@ -21,14 +21,15 @@ pub(super) fn rows(game: &Logged) -> String {
     let mut text = String::new();
     for (choice, verdict) in game.judged() {
         let [played_value, best_value] = [&verdict.played, &verdict.best].map(|mv| {
-            let listed = verdict.values.iter().find(|(listed, _)| listed == mv);
-            let value = listed.and_then(|&(_, value)| value);
+            let value = verdict.listed(mv).and_then(|listed| listed.value);
             value.map_or(String::new(), |value| format!("{value:.6}"))
         });
         let lead = verdict.lead;
+        let reason = verdict.reason();
         let _ = writeln!(
             text,
-            "{},{},{},{},{},{},{},{:.4},{},{:.4},{:.4},{},{},{played_value},{best_value}",
+            "{},{},{},{},{},{},{},{:.4},{},{:.4},{:.4},{},{},\
+             {played_value},{best_value},{:.4},{},{}",
             game.number,
             choice.hand,
             choice.turn,
@@ -41,7 +42,10 @@ pub(super) fn rows(game: &Logged) -> String {
             lead.gap as f64 * UNIT,
             lead.error,
             if lead.by_playouts { "playouts" } else { "adviser" },
-            if verdict.scale == Scale::Win { "win" } else { "margin" },
+            if verdict.is_chance { "win" } else { "margin" },
+            verdict.cost,
+            verdict.grade.map_or("", |grade| GRADES[grade]),
+            if reason.is_empty() { reason } else { as_text(&reason) },
         );
     }
     text

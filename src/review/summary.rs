@@ -5,13 +5,15 @@ use std::{
     fmt,
 };
 
+use serde_json::{Value, json};
+
 use super::{
     game::{Dilemma, Logged},
-    judge::{PLAYOUT_AGENT, UNIT, Verdict},
+    judge::{GRADES, PLAYOUT_AGENT, UNIT, Verdict},
 };
 use crate::{
     arena::PARTS,
-    game::{GameKind, Scale},
+    game::GameKind,
     output::Listing,
     stats::{Estimate, Floor, Ratio},
     text::{counted, grouped, quoted},
@@ -66,14 +68,15 @@ struct Account {
     label: String,
     cheats: bool,
     choices: u64,
-    mistakes: u64,
+    /// How many choices had each of the [`GRADES`].
+    graded: [u64; 3],
     loss: PerHand,
     by_decision: Vec<(&'static str, i64)>,
     /// The gaps that were not counted.
     within_noise: i64,
 }
 
-struct Blunder {
+struct WorstMove {
     game: u64,
     choice: Dilemma,
     label: String,
@@ -85,10 +88,10 @@ struct Blunder {
 pub(crate) struct Summary {
     adviser: String,
     /// How many games there were to review, and how many were.
-    pub(super) wanted: u64,
+    wanted: u64,
     pub(super) games: u64,
     accounts: Vec<Account>,
-    worst: Vec<Blunder>,
+    worst: Vec<WorstMove>,
     by_playouts: u64,
     by_chances: u64,
     undos: usize,
@@ -100,12 +103,21 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new(adviser: &str, wanted: u64) -> Self {
-        Self { adviser: adviser.to_owned(), wanted, ..Self::default() }
+    pub(crate) fn new(wanted: u64) -> Self {
+        Self { wanted, ..Self::default() }
+    }
+
+    /// Names one more adviser.
+    pub(crate) fn credit(&mut self, adviser: &str) {
+        if self.adviser.is_empty() {
+            adviser.clone_into(&mut self.adviser);
+        } else if self.adviser.split(" and ").all(|known| known != adviser) {
+            self.adviser += &format!(" and {adviser}");
+        }
     }
 
     pub(crate) fn is_complete(&self) -> bool {
-        self.games == self.wanted
+        self.games >= self.wanted
     }
 
     fn account(&mut self, game: &Logged, label: &str) -> &mut Account {
@@ -119,7 +131,7 @@ impl Summary {
                 label: label.to_owned(),
                 cheats: false,
                 choices: 0,
-                mistakes: 0,
+                graded: [0; 3],
                 loss: PerHand::default(),
                 by_decision,
                 within_noise: 0,
@@ -129,7 +141,7 @@ impl Summary {
         &mut self.accounts[place]
     }
 
-    pub(super) fn add(&mut self, game: &Logged) {
+    pub(crate) fn add(&mut self, game: &Logged) {
         self.games += 1;
         self.undos += game.undos;
         self.anonymous += u64::from(game.is_anonymous);
@@ -143,7 +155,9 @@ impl Summary {
                 let loss = verdict.lead.loss();
                 total += loss;
                 account.choices += 1;
-                account.mistakes += u64::from(loss > 0);
+                if let Some(grade) = verdict.grade {
+                    account.graded[grade] += 1;
+                }
                 account.within_noise += verdict.lead.gap - loss;
                 let sums = account.by_decision.iter_mut();
                 sums.filter(|(decision, _)| *decision == verdict.decision)
@@ -153,19 +167,19 @@ impl Summary {
         }
         for (choice, verdict) in game.judged() {
             self.by_playouts += u64::from(verdict.lead.by_playouts);
-            self.by_chances += u64::from(verdict.scale == Scale::Win);
-            let loss = verdict.lead.loss();
-            let place = self.worst.partition_point(|other| other.verdict.lead.loss() >= loss);
-            if place < WORST_MOVES && loss > 0 {
+            self.by_chances += u64::from(verdict.is_chance);
+            let place =
+                self.worst.partition_point(|other| other.verdict.severity >= verdict.severity);
+            if place < WORST_MOVES && verdict.grade.is_some() {
                 let label = game.labels[choice.seat].clone();
                 let verdict = verdict.clone();
-                self.worst.insert(place, Blunder { game: game.number, choice, label, verdict });
+                self.worst.insert(place, WorstMove { game: game.number, choice, label, verdict });
                 self.worst.truncate(WORST_MOVES);
             }
         }
     }
 
-    fn add_margins(&mut self, game: &Logged, seat: usize) {
+    pub(crate) fn add_margins(&mut self, game: &Logged, seat: usize) {
         let Some(margins) = &game.margins else { return };
         let labels = [seat, 1 - seat].map(|seat| game.labels[seat].clone());
         let pairing = self.pairings.entry(labels).or_default();
@@ -188,7 +202,7 @@ impl Summary {
         format!("{} in {games}, judged by {}", counted(choices, "choice"), quoted(&self.adviser))
     }
 
-    pub(super) fn listings(&self) -> Vec<Listing> {
+    fn listings(&self) -> Vec<Listing> {
         let mut listings = Vec::new();
         let mut kinds: Vec<GameKind> = self.accounts.iter().map(|account| account.kind).collect();
         kinds.sort_by_key(|kind| kind.name());
@@ -196,9 +210,11 @@ impl Summary {
         for kind in kinds {
             let accounts = || self.accounts.iter().filter(|account| account.kind == kind);
             let title = format!("Points lost a hand in {}", kind.name());
-            let header =
-                ["agent", "loss (95% interval)", "within noise", "mistakes", "choices", "hands"];
+            let header = ["agent", "loss (95% interval)", "within noise", "choices", "hands"];
             listings.push(Listing::new(&title, header, 1, accounts().map(Account::totals)));
+
+            let header = ["agent", "inaccuracies", "mistakes", "blunders"];
+            listings.push(Listing::new("By grade", header, 1, accounts().map(Account::by_grade)));
 
             let decisions = accounts().take(1).flat_map(|first| &first.by_decision);
             let header = ["agent"].into_iter().chain(decisions.map(|&(decision, _)| decision));
@@ -208,12 +224,42 @@ impl Summary {
         let header = ["agent", "against", "luck-free margin (95% interval)", "margin", "hands"];
         let rows = self.pairings.iter().filter_map(|(labels, pairing)| pairing.row(labels));
         listings.push(Listing::new("Points a hand", header, 2, rows));
-
-        let title = "The worst moves (hands and moves count from 0)";
-        let header = ["agent", "played", "best", "loss", "game", "hand:move"];
-        listings.push(Listing::new(title, header, 3, self.worst.iter().map(Blunder::row)));
         listings.retain(|listing| !listing.rows.is_empty());
         listings
+    }
+
+    /// The hands of one game that have any of the worst moves.
+    pub(super) fn worst_hands(&self, game: u64) -> impl Iterator<Item = usize> {
+        self.worst.iter().filter(move |worst| worst.game == game).map(|worst| worst.choice.hand)
+    }
+
+    /// For the page.
+    pub(crate) fn draw(&self) -> Value {
+        let table = |Listing { title, header, text_columns, rows }| {
+            let cells = |row: &Vec<_>| row.iter().map(ToString::to_string).collect::<Value>();
+            let rows: Value = rows.iter().map(cells).collect();
+            json!({ "title": title, "header": header, "text_columns": text_columns, "rows": rows })
+        };
+        let worst = |WorstMove { game, choice, label, verdict }: &WorstMove| {
+            let Dilemma { hand, turn, seat } = choice;
+            let place = json!({ "game": game, "hand": hand, "turn": turn, "seat": seat });
+            json!({ "place": place, "agent": shortened(label), "verdict": verdict })
+        };
+        json!({
+            "heading": self.heading(),
+            "notes": self.notes(),
+            "tables": self.listings().into_iter().map(table).collect::<Value>(),
+            "worst": self.worst.iter().map(worst).collect::<Value>(),
+        })
+    }
+
+    /// Why the very worst moves were so.
+    pub(crate) fn reasons(&self) -> Vec<String> {
+        let reason = |WorstMove { verdict, .. }: &WorstMove| {
+            let reason = Some(verdict.reason()).filter(|reason| !reason.is_empty())?;
+            Some(format!("{}: {reason}", verdict.played))
+        };
+        self.worst.iter().take(3).filter_map(reason).collect()
     }
 
     pub(crate) fn notes(&self) -> Vec<String> {
@@ -225,8 +271,8 @@ impl Summary {
         )];
         if self.by_chances > 0 {
             notes.push(format!(
-                "For {} it gave the chance to win the game, which counts as the points that are \
-                 worth as much.",
+                "For {} it gave the chance to win the game. Such a cost is shown in percent, and \
+                 added up as the points that would move an even game as much.",
                 counted(self.by_chances, "choice")
             ));
         }
@@ -302,10 +348,13 @@ impl Account {
             Some([low, high]) => format!("{:.2} ({:.2} to {high:.2})", loss.value, low.max(0.0)),
             None => format!("{:.2}", loss.value),
         });
-        let [hands, choices, mistakes] =
-            [self.loss.hands, self.choices, self.mistakes].map(grouped);
-        let noise = format!("{:+.2}", self.per_hand(self.within_noise));
-        vec![self.name(), loss, noise, mistakes, choices, hands]
+        let [hands, choices] = [self.loss.hands, self.choices].map(grouped);
+        let noise = format!("{:+.2}", self.per_hand(self.within_noise)).replace("-0.00", "+0.00");
+        vec![self.name(), loss, noise, choices, hands]
+    }
+
+    fn by_grade(&self) -> Vec<String> {
+        [self.name()].into_iter().chain(self.graded.map(grouped)).collect()
     }
 
     fn by_decision(&self) -> Vec<String> {
@@ -315,21 +364,34 @@ impl Account {
     }
 }
 
-impl Blunder {
-    fn row(&self) -> Vec<String> {
-        let Self { game, choice, label, verdict } = self;
-        let moment = format!("{}:{}", choice.hand, choice.turn);
-        let loss = verdict.lead.loss() as f64 * UNIT;
-        let played = verdict.played.clone();
-        let best = verdict.best.clone();
-        vec![shortened(label), played, best, format!("{loss:.2}"), game.to_string(), moment]
+impl WorstMove {
+    fn row(&self) -> [String; 9] {
+        let Self { game, choice: Dilemma { hand, turn, .. }, label, verdict } = self;
+        [
+            shortened(label),
+            verdict.played.clone(),
+            verdict.best.clone(),
+            verdict.grade.map_or("", |grade| GRADES[grade]).to_owned(),
+            match verdict.is_chance {
+                true => format!("{:.1}%", 100.0 * verdict.cost),
+                false => format!("{:.2}", verdict.cost),
+            },
+            game.to_string(),
+            (hand + 1).to_string(),
+            (turn + 1).to_string(),
+            format!("{hand}:{turn}"),
+        ]
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}.", self.heading())?;
-        for listing in self.listings() {
+        let header =
+            ["agent", "played", "best", "grade", "cost", "game", "hand", "move", "--position"];
+        let worst =
+            Listing::new("The worst moves", header, 4, self.worst.iter().map(WorstMove::row));
+        for listing in self.listings().iter().chain((!self.worst.is_empty()).then_some(&worst)) {
             writeln!(f, "\n{}\n{}", listing.title, listing.text())?;
         }
         Ok(())

@@ -60,6 +60,9 @@ impl Survey {
             }
         }
         if let Some(label) = label.filter(|_| games == 0) {
+            if labels.contains(label) {
+                refuse!("in a game that you left unfinished, only your own moves are reviewed");
+            }
             let known = listed(labels.iter().take(30).map(|label| quoted(label)), "and");
             refuse!(
                 "no agent is labelled {} in the games to review, which have {known}",

@@ -137,3 +137,38 @@ fn a_halted_review_keeps_its_whole_games_and_the_review_before_it() {
     let rows = |name| fs::read_to_string(out.path().join(name)).unwrap().lines().count() - 1;
     assert_eq!([rows(SHEET), rows("replaced/review.csv")], [3 * 36, 36]);
 }
+
+/// Values the cards as a [`Slope`] does, and plays the lowest and the highest equally often.
+struct Mixer;
+
+impl Agent<Pishti> for Mixer {
+    fn choose(&mut self, position: &Position<'_, Pishti>, _: &mut Rng) -> Card {
+        position.legal_moves()[0]
+    }
+
+    fn rate(
+        &mut self,
+        position: &Position<'_, Pishti>,
+        rng: &mut Rng,
+    ) -> Result<Option<Assessment<Card>>> {
+        Slope { slope: 2.0, is_noisy: false, scale: Scale::Margin }.rate(position, rng)
+    }
+
+    fn chances(&mut self, position: &Position<'_, Pishti>) -> Result<Option<Vec<(Card, f64)>>> {
+        let cards = position.legal_moves();
+        Ok(Some(vec![(cards[0], 0.5), (cards[cards.len() - 1], 0.5)]))
+    }
+}
+
+#[test]
+fn no_move_of_the_advisers_mix_is_a_mistake() {
+    let registry = Registry::new().add("judge", 1, "", || Mixer).unwrap();
+    let adviser = AgentSpec::parse("judge", GameKind::of::<Pishti>(), &registry).unwrap();
+    let mut judge = Judge::<Pishti>::of(&adviser, &registry, &Surroundings::default()).unwrap();
+    let game = Match::<Pishti>::hand(1, 0);
+    let position = game.position().unwrap();
+    let cards = position.legal_moves();
+    let [mixed, other] = [0, 1].map(|place| judge.judge(&position, Some(cards[place]), 0).unwrap());
+    assert_eq!([mixed.grade, other.grade], [None, Some(2)]);
+    assert_eq!([mixed.cost, other.cost], [0.0, 4.0]);
+}

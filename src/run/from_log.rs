@@ -55,7 +55,7 @@ fn read(mut log: LogReader, context: &Context) -> Result<Vec<LoggedGames>> {
         }
         let mut add = || {
             let Scoring(score) = context.registry.part(context.registry.find_game(line.game())?);
-            let Some(result) = score(&line)?.filter(|_| line.undos().is_empty()) else {
+            let Some(result) = score(&line)?.filter(|_| !line.aids().any()) else {
                 left_out += 1;
                 return Ok(());
             };

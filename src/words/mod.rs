@@ -1,10 +1,12 @@
 //! The games in words, for people.
 
 mod description;
+mod turkish;
 mod typed;
 
 pub use description::DESCRIPTION_VERSION;
-pub(crate) use typed::{spellings, typed_cards};
+pub(crate) use turkish::from_turkish;
+pub(crate) use typed::{rank_name, spellings, typed_cards};
 
 use crate::{
     cards::{CardSet, Rank},
@@ -34,6 +36,27 @@ pub(crate) fn meanings<G: Game>(view: View<'_, G>, text: &str) -> Result<Vec<G::
             read => Ok(vec![read?]),
         }
     })
+}
+
+/// With more legal moves than this, a list for a person has one for each choice that matters.
+const FULL_LIST: usize = 12;
+
+pub(crate) fn usual_list<G: Game>(position: &Position<'_, G>) -> Vec<G::Move> {
+    let mut moves = in_hand_order(position);
+    let listed = position.short_list();
+    if moves.len() > FULL_LIST {
+        moves.retain(|mv| listed.contains(mv));
+    }
+    moves
+}
+
+pub(crate) fn in_hand_order<G: Game>(position: &Position<'_, G>) -> Vec<G::Move> {
+    let hand: Vec<String> = G::in_order(position.hand()).iter().map(ToString::to_string).collect();
+    let mut moves = position.legal_moves();
+    if G::moves_are_cards() {
+        moves.sort_by_key(|mv| hand.iter().position(|card| *card == mv.to_string()));
+    }
+    moves
 }
 
 /// What a move leads to, from public facts alone; empty if nothing much.

@@ -1,5 +1,6 @@
-//! Cards as a player types them: `7h`, `♦10`, `Queen of Hearts`, or a rank alone.
+//! Cards as a player types them: `7h`, `♦10`, `Queen of Hearts`, `kupa 7`, or a rank alone.
 
+use super::turkish::from_turkish;
 use crate::{
     cards::{Card, CardSet, rank},
     error::{Result, refuse},
@@ -78,7 +79,17 @@ fn patterns(words: &[&str]) -> Option<Vec<TypedCard>> {
 }
 
 fn plain(text: &str) -> String {
-    text.to_lowercase().replace([',', ';'], " ").replace(['\u{fe0e}', '\u{fe0f}'], "")
+    let text = text.to_lowercase().replace([',', ';'], " ");
+    from_turkish(&text.replace(['\u{fe0e}', '\u{fe0f}'], ""))
+}
+
+/// `seven`, or for any count but one, `sevens`.
+pub(crate) fn rank_name(card: Card, count: usize) -> String {
+    match RANK_NAMES[usize::from(card.rank_index())] {
+        name if count == 1 => name.to_owned(),
+        "six" => "sixes".to_owned(),
+        name => format!("{name}s"),
+    }
 }
 
 fn read_patterns(words: &[&str], text: &str) -> Result<Vec<TypedCard>> {

@@ -136,11 +136,12 @@ fn any_log_gets_a_report_and_no_file_is_lost() {
         r#"{"undos":[{"hand":0,"move":0,"played":"2c"}],"#,
         1,
     );
-    lab.write("log", format!("{pishti}{left}\n"));
+    let hinted = left.replace("undos", "hints");
+    lab.write("log", format!("{pishti}{left}\n{hinted}\n"));
     lab.write("out/summary.csv", "mine");
     let ran = lab.run("report log --out out");
     assert!(
-        ran.err.contains("10 games of self-play") && ran.err.contains("help: 1 game"),
+        ran.err.contains("10 games of self-play") && ran.err.contains("help: 2 games"),
         "{ran:?}"
     );
     assert!(ran.ok().contains("20 hands of a log"));

@@ -21,6 +21,7 @@ mod reproduce;
 mod reuse;
 mod review;
 mod seating;
+mod serve;
 mod shards;
 #[cfg(unix)]
 mod slurm;

@@ -4,7 +4,7 @@ use std::{io::Write, path::Path};
 
 use crate::harness::{CARDLAB, Lab, Ran, number};
 
-fn program(example: &str) -> String {
+pub(crate) fn program(example: &str) -> String {
     let path = Path::new(CARDLAB).with_file_name("examples").join(example);
     let path = path.with_extension(std::env::consts::EXE_EXTENSION);
     assert!(path.exists(), "run `cargo build --examples` first");

@@ -36,6 +36,7 @@ fn a_person_can_play_a_whole_game_of_each_kind() {
             "{out}"
         );
         assert!(!lab.read("game.jsonl").contains("unfinished"));
+        assert_eq!(logged(&lab, "game.jsonl")[0]["hints"][0]["hand"], 0);
         lab.write("game.jsonl", lab.read("game.jsonl").trim_end());
         for leaving in ["1\nquit\n", "1\n"] {
             assert!(
@@ -161,8 +162,8 @@ fn a_review_is_offered_at_the_end_and_a_save_on_leaving() {
         out.contains("18 choices in 1 game") && logged(&lab, "cardlab-games.jsonl").len() == 2,
         "{out}"
     );
-    let worst = out.lines().skip_while(|line| !line.contains("hand:move")).nth(1).unwrap();
-    assert_eq!(worst.split_whitespace().nth_back(1), Some("2"), "{out}");
+    let worst = out.lines().skip_while(|line| !line.contains("--position")).nth(1).unwrap();
+    assert_eq!(worst.split_whitespace().nth_back(3), Some("2"), "{out}");
 }
 
 const START: &str = "play pishti greedy --seed 3";

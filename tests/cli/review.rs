@@ -54,6 +54,12 @@ fn every_choice_of_a_log_of_all_games_gets_a_row_on_any_thread_count() {
             number(row, "loss") == 0.0
                 || (number(row, "loss") > 0.0 && row["best"] != row["played"])
         );
+        if row["basis"] == "adviser" {
+            let lead = number(row, "best_value") - number(row, "played_value");
+            assert!(lead >= 0.0 && (row["grade"].is_empty() || lead > 0.009), "{row:?}");
+            assert!(row["grade"].is_empty() || (lead - number(row, "cost")).abs() < 2e-4);
+        }
+        assert_eq!(row["grade"].is_empty(), row["reason"].is_empty());
     }
 
     lab.run(&format!("review log.jsonl {ADVISER} --out part --game 3 --label random")).ok();
@@ -126,6 +132,38 @@ fn bad_input_is_refused_before_any_work_and_labels_stay_text() {
     assert!(!page.contains("<b>") && page.matches("</script>").count() == 2);
 }
 
+fn drawn_games(lab: &Lab, folder: &str) -> Vec<Value> {
+    let page = lab.read(&format!("{folder}/review.html"));
+    let data = page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
+    serde_json::from_str::<Value>(data).unwrap()["content"]["games"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_game_that_can_go_on_keeps_its_hidden_cards_and_a_finished_one_shows_its_notes() {
+    let lab = Lab::new();
+    lab.feed("play pishti greedy --seed 3 --log left.jsonl", "#1\n#1\n").ok();
+    let mut line = lines(&lab.read("left.jsonl")).remove(0);
+    let hand = line["hands"][0].clone();
+    line["hands"][0]["notes"] = serde_json::json!({ "1": format!("I hold {}", hand["deck"]) });
+    lab.write("left.jsonl", line.to_string());
+    let out = lab.run(&format!("review left.jsonl {ADVISER} --out left")).ok();
+    let shown = out + &lab.read("left/review.csv") + &drawn_games(&lab, "left")[0].to_string();
+    let words: Vec<&str> = shown.split(|letter: char| !letter.is_alphanumeric()).collect();
+    for (place, card) in hand["deck"].as_array().unwrap().iter().enumerate() {
+        let is_known = (3..8).contains(&place) || hand["moves"].as_array().unwrap().contains(card);
+        assert_eq!(words.contains(&card.as_str().unwrap()), is_known, "{card}");
+    }
+    lab.run("review left.jsonl --label greedy --out left").fails(2, &["only your own moves"]);
+
+    lab.run("tournament pishti random greedy --hands 2 --log --out run").ok();
+    let mut line = lines(&lab.read("run/log.jsonl")).remove(0);
+    line["hands"][0]["notes"] = serde_json::json!({ "1": "<b>one\ntwo" });
+    lab.write("noted.jsonl", line.to_string());
+    assert!(lab.run("replay noted.jsonl").ok().contains("> <b>one\n       > two\n    3  "));
+    lab.run(&format!("review noted.jsonl {ADVISER} --out noted")).ok();
+    assert_eq!(drawn_games(&lab, "noted")[0]["hands"][0]["frames"][1]["note"], "<b>one\ntwo");
+}
+
 #[test]
 fn the_page_holds_the_most_costly_games_in_order() {
     let lab = Lab::new();
@@ -136,14 +174,12 @@ fn the_page_holds_the_most_costly_games_in_order() {
         .iter()
         .for_each(|row| losses[number(row, "game") as usize - 1] += number(row, "loss"));
     losses.sort_by(|a, b| b.total_cmp(a));
-    let page = lab.read("out/review.html");
-    let games =
-        page.split_once("application/json\">").unwrap().1.split_once("</script>").unwrap().0;
-    let games: Vec<Value> = serde_json::from_str(games).unwrap();
-    assert!(games.len() == 25 && losses[0] > losses[24]);
+    let games = drawn_games(&lab, "out");
+    assert!(games.len() >= 25 && games.len() < 30 && losses[0] > losses[24]);
     assert!(
         games
             .iter()
+            .take(25)
             .zip(losses)
             .all(|(game, loss)| (game["loss"].as_f64().unwrap() - loss).abs() < 1e-6)
     );

@@ -8,7 +8,7 @@ use std::fs;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::harness::Lab;
+use crate::harness::{Lab, number};
 
 const COMMAND: &str = "run experiment.toml --per-game --log";
 
@@ -187,8 +187,11 @@ fn a_review_is_known_as_one_and_is_made_again_with_the_same_rows() {
     let rows = lab.rows("review/review.csv");
     assert_eq!(rows.len(), stored.len());
     for (row, stored) in rows.iter().zip(&stored) {
+        // A move that measured no worse than the adviser's pick is now the best itself.
+        let is_now_best = number(stored, "gap") <= 0.0 && row["best"] == row["played"];
+        let is_kept = |column: &str| !(is_now_best && column.starts_with("best"));
         assert!(
-            stored.iter().all(|(column, cell)| row[column] == *cell),
+            stored.iter().all(|(column, cell)| row[column] == *cell || !is_kept(column)),
             "{row:?} is not {stored:?}"
         );
     }

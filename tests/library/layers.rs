@@ -8,8 +8,8 @@ use std::{
 
 /// Each layer may use only those before it.
 const LAYERS: &str = "cpu error disk text rng cards settings halt stats game protocol words \
-     conformance agent vector_env learn agents aivat solving games experiment arena results output run \
-     tournament training review cli registry";
+     conformance agent vector_env learn agents aivat solving games experiment arena results output \
+     run tournament training sitting review serve cli registry";
 
 type Module = Vec<String>;
 

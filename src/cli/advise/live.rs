@@ -1,6 +1,5 @@
 //! `cardlab advise --live`: a real table, a move at a time.
 
-use super::tracker::{Need, Tracker};
 use crate::{
     cli::{
         console::{aside, paint, say, show},
@@ -9,8 +8,9 @@ use crate::{
     error::Result,
     game::{Game, Position, Unit},
     halt::Halt,
+    sitting::{Need, Tracker},
     text::counted,
-    words::{cards_seen, consequence, hand_results, score_line, typed_cards, victory},
+    words::{cards_seen, consequence, hand_results, score_line, victory},
 };
 
 const HELP: &str = "Type each move as it is made, your own too.
@@ -40,7 +40,7 @@ pub(super) fn follow<G: Game>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G
             Need::Move(seat) if seat == tracker.seat => "Your move".to_owned(),
             Need::Move(seat) => format!("Seat {seat}'s move"),
             Need::Nothing => {
-                show(&format!("\n{}", hand_results(tracker.finished(), &names)))?;
+                show(&format!("\n{}", hand_results(tracker.stand_in(), &names)))?;
                 let Some(next) = tracker.next_hand() else { break };
                 tracker = next;
                 announce_hand(&tracker, &names)?;
@@ -67,9 +67,12 @@ pub(super) fn follow<G: Game>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G
             },
             line => {
                 let mut next = tracker.clone();
-                match enter(&mut next, need, line, &names) {
-                    Ok(echo) => {
-                        echo.map_or(Ok(()), |echo| show(&echo))?;
+                match next.enter(line) {
+                    Ok(played) => {
+                        if let (Some(mv), Need::Move(seat)) = (played, need) {
+                            let told = aside(&consequence(&tracker.position(), mv, &names));
+                            show(&format!("  {}: {mv}{told}", names[seat]))?;
+                        }
                         earlier.push(std::mem::replace(&mut tracker, next));
                         is_news = true;
                     }
@@ -78,7 +81,7 @@ pub(super) fn follow<G: Game>(mut tracker: Tracker<G>, advise: &mut Advise<'_, G
             }
         }
     }
-    let stakes = tracker.finished().stakes_after();
+    let stakes = tracker.stand_in().stakes_after();
     let winner = stakes.winner::<G>().filter(|_| stakes.unit == Unit::Game);
     winner.map_or(Ok(()), |side| show(&victory::<G>(side, &names)))
 }
@@ -87,24 +90,4 @@ fn announce_hand<G: Game>(tracker: &Tracker<G>, names: &[String]) -> Result<()> 
     let position = tracker.position();
     let scores = score_line(&position, names).map_or(String::new(), |line| format!("\n{line}"));
     show(&format!("\nYou are seat {}, and seat {} deals.{scores}", tracker.seat, position.dealer()))
-}
-
-/// Takes in a line, and says how a move was understood.
-fn enter<G: Game>(
-    tracker: &mut Tracker<G>,
-    need: Need,
-    line: &str,
-    names: &[String],
-) -> Result<Option<String>> {
-    match (line.strip_prefix("hand "), need) {
-        (None, Need::FaceUp | Need::FaceDown) => tracker.show_opening(&typed_cards(line)?)?,
-        (None, Need::Move(seat)) => {
-            let mv = tracker.read(line)?;
-            let told = aside(&consequence(&tracker.position(), mv, names));
-            tracker.play(mv);
-            return Ok(Some(format!("  {}: {mv}{told}", names[seat])));
-        }
-        (cards, _) => tracker.hold(&typed_cards(cards.unwrap_or(line))?)?,
-    }
-    Ok(None)
 }

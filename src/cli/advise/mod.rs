@@ -1,7 +1,6 @@
 //! `cardlab advise`.
 
 mod live;
-mod tracker;
 
 use std::{
     io::IsTerminal,
@@ -21,8 +20,9 @@ use crate::{
     error::{Result, refuse},
     game::{Game, GameExt, GameKind, Position},
     protocol::{POSITION_LIMIT, PositionLine},
+    sitting::Tracker,
     text::{Lines, counted, parse_count, parse_integer, spaced},
-    words::{score_line, typed_cards},
+    words::{from_turkish, score_line, typed_cards},
 };
 
 /// How many moves the table shows without `--all`.
@@ -130,7 +130,7 @@ impl PositionFlags {
             return Ok(cards("--moves", &self.moves)?.iter().map(ToString::to_string).collect());
         }
         let moves = text.split([',', ';']).map(str::trim);
-        Ok(moves.filter(|mv| !mv.is_empty()).map(String::from).collect())
+        Ok(moves.filter(|mv| !mv.is_empty()).map(from_turkish).collect())
     }
 }
 
@@ -175,7 +175,7 @@ impl Args {
         let table = cards("--table", &self.flags.table)?;
         let moves = self.flags.moves::<G>()?;
         let hand = cards("--hand", &self.flags.hand)?;
-        let tracker = tracker::Tracker::<G>::new(line, &table, &moves, &hand)?;
+        let tracker = Tracker::<G>::new(line, &table, &moves, &hand)?;
         let mut adviser = adviser::<G>(self.agent.as_deref(), registry)?;
         live::follow(tracker, &mut |position, names| {
             adviser.forget();

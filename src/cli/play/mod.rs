@@ -3,7 +3,6 @@
 mod menu;
 mod narrator;
 mod person;
-mod saved;
 mod session;
 
 use std::{
@@ -12,10 +11,7 @@ use std::{
     time::UNIX_EPOCH,
 };
 
-use self::{
-    saved::{Unfinished, check_log, save, usual_logs},
-    session::Session,
-};
+use self::session::Session;
 use super::{
     adviser::{resolve, strongest},
     console::{own_command, say},
@@ -24,7 +20,7 @@ use super::{
     review::show_summary,
 };
 use crate::{
-    agent::{AgentSpec, Registry},
+    agent::Registry,
     disk::behind_links,
     error::{Error, Result, refuse},
     experiment::add_agents,
@@ -32,10 +28,9 @@ use crate::{
     halt::Halt,
     protocol::LogReader,
     review::Review,
+    sitting::{PERSON, SavedGame, SeatedAgents, Sitting, check_log, save, seated, usual_logs},
     text::{counted, listed, parse_count, printable, quoted, shell_line},
 };
-
-const PERSON: &str = "you";
 
 /// Play a game yourself, against agents
 #[derive(clap::Args)]
@@ -64,11 +59,8 @@ pub(super) struct Args {
     resume: Option<PathBuf>,
 }
 
-/// By seat. The person's has no agent.
-type SeatedAgents = Vec<Option<AgentSpec>>;
-
 /// The command, for one game.
-pub(super) struct ForGame(fn(&Args, Option<&Unfinished>, &Registry) -> Result<()>);
+pub(super) struct ForGame(fn(&Args, Option<&SavedGame>, &Registry) -> Result<()>);
 
 impl ForGame {
     pub(super) fn of<G: Game>() -> Self {
@@ -79,7 +71,7 @@ impl ForGame {
 impl Args {
     pub(super) fn execute(self, registry: &Registry) -> Result<()> {
         let named = self.game.as_deref().map(|text| registry.find_game(text)).transpose()?;
-        let find = |path| Unfinished::find(path, named, registry);
+        let find = |path| SavedGame::last_left(path, named, registry);
         let earlier = self.resume.as_deref().map(find).transpose()?;
         let Some(game) = earlier.as_ref().map(|earlier| earlier.kind).or(named) else {
             refuse!("name a game")
@@ -87,24 +79,23 @@ impl Args {
         (registry.part::<ForGame>(game).0)(&self, earlier.as_ref(), registry)
     }
 
-    fn play<G: Game>(&self, earlier: Option<&Unfinished>, registry: &Registry) -> Result<()> {
-        let (game, seats) = match earlier {
-            Some(earlier) => (earlier.game::<G>()?, self.seats_again(earlier, registry)?),
+    fn play<G: Game>(&self, earlier: Option<&SavedGame>, registry: &Registry) -> Result<()> {
+        let sitting = match earlier {
+            Some(earlier) => Sitting::<G>::resumed(earlier, self.seats_again(earlier, registry)?)?,
             None => {
                 let seat = parse_count("--seat", &self.seat, 0..=G::SEATS as u64 - 1)? as usize;
-                (self.new_game()?, self.seats(seat, GameKind::of::<G>(), registry)?)
+                Sitting::new(self.new_game()?, self.seats(seat, GameKind::of::<G>(), registry)?)
             }
         };
         let log = self.resume.as_deref().or(self.log.as_deref());
         log.map_or(Ok(()), check_log)?;
         let halt = Halt::on_signals().and_on_hang_up();
         let prompt = Prompt::new(&halt);
-        let undos = earlier.map_or(Vec::new(), |earlier| earlier.line.undos());
-        let mut session = Session::new(game, undos, &seats, &prompt, &halt, registry)?;
+        let mut session = Session::new(sitting, &prompt, &halt, registry)?;
 
         let played = session.play();
-        let line = session.to_log(registry);
-        let unfinished = (!session.is_over()).then_some(&seats);
+        let line = session.sitting.to_log(registry);
+        let unfinished = (!session.is_over()).then_some(&session.sitting.seats);
         let keep = || {
             let saved = keep(&line, log, earlier)?;
             let told = say(what_next(&saved.log, unfinished, GameKind::of::<G>(), registry));
@@ -144,14 +135,11 @@ impl Args {
             let room = counted(room, "opponent");
             refuse!("{} has room for {room}, not {}", game.name(), agents.len());
         }
-        let mut seats: SeatedAgents = agents.into_iter().cycle().take(room).map(Some).collect();
-        seats.insert(own, None);
-        Ok(seats)
+        Ok(seated(agents, own, game))
     }
 
-    /// The players of a saved game. A log may come from anyone, so a program is run only if it is
-    /// named again.
-    fn seats_again(&self, earlier: &Unfinished, registry: &Registry) -> Result<SeatedAgents> {
+    /// The players of a saved game, or those that are named in their place.
+    fn seats_again(&self, earlier: &SavedGame, registry: &Registry) -> Result<SeatedAgents> {
         let game = earlier.kind;
         let labels = earlier.line.seat_labels(earlier.kind.seats());
         if !self.agents.is_empty() {
@@ -169,14 +157,7 @@ impl Args {
         let name = game.name();
         let advice =
             format!("Name the other players again: cardlab play {name} AGENT... --resume FILE");
-        let agent = |text: &String| match AgentSpec::parse(text, game, registry)? {
-            AgentSpec { command: Some(_), .. } => {
-                refuse!("{} is a program, which a log may not start", quoted(text))
-            }
-            agent => Ok(agent),
-        };
-        let seats = earlier.players.iter().map(|text| text.as_ref().map(agent).transpose());
-        seats.collect::<Result<_>>().map_err(|why| why.hint(advice))
+        earlier.seats(&[], registry).map_err(|why| why.hint(advice))
     }
 }
 
@@ -199,7 +180,7 @@ struct Saved {
 }
 
 /// Saves a game in the log that was named, or else in a usual one.
-fn keep(line: &str, named: Option<&Path>, earlier: Option<&Unfinished>) -> Result<Saved> {
+fn keep(line: &str, named: Option<&Path>, earlier: Option<&SavedGame>) -> Result<Saved> {
     let mut failure = None;
     if let Some(log) = named {
         match save(log, line, earlier.map(|earlier| earlier.text.as_str())) {

@@ -1,7 +1,7 @@
 //! Asking the person at the terminal for a move. An answer that may mean two things is never
 //! guessed.
 
-use super::menu::{in_hand_order, offer, usual_list};
+use super::menu::offer;
 use crate::{
     agent::Player,
     cli::{adviser::Advice, console::show, prompt::Prompt},
@@ -9,7 +9,7 @@ use crate::{
     game::{Game, GameExt, Position, View},
     settings::{Setting, Settings},
     text::{listed, quoted, spaced},
-    words::{cards_seen, meanings, score_line},
+    words::{cards_seen, in_hand_order, meanings, score_line, usual_list},
 };
 
 pub(super) const HELP: &str = "Type a number from the list (2 or #2), or cards: 7h, 10d, k, 5 5.
@@ -28,6 +28,8 @@ pub(super) struct Person<'a, G: Game> {
     adviser: Player<G>,
     /// A line for each rule option that is not as the rules have it.
     pub(super) variants: String,
+    /// Whether a hint was shown, which the log has yet to record.
+    pub(super) had_hint: bool,
 }
 
 fn variants(known: &[Setting], options: &Settings) -> String {
@@ -41,7 +43,7 @@ fn variants(known: &[Setting], options: &Settings) -> String {
 
 impl<'a, G: Game> Person<'a, G> {
     pub(super) fn new(adviser: Player<G>, options: &Settings, prompt: &'a Prompt) -> Self {
-        Self { prompt, adviser, variants: variants(&G::known_options(), options) }
+        Self { prompt, adviser, had_hint: false, variants: variants(&G::known_options(), options) }
     }
 
     pub(super) fn choose(
@@ -70,6 +72,7 @@ impl<'a, G: Game> Person<'a, G> {
                 ("seen", _) => show(&cards_seen(position, names))?,
                 ("all", _) => menu = offer::<G>(in_hand_order(position))?,
                 ("hint" | "h", _) => {
+                    self.had_hint = true;
                     show(&Advice::new(&mut self.adviser, position, 0)?.table(HINTS))?
                 }
                 (word, cards) => match understand(position.view, word, &menu, cards) {

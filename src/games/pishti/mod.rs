@@ -8,6 +8,7 @@ mod greedy;
 mod learned;
 mod policies;
 mod random;
+mod reasons;
 mod rollout;
 pub(crate) mod rules;
 mod safest;

@@ -1,6 +1,9 @@
 //! Pishti in words, for two players or four.
 
-use super::rules::{JACKS, PishtiFor, TURNS, Taken, kind};
+use super::{
+    reasons::reasons,
+    rules::{JACKS, PishtiFor, TURNS, Taken, kind},
+};
 use crate::{
     cards::{Card, CardSet},
     game::{Event, Game, GameExt, Picture, Position, Present, View, World},
@@ -163,6 +166,14 @@ The game goes to whoever leads alone with at least the target.",
             None => "leads",
             Some(_) => "discards",
         }
+    }
+
+    fn reasons(&self, position: &Position<'_, Self>, played: Card, best: Card) -> Vec<String> {
+        reasons(position, played, best)
+    }
+
+    fn turkish(&self) -> &'static str {
+        include_str!("turkish.txt")
     }
 
     fn are_alike(&self, _view: View<'_, Self>, first: Card, second: Card) -> bool {

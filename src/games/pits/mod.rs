@@ -6,6 +6,7 @@ mod expert;
 mod greedy;
 mod learned;
 mod policies;
+mod reasons;
 mod rollout;
 pub(crate) mod rules;
 mod words;

@@ -1,6 +1,9 @@
 //! Pits in words.
 
-use super::rules::{DECK, ExchangeStep, JOKERS, Move, PLACE_NAMES, Pits, SEATS, WILD, readings};
+use super::{
+    reasons::reasons,
+    rules::{DECK, ExchangeStep, JOKERS, Move, PLACE_NAMES, Pits, SEATS, WILD, readings},
+};
 use crate::{
     cards::{Card, CardSet, parse_cards},
     error::Result,
@@ -156,6 +159,14 @@ first two can spare."
             Move::Play(_) if position.beat().is_none() => "leads",
             Move::Play(_) => "replies",
         }
+    }
+
+    fn reasons(&self, position: &Position<'_, Self>, played: Move, best: Move) -> Vec<String> {
+        reasons(position, played, best)
+    }
+
+    fn turkish(&self) -> &'static str {
+        include_str!("turkish.txt")
     }
 
     fn is_pass(&self, mv: Move) -> bool {

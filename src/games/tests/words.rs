@@ -32,11 +32,28 @@ fn cards_are_read_however_a_player_types_them() {
         "10 ♦ Q ♥",
         "ten of diamonds Queen of Hearts",
         "tdqh",
+        "karo 10 kupa kızı",
+        "KARO ONLUSU, Kupa KIZ",
+        "onlu karo kiz kupa",
     ] {
         assert_eq!(spaced(typed_cards(text).unwrap()), "Td Qh", "{text}");
     }
     assert_eq!(spaced(typed_cards("red joker, xb as").unwrap()), "Xr Xb As");
-    for text in ["Q", "7h ♦", "red queen", "joker of clubs", "back", "1", "7hh", "11d"] {
+    let turkish = "maça as SİNEK İKİLİSİ kupa valesi kırmızı joker";
+    assert_eq!(spaced(typed_cards(turkish).unwrap()), "As 2c Jh Xr");
+    for text in [
+        "kupa",
+        "papaz",
+        "kupa karo",
+        "Q",
+        "7h ♦",
+        "red queen",
+        "joker of clubs",
+        "back",
+        "1",
+        "7hh",
+        "11d",
+    ] {
         assert!(typed_cards(text).is_err(), "{text}");
     }
 }
@@ -59,6 +76,8 @@ fn ranks_alone_mean_every_legal_move_that_has_them() {
         ("8 9 joker", "8c 9d Xb as 789 | 8c 9d Xb as 89T"),
         ("8 9 joker as 8 9 10", "8c 9d Xb as 89T"),
         ("5 5 5", "of that rank there is only 5c 5d to play"),
+        ("kız papaz maça ası", "Qs Kc As"),
+        ("pas", "the leader may not pass"),
         ("p", "the leader may not pass"),
     ] {
         assert_eq!(meant(&position, text), moves);
@@ -107,4 +126,27 @@ fn the_cards_seen_are_counted_by_rank() {
         text,
         "Seen: 5c 5d 9d\nRank:    A 2 3 4 5 6 7 8 9 T J Q K\nUnseen:  4 4 3 3 2 4 4 4 3 4 4 4 3"
     );
+}
+
+#[test]
+fn a_reason_is_a_fact_of_the_position() {
+    fn why<G: Game>(position: &PositionBuf<G>, played: &str, best: &str) -> String {
+        let position = position.position();
+        let [played, best] = [played, best].map(|text| position.parse_move(text).unwrap());
+        G::PRESENT.reasons(&position, played, best).join(" ")
+    }
+    // The other seat holds 3 of 46 unseen cards, and 1 − (44 × 43 × 42) / (46 × 45 × 44) is 12.8%.
+    let lead = pishti("7c 7d 5c", "9d", r#""5h","5s""#);
+    assert_eq!(
+        why(&lead, "7c", "5c"),
+        "Two sevens were unseen, so this lead risked a pishti 13% of the time; one five was."
+    );
+    let take = pishti("3c Td Jc Kc", "3d", "");
+    assert_eq!(why(&take, "Kc", "3c"), "3c would have taken 5 cards worth 0 points.");
+    assert_eq!(why(&take, "Jc", "3c"), "3c takes the same pile, and keeps the jack.");
+    assert!(why(&take, "Td", "Kc").starts_with("This put 3 points on the table"));
+
+    let lead = pits_lead("5c 5d 8c 9d Th Jc Qs Kc As Xb");
+    assert!(why(&lead, "Th", "5c 5d").contains("take 4 plays to shed, and after 5c 5d only 1"));
+    assert!(why(&lead, "Xb", "5c 5d").starts_with("This leaves 0 wild cards in hand"));
 }

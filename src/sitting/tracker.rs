@@ -6,12 +6,12 @@ use crate::{
     game::{Claim, Event, Game, GameExt, Position, Stakes, Start, View, World},
     protocol::PositionLine,
     text::{counted, listed, quoted},
-    words::{meanings, spellings},
+    words::{meanings, spellings, typed_cards},
 };
 
 /// What has to be typed next.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Need {
+pub(crate) enum Need {
     FaceUp,
     FaceDown,
     /// The seat's own cards, of which there are this many.
@@ -23,8 +23,8 @@ pub(super) enum Need {
 }
 
 #[derive(Clone)]
-pub(super) struct Tracker<G: Game> {
-    pub(super) seat: usize,
+pub(crate) struct Tracker<G: Game> {
+    pub(crate) seat: usize,
     rules: G::Rules,
     start: Start,
     stakes: Stakes,
@@ -36,7 +36,7 @@ pub(super) struct Tracker<G: Game> {
 }
 
 impl<G: Game> Tracker<G> {
-    pub(super) fn new(
+    pub(crate) fn new(
         line: &PositionLine,
         opening: &[Card],
         moves: &[String],
@@ -62,8 +62,7 @@ impl<G: Game> Tracker<G> {
             None => {}
         }
         for (number, text) in moves.iter().enumerate() {
-            let mv = tracker
-                .read_public(text)
+            let mv = (tracker.read_public(text).and_then(only))
                 .map_err(|why| why.at(format_args!("move {number}, {}", quoted(text))))?;
             tracker.redeal(&[tracker.stand_in.moves(), &[mv]].concat());
         }
@@ -93,26 +92,26 @@ impl<G: Game> Tracker<G> {
         moves.iter().for_each(|&mv| self.stand_in.step(mv));
     }
 
-    pub(super) fn position(&self) -> Position<'_, G> {
+    pub(crate) fn position(&self) -> Position<'_, G> {
         let position = self.stand_in.position_of(self.seat);
         let peeked = self.opening.iter().rev().skip(1).collect();
         let view = View { table: position.view.table, hand: held::<G>(self.hand), peeked };
         Position { view, ..position }
     }
 
-    /// Once the hand is over, the stand-in scores as the real one: the only cards left were face
-    /// down.
-    pub(super) fn finished(&self) -> &World<G> {
+    /// A hand with the table's public cards. Once it is over, it scores as the real one: the only
+    /// cards left were face down.
+    pub(crate) fn stand_in(&self) -> &World<G> {
         &self.stand_in
     }
 
-    pub(super) fn next_hand(&self) -> Option<Self> {
+    pub(crate) fn next_hand(&self) -> Option<Self> {
         let stakes = self.stand_in.stakes_after();
         let start = G::next_start(&self.stand_in.state, self.start);
         (!stakes.is_decided::<G>()).then(|| Self::fresh(self.seat, self.rules, start, stakes))
     }
 
-    pub(super) fn need(&self) -> Need {
+    pub(crate) fn need(&self) -> Need {
         let position = self.stand_in.position_of(self.seat);
         let count = position.counts()[self.seat];
         match position.to_move() {
@@ -133,7 +132,7 @@ impl<G: Game> Tracker<G> {
     }
 
     /// Takes the face-up card or, after that, the face-down ones.
-    pub(super) fn show_opening(&mut self, cards: &[Card]) -> Result<()> {
+    fn show_opening(&mut self, cards: &[Card]) -> Result<()> {
         check_cards::<G>(cards, if self.opening.is_empty() { 1 } else { 3 }, self.unseen())?;
         let opening = [cards, &self.opening].concat();
         G::check_deck(self.rules, &stand_in_deck::<G>(&opening, &[]))?;
@@ -143,22 +142,37 @@ impl<G: Game> Tracker<G> {
         Ok(())
     }
 
-    pub(super) fn hold(&mut self, cards: &[Card]) -> Result<()> {
+    fn hold(&mut self, cards: &[Card]) -> Result<()> {
         let count = self.position().counts()[self.seat];
         self.hand = check_cards::<G>(cards, count, self.unseen() | self.hand)?;
         Ok(())
     }
 
-    /// Reads the move of the seat to move.
-    pub(super) fn read(&self, text: &str) -> Result<G::Move> {
+    /// Takes in what [`Self::need`] asks for, or after `hand` the seat's cards. Returns the move,
+    /// if it was one.
+    pub(crate) fn enter(&mut self, line: &str) -> Result<Option<G::Move>> {
+        match (line.strip_prefix("hand "), self.need()) {
+            (None, Need::FaceUp | Need::FaceDown) => self.show_opening(&typed_cards(line)?)?,
+            (None, Need::Move(_)) => {
+                let mv = only(self.readings(line)?)?;
+                self.play(mv);
+                return Ok(Some(mv));
+            }
+            (cards, _) => self.hold(&typed_cards(cards.unwrap_or(line))?)?,
+        }
+        Ok(None)
+    }
+
+    /// The moves that a text may mean for the seat to move.
+    pub(crate) fn readings(&self, text: &str) -> Result<Vec<G::Move>> {
         if self.stand_in.to_move() != Some(self.seat) {
             return self.read_public(text);
         }
-        only(meanings(self.position().view, text)?)
+        meanings(self.position().view, text)
     }
 
     /// Reads a move that may be of any cards that have not been seen.
-    fn read_public(&self, text: &str) -> Result<G::Move> {
+    fn read_public(&self, text: &str) -> Result<Vec<G::Move>> {
         let position = self.position();
         let Some(mover) = position.to_move() else { refuse!("the hand is over") };
         let pool = G::PRESENT.pool(View { hand: held::<G>(self.unseen()), ..position.view });
@@ -166,17 +180,17 @@ impl<G: Game> Tracker<G> {
             refuse!("{} needs its suits", quoted(text))
         };
         let view = View { hand: held::<G>(*cards), ..position.view };
-        let mv = only(G::PRESENT.readings(view, spelling)?)?;
-        let spent = G::cards_of(mv);
+        let moves = G::PRESENT.readings(view, spelling)?;
+        let spent: CardSet = moves.iter().flat_map(|&mv| G::cards_of(mv)).collect();
         let count = position.counts()[mover];
         check_unseen::<G>(spent, self.unseen())?;
         if spent.len() > count {
             refuse!("seat {mover} has only {}", counted(count, "card"));
         }
-        Ok(mv)
+        Ok(moves)
     }
 
-    pub(super) fn play(&mut self, mv: G::Move) {
+    fn play(&mut self, mv: G::Move) {
         self.hand -= G::cards_of(mv);
         for event in G::events(self.position().view.table, mv) {
             if let Event::Received { seat, card } = event
@@ -189,7 +203,7 @@ impl<G: Game> Tracker<G> {
     }
 
     /// On the seat's turn: refuses what no deal could have led to.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let moves = self.stand_in.moves().iter().map(ToString::to_string).collect();
         let claim = Claim {
             seat: Some(self.seat),

@@ -4,28 +4,30 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::PERSON;
+use super::{PERSON, SeatedAgents};
 use crate::{
-    agent::Registry,
+    agent::{AgentSpec, Registry},
     disk::{Draft, Lock, behind_links},
     error::{Error, Result, refuse},
     game::{Game, GameKind, Match},
     protocol::{LOG_LINE_LIMIT, LogLine},
-    text::Lines,
+    text::{Lines, quoted},
 };
 
 /// Where a game goes that has no log, or whose log cannot take it.
 const USUAL_LOG: &str = "cardlab-games";
 
-/// A game that a person left.
-pub(super) struct Unfinished {
-    pub(super) text: String,
-    pub(super) line: LogLine,
-    pub(super) kind: GameKind,
+/// A person's game, as a log has it.
+pub(crate) struct SavedGame {
+    pub(crate) text: String,
+    pub(crate) line: LogLine,
+    pub(crate) kind: GameKind,
     /// The person's.
-    pub(super) seat: usize,
+    pub(crate) seat: usize,
     /// By seat, the text that gives each agent.
-    pub(super) players: Vec<Option<String>>,
+    players: Vec<Option<String>>,
+    /// Its place among the games of its log, from 1.
+    pub(crate) number: u64,
     place: String,
 }
 
@@ -40,29 +42,66 @@ fn players(line: &LogLine, text: &str) -> Vec<Option<String>> {
     line.players().unwrap_or_else(|| line.labels().iter().map(agent).collect())
 }
 
-impl Unfinished {
-    /// The last one in a log, of this game or of any.
-    pub(super) fn find(path: &Path, game: Option<GameKind>, registry: &Registry) -> Result<Self> {
+/// The seat of the person, if one played this game.
+pub(crate) fn person_in(line: &LogLine) -> Option<usize> {
+    players(line, line.text()).iter().position(Option::is_none)
+}
+
+impl SavedGame {
+    /// Passes on each game of a log that a person played.
+    pub(crate) fn each(
+        path: &Path,
+        registry: &Registry,
+        mut take: impl FnMut(Self) -> Result<()>,
+    ) -> Result<()> {
         let mut lines = open(path)?;
-        let mut last = None;
+        let mut number = 0;
         while let Some(text) = lines.next_line()? {
-            let line = LogLine::parse(&text).map_err(|why| why.at(lines.place()))?;
+            number += 1;
+            let place = lines.place();
+            let line = LogLine::parse(&text).map_err(|why| why.at(&place))?;
             let players = players(&line, &text);
-            let kind = registry.find_game(line.game()).map_err(|why| why.at(lines.place()))?;
-            let is_wanted = line.unfinished == Some(true) && game.is_none_or(|game| game == kind);
+            let kind = registry.find_game(line.game()).map_err(|why| why.at(&place))?;
             if let Some(seat) = players.iter().position(Option::is_none)
-                && is_wanted
                 && players.len() == kind.seats()
             {
-                last = Some(Self { text, line, kind, seat, players, place: lines.place() });
+                take(Self { text, line, kind, seat, players, number, place })?;
             }
         }
+        Ok(())
+    }
+
+    /// The last one that was left unfinished, of this game or of any.
+    pub(crate) fn last_left(
+        path: &Path,
+        game: Option<GameKind>,
+        registry: &Registry,
+    ) -> Result<Self> {
+        let mut last = None;
+        Self::each(path, registry, |saved| {
+            if saved.line.unfinished == Some(true) && game.is_none_or(|game| game == saved.kind) {
+                last = Some(saved);
+            }
+            Ok(())
+        })?;
         let which = game.map_or(String::new(), |game| format!(" of {}", game.name()));
         let lack = format!("{} holds no game{which} that you left unfinished", path.display());
         last.ok_or(Error::bad_input(lack))
     }
 
-    pub(super) fn game<G: Game>(&self) -> Result<Match<G>> {
+    /// Its agents. A log may come from anyone, so a program must be one of those that the user has
+    /// `named` again.
+    pub(crate) fn seats(&self, named: &[AgentSpec], registry: &Registry) -> Result<SeatedAgents> {
+        let agent = |text: &String| match AgentSpec::parse(text, self.kind, registry)? {
+            agent if agent.command.is_some() && !named.contains(&agent) => {
+                refuse!("{} is a program, which a log may not start", quoted(text))
+            }
+            agent => Ok(agent),
+        };
+        self.players.iter().map(|text| text.as_ref().map(agent).transpose()).collect()
+    }
+
+    pub(crate) fn game<G: Game>(&self) -> Result<Match<G>> {
         self.line.replay(&mut |_| ()).map_err(|why| why.at(&self.place))
     }
 }
@@ -108,7 +147,7 @@ fn read_games(path: &Path, mut take: impl FnMut(&str) -> Result<()>) -> Result<(
 }
 
 /// Refuses a file that [`save`] would refuse, and changes nothing.
-pub(super) fn check_log(path: &Path) -> Result<()> {
+pub(crate) fn check_log(path: &Path) -> Result<()> {
     read_games(path, |_| Ok(()))?;
     let file = behind_links(path);
     let tried = Lock::on_file(&file, &|| Ok(())).and_then(|_lock| Draft::of(&file).map(drop));
@@ -116,7 +155,7 @@ pub(super) fn check_log(path: &Path) -> Result<()> {
 }
 
 /// The logs in the current folder that can take a game, in the order to try them.
-pub(super) fn usual_logs() -> impl Iterator<Item = PathBuf> {
+pub(crate) fn usual_logs() -> impl Iterator<Item = PathBuf> {
     let numbered = (2..10).map(|number| format!("{USUAL_LOG}-{number}.jsonl"));
     let names = [format!("{USUAL_LOG}.jsonl")].into_iter().chain(numbered);
     names.map(PathBuf::from).filter(|path| check_log(path).is_ok())
@@ -124,7 +163,7 @@ pub(super) fn usual_logs() -> impl Iterator<Item = PathBuf> {
 
 /// Writes the log anew, with a game in the place of its `earlier` line or else at the end. Returns
 /// the game's number.
-pub(super) fn save(path: &Path, line: &str, earlier: Option<&str>) -> Result<u64> {
+pub(crate) fn save(path: &Path, line: &str, earlier: Option<&str>) -> Result<u64> {
     let file = behind_links(path);
     let _lock = Lock::on_file(&file, &|| Ok(()))?;
     let mut draft = Draft::of(&file)?;
