@@ -3,7 +3,10 @@ const globals = require("globals");
 
 module.exports = [
   js.configs.recommended,
-  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  {
+    languageOptions: { globals: globals.browser },
+    rules: { eqeqeq: "error", "prefer-const": "error", "max-len": ["error", 100] },
+  },
   { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
   {
     files: ["src/**/*.js"],
