@@ -252,18 +252,12 @@ export function openReview(data, fields, source = {}) {
     trial = null;
     drawPickers();
     draw();
-    // Some browsers limit how often an address may change.
-    clearTimeout(at.timer);
-    const here = address({
-      game: game().number,
-      hand: hand().number,
-      turn: at.turn,
-      seat: at.view,
-    });
-    at.timer = setTimeout(
-      () => parts.root.isConnected && history.replaceState(null, "", here),
-      150,
-    );
+    const here = { game: game().number, hand: hand().number, turn: at.turn, seat: at.view };
+    try {
+      if (parts.root.isConnected) history.replaceState(null, "", address(here));
+    } catch {
+      // Some browsers limit how often an address may change.
+    }
   }
 
   // A game opens at its worst move, from the seat that made it.
