@@ -18,7 +18,7 @@ def test_every_command_prints_what_the_page_shows(tmp_path: Path) -> None:
     assert steps
     for step in steps:
         command, *shown = step.splitlines()
-        done = subprocess.run(  # noqa: S602
+        done = subprocess.run(
             command, shell=True, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8", check=False
         )
         assert done.returncode == 0, f"{command}\n{done.stderr}"
