@@ -62,6 +62,8 @@ pub struct Observed<G: Game> {
 /// starts.
 const PATIENCE: usize = 10_000;
 const STARTS: u64 = 24;
+/// After this many swaps that gain nothing, it also passes cards round three or four places.
+const PLAIN_SWAPS: usize = 300;
 /// Hidden cards may say who moves first, so a deck that fits may still have another seat to move.
 /// The search gives up after this many such decks.
 const WRONG_SEATS: u64 = 200;
@@ -83,9 +85,20 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
         let mut fruitless = 0;
         while !best.is_whole && !best.has_wrong_seat && fruitless < PATIENCE {
             fruitless += 1;
+            let before = deck.clone();
             let swap =
                 [&best.wanted, &best.spare].map(|cards| place_to_swap(&deck, cards, &mut rng));
-            deck.swap(swap[0], swap[1]);
+            if fruitless > PLAIN_SWAPS && rng.below(2) == 0 {
+                // A card may have to go to a third seat, to make room for one that the second can
+                // take.
+                let unplayed = unplayed(&deck, &claim.moves[..best.merit.0]);
+                for _ in 0..2 + rng.below(2) {
+                    let other = place_to_swap(&deck, &unplayed, &mut rng);
+                    deck.swap(swap[1], other);
+                }
+            } else {
+                deck.swap(swap[0], swap[1]);
+            }
             let next = G::check_deck(rules, &deck).is_ok().then(|| search.attempt(&deck));
             match next.filter(|next| next.merit >= best.merit) {
                 Some(next) if next.merit > best.merit => {
@@ -93,7 +106,7 @@ pub(super) fn by_search<G: Game>(rules: G::Rules, claim: &Claim<G>) -> Result<Ob
                     fruitless = 0;
                 }
                 Some(next) => best = next,
-                None => deck.swap(swap[0], swap[1]),
+                None => deck = before,
             }
         }
         if best.is_whole || best.has_wrong_seat {
@@ -121,6 +134,11 @@ fn place_to_swap(deck: &[Card], cards: &[Card], rng: &mut Rng) -> usize {
     let card = cards[rng.below(cards.len())];
     let places: Vec<usize> = (0..deck.len()).filter(|&place| deck[place] == card).collect();
     if places.is_empty() { rng.below(deck.len()) } else { places[rng.below(places.len())] }
+}
+
+fn unplayed(deck: &[Card], moves: &[String]) -> Vec<Card> {
+    let mut played: CardBag = moves.iter().flat_map(|text| cards_named(text)).collect();
+    deck.iter().copied().filter(|&card| !played.remove(card)).collect()
 }
 
 fn cards_named(text: &str) -> impl Iterator<Item = Card> {

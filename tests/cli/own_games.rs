@@ -90,3 +90,16 @@ fn an_impossible_position_is_told_what_does_not_fit() {
     let listing = feed(&lab, "hearts", "agents hearts", "").ok();
     assert!(listing.starts_with("Agents for hearts") && !listing.contains("pishti"), "{listing}");
 }
+
+#[test]
+fn a_late_position_is_read_even_if_three_seats_must_trade_cards_for_it() {
+    let moves = "2c 3c Qc 7c 3s Ts 7s Qs Kd 5d Td Jd 8d 9d 7d 2h 6h Ah 4h Qh Th 7h 9c Jh \
+                 3d 2d Js 6d As Ks 8s 6s 5s 9s 4s 8h 6c 3h Kc Ac Ad 4c 9h 5c 4d Tc 5h 8c";
+    let moves: Vec<&str> = moves.split(' ').collect();
+    let position = serde_json::json!({
+        "game": "hearts", "seat": 0, "dealer": 3, "hand": ["Qd"], "moves": moves,
+    });
+    assert!(
+        feed(&Lab::new(), "hearts", "bot random", &format!("{position}\n")).ok().contains("Qd")
+    );
+}
