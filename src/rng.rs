@@ -233,6 +233,60 @@ impl Rng {
     }
 }
 
+/// The [`Rng::small`] draws of `N` streams at once, for vector code. The streams are out of date
+/// until [`Self::put_back`].
+pub(crate) struct SmallDraws<const N: usize> {
+    spare: [u64; N],
+    spare_draws: [u8; N],
+}
+
+impl<const N: usize> SmallDraws<N> {
+    #[inline(always)]
+    pub(crate) fn of<'a>(streams: impl Iterator<Item = &'a mut Rng>) -> Self {
+        let mut draws = Self { spare: [0; N], spare_draws: [u8::MAX; N] };
+        for (lane, rng) in (0..N).zip(streams) {
+            draws.spare[lane] = rng.spare;
+            draws.spare_draws[lane] = rng.spare_draws;
+        }
+        draws
+    }
+
+    #[inline(always)]
+    pub(crate) fn below<'a>(
+        &mut self,
+        bounds: &[u8; N],
+        streams: impl Iterator<Item = &'a mut Rng>,
+    ) -> [u8; N] {
+        const LOW: u64 = u32::MAX as u64;
+        if self.spare_draws.iter().fold(false, |any, &draws| any | (draws == 0)) {
+            for (lane, rng) in (0..N).zip(streams) {
+                if self.spare_draws[lane] == 0 {
+                    self.spare[lane] = rng.word();
+                    self.spare_draws[lane] = SMALL_DRAWS;
+                }
+            }
+        }
+        let mut draws = [0; N];
+        for lane in 0..N {
+            // Vector instructions multiply only half a word.
+            let low = (self.spare[lane] & LOW) * u64::from(bounds[lane]);
+            let high = (self.spare[lane] >> 32) * u64::from(bounds[lane]) + (low >> 32);
+            self.spare[lane] = high << 32 | low & LOW;
+            draws[lane] = (high >> 32) as u8;
+        }
+        self.spare_draws.iter_mut().for_each(|draws| *draws = draws.wrapping_sub(1));
+        draws
+    }
+
+    #[inline(always)]
+    pub(crate) fn put_back<'a>(&self, streams: impl Iterator<Item = &'a mut Rng>) {
+        for (lane, rng) in (0..N).zip(streams) {
+            rng.spare = self.spare[lane];
+            rng.spare_draws = self.spare_draws[lane];
+        }
+    }
+}
+
 /// Whether dice with these `bounds` may keep a word, by the `rest` that they left of it.
 #[cold]
 fn is_unbiased<const N: usize>(rest: u64, bounds: [usize; N]) -> bool {

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// An agent that follows a quick policy is timed on one deal in this many.
-const TIMED_DEALS: u64 = 1024;
+const TIMED_DEALS: u64 = 8192;
 /// Quick policies are handed at least this many hands, which share the cost of the call.
 const FEWEST_QUICK_DEALS: usize = 8;
 /// About how long a batch takes.

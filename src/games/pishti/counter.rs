@@ -130,9 +130,10 @@ pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
     let blind = turn.chance_held(unseen[0]) as i16;
     let peeking = turn.chance_held(unseen[1]) as i16;
     // Written as a choice, this would be compiled to a division in every lane.
+    let peeks = hands.peeks();
     let mut chances = [blind; LANES];
-    for (chance, peeks) in chances.iter_mut().zip(hands.peeks()) {
-        *chance += i16::from(peeks & 1) * (peeking - blind);
+    for lane in 0..LANES {
+        chances[lane] += i16::from(peeks[lane] as i8) & (peeking - blind);
     }
     let mut least = Least::NONE;
     for cards in &hands.held()[..turn.sizes[0] as usize] {

@@ -13,7 +13,7 @@ use crate::{
     cards::Card,
     cpu::{apply, multiversioned},
     game::{Game, Position, View},
-    rng::Rng,
+    rng::{Rng, SmallDraws},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ pub(super) fn definitions<const SEATS: usize>() -> [Definition<PishtiFor<SEATS>>
 }
 
 /// For fewer hands than this, lanes are slower than one hand at a time.
-const FEWEST_IN_LANES: usize = 8;
+const FEWEST_IN_LANES: usize = 6;
 
 /// Plays up to [`LANES`] hands of two, with the very moves and draws of [`Policies::follow`].
 #[apply(multiversioned)]
@@ -56,19 +56,39 @@ fn portably_in_lanes<const SEATS: usize>(
     policies: &[PishtiPolicy],
 ) {
     let mut hands = Hands::new(dealt.iter().map(|(state, _)| &**state));
+    let mut draws: [Option<SmallDraws<LANES>>; 2] = [None, None];
     while hands.clock().turn < TURNS {
         let seat = hands.clock().mover();
-        let streams = dealt.iter_mut().map(|(_, rngs)| &mut rngs[seat]);
         let cards = match policies[seat] {
             _ if hands.clock().hand_sizes()[0] == 1 => lanes::lowest(hands.held()),
-            PishtiPolicy::Random => lanes::any(hands.held(), streams),
-            PishtiPolicy::Greedy => lanes::any(&greedy::choices_in_lanes(&hands), streams),
             PishtiPolicy::Safest => safest::choose_in_lanes(&hands),
             PishtiPolicy::Counter(notes) => counter::choose_in_lanes(notes, &hands),
+            policy => {
+                let is_greedy = policy == PishtiPolicy::Greedy;
+                let choices =
+                    if is_greedy { &greedy::choices_in_lanes(&hands) } else { hands.held() };
+                let draws = draws[seat].get_or_insert_with(|| SmallDraws::of(streams(dealt, seat)));
+                lanes::any(
+                    choices,
+                    #[inline(always)]
+                    |bounds| draws.below(bounds, streams(dealt, seat)),
+                )
+            }
         };
         hands.play(&cards);
     }
+    for (seat, draws) in draws.iter().enumerate() {
+        draws.iter().for_each(|draws| draws.put_back(streams(dealt, seat)));
+    }
     hands.finish(dealt.iter_mut().map(|(state, _)| &mut **state));
+}
+
+#[inline(always)]
+fn streams<'a, const SEATS: usize>(
+    dealt: &'a mut [Dealt<'_, PishtiFor<SEATS>>],
+    seat: usize,
+) -> impl Iterator<Item = &'a mut Rng> {
+    dealt.iter_mut().map(move |(_, rngs)| &mut rngs[seat])
 }
 
 impl<const SEATS: usize> Policies for PishtiFor<SEATS> {

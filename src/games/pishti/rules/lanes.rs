@@ -4,7 +4,7 @@
 //! built once for AVX2 and once for any processor, and the choice is made at run time; since both
 //! come from one source of integer arithmetic, they give the same results.
 
-use wide::{bytemuck::cast, i8x32, u8x32};
+use wide::u8x16;
 
 use super::{
     FaceDown, Haul, ROUND, State, TURNS, Table,
@@ -12,10 +12,7 @@ use super::{
     state::FIRST_ROUND,
     table::NO_TOP,
 };
-use crate::{
-    cards::{CardSet, rank},
-    rng::Rng,
-};
+use crate::cards::{Card, CardSet, rank};
 
 pub(crate) const LANES: usize = 32;
 pub(crate) type Lanes = [u8; LANES];
@@ -89,13 +86,11 @@ pub(crate) fn lowest([first, second, third, fourth]: &[Lanes; 4]) -> Lanes {
     lowest
 }
 
-/// The card that [`CardSet::any_of_four`] draws from each lane's stream.
+/// The card that [`CardSet::any_of_four`] picks in each lane. `draw` gives a number below each
+/// lane's bound.
 #[inline(always)]
-pub(crate) fn any<'a>(cards: &[Lanes; 4], streams: impl Iterator<Item = &'a mut Rng>) -> Lanes {
-    let mut draws = count_below(cards, &[GONE; LANES]);
-    for (draw, rng) in draws.iter_mut().zip(streams) {
-        *draw = rng.small((*draw).into()) as u8;
-    }
+pub(crate) fn any(cards: &[Lanes; 4], draw: impl FnOnce(&Lanes) -> Lanes) -> Lanes {
+    let draws = draw(&count_below(cards, &[GONE; LANES]));
     let mut drawn = [0; LANES];
     for each in cards {
         let places = count_below(cards, each);
@@ -108,23 +103,43 @@ pub(crate) fn any<'a>(cards: &[Lanes; 4], streams: impl Iterator<Item = &'a mut 
 
 #[inline(always)]
 fn count_below(cards: &[Lanes; 4], bounds: &Lanes) -> Lanes {
-    count(cards, bounds, |card, bound| card.simd_lt(bound))
+    let mut counts = [0; LANES];
+    add_count(&mut counts, cards, bounds, |card, bound| (card as i8) < bound as i8);
+    counts
 }
 
+/// Adds for how many of `rows` a comparison with `to` holds. Given any number of rows, the compiler
+/// would vectorise across them, which is many times slower.
 #[inline(always)]
-fn count_equal(among: &[Lanes], ranks: &Lanes) -> Lanes {
-    count(among, ranks, |other, rank| other.simd_eq(rank))
-}
-
-/// For how many of `rows` a comparison with `to` holds. Given plain loops, the compiler would
-/// vectorise across the rows, which is many times slower.
-#[inline(always)]
-fn count(rows: &[Lanes], to: &Lanes, holds: impl Fn(i8x32, i8x32) -> i8x32) -> Lanes {
-    let mut counts = i8x32::ZERO;
-    for row in rows {
-        counts -= holds(cast(*row), cast(*to));
+fn add_count(counts: &mut Lanes, rows: &[Lanes; 4], to: &Lanes, holds: impl Fn(u8, u8) -> bool) {
+    for lane in 0..LANES {
+        let in_row = |row: usize| mask(holds(rows[row][lane], to[lane]));
+        let masks =
+            in_row(0).wrapping_add(in_row(1)).wrapping_add(in_row(2).wrapping_add(in_row(3)));
+        counts[lane] = counts[lane].wrapping_sub(masks);
     }
-    cast(counts)
+}
+
+#[inline(always)]
+fn indices(cards: &[Card; 16]) -> [u8; 16] {
+    let mut indices = [0; 16];
+    for place in 0..16 {
+        indices[place] = cards[place].index() as u8;
+    }
+    indices
+}
+
+/// Swaps the rows and columns of a square, by four perfect shuffles.
+#[inline(always)]
+fn transposed(mut rows: [u8x16; 16]) -> [u8x16; 16] {
+    for _ in 0..4 {
+        let before = rows;
+        for row in 0..8 {
+            rows[2 * row] = u8x16::unpack_low(before[row], before[row + 8]);
+            rows[2 * row + 1] = u8x16::unpack_high(before[row], before[row + 8]);
+        }
+    }
+    rows
 }
 
 /// One card in each lane, as scoring sees it.
@@ -196,7 +211,7 @@ impl Tables {
 pub(crate) struct Hands {
     clock: Table,
     deck: [Lanes; 52],
-    /// The ranks of the face-down cards, of the face-up one, and of each turn's.
+    /// The ranks of the face-down cards, of the face-up one, and of each turn's so far.
     ranks: [Lanes; 52],
     /// The cards of each side.
     held: [[Lanes; 4]; 2],
@@ -215,14 +230,25 @@ impl Hands {
     ) -> Self {
         let mut states = states.peekable();
         let mut deck = [[0; LANES]; 52];
+        let mut squares = [[[u8x16::ZERO; 16]; 3]; LANES / 16];
         let clock = states.peek().expect("there is a hand").table;
         for (lane, state) in (0..LANES).zip(states) {
             debug_assert_eq!((state.table.turn, state.table.dealer), (0, clock.dealer));
-            for (cards, card) in deck.iter_mut().zip(&state.deck) {
+            for (cards, card) in deck[..FIRST_ROUND].iter_mut().zip(&state.deck) {
                 cards[lane] = card.index() as u8;
             }
+            for (square, cards) in squares[lane / 16].iter_mut().zip(state.dealt().as_chunks().0) {
+                square[lane % 16] = u8x16::new(indices(cards));
+            }
         }
-        let mut ranks = [[0; LANES]; 52];
+        for (half, squares) in squares.iter().enumerate() {
+            for (rows, &square) in deck[FIRST_ROUND..].chunks_exact_mut(16).zip(squares) {
+                for (row, cards) in rows.iter_mut().zip(&transposed(square)) {
+                    row[16 * half..][..16].copy_from_slice(&cards.to_array());
+                }
+            }
+        }
+        let mut ranks = [[GONE; LANES]; 52];
         for (ranks, cards) in ranks.iter_mut().zip(&deck[..FIRST_ROUND]) {
             *ranks = ranks_of(cards);
         }
@@ -290,23 +316,31 @@ impl Hands {
     /// How many cards of each lane's rank the seat to move holds.
     #[inline(always)]
     pub(crate) fn copies_held(&self, ranks: &Lanes) -> Lanes {
-        let [first, second, third, fourth] = self.held();
-        count_equal(&[ranks_of(first), ranks_of(second), ranks_of(third), ranks_of(fourth)], ranks)
+        let mut copies = [0; LANES];
+        add_count(&mut copies, self.held(), ranks, |card, rank| rank_of(card) == rank);
+        copies
     }
 
     /// How many cards of each lane's rank the seat to move does not hold and, if it `remembers`,
     /// has not seen.
     #[inline(always)]
     pub(crate) fn unseen(&self, ranks: &Lanes, remembers: bool) -> Lanes {
-        let (face_down, shown) =
-            self.ranks[..FIRST_ROUND + usize::from(self.clock.turn)].split_at(3);
-        let face_down = count_equal(face_down, ranks);
-        let shown = count_equal(shown, ranks);
-        let peeks = self.peeks();
+        let mut seen = [0; LANES];
+        if remembers {
+            let (fours, _) = self.ranks.as_chunks::<4>();
+            add_count(&mut seen, &fours[0], ranks, |seen, rank| seen == rank);
+            let peeks = self.peeks();
+            for lane in 0..LANES {
+                let face_up = u8::from(fours[0][3][lane] == ranks[lane]);
+                seen[lane] = (seen[lane] & peeks[lane]) | (face_up & !peeks[lane]);
+            }
+            for turns in &fours[1..][..usize::from(self.clock.turn).div_ceil(4)] {
+                add_count(&mut seen, turns, ranks, |seen, rank| seen == rank);
+            }
+        }
         let mut copies = self.copies_held(ranks);
         for lane in 0..LANES {
-            let seen = shown[lane].wrapping_add(face_down[lane] & peeks[lane]) & mask(remembers);
-            copies[lane] = 4u8.saturating_sub(copies[lane].wrapping_add(seen));
+            copies[lane] = 4u8.saturating_sub(copies[lane].wrapping_add(seen[lane]));
         }
         copies
     }
@@ -320,8 +354,11 @@ impl Hands {
         let last =
             std::mem::replace(&mut self.held[side][self.clock.hand_sizes()[0] - 1], [GONE; LANES]);
         for held in &mut self.held[side] {
-            let played = u8x32::new(*held).simd_eq(u8x32::new(*cards));
-            *held = played.select(u8x32::new(last), u8x32::new(*held)).to_array();
+            let mut left = *held;
+            for lane in 0..LANES {
+                left[lane] ^= (left[lane] ^ last[lane]) & mask(left[lane] == cards[lane]);
+            }
+            *held = left;
         }
         let cards = LaneCards { ranks: ranks_of(cards), points: points_of(cards) };
         self.ranks[FIRST_ROUND + usize::from(turn)] = cards.ranks;

@@ -24,22 +24,24 @@ impl<const SEATS: usize> State<SEATS> {
 
     #[inline(always)]
     pub(super) fn deal(rules: Rules, deck: &[Card], dealer: usize) -> Self {
-        let mut state = Self {
+        let deck: &[Card; 52] = deck.try_into().expect("a Pishti deck has 52 cards");
+        Self {
             table: Table::new(rules, dealer, deck[3]),
-            hands: [CardSet::EMPTY; SEATS],
+            hands: Self::hands_at(deck, 0),
             face_down: deck[..3].iter().collect(),
-            deck: deck.try_into().expect("a Pishti deck has 52 cards"),
-        };
-        state.deal_round();
-        state
+            deck: *deck,
+        }
     }
 
+    /// The hands that a deck gives for the round that starts at `turn`.
     #[inline(always)]
-    fn deal_round(&mut self) {
-        let round = &self.deck[FIRST_ROUND + usize::from(self.table.turn)..][..4 * SEATS];
-        for (hand, cards) in self.hands.iter_mut().zip(round.as_chunks::<4>().0) {
+    fn hands_at(deck: &[Card; 52], turn: u8) -> [CardSet; SEATS] {
+        let round = &deck[FIRST_ROUND + usize::from(turn)..][..4 * SEATS];
+        let mut hands = [CardSet::EMPTY; SEATS];
+        for (hand, cards) in hands.iter_mut().zip(round.as_chunks::<4>().0) {
             *hand = cards.iter().collect();
         }
+        hands
     }
 
     #[inline(always)]
@@ -49,7 +51,7 @@ impl<const SEATS: usize> State<SEATS> {
         self.hands[SEATS - 1] = hands[0].without(card);
         self.table.play_among::<SEATS>(card);
         if self.table.turn.is_multiple_of(Self::ROUND) && self.table.turn < TURNS {
-            self.deal_round();
+            self.hands = Self::hands_at(&self.deck, self.table.turn);
         }
     }
 

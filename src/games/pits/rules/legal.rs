@@ -173,8 +173,8 @@ fn any_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
             let sets = sets_of(card);
             if index < count_of(sets) {
                 let number = first_of(sets) + index;
-                let naturals = picked::<4>(sets.naturals, number >> sets.wilds.len());
-                return Meld::set_of(naturals | picked::<6>(sets.wilds, number), sets.top);
+                let naturals = picked(sets.naturals, number >> sets.wilds.len());
+                return Meld::set_of(naturals | picked(sets.wilds, number), sets.top);
             }
             index -= count_of(sets);
         }
@@ -191,18 +191,11 @@ fn any_lead<const ANY_WILDS: bool>(hand: CardSet, rng: &mut Rng) -> Meld {
     }
 }
 
-/// The cards whose bits are set in `bits`, counting from the lowest card. There are `MOST` at most,
-/// so that the loop needs no branch.
+/// The cards whose bits are set in `bits`, counting from the lowest card.
 #[inline(always)]
-fn picked<const MOST: usize>(cards: CardSet, bits: usize) -> CardSet {
-    let mut chosen = 0;
-    let mut rest = cards;
-    for place in 0..MOST {
-        let higher = rest.without_lowest();
-        chosen |= (rest - higher).0 * (bits >> place & 1) as u64;
-        rest = higher;
-    }
-    CardSet(chosen)
+fn picked(cards: CardSet, bits: usize) -> CardSet {
+    let chosen = |(place, card)| CardSet::of(card).0 * (bits >> place & 1) as u64;
+    CardSet(cards.into_iter().enumerate().map(chosen).sum())
 }
 
 pub(super) fn check(view: View<'_, Pits>, mv: Move) -> Result<()> {
