@@ -84,14 +84,6 @@ impl UserNetwork {
         moves.iter_mut().for_each(|(_, odds)| *odds /= total);
         moves
     }
-
-    fn scored_alone<G: Encode>(
-        &mut self,
-        position: &Position<'_, G>,
-    ) -> Result<Vec<(G::Move, f64)>> {
-        self.evaluate([*position].into_iter());
-        self.scored(position, 0)
-    }
 }
 
 impl<G: Encode> Agent<G> for UserNetwork {
@@ -122,8 +114,20 @@ impl<G: Encode> Agent<G> for UserNetwork {
     }
 
     fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
-        let scored = self.scored_alone(position)?;
-        Ok(Some(self.softmax(scored).into_iter().filter(|&(_, chance)| chance > 0.0).collect()))
+        Ok(self.chances_batch(&[*position])?.and_then(|mut batch| batch.pop()))
+    }
+
+    fn chances_batch(
+        &mut self,
+        positions: &[Position<'_, G>],
+    ) -> Result<Option<Vec<Chances<G::Move>>>> {
+        self.evaluate(positions.iter().copied());
+        let chances = |(row, position)| {
+            let mut chances = self.softmax(self.scored(position, row)?);
+            chances.retain(|&(_, chance)| chance > 0.0);
+            Ok(Some(chances))
+        };
+        positions.iter().enumerate().map(chances).collect()
     }
 
     /// A policy has an order, and no values.
@@ -132,7 +136,8 @@ impl<G: Encode> Agent<G> for UserNetwork {
         position: &Position<'_, G>,
         _: &mut Rng,
     ) -> Result<Option<Assessment<G::Move>>> {
-        let mut moves = self.scored_alone(position)?;
+        self.evaluate([*position].into_iter());
+        let mut moves = self.scored(position, 0)?;
         moves.sort_by(|a, b| b.1.total_cmp(&a.1));
         let moves = moves.into_iter().map(|(mv, _)| Rated::new(mv, None)).collect();
         Ok(Some(Assessment::new(position.scale(), moves)))

@@ -229,18 +229,28 @@ impl<G: Game> Agent<G> for Guest {
         if self.source.facts.chances.is_some() {
             return self.ask_for_chances(position);
         }
-        let mut chances = None;
-        if self.source.facts.batch.is_some() {
-            if let Some(mv) = position.forced_move() {
-                return Ok(Some(vec![(mv, 1.0)]));
-            }
-            self.ask_policy(&[*position], |_, legal, weights| {
+        match (self.source.facts.batch, position.forced_move()) {
+            (None, _) => Ok(None),
+            (_, Some(mv)) => Ok(Some(vec![(mv, 1.0)])),
+            _ => Ok(self.chances_batch(&[*position])?.and_then(|mut batch| batch.pop())),
+        }
+    }
+
+    fn chances_batch(
+        &mut self,
+        positions: &[Position<'_, G>],
+    ) -> Result<Option<Vec<Chances<G::Move>>>, Error> {
+        let Some(most) = self.source.facts.batch else {
+            return positions.iter().map(|position| self.chances(position)).collect();
+        };
+        let mut batch = Vec::with_capacity(positions.len());
+        for positions in positions.chunks(most) {
+            self.ask_policy(positions, |_, legal, weights| {
                 let total: f64 = weights.iter().sum();
-                chances = Some(
-                    legal.iter().zip(weights).map(|(&mv, weight)| (mv, weight / total)).collect(),
-                );
+                let chances = legal.iter().zip(weights).map(|(&mv, weight)| (mv, weight / total));
+                batch.push(chances.collect());
             })?;
         }
-        Ok(chances)
+        Ok(Some(batch))
     }
 }

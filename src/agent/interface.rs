@@ -116,6 +116,18 @@ pub trait Agent<G: Game>: Send {
         Ok(None)
     }
 
+    /// [`Self::chances`] for several positions of one seat, which `exploit` asks for by the million.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::try_choose`].
+    fn chances_batch(
+        &mut self,
+        positions: &[Position<'_, G>],
+    ) -> Result<Option<Vec<Chances<G::Move>>>> {
+        positions.iter().map(|position| self.chances(position)).collect()
+    }
+
     /// The door through which `cheat` sees the hidden cards. No other crate can name its key.
     #[doc(hidden)]
     fn cheat(

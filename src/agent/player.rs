@@ -280,11 +280,31 @@ impl<G: Game> Player<G> {
     ///
     /// As for [`Self::choose`], and if the chances are negative or do not add up to 1.
     pub fn chances(&mut self, position: &Position<'_, G>) -> Result<Option<Chances<G::Move>>> {
-        let Some(chances) = self.agent_for(position)?.chances(position)? else { return Ok(None) };
+        let chances = self.agent_for(position)?.chances(position)?;
+        chances.iter().try_for_each(|chances| self.check_chances(position, chances))?;
+        Ok(chances)
+    }
+
+    /// The same for some positions of one seat. There must be at least one.
+    pub(crate) fn chances_batch(
+        &mut self,
+        positions: &[Position<'_, G>],
+    ) -> Result<Option<Vec<Chances<G::Move>>>> {
+        let batch = self.agent_for(&positions[0])?.chances_batch(positions)?;
+        let Some(batch) = batch.filter(|batch| batch.len() == positions.len()) else {
+            return Ok(None);
+        };
+        for (position, chances) in positions.iter().zip(&batch) {
+            self.check_chances(position, chances)?;
+        }
+        Ok(Some(batch))
+    }
+
+    fn check_chances(&self, position: &Position<'_, G>, chances: &[(G::Move, f64)]) -> Result<()> {
         chances.iter().try_for_each(|&(mv, _)| self.checked(position, mv).map(drop))?;
         let total: f64 = chances.iter().map(|&(_, chance)| chance).sum();
         if chances.iter().all(|&(_, chance)| chance >= 0.0) && (total - 1.0).abs() < 1e-3 {
-            return Ok(Some(chances));
+            return Ok(());
         }
         Err(Error::failed(format!(
             "its chances must be 0 or more and add up to 1, and they add up to {total}"
