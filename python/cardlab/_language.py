@@ -22,7 +22,11 @@ FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 8
 QUOTED_LETTERS = 300
 
-REQUEST = 'Choose one of the legal moves. End your reply with a line that says "Move:" and then that move.'
+# A small model answers only if the question comes last.
+REQUEST = (
+    'End your reply with a line that says "Move:" and then your move.\n'
+    "Question: which one of the legal moves do you play?"
+)
 
 
 class LanguageModel:
