@@ -28,5 +28,6 @@ fn showing(command: Command, examples: Vec<&str>) -> Command {
         return command;
     }
     let note = command.get_after_help().map_or(String::new(), |note| format!("\n\n{note}"));
+    let note = note.strip_prefix("\n\nExamples:").unwrap_or(&note);
     command.after_help(format!("Examples:\n  {}{note}", examples.join("\n  ")))
 }
