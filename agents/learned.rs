@@ -12,10 +12,9 @@ use crate::{
 };
 
 pub(crate) const NAME: &str = "learned";
-pub(crate) const REVISION: u32 = 1;
 
 pub(crate) fn definition<M: Method>() -> Definition<M::Game> {
-    Definition::new(NAME, REVISION, "a network made by self-play, with no search", |setup| {
+    Definition::new(NAME, M::REVISION, "a network made by self-play, with no search", |setup| {
         Ok(Learned::<M> {
             model: Model::load(setup.file("weights").as_deref())?,
             action_features: ActionFeatures::default(),
@@ -72,6 +71,10 @@ impl<G: Learn, M: Method<Game = G>> Agent<G> for Learned<M> {
             .value_function
             .as_ref()
             .map(|value_function| value_function.rewards(position, action_features, rng));
+        let mut ranking = action_features.ranking();
+        if let Some(rewards) = &rewards {
+            ranking.sort_by(|&a, &b| rewards[b].total_cmp(&rewards[a]));
+        }
         let rated = |index: usize| {
             let guess = rewards.as_ref().map(|rewards| goal.on_scale(rewards[index].into()));
             Rated::new(
@@ -81,10 +84,7 @@ impl<G: Learn, M: Method<Game = G>> Agent<G> for Learned<M> {
                 }),
             )
         };
-        Ok(Some(Assessment::new(
-            goal.scale(),
-            action_features.ranking().into_iter().map(rated).collect(),
-        )))
+        Ok(Some(Assessment::new(goal.scale(), ranking.into_iter().map(rated).collect())))
     }
 }
 

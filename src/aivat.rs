@@ -6,6 +6,9 @@ use crate::{
     game::{Game, GameKind, Match, World},
 };
 
+/// Rises when any estimate changes, as it would with new networks.
+pub(crate) const REVISION: u32 = 1;
+
 /// AIVAT (Burch et al., 2018) for a game of two.
 pub(crate) trait Aivat<G: Game>: Send {
     /// Seat 0's margin without its luck, in a finished hand where `known` sat in `seat`.

@@ -7,7 +7,7 @@ use crate::{
     agent::{AgentSpec, Registry, Surroundings},
     error::{Error, Result, refuse},
     game::GameKind,
-    learn::Trainer,
+    learn::{Trainer, network::Weights},
     protocol::PositionLine,
     settings::Settings,
     stats::Estimate,
@@ -53,6 +53,9 @@ impl<M: ToString> Solution<M> {
     }
 }
 
+/// Trains `learned` on solved rounds, from some weights and with a percent of the usual work.
+pub(crate) type Distiller = fn(&Weights, u64) -> Result<Box<dyn Trainer>>;
+
 /// The part of a game that can be solved a round at a time.
 pub(crate) struct Solving {
     pub(crate) solve: fn(&PositionLine, Option<u32>) -> Result<Solution<String>>,
@@ -64,6 +67,7 @@ pub(crate) struct Solving {
     pub(crate) weights: (&'static str, u32),
     /// Fits that value, with this percent of the usual work.
     pub(crate) trainer: fn(u64) -> Box<dyn Trainer>,
+    pub(crate) distiller: Distiller,
 }
 
 /// An agent whose exploitability is to be measured. It must give its probabilities.

@@ -7,6 +7,10 @@ use crate::{
     agent::{Player, Quick, Registry},
     cards::CardSet,
     game::{Game, GameExt, Stakes, Start, Unit, World, shuffled_deck},
+    learn::{
+        Trainer,
+        network::{Metadata, Weights},
+    },
     rng::{Rng, wide_hash},
     settings::{Settings, split_pair},
 };
@@ -216,4 +220,24 @@ pub(crate) fn for_each_json_corruption(text: &str, count: u64, mut visit: impl F
         *place = patch;
         visit(&broken.to_string());
     }
+}
+
+/// The checkpoints after some updates: on one thread without a stop, and on three with a new
+/// trainer for each.
+pub(crate) fn trained_in_pieces(new: impl Fn() -> Box<dyn Trainer>, updates: u64) -> [Weights; 2] {
+    [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut trainer = new();
+        let mut checkpoint = Weights::new(Metadata::default());
+        for index in 0..updates {
+            if threads > 1 && index > 0 {
+                trainer = new();
+                trainer.restore(&checkpoint).unwrap();
+            }
+            pool.install(|| trainer.update(index));
+            checkpoint = Weights::new(Metadata::default());
+            trainer.save(&mut checkpoint);
+        }
+        checkpoint
+    })
 }

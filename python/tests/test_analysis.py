@@ -60,24 +60,27 @@ def test_solve_takes_a_position_or_its_fields() -> None:
         cardlab.solve(cardlab.Match("pits").position())
 
 
-class Highest:
+class Broken:
     def choose(self, position: cardlab.Position) -> str:
-        return position.move_of(position.mask().nonzero()[0][-1])
+        return position.legal_moves()[0]
 
     def chances(self, position: cardlab.Position) -> dict[str, float]:
-        return {self.choose(position): 1.0}
+        return {self.choose(position): 1 / (len(position.moves) == 0)}
 
 
-def highest(_: NDArray[np.int8], masks: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    return np.asarray(masks & (masks.cumsum(axis=1) == masks.sum(axis=1, keepdims=True)))
+def test_a_best_response_asks_a_policy_in_batches_and_an_object_for_its_chances() -> None:
+    sizes = []
 
+    def highest(_: NDArray[np.int8], masks: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        sizes.append(len(masks))
+        return np.asarray(masks & (masks.cumsum(axis=1) == masks.sum(axis=1, keepdims=True)))
 
-def test_a_policy_and_an_object_with_its_chances_have_one_exploitability() -> None:
     frame = cardlab.exploit("pishti", cardlab.Policy(highest), hands=1)
     assert list(frame["round"]) == [*"123456", "all"] and frame.exact.all() and frame.exploitability.iloc[-1] > 3
-    assert frame.equals(cardlab.exploit("pishti", Highest(), hands=1))
-    with pytest.raises(ZeroDivisionError):
-        cardlab.exploit("pishti", cardlab.Policy(lambda *_: 1 / 0))
+    assert np.mean(sizes) > 5
+    for agent in (Broken(), cardlab.Policy(lambda *_: 1 / 0)):
+        with pytest.raises(ZeroDivisionError):
+            cardlab.exploit("pishti", agent)
 
 
 def test_other_agents_meet_an_attacker() -> None:

@@ -45,10 +45,13 @@ pub(super) struct Args {
     /// Fit the value of a table for `solver` instead, to rounds that it solves
     #[arg(long, conflicts_with_all = ["against", "imitate", "start", "rules", "seed"])]
     solver: bool,
+    /// Make the weights of self-play hard to exploit, with the solver's help
+    #[arg(long, conflicts_with_all = ["against", "imitate", "solver", "rules", "seed"])]
+    distil: bool,
     /// Imitate only the agent with this label
     #[arg(long, value_name = "L", requires = "imitate")]
     label: Option<String>,
-    /// Start from these weights (default: random ones, or the built-in ones for a best response)
+    /// Start from these weights (default: the built-in ones with --against or --distil)
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     /// Replace the weights in the file, and start afresh
@@ -134,6 +137,7 @@ impl Args {
             (Some(agent), _) => Teacher::Against(agent.clone()),
             (_, Some(path)) => Teacher::Log { path: path.clone(), label: self.label.clone() },
             _ if self.solver => Teacher::Solver,
+            _ if self.distil => Teacher::Distillation,
             _ => Teacher::SelfPlay,
         };
         let plan = TrainingPlan { start: self.start.clone(), ..self.flags.plan(game, source)? };

@@ -24,7 +24,6 @@ use serde::{Deserialize, Serialize};
 use self::vary::Variant;
 use crate::{
     agent::{AgentSpec, Registry, Surroundings, check_label},
-    agents::learned,
     error::{Result, refuse},
     game::{GameKind, Unit},
     halt::Halt,
@@ -68,7 +67,7 @@ pub(crate) struct Experiment {
     /// Whether each margin is also given with the luck taken out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) aivat: bool,
-    /// With `aivat`, the revision of `learned`, whose networks its figures rest on.
+    /// With `aivat`, the revision of the estimator.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) aivat_revision: Option<u32>,
     /// By label, the bots that `vary` made, whose commands do not show what was varied. Like the
@@ -242,7 +241,7 @@ impl Experiment {
     /// A stored experiment as this build would play it, with today's revisions and new defaults.
     pub(crate) fn renewed(&self, registry: &Registry, run: &Path) -> Result<Self> {
         let mut renewed = Self { rules: self.game.options(self.rules.pairs())?, ..self.clone() };
-        renewed.aivat_revision = self.aivat.then_some(learned::REVISION);
+        renewed.aivat_revision = self.aivat.then_some(crate::aivat::REVISION);
         for agent in renewed.everyone_mut() {
             *agent = agent.renewed(self.game, registry, run)?;
         }
@@ -255,9 +254,8 @@ impl Experiment {
             self.everyone().zip(stored.everyone()).filter(|(new, old)| new.name == old.name);
         let baselines =
             self.aivat_revision.zip(stored.aivat_revision).filter(|(new, old)| new != old);
-        let of_aivat = baselines.map(|(new, old)| {
-            format!("`aivat` rests on `learned`, which is at revision {old} there and {new} here")
-        });
+        let of_aivat = baselines
+            .map(|(new, old)| format!("`aivat` is at revision {old} there and {new} here"));
         namesakes.filter_map(|(new, old)| new.change_from(old)).chain(of_aivat).collect()
     }
 

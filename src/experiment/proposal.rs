@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     agent::{AgentSpec, Registry},
-    agents::learned,
     error::{Result, refuse},
     game::{GameKind, Unit},
     settings::{parse_switch, split_pair},
@@ -104,7 +103,7 @@ impl Proposal {
             mixed: switch("`mixed`", &self.mixed)?,
             self_play,
             aivat,
-            aivat_revision: aivat.then_some(learned::REVISION),
+            aivat_revision: aivat.then_some(crate::aivat::REVISION),
             fresh_deals,
             fresh_self_play: self_play && !fresh_deals,
             partner,

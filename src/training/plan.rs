@@ -28,6 +28,7 @@ use crate::{
 const LEAST_WATCHED: u64 = 200;
 /// With more, the examples would not fit in a checkpoint.
 const MOST_SOLVER_PERCENT: u64 = 500;
+const MOST_DISTILLED_PERCENT: u64 = 150;
 /// These start the keys of the notes that hold the opponent's `uses` and `files`.
 const USES: &str = "against.";
 const FILES: &str = "file.";
@@ -38,6 +39,8 @@ pub(crate) enum Teacher {
     SelfPlay,
     /// Solved rounds, which teach the value that the game's solver needs.
     Solver,
+    /// Solved rounds and best responses, which make the policy of self-play hard to exploit.
+    Distillation,
     /// An agent, as it was typed.
     Against(String),
     Log {
@@ -126,6 +129,10 @@ impl TrainingPlan {
             Teacher::Solver => {
                 return format!("cardlab train {} --solver --percent {}", G::NAME, self.percent);
             }
+            Teacher::Distillation => {
+                self.start.iter().for_each(|start| add("--start", start.display().to_string()));
+                return format!("{} --distil --percent {}", shell_line(words), self.percent);
+            }
             Teacher::Against(agent) => add("--against", split_label(agent.trim()).1.to_owned()),
             Teacher::Log { path, label } => {
                 add("--imitate", path.display().to_string());
@@ -153,8 +160,8 @@ impl TrainingPlan {
         let mut start = None;
         let mut target = None;
         let mut examples = None;
-        let is_response = matches!(self.source, Teacher::Against(_));
-        if self.start.is_some() || (is_response && !G::WEIGHTS.is_empty()) {
+        let needs_start = matches!(self.source, Teacher::Against(_) | Teacher::Distillation);
+        if self.start.is_some() || (needs_start && !G::WEIGHTS.is_empty()) {
             let weights = start.insert(weights::<G>(self.start.as_deref())?);
             Model::<M>::new(weights)?;
             metadata.teachers.clone_from(&weights.metadata.teachers);
@@ -175,6 +182,12 @@ impl TrainingPlan {
                 }
                 metadata.game = name.into();
                 metadata.features = version;
+            }
+            Teacher::Distillation => {
+                Solving::of(game, registry)?;
+                if self.percent > MOST_DISTILLED_PERCENT {
+                    refuse!("with --distil, --percent is {MOST_DISTILLED_PERCENT} at most");
+                }
             }
             Teacher::Against(agent) => {
                 let spec = AgentSpec::parse(agent, game, registry)?;
@@ -290,6 +303,9 @@ impl Training<'_> {
         } else if matches!(self.plan.source, Teacher::Solver) {
             let trainer = Solving::of(GameKind::of::<G>(), context.registry)?.trainer;
             workspace.run(PLAY, trainer(self.plan.percent), context)?
+        } else if let (Teacher::Distillation, Some(start)) = (&self.plan.source, &self.start) {
+            let distiller = Solving::of(GameKind::of::<G>(), context.registry)?.distiller;
+            workspace.run(PLAY, distiller(start, self.plan.percent)?, context)?
         } else {
             let (opponent, what) = match &self.target {
                 Some(target) => {

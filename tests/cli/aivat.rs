@@ -77,5 +77,5 @@ fn a_run_never_blends_the_figures_of_two_baselines() {
         "run/manifest.json",
         manifest.replace(r#""aivat_revision": 1"#, r#""aivat_revision": 99"#),
     );
-    lab.run(&format!("{run} 8 --extend")).fails(2, &["`aivat` rests on `learned`", "revision 99"]);
+    lab.run(&format!("{run} 8 --extend")).fails(2, &["`aivat` is at", "revision 99"]);
 }

@@ -234,9 +234,9 @@ fn no_agent_is_known_by_its_label() {
     let log = lab.read("run/log.jsonl");
     for (from, to, words) in [
         ("definitions", "unknown", "does not say which agents"),
-        (r#""name":"learned","revision":1"#, r#""name":"learned","revision":0"#, "choices"),
+        (r#""name":"learned","revision":2"#, r#""name":"learned","revision":0"#, "choices"),
         (
-            r#""name":"learned","revision":1,"parameters":{"weights":""}"#,
+            r#""name":"learned","revision":2,"parameters":{"weights":""}"#,
             GREEDY,
             "some moves are not those",
         ),

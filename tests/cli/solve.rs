@@ -36,6 +36,8 @@ fn what_cannot_be_solved_is_refused() {
     position["game"] = "pishti-teams".into();
     lab.feed("solve", &position.to_string()).fails(2, &["pishti-teams has no solver"]);
     lab.run("train pits --solver --out value").fails(2, &["pits has no solver"]);
+    lab.run("train pits --distil --out weights").fails(2, &["pits has no solver"]);
+    lab.run("train pishti --distil --percent 151 --out weights").fails(2, &["150 at most"]);
     lab.run("train pishti --solver --seed 2 --out value").fails(2, &["--seed"]);
     let taker = lab.run("tournament pishti solver random --hands 2 --rule face_down=taker");
     assert!(taker.status != Some(0) && taker.err.contains("face_down=taker"), "{}", taker.err);
@@ -52,14 +54,4 @@ fn exploit_computes_a_best_response_in_each_round() {
     assert!((sum - number(&rows[6], "exploitability")).abs() < 1e-4);
     // A trained attacker wins about seven points.
     assert!((4.0..12.0).contains(&sum), "{sum}");
-}
-
-#[test]
-#[ignore = "it solves about 450 rounds"]
-fn a_fitted_value_is_the_same_on_any_number_of_threads_and_can_be_played() {
-    let lab = Lab::new();
-    lab.run("train pishti --solver --percent 1 --threads 1 --out one").ok();
-    lab.run("train pishti --solver --percent 1 --threads 2 --out two").ok();
-    assert_eq!(std::fs::read(lab.path("one")).unwrap(), std::fs::read(lab.path("two")).unwrap());
-    lab.feed("advise --agent solver:weights=one", &vector()["position"].to_string()).ok();
 }

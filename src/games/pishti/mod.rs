@@ -19,11 +19,12 @@ mod words;
 
 pub(crate) use aivat::Estimator;
 pub use rules::{FaceDown, Pishti, PishtiFor, PishtiTeams, Rules, Taken};
-pub(crate) use solver::SOLVER;
 pub use solver::solve;
 pub(crate) use teams::TeamsMethod;
 
-use crate::agent::Definition;
+use crate::{agent::Definition, solving::Solving};
+
+pub(crate) const SOLVER: Solving = solver::solving(training::Distillation::boxed);
 
 /// For `--help`.
 pub(crate) const EXAMPLES: &str = include_str!("examples.txt");

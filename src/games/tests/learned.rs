@@ -39,16 +39,13 @@ fn fingerprint<G: Learn>() -> String {
 }
 
 /// `features` is the fingerprint of the features that the built-in weights were trained on.
-fn assert_fresh<G: Learn, M: Method<Game = G>>(features: &str) {
+fn assert_fresh<G: Learn, M: Method<Game = G>>(features: &str, flags: &str) {
     let remedy =
         format!("raise the version of the features, and run `cardlab train {}` again", G::NAME);
     assert_eq!(fingerprint::<G>(), features, "the features have changed: {remedy}");
     let weights = weights::<G>(None).unwrap();
     assert!(Model::<M>::new(&weights).unwrap().value_function.is_some());
-    assert_eq!(
-        weights.metadata.command,
-        format!("cardlab train {} --percent 100 --seed 1", G::NAME)
-    );
+    assert_eq!(weights.metadata.command, format!("cardlab train {} {flags}", G::NAME));
     for (teacher, &revision) in &weights.metadata.teachers {
         let present = Registry::new().find(GameKind::of::<G>(), teacher).unwrap().revision;
         assert_eq!(present, Some(revision), "`{teacher}` has changed since it taught the weights");
@@ -57,17 +54,17 @@ fn assert_fresh<G: Learn, M: Method<Game = G>>(features: &str) {
 
 #[test]
 fn the_pishti_weights_are_not_stale() {
-    assert_fresh::<_, Pishti>("d2965dafc08cc1af");
+    assert_fresh::<_, Pishti>("d2965dafc08cc1af", "--distil --percent 100");
 }
 
 #[test]
 fn the_weights_for_partnerships_are_not_stale() {
-    assert_fresh::<_, TeamsMethod>("f9c9dfd5d1acd53d");
+    assert_fresh::<_, TeamsMethod>("f9c9dfd5d1acd53d", "--percent 100 --seed 1");
 }
 
 #[test]
 fn the_pits_weights_are_not_stale() {
-    assert_fresh::<_, Standard<Pits>>("a3609d615b95695d");
+    assert_fresh::<_, Standard<Pits>>("a3609d615b95695d", "--percent 100 --seed 1");
 }
 
 #[test]

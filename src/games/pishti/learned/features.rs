@@ -77,6 +77,8 @@ groups! {
 /// opponent.
 pub(crate) const ROLES: Range<usize> = ROLE..TABLE_INPUTS;
 pub(crate) const NAMES: Range<usize> = MOVE_NAME..GAME_LEAD;
+/// The inputs that are on only near the end of a game.
+pub(crate) const SCORES: Range<usize> = GAME_LEAD..LOOKAHEAD;
 
 /// The inputs that are on: `N` at most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -192,7 +194,13 @@ pub(crate) struct Knowledge<'a> {
     pub(crate) needs: Needs,
 }
 
-impl Knowledge<'_> {
+impl<'a> Knowledge<'a> {
+    /// In a single hand, with the face-down cards hidden.
+    #[inline(always)]
+    pub(crate) fn plain(scene: &'a Scene, hand: CardSet) -> Self {
+        Self { scene, hand, peeked: CardSet::EMPTY, needs: None }
+    }
+
     /// Describes the position, and each kind of card in the hand to `offer`.
     #[inline(always)]
     pub(crate) fn describe(&self, mut offer: impl FnMut(Card, MoveFeatures)) -> PositionFeatures {

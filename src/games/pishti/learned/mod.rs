@@ -23,7 +23,7 @@ use crate::{
     cpu::{apply, multiversioned},
     error::Result,
     game::{Game, Position},
-    learn::{ActionFeatures, Learn, ValueFunction, network::Weights},
+    learn::{ActionFeatures, Learn, Policy, ValueFunction, network::Weights},
     rng::Rng,
 };
 
@@ -80,6 +80,10 @@ impl ValueFunction<Pishti> for Networks {
         rng: &mut Rng,
     ) -> Vec<f32> {
         let table = position.view.table;
+        // Only the scores of self-play are in points.
+        let mut action_features = action_features.clone();
+        action_features.scores.clear();
+        self.own.policy.score(&mut action_features);
         let best = action_features.ranking()[0];
         let start = Scene::replay(table, position.moves);
         let payoff = Payoff::new(position.stakes, position.seat);

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    features::{INPUTS, Knowledge, STYLE_INPUTS, TABLE_INPUTS},
+    features::{INPUTS, Knowledge, SCORES, STYLE_INPUTS, TABLE_INPUTS},
     policy::{Choice, PolicyNetwork},
     styles::{STYLES, Styles},
     value::ValueNetwork,
@@ -16,7 +16,7 @@ use crate::{
     cpu::{apply, multiversioned},
     error::Result,
     games::pishti::rules::Pishti,
-    learn::{network::Weights, weights},
+    learn::{ActionFeatures, Policy, network::Weights, weights},
     rng::Rng,
 };
 
@@ -30,6 +30,15 @@ pub(crate) struct Tempered {
 impl Tempered {
     pub(crate) fn read(weights: &Weights) -> Result<Self> {
         Self::read_as(weights, "policy", "temperature")
+    }
+
+    /// What `learned` plays in a single hand.
+    pub(crate) fn played(weights: &Weights) -> Result<Self> {
+        if weights.has_network("strategy") {
+            Self::read_as(weights, "strategy", "strategy.temperature")
+        } else {
+            Self::read(weights)
+        }
     }
 
     /// Draws a card, at a multiple of the temperature.
@@ -52,6 +61,30 @@ impl Tempered {
             policy: weights.network(policy, INPUTS, 1)?,
             temperature: weights.positive(temperature)?,
         })
+    }
+}
+
+/// `learned` plays the distilled strategy, if the file has one. That knows nothing of the scores,
+/// so near the end of a game it plays the policy of self-play.
+pub(crate) struct PlayedPolicy {
+    for_margin: Tempered,
+    for_game: Tempered,
+}
+
+impl Policy for PlayedPolicy {
+    fn read(weights: &Weights, _: usize) -> Result<Self> {
+        Ok(Self { for_margin: Tempered::played(weights)?, for_game: Tempered::read(weights)? })
+    }
+
+    /// The scores are for the temperature of self-play.
+    #[inline(always)]
+    fn score<M: Copy>(&self, action_features: &mut ActionFeatures<M>) {
+        let shared = action_features.features[action_features.shared()].iter();
+        let is_close = shared.fold(false, |any, &input| any | SCORES.contains(&input.into()));
+        let played = if is_close { &self.for_game } else { &self.for_margin };
+        played.policy.score(action_features);
+        let scale = self.for_game.temperature / played.temperature;
+        action_features.scores.iter_mut().for_each(|score| *score *= scale);
     }
 }
 

@@ -5,9 +5,9 @@ use crate::{
     games::pishti::rules::{Haul, JACKS, ROUND, TURNS, Table},
 };
 
-pub(super) const ROUNDS: usize = (TURNS / ROUND) as usize;
+pub(crate) const ROUNDS: usize = (TURNS / ROUND) as usize;
 /// The turns of a round at which there is a choice.
-pub(super) const CHOICES: usize = ROUND as usize - 2;
+pub(crate) const CHOICES: usize = ROUND as usize - 2;
 
 /// The last thing that a seat did about a rank in this round.
 #[derive(Clone, Copy)]

@@ -1,9 +1,8 @@
 //! The agent, and the function that solves one position.
 
 use std::{
-    cell::{OnceCell, RefCell},
-    rc::Rc,
-    sync::Arc,
+    cell::RefCell,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
 use super::{
@@ -101,37 +100,54 @@ struct Solved {
     race: Option<Race>,
     round: Round,
     /// The same strategy with the payoffs that chances of the game are reported by.
-    for_report: OnceCell<Round>,
+    for_report: OnceLock<Round>,
 }
 
 thread_local! {
     /// The last round that this thread solved, which serves every choice in it, and both seats.
-    static LAST: RefCell<Option<Rc<Solved>>> = const { RefCell::new(None) };
+    static LAST: RefCell<Kept> = const { RefCell::new(Kept(None)) };
+}
+
+/// The round of the last thread that ended. Python makes each call on a new thread.
+static LEFT_BEHIND: Mutex<Option<Arc<Solved>>> = Mutex::new(None);
+
+struct Kept(Option<Arc<Solved>>);
+
+impl Kept {
+    fn take(&mut self) -> Option<Arc<Solved>> {
+        self.0.take().or_else(|| LEFT_BEHIND.lock().unwrap_or_else(PoisonError::into_inner).take())
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        *LEFT_BEHIND.lock().unwrap_or_else(PoisonError::into_inner) = self.0.take();
+    }
 }
 
 impl Solver {
-    fn solved(&self, situation: &Situation) -> Rc<Solved> {
+    fn solved(&self, situation: &Situation) -> Arc<Solved> {
         let &Situation { table, race, .. } = situation;
-        let serves = |last: &Rc<Solved>| {
+        let serves = |last: &Arc<Solved>| {
             last.table == table
                 && last.race == race
                 && last.solver.iterations == self.iterations
                 && (Arc::ptr_eq(&last.solver.value, &self.value) || last.solver.value == self.value)
         };
         // An old round is dropped first, so that two are never in memory.
-        let solved = LAST.take().filter(serves).unwrap_or_else(|| {
+        let solved = LAST.with_borrow_mut(Kept::take).filter(serves).unwrap_or_else(|| {
             let iterations = self.iterations * EFFORT[table.round()];
             let tree = tree(&self.value, &table, race.map(|race| race.payoff()));
             let round = Round::solve(tree, iterations, &self.halt);
-            Rc::new(Solved {
+            Arc::new(Solved {
                 solver: self.clone(),
                 table,
                 race,
                 round,
-                for_report: OnceCell::new(),
+                for_report: OnceLock::new(),
             })
         });
-        LAST.set((!self.halt.is_raised()).then(|| Rc::clone(&solved)));
+        LAST.with_borrow_mut(|kept| kept.0 = (!self.halt.is_raised()).then(|| Arc::clone(&solved)));
         solved
     }
 
@@ -220,5 +236,24 @@ impl Agent<Pishti> for Solver {
         let moves = self.solved(&situation).moves(position, &situation);
         let rated = moves.into_iter().map(|solved| Rated::new(solved.mv, solved.value));
         Ok(Some(Assessment::new(position.scale(), rated.collect())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Match;
+
+    #[test]
+    fn a_round_outlives_the_thread_that_solved_it() {
+        let mut game = Match::<Pishti>::hand(1, 0);
+        (0..40).for_each(|_| game.advance(game.legal_moves()[0]).unwrap());
+        let solver = Solver { value: Value::load(None).unwrap(), iterations: 3, halt: Halt::new() };
+        let on_new_thread = || {
+            let solve = || solver.solved(&Situation::of(&game.position().unwrap()).unwrap());
+            std::thread::scope(|scope| scope.spawn(solve).join().unwrap())
+        };
+        // The thread of another test may end in between.
+        assert!((0..20).any(|_| Arc::ptr_eq(&on_new_thread(), &on_new_thread())));
     }
 }

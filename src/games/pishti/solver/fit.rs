@@ -39,7 +39,7 @@ const RECIPES: [Recipe; ROUNDS - 1] = [
     Recipe { tables: 2250, iterations: 10, steps: 25_000, rate: 0.005, decay: 0.0, tests: 100 },
     Recipe { tables: 150, iterations: 8, steps: 1000, rate: 0.002, decay: 0.0, tests: 40 },
     Recipe { tables: 80, iterations: 8, steps: 1000, rate: 0.001, decay: 0.0, tests: 20 },
-    Recipe { tables: 60, iterations: 8, steps: 1000, rate: 0.001, decay: 0.0, tests: 20 },
+    Recipe { tables: 200, iterations: 8, steps: 3000, rate: 0.001, decay: 0.0, tests: 20 },
 ];
 const TEST_ITERATIONS: u32 = 20;
 /// The rounds that are played to tell a table from its neighbours.
@@ -176,7 +176,10 @@ fn variant(rng: &mut Rng) -> Variant {
 /// Solves a random table. A solved round is dear, so it also serves for some neighbours: tables
 /// so like it that its strategy is nearly right for them, and playing it shows the difference.
 fn examples(value: &Value, round: usize, iterations: u32, rng: &mut Rng) -> Vec<Example> {
-    let table = sampling::table(variant(rng), round, rng);
+    let variant = variant(rng);
+    // One round seldom leads to an odd table, and a network that has seen none errs wildly there.
+    let tries = if round == 1 { [1, 4, 20, 100][rng.below(4)] } else { 1 };
+    let table = oddest((0..tries).map(|_| sampling::table(variant, round, rng)).collect());
     let solved = solve(&table, value, iterations);
     let margin = solved.value() as f32;
     let example = |table: Table, margin: f32| (features(&table), margin - table.margin_so_far());
@@ -196,6 +199,24 @@ fn examples(value: &Value, round: usize, iterations: u32, rng: &mut Rng) -> Vec<
         }
     }
     examples
+}
+
+/// The table whose features are least like those of the others.
+fn oddest(tables: Vec<Table>) -> Table {
+    let rows: Vec<_> = tables.iter().map(features).collect();
+    let mut distances = vec![0.0; tables.len()];
+    for input in 0..INPUTS {
+        let mean = rows.iter().map(|row| row[input]).sum::<f32>() / rows.len() as f32;
+        let squares: Vec<f32> =
+            rows.iter().map(|row| (row[input] - mean) * (row[input] - mean)).collect();
+        let total = squares.iter().sum::<f32>() + 1e-3;
+        distances
+            .iter_mut()
+            .zip(squares)
+            .for_each(|(distance, square)| *distance += square / total);
+    }
+    let farthest = tables.into_iter().zip(distances).max_by(|a, b| a.1.total_cmp(&b.1));
+    farthest.expect("there is a table").0
 }
 
 /// The moves of one round, dealt at random and played by its solution.
@@ -232,4 +253,20 @@ fn neighbour(mut table: Table, rng: &mut Rng) -> Table {
         table.pile_points = table.pile_points.saturating_add_signed(rng.below(3) as i8 - 1);
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::trained_in_pieces;
+
+    #[test]
+    fn a_last_round_is_fitted_alike_on_any_threads_and_through_checkpoints() {
+        let updates = Fit::new(1).steps.iter().filter(|(place, _)| *place == 0).count() as u64;
+        let [whole, pieces] = trained_in_pieces(|| Box::new(Fit::new(1)), updates);
+        assert!(whole == pieces);
+        // A value of zero would err by over two points.
+        let errors = whole.numbers("errors", &[2 * (ROUNDS - 1)]).unwrap();
+        assert!((errors[0] / errors[1]).sqrt() < 1.0, "{errors:?}");
+    }
 }

@@ -17,6 +17,7 @@ mod sampling;
 mod shape;
 mod situation;
 mod table;
+mod teacher;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -26,18 +27,22 @@ mod walk;
 
 pub(super) use agent::definition;
 pub use agent::solve;
+pub(super) use teacher::Teacher;
 
 use super::rules::Pishti;
-use crate::solving::Solving;
+use crate::solving::{Distiller, Solving};
 
 /// What the commands do with it.
-pub(crate) const SOLVER: Solving = Solving {
-    solve: |line, iterations| {
-        let solution = solve(&line.check::<Pishti>()?.position(), iterations)?;
-        Ok(solution.with_text())
-    },
-    covers: exploit::covers,
-    exploit: exploit::exploit,
-    weights: (value::NAME, features::VERSION),
-    trainer: |percent| Box::new(fit::Fit::new(percent)),
-};
+pub(super) const fn solving(distiller: Distiller) -> Solving {
+    Solving {
+        solve: |line, iterations| {
+            let solution = solve(&line.check::<Pishti>()?.position(), iterations)?;
+            Ok(solution.with_text())
+        },
+        covers: exploit::covers,
+        exploit: exploit::exploit,
+        weights: (value::NAME, features::VERSION),
+        trainer: |percent| Box::new(fit::Fit::new(percent)),
+        distiller,
+    }
+}

@@ -4,6 +4,8 @@
 //! Sums have a fixed order and no product is fused with a sum, so every processor gives the same
 //! bits.
 
+#![expect(clippy::needless_range_loop, reason = "in a test build, `zip` hides the length of a row")]
+
 use super::features::{Features, INPUTS};
 use crate::{
     cpu::{apply, multiversioned},

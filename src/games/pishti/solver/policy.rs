@@ -7,46 +7,49 @@ use super::{
     tree::{Node, Tree},
 };
 
-/// A policy is not asked where its own play leads less often than this. It plays at random there.
-const RARE: f32 = 1e-4;
-
-/// `policy(moves, hand)` gives the probability of each kind. It is asked about one of each set of
-/// twins, and taken to treat the others alike.
+/// `policy(moves, hands)` gives each hand's probability of each kind. It is asked about one of each
+/// set of twins, and taken to treat the others alike. Where its own play leads less often than
+/// `rare`, it is not asked, and plays at random.
 pub(super) fn strategy_of<E>(
     tree: &Tree,
-    policy: impl FnMut(&[usize], Kinds) -> Result<[f32; KINDS], E>,
+    rare: f32,
+    policy: impl FnMut(&[usize], &[Kinds]) -> Result<Vec<[f32; KINDS]>, E>,
 ) -> Result<Strategy, E> {
     let root = tree.nodes[0];
     let certain = vec![1.0; tree.shape(root).hands.len()];
-    let mut survey = Survey { tree, policy, moves: Vec::new(), strategy: vec![1.0; tree.slots] };
+    let strategy = vec![1.0; tree.slots];
+    let mut survey = Survey { tree, rare, policy, moves: Vec::new(), strategy };
     survey.visit(root, &certain, &certain)?;
     Ok(survey.strategy)
 }
 
 struct Survey<'a, P> {
     tree: &'a Tree,
+    rare: f32,
     policy: P,
     moves: Vec<usize>,
     strategy: Strategy,
 }
 
-impl<E, P: FnMut(&[usize], Kinds) -> Result<[f32; KINDS], E>> Survey<'_, P> {
+impl<E, P: FnMut(&[usize], &[Kinds]) -> Result<Vec<[f32; KINDS]>, E>> Survey<'_, P> {
     /// `reach` is the mover's for each hand, and `waiting` the other seat's.
     fn visit(&mut self, node: Node, reach: &[f32], waiting: &[f32]) -> Result<(), E> {
         let shape = self.tree.shape(node);
         let mut by_entry = vec![0.0; shape.entry_count()];
-        for (place, &hand) in shape.hands.iter().enumerate() {
-            if reach[place] < RARE {
-                continue;
-            }
-            let slots = shape.slots(place);
+        let mut places = Vec::new();
+        for place in (0..shape.hands.len()).filter(|&place| reach[place] >= self.rare) {
             let entry = shape.entries[shape.slots(place).next().unwrap_or_default()];
-            if slots.clone().all(|slot| shape.entries[slot] == entry) {
+            if shape.slots(place).all(|slot| shape.entries[slot] == entry) {
                 by_entry[usize::from(entry)] = reach[place];
-                continue;
+            } else {
+                places.push(place);
             }
-            let probabilities = (self.policy)(&self.moves, hand)?;
-            for (slot, kind) in slots.zip(hand.cards()) {
+        }
+        let hands: Vec<Kinds> = places.iter().map(|&place| shape.hands[place]).collect();
+        let answers =
+            if hands.is_empty() { Vec::new() } else { (self.policy)(&self.moves, &hands)? };
+        for ((place, hand), probabilities) in places.into_iter().zip(hands).zip(answers) {
+            for (slot, kind) in shape.slots(place).zip(hand.cards()) {
                 let probability = probabilities[kind] / f32::from(hand.count(kind));
                 self.strategy[node.slots as usize + slot] = probability;
                 by_entry[usize::from(shape.entries[slot])] += reach[place] * probability;

@@ -20,7 +20,39 @@ pub(super) fn kind_index(card: Card) -> usize {
     kind(card).into()
 }
 
-fn kinds(cards: CardSet) -> Kinds {
+pub(super) fn by_kind(by_card: impl Iterator<Item = (Card, f32)>) -> [f32; KINDS] {
+    let mut by_kind = [0.0; KINDS];
+    by_card.for_each(|(card, number)| by_kind[kind_index(card)] += number);
+    by_kind
+}
+
+/// Turns a question about a round's moves and some hands, in kinds, into one with the lowest cards
+/// of those kinds that were unplayed at `start`.
+pub(super) fn with_cards<T>(
+    start: &Position<'_, Pishti>,
+    mut ask: impl FnMut(&[Card], &[CardSet]) -> T,
+) -> impl FnMut(&[usize], &[Kinds]) -> T {
+    let mut unseen = [CardSet::EMPTY; KINDS];
+    for card in start.unseen() | start.hand() {
+        unseen[kind_index(card)] |= CardSet::of(card);
+    }
+    let draw = |unseen: &mut [CardSet; KINDS], kind: usize| {
+        let card = unseen[kind].lowest();
+        unseen[kind] = unseen[kind].without_lowest();
+        card
+    };
+    move |moves, hands| {
+        let mut unseen = unseen;
+        let cards: Vec<Card> = moves.iter().map(|&kind| draw(&mut unseen, kind)).collect();
+        let dealt = |hand: &Kinds| {
+            let mut unseen = unseen;
+            hand.cards().map(|kind| draw(&mut unseen, kind)).collect()
+        };
+        ask(&cards, &Vec::from_iter(hands.iter().map(dealt)))
+    }
+}
+
+pub(super) fn kinds(cards: CardSet) -> Kinds {
     cards.into_iter().map(kind_index).collect()
 }
 

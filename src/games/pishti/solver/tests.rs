@@ -3,7 +3,7 @@
 use super::{
     agent::REVISION,
     cfr,
-    exploit::{asker, in_round},
+    exploit::{RARE, asker, in_round},
     features::{features, key},
     kinds::{KINDS, Kinds, POINTS, RANK},
     policy::strategy_of,
@@ -121,7 +121,7 @@ fn the_tree_values_a_policy_as_real_play_does() {
         let table = Situation::of(&start).unwrap().table;
         let mut player = player::<Pishti>(agent);
         let tree = Tree::new(&table, &value, None);
-        let strategy = strategy_of(&tree, asker(&start, &mut player)).unwrap();
+        let strategy = strategy_of(&tree, RARE, asker(&start, &mut player)).unwrap();
         assert_mean(cfr::value(&tree, &strategy), 20_000, || {
             let mut world = redealt(&start, &mut rng);
             let mut end = table;
@@ -181,8 +181,8 @@ fn near_the_end_of_a_game_it_plays_for_the_game() {
         for_game.stakes.unit = Unit::Game;
         // The seats are level on the points that they have taken, and this hand ends the game.
         let taken = for_points.position_of(0).taken();
-        for seat in 0..2 {
-            for_game.stakes.scores[seat] = 100 - taken[seat].points;
+        for (score, taken) in for_game.stakes.scores.iter_mut().zip(taken) {
+            *score = 100 - taken.points;
         }
         let policies = [for_points, for_game].map(|world| {
             solver
@@ -258,4 +258,19 @@ fn play_never_changes_within_a_revision() {
     let line = format!("pishti solver {REVISION} {}", crate::testing::short_hash(&policies));
     let recorded = include_str!("../../../../agents/revisions.txt");
     assert!(recorded.lines().any(|known| known == line), "raise the revision, and add: {line}");
+}
+
+#[test]
+fn learned_is_harder_to_exploit_than_the_policy_that_it_plays_near_the_end_of_a_game() {
+    let mut learned = player::<Pishti>("learned");
+    let mut gains = [0.0; 2];
+    for seed in 0..40 {
+        let mut world = world("", seed, 40);
+        gains[0] += in_round(&world.position().unwrap(), &mut learned).unwrap();
+        // With level scores, it plays for the game much as it would for points.
+        world.stakes.unit = Unit::Game;
+        world.stakes.scores[..2].fill(62);
+        gains[1] += in_round(&world.position().unwrap(), &mut learned).unwrap();
+    }
+    assert!(gains[0] < 0.75 * gains[1], "{gains:?}");
 }

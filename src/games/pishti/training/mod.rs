@@ -1,17 +1,21 @@
 //! Training for two-player Pishti. The policy and the value network learn by play, and then the
-//! network of styles, which `expert` searches with, imitates its teachers.
+//! network of styles, which `expert` searches with, imitates its teachers. A second
+//! training distils the strategy that `learned` plays.
 
 mod behaviour_cloning;
+mod distillation;
+mod lessons;
 mod q_learning;
 mod rounds;
 #[cfg(test)]
 mod tests;
 
+pub(super) use self::distillation::Distillation;
 use self::{behaviour_cloning::BehaviourCloning, q_learning::QLearning};
 use super::{
     learned::{
-        networks::{Networks, Tempered},
-        policy::{self, PolicyNetwork},
+        networks::{Networks, PlayedPolicy, Tempered},
+        policy,
         styles::IMITATED,
     },
     rules::Pishti,
@@ -35,7 +39,7 @@ pub(super) struct PishtiTrainer {
 impl PishtiTrainer {
     pub(super) fn boxed(task: Task<Pishti>) -> Result<Box<dyn Trainer>> {
         let opponent = match &task.opponent {
-            Some(Opponent::Model(weights)) => Some(Tempered::read(weights)?),
+            Some(Opponent::Model(weights)) => Some(Tempered::played(weights)?),
             Some(Opponent::Policy(_)) => unreachable!("Pishti meets every agent through a model"),
             None => None,
         };
@@ -97,8 +101,9 @@ impl Trainer for PishtiTrainer {
 
 impl Method for Pishti {
     type Game = Self;
-    type Network = PolicyNetwork;
+    type Network = PlayedPolicy;
     type Value = Networks;
+    const REVISION: u32 = 2;
     const WATCHED_HANDS: u64 = 20_000;
     const MEETS_POLICIES: bool = false;
 

@@ -2,13 +2,13 @@ use super::*;
 use crate::{
     game::Match,
     games::pishti::learned::{
-        features::{Knowledge, NAMES},
+        features::{INPUTS, Knowledge, NAMES},
         scene::Scene,
     },
     learn::network::{Metadata, Row},
     learn::weights,
     rng::Rng,
-    testing::options,
+    testing::{options, trained_in_pieces},
 };
 
 fn trainer(seed: u64, is_response: bool) -> PishtiTrainer {
@@ -97,4 +97,13 @@ fn q_learning_from_nothing_comes_to_beat_random() {
     (0..learning.updates).for_each(|update| learning.update(update));
     let after = margin_over_random(&learning.result());
     assert!(before < 4.0 && after > 8.0, "from {before} to {after}");
+}
+
+#[test]
+fn distilling_is_alike_on_any_threads_and_through_checkpoints() {
+    let start = weights::<Pishti>(None).unwrap();
+    // One update of each kind.
+    let [whole, pieces] = trained_in_pieces(|| Distillation::boxed(&start, 1).unwrap(), 3);
+    let strategy: policy::PolicyNetwork = whole.network("strategy", INPUTS, 1).unwrap();
+    assert!(whole == pieces && strategy != Tempered::read(&start).unwrap().policy);
 }

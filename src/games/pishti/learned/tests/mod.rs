@@ -1,7 +1,7 @@
 mod last_round;
 mod regret;
 
-use super::{policy::exp, *};
+use super::{networks::Tempered, policy::exp, *};
 use crate::{
     game::{Match, Unit},
     testing::{player, random_game},
@@ -16,7 +16,8 @@ fn the_quick_exponential_has_five_digits() {
 
 #[test]
 fn training_and_search_see_the_chances_that_the_agent_gives() {
-    let networks = Networks::load(None).unwrap();
+    let weights = crate::learn::weights::<Pishti>(None).unwrap();
+    let networks = [Tempered::played(&weights).unwrap(), Tempered::read(&weights).unwrap()];
     let mut learned = player::<Pishti>("learned");
     for rules in ["", "face_down=taker,jack_on_single=true", "face_down=open,target=30"] {
         let mut scene = None;
@@ -26,7 +27,8 @@ fn training_and_search_see_the_chances_that_the_agent_gives() {
                 scene.zip(world.moves().last()).map(|(scene, &card)| Scene::after(scene, card));
             let scene = &*scene.insert(next.unwrap_or(Scene::new(world.state.table)));
             let needs = Payoff::new(position.stakes, position.seat).needs;
-            let choice = networks.own.choice(&Knowledge {
+            let network = &networks[usize::from(needs.is_some())];
+            let choice = network.choice(&Knowledge {
                 scene,
                 hand: position.hand(),
                 peeked: position.view.peeked,
@@ -35,8 +37,7 @@ fn training_and_search_see_the_chances_that_the_agent_gives() {
             for (card, chance) in learned.chances(&position).unwrap().unwrap() {
                 let place = choice.cards.iter().position(|&other| other == card).unwrap();
                 assert!(
-                    (f64::from(choice.chances(networks.own.temperature)[place]) - chance).abs()
-                        < 1e-3
+                    (f64::from(choice.chances(network.temperature)[place]) - chance).abs() < 1e-3
                 );
             }
         });
