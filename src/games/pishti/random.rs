@@ -1,5 +1,7 @@
 //! Quick ways to the very moves that `random` makes.
 
+use wide::{bytemuck::cast, u8x16, u32x4};
+
 use super::rules::{ROUND, Sequence, State, TURNS};
 use crate::{
     cards::Card,
@@ -34,6 +36,39 @@ fn lay_out<const SEATS: usize>(hand: &[Card], turns: &mut [Card], rng: &mut Rng)
     }
 }
 
+/// Puts each four cards in rising order, by a sorting network that takes four hands at a time. With
+/// one at a time, a tournament of `random` is a seventh slower.
+#[inline(always)]
+fn sorted_by_hand(dealt: &[Card]) -> Sequence {
+    let mut sorted: Sequence = *dealt.first_chunk().expect("every turn has a card");
+    for cards in sorted.as_chunks_mut::<16>().0 {
+        let mut indices = [0; 16];
+        for (index, card) in indices.iter_mut().zip(&*cards) {
+            *index = card.index() as u8;
+        }
+        let even = u32x4::splat(0x00ff_00ff);
+        let low_half = u32x4::splat(0x0000_ffff);
+        let mut hands: u32x4 = cast(indices);
+        // Each card meets its neighbour, then the card two places off, and then the middle two
+        // meet.
+        for (swaps_neighbours, swaps_halves) in [(true, false), (false, true), (true, true)] {
+            let mut others =
+                if swaps_neighbours { (hands & even) << 8 | hands >> 8 & even } else { hands };
+            if swaps_halves {
+                others = others << 16 | others >> 16;
+            }
+            let (own, others, takes_lower): (u8x16, u8x16, _) =
+                (cast(hands), cast(others), if swaps_halves { low_half } else { even });
+            hands = cast::<_, u32x4>(own.min(others)) & takes_lower
+                | cast::<_, u32x4>(own.max(others)) & !takes_lower;
+        }
+        for (card, index) in cards.iter_mut().zip(cast::<_, [u8; 16]>(hands)) {
+            *card = Card::from_index(index.into());
+        }
+    }
+    sorted
+}
+
 /// A hand of Pishti among `random`s, with the very moves that they make turn by turn. None looks at
 /// the table, so all the cards can be put in order first. `rngs` is by seat.
 #[inline(always)]
@@ -42,15 +77,12 @@ pub(super) fn play_hand<const SEATS: usize>(state: &mut State<SEATS>, rngs: &mut
     let first = usize::from(table.dealer) + 1;
     let round_turns = 4 * SEATS;
     let mut cards: Sequence = [table.face_up; _];
-    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(state.dealt().chunks(round_turns))
+    let rising = sorted_by_hand(state.dealt());
+    for (turns, round) in cards.chunks_exact_mut(round_turns).zip(rising.chunks_exact(round_turns))
     {
-        for (place, &[a, b, c, d]) in round.as_chunks().0.iter().enumerate() {
-            let order = |a: Card, b: Card| [a.min(b), a.max(b)];
-            let [[a, b], [c, d]] = [order(a, b), order(c, d)];
-            let [[a, c], [b, d]] = [order(a, c), order(b, d)];
-            let [b, c] = order(b, c);
+        for place in 0..SEATS {
             lay_out::<SEATS>(
-                &[a, b, c, d],
+                &round[4 * place..][..4],
                 &mut turns[place..],
                 &mut rngs[(first + place) % SEATS],
             );
