@@ -1,6 +1,6 @@
 //! A strategy that is hard to exploit, from the policy of self-play. It first imitates solved
 //! rounds, and then also learns to answer exact best responses to itself, which is exploitability
-//! descent (Lockhart et al., 2019).
+//! descent.
 
 use rayon::prelude::*;
 
