@@ -31,10 +31,9 @@ fn a_person_can_play_a_whole_game_of_each_kind() {
             out.contains(" the game") && out.contains("Try again") && out.contains("move  "),
             "{out}"
         );
-        assert!(
-            out.lines().all(|line| line.chars().count() <= 80) && !out.contains('\x1b'),
-            "{out}"
-        );
+        // A printed command is never wrapped, and is as long as the program's path makes it.
+        let mut lines = out.lines().filter(|line| !line.contains(CARDLAB));
+        assert!(lines.all(|line| line.chars().count() <= 80) && !out.contains('\x1b'), "{out}");
         assert!(!lab.read("game.jsonl").contains("unfinished"));
         assert_eq!(logged(&lab, "game.jsonl")[0]["hints"][0]["hand"], 0);
         lab.write("game.jsonl", lab.read("game.jsonl").trim_end());
