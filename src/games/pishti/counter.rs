@@ -131,9 +131,19 @@ pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
     let peeking = turn.chance_held(unseen[1]) as i16;
     // Written as a choice, this would be compiled to a division in every lane.
     let peeks = hands.peeks();
-    let mut chances = [blind; LANES];
+    let mut terms = [[0; LANES]; TERMS];
     for lane in 0..LANES {
-        chances[lane] += i16::from(peeks[lane] as i8) & (peeking - blind);
+        let counts = Counts {
+            pile_cards: tables.pile_cards[lane].into(),
+            pile_points: tables.pile_points[lane].into(),
+            chance_held: (blind + (i16::from(peeks[lane] as i8) & (peeking - blind))).into(),
+            unseen_jacks: unseen_jacks[lane].into(),
+            own_jacks: own_jacks[lane].into(),
+        };
+        let of_lane = turn.terms(counts);
+        for term in 0..TERMS {
+            terms[term][lane] = of_lane[term];
+        }
     }
     let mut least = Least::NONE;
     for cards in &hands.held()[..turn.sizes[0] as usize] {
@@ -143,17 +153,12 @@ pub(crate) fn choose_in_lanes(notes: Notes, hands: &Hands) -> Lanes {
         let copies = hands.unseen(&ranks, notes.count);
         let held = hands.copies_held(&ranks);
         for lane in 0..LANES {
-            let counts = Counts {
-                pile_cards: tables.pile_cards[lane].into(),
-                pile_points: tables.pile_points[lane].into(),
-                chance_held: chances[lane].into(),
-                unseen_jacks: unseen_jacks[lane].into(),
-                own_jacks: own_jacks[lane].into(),
-            };
+            let terms =
+                [terms[0][lane], terms[1][lane], terms[2][lane], terms[3][lane], terms[4][lane]];
             let points = i32::from(points[lane]);
             let twins = i32::from(held[lane]) - 1;
             let cost =
-                turn.cost(counts, ranks[lane] == rank::JACK, points, copies[lane].into(), twins);
+                turn.cost(terms, ranks[lane] == rank::JACK, points, copies[lane].into(), twins);
             costs[lane] = select(ranks[lane] == tables.top[lane], (3 - points) as u32, cost);
         }
         least.offer(cards, &costs);
@@ -181,6 +186,10 @@ struct Counts {
     unseen_jacks: i32,
     own_jacks: i32,
 }
+
+/// The costs of a hand's cards share five terms: the cost of a jack; the risk, in 256ths, for each
+/// copy unseen, for each point, and for each copy times each point; and a mask for that risk.
+const TERMS: usize = 5;
 
 impl TurnFacts {
     #[inline(always)]
@@ -218,6 +227,7 @@ impl TurnFacts {
             unseen_jacks: (unseen & JACKS).len() as i32,
             own_jacks: (hand & JACKS).len() as i32,
         };
+        let terms = self.terms(counts);
         least(
             hand,
             #[inline(always)]
@@ -225,7 +235,7 @@ impl TurnFacts {
                 let rank = card.rank_index();
                 let points = Haul::of(card).points() as i32;
                 self.cost(
-                    counts,
+                    terms,
                     rank == rank::JACK,
                     points,
                     unseen.count_of(rank) as i32,
@@ -235,10 +245,8 @@ impl TurnFacts {
         )
     }
 
-    /// The cost of a card that does not match, with `copies` of its rank unseen and `twins` beside
-    /// it in the hand. It has no branch, so that it serves one hand and many lanes alike.
     #[inline(always)]
-    fn cost(self, counts: Counts, is_jack: bool, points: i32, copies: i32, twins: i32) -> u32 {
+    fn terms(self, counts: Counts) -> [i32; TERMS] {
         let Self { notes, costs, sizes: [own_cards, _, partner_cards], .. } = self;
         let Counts { pile_cards, chance_held, .. } = counts;
         let jack_held = chance_held * counts.unseen_jacks;
@@ -252,12 +260,21 @@ impl TurnFacts {
         let jack_taking = select(can_wait, costs.jack_kept, costs.jack_spare) - gain;
         let jack_cost = select(lead, costs.jack_led + ((20 * POINT * jack_held) >> 8), jack_taking);
 
-        let at_stake = pile + costs.matched + select(lead, costs.pishti, 0) + POINT * points;
-        let risk = ((at_stake * (copies * chance_held) + costs.jack_bait * points * jack_held)
-            >> 8)
-            + costs.copy * copies;
+        let at_stake = pile + costs.matched + select(lead, costs.pishti, 0);
         let guard = select(lead, -i32::from(notes.safe_lead), -i32::from(notes.guard_pile));
-        let for_sweep = i32::from(sweep_ahead) * costs.last_round_copy * copies;
+        [jack_cost, at_stake * chance_held, costs.jack_bait * jack_held, POINT * chance_held, guard]
+    }
+
+    /// The cost of a card that does not match, with `copies` of its rank unseen and `twins` beside
+    /// it in the hand. It has no branch, so that it serves one hand and many lanes alike.
+    #[inline(always)]
+    fn cost(self, terms: [i32; TERMS], is_jack: bool, points: i32, copies: i32, twins: i32) -> u32 {
+        let Self { notes, costs, .. } = self;
+        let [jack_cost, by_copy, by_point, by_both, guard] = terms;
+        let risk = ((by_copy * copies + (by_point + by_both * copies) * points) >> 8)
+            + costs.copy * copies;
+        let for_sweep =
+            i32::from(notes.last_take & self.is_last_round) * costs.last_round_copy * copies;
         let plain_cost = (guard & (risk - costs.twin * twins)) + for_sweep + points;
         (BASE + select(is_jack, jack_cost, plain_cost)) as u32
     }

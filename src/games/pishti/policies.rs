@@ -55,7 +55,8 @@ fn portably_in_lanes<const SEATS: usize>(
     dealt: &mut [Dealt<'_, PishtiFor<SEATS>>],
     policies: &[PishtiPolicy],
 ) {
-    let mut hands = Hands::new(dealt.iter().map(|(state, _)| &**state));
+    let mut hands = Hands::new(dealt[0].0.table);
+    hands.deal(dealt.iter().map(|(state, _)| &**state));
     let mut draws: [Option<SmallDraws<LANES>>; 2] = [None, None];
     while hands.clock().turn < TURNS {
         let seat = hands.clock().mover();

@@ -223,15 +223,36 @@ pub(crate) struct Hands {
 }
 
 impl Hands {
+    /// For hands that start at this table. They are then dealt in place, since they are large.
+    #[inline(always)]
+    pub(crate) fn new(clock: Table) -> Self {
+        let tables = Tables {
+            top: [0; LANES],
+            pile_cards: [4; LANES],
+            pile_points: [0; LANES],
+            first_took_last: [0; LANES],
+            gains: Default::default(),
+        };
+        Self {
+            clock,
+            deck: [[0; LANES]; 52],
+            ranks: [[GONE; LANES]; 52],
+            held: [[[0; LANES]; 4]; 2],
+            tables,
+            pishtis: [[0; LANES]; 2],
+            has_opening: [[0; LANES]; 2],
+            last_take: [clock.last_take; LANES],
+        }
+    }
+
     /// Takes one to [`LANES`] hands.
     #[inline(always)]
-    pub(crate) fn new<'a, const SEATS: usize>(
+    pub(crate) fn deal<'a, const SEATS: usize>(
+        &mut self,
         states: impl Iterator<Item = &'a State<SEATS>>,
-    ) -> Self {
-        let mut states = states.peekable();
-        let mut deck = [[0; LANES]; 52];
+    ) {
+        let Self { clock, deck, ranks, tables, .. } = self;
         let mut squares = [[[u8x16::ZERO; 16]; 3]; LANES / 16];
-        let clock = states.peek().expect("there is a hand").table;
         for (lane, state) in (0..LANES).zip(states) {
             debug_assert_eq!((state.table.turn, state.table.dealer), (0, clock.dealer));
             for (cards, card) in deck[..FIRST_ROUND].iter_mut().zip(&state.deck) {
@@ -248,31 +269,12 @@ impl Hands {
                 }
             }
         }
-        let mut ranks = [[GONE; LANES]; 52];
         for (ranks, cards) in ranks.iter_mut().zip(&deck[..FIRST_ROUND]) {
             *ranks = ranks_of(cards);
         }
-        let tables = Tables {
-            top: ranks[3],
-            pile_cards: [4; LANES],
-            pile_points: points_of(&deck[3]),
-            first_took_last: [0; LANES],
-            gains: Default::default(),
-        };
-        let none = [[0; LANES]; 2];
-        let last_take = [clock.last_take; LANES];
-        let mut hands = Self {
-            clock,
-            deck,
-            ranks,
-            held: [[[0; LANES]; 4]; 2],
-            tables,
-            pishtis: none,
-            has_opening: none,
-            last_take,
-        };
-        hands.deal_round();
-        hands
+        tables.top = ranks[3];
+        tables.pile_points = points_of(&deck[3]);
+        self.deal_round();
     }
 
     #[inline(always)]
