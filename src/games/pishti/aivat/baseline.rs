@@ -1,5 +1,7 @@
 //! What a position is worth when both hands are on view.
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     agent::Player,
     cards::{Card, CardSet},
@@ -13,7 +15,7 @@ use crate::{
             scene::Scene,
             value::{final_margin, margin_so_far, margin_to_come},
         },
-        rules::{FaceDown, Pishti, TURNS, Table},
+        rules::{FaceDown, Pishti, ROUND, TURNS, Table},
     },
     learn::draw,
     rng::Key,
@@ -66,6 +68,9 @@ pub(super) struct Baseline<'a> {
     /// The face-down cards, if anyone may see them. Play then depends on them, so they are taken as
     /// given.
     face_down: CardSet,
+    /// What the model made of each hand after each line of this round. The subject's own hand meets
+    /// the same few replies again and again.
+    modelled: FxHashMap<(CardSet, [u8; ROUND as usize]), ([Card; 4], [f32; 4])>,
 }
 
 impl<'a> Baseline<'a> {
@@ -77,7 +82,7 @@ impl<'a> Baseline<'a> {
     ) -> Self {
         let is_hidden = hand.state.table.rules.face_down == FaceDown::Hidden;
         let face_down = if is_hidden { CardSet::EMPTY } else { hand.state.face_down };
-        Self { networks, hand, known, known_seat, face_down }
+        Self { networks, hand, known, known_seat, face_down, modelled: FxHashMap::default() }
     }
 
     pub(super) fn is_known_to_move(&self, line: &Playthrough) -> bool {
@@ -110,7 +115,25 @@ impl<'a> Baseline<'a> {
 
     /// The cards that the model of the subject would play, with their chances. Spare places have
     /// none.
-    pub(super) fn model(&self, line: &Playthrough) -> ([Card; 4], [f32; 4]) {
+    pub(super) fn model(&mut self, line: &Playthrough) -> ([Card; 4], [f32; 4]) {
+        let mut so_far = [u8::MAX; ROUND as usize];
+        let round = line.turn() / so_far.len();
+        for (place, card) in so_far.iter_mut().zip(&line.moves[round * ROUND as usize..line.turn()])
+        {
+            *place = card.index() as u8;
+        }
+        // No choice is left at the end of a round, so that place is free.
+        so_far[so_far.len() - 1] = round as u8;
+        let key = (line.hands[0], so_far);
+        if let Some(&known) = self.modelled.get(&key) {
+            return known;
+        }
+        let found = self.consult(line);
+        self.modelled.insert(key, found);
+        found
+    }
+
+    fn consult(&self, line: &Playthrough) -> ([Card; 4], [f32; 4]) {
         let view = line.scene.table.view(line.hands[0], self.face_down);
         let knowledge =
             Knowledge { scene: &line.scene, hand: view.hand, peeked: view.peeked, needs: None };
