@@ -8,7 +8,9 @@ use wide::f32x8;
 
 /// The outputs that are worked on together.
 const PANEL: usize = 128;
-/// The inputs that are worked on together. Their weights in one panel fit in the first cache.
+/// The outputs whose weights are stored together, so that a strip of a panel has no gaps.
+const PIECE: usize = 32;
+/// The inputs that are worked on together. Their weights in one strip fit in the first cache.
 const BLOCK: usize = u64::BITS as usize;
 /// The rows that share the cost of fetching those.
 const ROWS: usize = 128;
@@ -17,11 +19,15 @@ const ROWS: usize = 128;
 #[repr(align(64))]
 struct Panel([f32; PANEL]);
 
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Piece([f32; PIECE]);
+
 pub(super) struct Linear {
     pub(super) inputs: usize,
     pub(super) outputs: usize,
-    /// By panel, and then by input.
-    weights: Vec<Panel>,
+    /// By block of inputs within each panel, then by piece, and then by input.
+    weights: Vec<[[Piece; BLOCK]; PANEL / PIECE]>,
     bias: Vec<Panel>,
 }
 
@@ -38,13 +44,18 @@ impl Linear {
     pub(super) fn new(weights: &[f32], bias: &[f32], inputs: usize) -> Self {
         let outputs = weights.len() / inputs;
         let panels = outputs.div_ceil(PANEL);
-        let zeros = |count: usize| vec![Panel([0.0; PANEL]); count];
-        let mut layer =
-            Self { inputs, outputs, weights: zeros(panels * inputs), bias: zeros(panels) };
+        let blocks = inputs.div_ceil(BLOCK);
+        let mut layer = Self {
+            inputs,
+            outputs,
+            weights: vec![[[Piece([0.0; PIECE]); BLOCK]; _]; panels * blocks],
+            bias: vec![Panel([0.0; PANEL]); panels],
+        };
         for (output, row) in weights.chunks(inputs).enumerate() {
             layer.bias[output / PANEL].0[output % PANEL] = bias.get(output).map_or(0.0, |&it| it);
-            for (panel, &weight) in layer.weights[output / PANEL * inputs..].iter_mut().zip(row) {
-                panel.0[output % PANEL] = weight;
+            for (input, &weight) in row.iter().enumerate() {
+                let block = &mut layer.weights[output / PANEL * blocks + input / BLOCK];
+                block[output % PANEL / PIECE][input % BLOCK].0[output % PIECE] = weight;
             }
         }
         layer
@@ -52,7 +63,7 @@ impl Linear {
 
     /// How many floats a layer of this shape takes.
     pub(super) fn size(inputs: usize, outputs: usize) -> usize {
-        inputs * outputs.next_multiple_of(PANEL)
+        inputs.next_multiple_of(BLOCK) * outputs.next_multiple_of(PANEL)
     }
 
     /// Fills `out` with a row for each of `rows`. Unless `wanted` is empty, only the outputs that
@@ -75,7 +86,7 @@ impl Linear {
                     active.push(nonzero(block));
                 }
             }
-            for (panel, weights) in self.weights.chunks(inputs).enumerate() {
+            for (panel, weights) in self.weights.chunks(blocks).enumerate() {
                 let width = PANEL.min(outputs - panel * PANEL);
                 let start = |row: usize| (pass * ROWS + row) * outputs + panel * PANEL;
                 let mut is_wanted = [true; ROWS];
@@ -86,12 +97,15 @@ impl Linear {
                 }
                 panels.clear();
                 panels.resize(count, self.bias[panel]);
-                for (block, weights) in weights.chunks(BLOCK).enumerate() {
-                    for row in 0..count {
-                        let bits = active[row * blocks + block];
-                        if is_wanted[row] && bits != 0 {
-                            let values = &rows[row * inputs + block * BLOCK..][..weights.len()];
-                            accumulate::<STRIP>(&mut panels[row], weights, values, bits);
+                for (block, weights) in weights.iter().enumerate() {
+                    for (strip, weights) in weights.chunks_exact(STRIP / PIECE).enumerate() {
+                        for row in 0..count {
+                            let bits = active[row * blocks + block];
+                            if is_wanted[row] && bits != 0 {
+                                let sums = &mut panels[row].0.as_chunks_mut::<STRIP>().0[strip];
+                                let values = &rows[row * inputs + block * BLOCK..];
+                                accumulate(sums, weights, values, bits);
+                            }
                         }
                     }
                 }
@@ -115,20 +129,24 @@ fn nonzero(values: &[f32]) -> u64 {
 }
 
 #[inline(always)]
-fn accumulate<const STRIP: usize>(sums: &mut Panel, weights: &[Panel], values: &[f32], bits: u64) {
-    for strip in 0..PANEL / STRIP {
-        let stored = &mut sums.0.as_chunks_mut::<STRIP>().0[strip];
-        let mut sums = *stored;
-        let mut left = bits;
-        while left != 0 {
-            let input = left.trailing_zeros() as usize;
-            let value = values[input];
-            let weights = &weights[input].0.as_chunks::<STRIP>().0[strip];
-            for unit in 0..STRIP {
-                sums[unit] = value.mul_add(weights[unit], sums[unit]);
+fn accumulate<const STRIP: usize>(
+    stored: &mut [f32; STRIP],
+    weights: &[[Piece; BLOCK]],
+    values: &[f32],
+    mut bits: u64,
+) {
+    let weights = &weights[..STRIP / PIECE];
+    let mut sums = *stored;
+    while bits != 0 {
+        let input = bits.trailing_zeros() as usize % BLOCK;
+        let value = values[input];
+        for piece in 0..STRIP / PIECE {
+            for unit in 0..PIECE {
+                let sum = &mut sums[piece * PIECE + unit];
+                *sum = value.mul_add(weights[piece][input].0[unit], *sum);
             }
-            left &= left - 1;
         }
-        *stored = sums;
+        bits &= bits - 1;
     }
+    *stored = sums;
 }
