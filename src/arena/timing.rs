@@ -20,6 +20,13 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    /// Whether it has seen enough to say that timing takes a large part of a decision's time.
+    pub(super) fn shows_brief_decisions(&self) -> bool {
+        const ENOUGH: u64 = 500;
+        const BRIEF_SECONDS: f64 = 5e-6;
+        self.decisions >= ENOUGH && self.seconds < BRIEF_SECONDS * self.decisions as f64
+    }
+
     pub(super) fn add(&mut self, Lap { wall, cpu }: Lap, had_choice: bool) {
         self.decisions += 1;
         self.seconds += wall.as_secs_f64();

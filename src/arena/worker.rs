@@ -22,7 +22,7 @@ use crate::{
     text::quoted,
 };
 
-/// An agent that follows a quick policy is timed on one deal in this many.
+/// An agent whose decisions are brief is timed on one deal in this many.
 const TIMED_DEALS: u64 = 8192;
 /// Quick policies are handed at least this many hands, which share the cost of the call.
 const FEWEST_QUICK_DEALS: usize = 8;
@@ -36,6 +36,8 @@ struct Participant<G: Game> {
     /// Serves every game, if the agent has no memory.
     player: Player<G>,
     policy: Option<Arc<dyn Quick<G>>>,
+    /// Whether timing each of its decisions would slow it down.
+    is_brief: bool,
     /// Whether AIVAT is on, and can ask it for its chances.
     is_known: bool,
 }
@@ -77,7 +79,8 @@ impl<'a, G: Game> Worker<'a, G> {
             let is_known = experiment.aivat
                 && agent.command.is_none()
                 && is_known(&mut player).map_err(unmade)?;
-            entrants.push(Participant { policy: player.factory().quick.clone(), player, is_known });
+            let policy = player.factory().quick.clone();
+            entrants.push(Participant { is_brief: policy.is_some(), policy, player, is_known });
         }
         // Policies of two types could not play a hand together.
         let type_of = |entrant: &Participant<G>| {
@@ -135,7 +138,7 @@ impl<'a, G: Game> Worker<'a, G> {
         let lanes = self.entrants[0].policy.as_ref().map_or(1, |policy| policy.lanes());
         // Whole games end one by one, so it takes more of them to keep the lanes full.
         let deals =
-            if plan.experiment.size.unit() == Unit::Game && lanes > 1 { 4 * lanes } else { lanes };
+            if plan.experiment.size.unit() == Unit::Game && lanes > 1 { 6 * lanes } else { lanes };
         let wanted = match is_tallied {
             true if is_quick => deals.max(FEWEST_QUICK_DEALS),
             // Each table then plays all its deals in a row, and so starts its bots once.
@@ -162,6 +165,9 @@ impl<'a, G: Game> Worker<'a, G> {
         };
         self.games = games;
         let timing = std::mem::replace(&mut self.timing, Timing::new(self.entrants.len()));
+        for (entrant, clock) in self.entrants.iter_mut().zip(&timing.clocks) {
+            entrant.is_brief |= clock.shows_brief_decisions();
+        }
         Ok(Batch { games: count, played, text: std::mem::take(&mut self.text), timing })
     }
 
@@ -197,7 +203,7 @@ impl<'a, G: Game> Worker<'a, G> {
     }
 
     #[inline(always)]
-    fn times_policies(&self, game: &GameInPlay<G>) -> bool {
+    fn times_everyone(&self, game: &GameInPlay<G>) -> bool {
         let first = self.plan.schedule.decks_of(self.plan.deals.get(0), game.origin.rotation);
         game.origin.deal.is_multiple_of(TIMED_DEALS) || game.origin.deal == first
     }
@@ -214,7 +220,7 @@ impl<'a, G: Game> Worker<'a, G> {
     /// The general way to play: with positions, clocks, faults and the history.
     #[inline(never)]
     fn run_until_batched(&mut self, game: &mut GameInPlay<G>) -> Result<()> {
-        let times_policies = self.times_policies(game);
+        let times_everyone = self.times_everyone(game);
         while let Some(seat) = game.play.to_move() {
             let agent = game.agents[seat];
             let world = game.play.world();
@@ -229,8 +235,7 @@ impl<'a, G: Game> Worker<'a, G> {
                 self.step(game, mv)?;
                 continue;
             }
-            let began =
-                (times_policies || entrant.policy.is_none()).then(|| self.stopwatch.start());
+            let began = (times_everyone || !entrant.is_brief).then(|| self.stopwatch.start());
             let chosen = match &mut game.own_players[seat] {
                 Some(own) => self.seats.ask(own, world, &mut game.rngs[seat]),
                 None => entrant.player.choose_in(world, &mut game.rngs[seat]),
@@ -433,7 +438,7 @@ fn start<G: Game>(
     let mut quick = Vec::with_capacity(games.len());
     for (game, &deal) in games.iter_mut().zip(deals) {
         game.begin(&worker.plan.schedule, deal, table, rotation);
-        if worker.needs_history() || !worker.is_quick(game) || worker.times_policies(game) {
+        if worker.needs_history() || !worker.is_quick(game) || worker.times_everyone(game) {
             worker.seat_players(game);
             worker.run_until_batched(game)?;
         } else {
