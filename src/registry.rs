@@ -14,7 +14,7 @@ use crate::{
         pishti::{self, Estimator, Pishti, PishtiTeams, TeamsMethod},
         pits::{self, Pits},
     },
-    learn::{Learn, Method, Standard},
+    learn::{LACKING, Learn, Method, Standard},
     review::Reviewing,
     serve,
     training::Learning,
@@ -67,8 +67,8 @@ impl Registry {
                 G::OBSERVATION_SIZE
             );
         }
-        if G::INPUTS.max(G::CRITIC_INPUTS) > 1 << 16 {
-            refuse!("{} has more than 65,536 features", G::NAME);
+        if G::INPUTS.max(G::CRITIC_INPUTS) > LACKING.into() {
+            refuse!("{} has more than 32,768 features", G::NAME);
         }
         self.with_row(|own| Registration::new(own).learned_by::<Standard<G>>())
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::{
     Critic, CriticNetwork, Learn, Opponent, Policy, Recipe, Task, Trainer, ValueFunction,
-    episode::{ActorAndCritic, Episode, Rival, UpdateSettings},
+    episode::{ActorAndCritic, Episode, Rival},
     network::{Learner, Network, Weights},
 };
 use crate::{
@@ -18,6 +18,8 @@ use crate::{
 /// A batch is played in this many parts, so this many threads can share it.
 const CHUNKS: usize = 4;
 const HANDS_PER_CHUNK: u64 = 32;
+/// A longer training takes smaller steps, so that its weights average out the luck of more hands.
+const HANDS_AT_FULL_RATE: f32 = 2.5e6;
 /// Draws weights towards zero, or they grow until the policy can no longer change.
 const WEIGHT_DECAY: f32 = 0.02;
 /// The trained policy explores less than it did in training.
@@ -71,7 +73,9 @@ where
             recipe.lambda = (1..G::SIDES).fold(recipe.lambda, |power, _| power * recipe.lambda);
         }
         let hands = if rival.is_some() { recipe.response_hands } else { recipe.hands };
-        let updates = (hands * task.percent / 100).div_ceil(CHUNKS as u64 * HANDS_PER_CHUNK);
+        let hands = hands * task.percent / 100;
+        let updates = hands.div_ceil(CHUNKS as u64 * HANDS_PER_CHUNK);
+        recipe.learning_rate *= (HANDS_AT_FULL_RATE / hands as f32).min(1.0).sqrt();
         let actor = learner(actor);
         let critic = learner(critic);
         Ok(Box::new(Self { actor, critic, recipe, options: task.options, key, updates, rival }))
@@ -87,24 +91,19 @@ where
     }
 
     fn update(&mut self, index: u64) {
-        let Recipe {
-            entropy: [first, last],
-            lambda,
-            reward_scale,
-            games_one_in,
-            learning_rate,
-            ..
-        } = self.recipe;
+        let Recipe { entropy: [first, last], games_one_in, learning_rate, .. } = self.recipe;
         let left = 1.0 - index as f32 / self.updates as f32;
-        let step =
-            UpdateSettings { entropy: last + (first - last) * left * left, lambda, reward_scale };
+        let entropy = last + (first - last) * left * left;
         let (actor, by_actor) = self.actor.batch(CHUNKS);
         let (critic, by_critic) = self.critic.batch(CHUNKS);
         by_actor.par_iter_mut().zip(by_critic).enumerate().for_each(
             |(chunk, (by_actor, by_critic))| {
                 let mut rng = self.key.with(index).with(chunk as u64).stream();
-                let mut episode =
-                    Episode::new(ActorAndCritic { actor, critic, by_actor, by_critic }, step);
+                let mut episode = Episode::new(
+                    ActorAndCritic { actor, critic, by_actor, by_critic },
+                    self.recipe,
+                    entropy,
+                );
                 let mut hands = 0;
                 while hands < HANDS_PER_CHUNK {
                     let unit = if self.rival.is_none() && rng.below(games_one_in) == 0 {
@@ -161,7 +160,7 @@ mod tests {
         game::Game,
         games::pits::rules::Pits,
         learn::{Model, Standard, network::Metadata},
-        testing::{options, policy},
+        testing::{options, policy, trained_in_pieces},
     };
 
     const RECIPE: Recipe = Recipe {
@@ -172,6 +171,7 @@ mod tests {
         learning_rate: 0.01,
         entropy: [0.1, 0.025],
         lambda: 0.93,
+        exploration: 0.25,
         is_squared: true,
     };
 
@@ -183,31 +183,18 @@ mod tests {
         .unwrap()
     }
 
-    fn finished(trainer: &mut dyn Trainer, from: u64, threads: usize) -> Weights {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| (from..trainer.updates()).for_each(|index| trainer.update(index)));
-        let mut weights = Weights::new(Metadata::default());
-        trainer.finish(&mut weights);
-        weights
-    }
-
     #[test]
     fn self_play_hangs_on_the_seed_and_not_on_threads_or_a_stop() {
-        let whole = finished(&mut *trainer(1, None), 0, 1);
-        let mut first = trainer(1, None);
-        let mut second = trainer(1, None);
-        let mut checkpoint = Weights::new(Metadata::default());
-        (0..2).for_each(|index| first.update(index));
-        first.save(&mut checkpoint);
-        second.restore(&checkpoint).unwrap();
-        assert!(whole == finished(&mut *second, 2, 3));
-        assert!(whole != finished(&mut *trainer(2, None), 0, 1));
+        let [whole, pieces] = trained_in_pieces(|| trainer(1, None), 4);
+        assert!(whole == pieces && whole != trained_in_pieces(|| trainer(2, None), 4)[0]);
     }
 
     #[test]
     fn a_best_response_learns_from_nothing_to_beat_random() {
-        let weights =
-            finished(&mut *trainer(1, Some(Opponent::Policy(policy("random").unwrap()))), 0, 2);
+        let mut trainer = trainer(1, Some(Opponent::Policy(policy("random").unwrap())));
+        (0..trainer.updates()).for_each(|index| trainer.update(index));
+        let mut weights = Weights::new(Metadata::default());
+        trainer.finish(&mut weights);
         let model = Model::<Standard<Pits>>::new(&weights).unwrap();
         let mut action_features = Default::default();
         let mut rng = crate::rng::Rng::new(1);

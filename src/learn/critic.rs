@@ -110,7 +110,7 @@ impl<G: Learn> Critic<G> {
                     + self.value(
                         &world.state,
                         position.seat,
-                        &action_features.features[action_features.shared()],
+                        &action_features.features[action_features.position()],
                         seat,
                     );
             }

@@ -3,9 +3,11 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    ActionFeatures, CriticActivations, CriticNetwork, Learn, Policy, banked, draw,
+    ActionFeatures, CriticActivations, CriticNetwork, Learn, Policy, Recipe, banked, draw,
     network::{Activations, Network, Row},
-    par, softmax,
+    par,
+    policy::highest,
+    softmax,
 };
 use crate::{
     agent::Quick,
@@ -32,14 +34,6 @@ pub(super) struct ActorAndCritic<'a, const FIRST: usize, const SECOND: usize> {
     pub(super) by_critic: &'a mut CriticNetwork,
 }
 
-/// The numbers of the recipe at one update.
-#[derive(Clone, Copy)]
-pub(super) struct UpdateSettings {
-    pub(super) entropy: f32,
-    pub(super) lambda: f32,
-    pub(super) reward_scale: f32,
-}
-
 /// The actor's pass over one move.
 struct Pass<const FIRST: usize, const SECOND: usize> {
     features: Range<usize>,
@@ -50,6 +44,7 @@ struct Pass<const FIRST: usize, const SECOND: usize> {
 struct Transition {
     side: usize,
     /// Ranges of [`Episode::features`].
+    position: Range<usize>,
     shared: Range<usize>,
     hidden: Range<usize>,
     appraisal: CriticActivations,
@@ -63,7 +58,9 @@ struct Transition {
 /// The record of the hand in play.
 pub(super) struct Episode<'a, G: Game, const FIRST: usize, const SECOND: usize> {
     networks: ActorAndCritic<'a, FIRST, SECOND>,
-    step: UpdateSettings,
+    recipe: Recipe,
+    /// The weight of entropy at this update.
+    entropy: f32,
     action_features: ActionFeatures<G::Move>,
     features: Vec<u16>,
     passes: Vec<Pass<FIRST, SECOND>>,
@@ -72,12 +69,17 @@ pub(super) struct Episode<'a, G: Game, const FIRST: usize, const SECOND: usize> 
 }
 
 impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST, SECOND> {
-    pub(super) fn new(networks: ActorAndCritic<'a, FIRST, SECOND>, step: UpdateSettings) -> Self {
+    pub(super) fn new(
+        networks: ActorAndCritic<'a, FIRST, SECOND>,
+        recipe: Recipe,
+        entropy: f32,
+    ) -> Self {
         let features = Vec::with_capacity(8192);
         let passes = Vec::with_capacity(256);
         Self {
             networks,
-            step,
+            recipe,
+            entropy,
             action_features: ActionFeatures::default(),
             features,
             passes,
@@ -103,7 +105,7 @@ impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST
         let par = par::<G>(&goal);
         review(
             self,
-            std::array::from_fn(|side| (rewards[side] - par[side]) / self.step.reward_scale),
+            std::array::from_fn(|side| (rewards[side] - par[side]) / self.recipe.reward_scale),
         );
     }
 
@@ -132,73 +134,65 @@ impl<'a, G: Learn, const FIRST: usize, const SECOND: usize> Episode<'a, G, FIRST
                 softmax(&mut self.action_features.scores, *temperature);
                 draw(&self.action_features.scores, rng)
             }
-            _ => {
-                let banked = banked::<G>(&Goal::new::<G>(world.stakes), &world.state);
-                decide(
-                    self,
-                    &world.state,
-                    position.seat,
-                    banked.map(|reward| reward / self.step.reward_scale),
-                    rng,
-                )
-            }
+            _ => decide(self, world, position.seat, rng),
         };
         self.action_features.moves[index]
     }
 }
 
-/// Draws one of the listed moves from the actor, and records how. The critic's guess is added to
-/// `values`.
+/// Draws one of the listed moves from the actor and, if the decision is to be learned from, records
+/// how, with the critic's guess.
 #[apply(multiversioned)]
 fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
     episode: &mut Episode<'_, G, FIRST, SECOND>,
-    state: &G::State,
+    world: &World<G>,
     seat: usize,
-    mut values: [f32; MAX_SEATS],
     rng: &mut Rng,
 ) -> usize {
-    let Episode {
-        networks: ActorAndCritic { actor, critic, .. },
-        action_features,
-        features,
-        passes,
-        chances,
-        ..
-    } = episode;
+    let Episode { networks, recipe, action_features, features, passes, chances, .. } = episode;
+    let ActorAndCritic { actor, critic, .. } = networks;
     let start = features.len();
     let moved = |range: Range<usize>| start + range.start..start + range.end;
-    features.extend_from_slice(&action_features.features);
-    G::hidden_features(
-        state,
-        seat,
-        #[inline(always)]
-        |feature| features.push(feature as u16),
-    );
-    let shared = moved(action_features.shared());
-    let hidden = start + action_features.features.len()..features.len();
-
-    let appraisal = critic.forward(
-        critic.sum(critic.sum(Row::ZERO, &features[shared.clone()]), &features[hidden.clone()]),
-    );
-    for output in 0..G::SIDES {
-        values[(seat + output) % G::SIDES] += critic.output(&appraisal, output);
-    }
-
-    let sum = actor.sum(Row::ZERO, &features[shared.clone()]);
+    let sum = actor.sum(Row::ZERO, &action_features.features[action_features.shared()]);
     let first = passes.len();
     for index in 0..action_features.moves.len() {
-        let activations =
-            actor.forward(actor.sum(sum, &action_features.features[action_features.own(index)]));
+        let activations = actor
+            .forward(actor.signed_sum(sum, &action_features.features[action_features.own(index)]));
         let score = actor.output(&activations, 0);
         chances.push(score);
         passes.push(Pass { features: moved(action_features.own(index)), activations, score });
     }
     softmax(&mut chances[first..], 1.0);
+    if let Some(best) = plain_best(&mut chances[first..], recipe.exploration, rng) {
+        passes.truncate(first);
+        chances.truncate(first);
+        return best;
+    }
     let index = draw(&chances[first..], rng);
+
+    features.extend_from_slice(&action_features.features);
+    G::hidden_features(
+        &world.state,
+        seat,
+        #[inline(always)]
+        |feature| features.push(feature as u16),
+    );
+    let position = moved(action_features.position());
+    let shared = moved(action_features.shared());
+    let hidden = start + action_features.features.len()..features.len();
+    let appraisal = critic.forward(
+        critic.sum(critic.sum(Row::ZERO, &features[position.clone()]), &features[hidden.clone()]),
+    );
+    let banked = banked::<G>(&Goal::new::<G>(world.stakes), &world.state);
+    let mut values = banked.map(|reward| reward / recipe.reward_scale);
+    for output in 0..G::SIDES {
+        values[(seat + output) % G::SIDES] += critic.output(&appraisal, output);
+    }
     let side = seat % G::SIDES;
     let passes = first..passes.len();
     episode.decisions.push(Transition {
         side,
+        position,
         shared,
         hidden,
         appraisal,
@@ -209,13 +203,29 @@ fn decide<G: Learn, const FIRST: usize, const SECOND: usize>(
     index
 }
 
+/// Where the other moves have less chance than `exploration`, it is mostly the best move, to be
+/// played with no lesson. Otherwise their chances are raised to make up for those times.
+#[inline(always)]
+fn plain_best(chances: &mut [f32], exploration: f32, rng: &mut Rng) -> Option<usize> {
+    let best = highest(chances);
+    let doubt = 1.0 - chances[best];
+    if doubt < exploration {
+        if rng.fraction() as f32 * exploration >= doubt {
+            return Some(best);
+        }
+        chances.iter_mut().for_each(|chance| *chance *= exploration / doubt);
+        chances[best] = 1.0 - exploration;
+    }
+    None
+}
+
 /// Goes back over the hand, judging each choice by its advantage, and then forgets it.
 #[apply(multiversioned)]
 fn review<G: Learn, const FIRST: usize, const SECOND: usize>(
     episode: &mut Episode<'_, G, FIRST, SECOND>,
     mut returns: [f32; MAX_SEATS],
 ) {
-    let Episode { networks, step, features, passes, chances, decisions, .. } = episode;
+    let Episode { networks, recipe, entropy, features, passes, chances, decisions, .. } = episode;
     let ActorAndCritic { actor, critic, by_actor, by_critic } = networks;
     for decision in decisions.iter().rev() {
         let advantage = returns[decision.side] - decision.values[decision.side];
@@ -223,10 +233,10 @@ fn review<G: Learn, const FIRST: usize, const SECOND: usize>(
         for (output, error) in errors[..G::SIDES].iter_mut().enumerate() {
             let side = (decision.side + output) % G::SIDES;
             *error = (output, decision.values[side] - returns[side]);
-            returns[side] = decision.values[side] - step.lambda * error.1;
+            returns[side] = decision.values[side] - recipe.lambda * error.1;
         }
         let delta = critic.backward(&decision.appraisal, &errors[..G::SIDES], by_critic);
-        by_critic.add_to_inputs(&features[decision.shared.clone()], &delta);
+        by_critic.add_to_inputs(&features[decision.position.clone()], &delta);
         by_critic.add_to_inputs(&features[decision.hidden.clone()], &delta);
 
         let mean_score: f32 =
@@ -242,7 +252,7 @@ fn review<G: Learn, const FIRST: usize, const SECOND: usize>(
             // The gradients must cancel exactly, or all scores drift off together.
             let by_score = match index == decision.chosen {
                 true => -total,
-                false => chances[index] * (advantage + step.entropy * (pass.score - mean_score)),
+                false => chances[index] * (advantage + *entropy * (pass.score - mean_score)),
             };
             if by_score != 0.0 {
                 total += by_score;
@@ -257,4 +267,25 @@ fn review<G: Learn, const FIRST: usize, const SECOND: usize>(
     passes.clear();
     chances.clear();
     decisions.clear();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_sure_decisions_leaves_each_move_its_chance() {
+        let wanted = [0.01, 0.95, 0.04];
+        let mut rng = Rng::new(1);
+        let mut drawn = [0.0; 3];
+        let mut lessons = 0;
+        for _ in 0..100_000 {
+            let mut chances = wanted;
+            let best = plain_best(&mut chances, 0.25, &mut rng);
+            lessons += usize::from(best.is_none());
+            drawn[best.unwrap_or_else(|| draw(&chances, &mut rng))] += 1e-5;
+        }
+        assert!(drawn.iter().zip(wanted).all(|(a, b)| (a - b).abs() < 0.003), "{drawn:?}");
+        assert!((19_000..21_000).contains(&lessons), "{lessons}");
+    }
 }

@@ -14,7 +14,8 @@ pub struct Recipe {
     pub games_one_in: usize,
     /// About the standard deviation of a hand's margin, in points.
     pub reward_scale: f32,
-    /// It falls to zero in a straight line.
+    /// It falls to zero in a straight line. Beyond 2.5 million hands, it starts lower by the square
+    /// root of their number.
     pub learning_rate: f32,
     /// The weight of entropy at the start and at the end, in units of `reward_scale`. It starts
     /// high, or the policy sets hard on its first good habits.
@@ -22,6 +23,10 @@ pub struct Recipe {
     /// How far a decision is judged by what followed the next one, and not by the critic's guess
     /// there.
     pub lambda: f32,
+    /// The least chance that a decision which is learned from departs from the best move. Surer
+    /// decisions are learned from less often and depart more when they are, which saves work and
+    /// leaves each move's chance as it is. At 0, every decision is learned from.
+    pub exploration: f32,
     /// Whether new networks square their first layer.
     pub is_squared: bool,
 }
@@ -33,7 +38,7 @@ pub struct Recipe {
 pub trait Learn: Encode {
     /// Raised whenever a feature changes its meaning. Weights of another version are refused.
     const VERSION: u32 = Self::ENCODING_VERSION;
-    /// Every feature of [`Self::features`] is below this, which is at most 65,536.
+    /// Every feature of [`Self::features`] is below this, which is at most 32,768.
     const INPUTS: usize = LEVELS * Self::OBSERVATION_SIZE + Self::ACTIONS;
     /// Every feature of [`Self::hidden_features`] is below this.
     const CRITIC_INPUTS: usize = Self::INPUTS + Self::SEATS * CARDS;
@@ -50,6 +55,7 @@ pub trait Learn: Encode {
             learning_rate: 0.002,
             entropy: [0.08, 0.02],
             lambda: 0.95,
+            exploration: 0.0,
             is_squared: false,
         }
     }

@@ -109,7 +109,7 @@ fn forward<const FIRST: usize, const SECOND: usize>(
     scores.clear();
     let shared = network.sum(Row::ZERO, examples.features(&example.shared));
     for (own, _) in examples.moves(example) {
-        let pass = network.forward(network.sum(shared, examples.features(own)));
+        let pass = network.forward(network.signed_sum(shared, examples.features(own)));
         scores.push(network.output(&pass, 0));
         passes.push(pass);
     }

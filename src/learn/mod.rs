@@ -23,6 +23,7 @@ pub(crate) use graph::{Graph, Scratch};
 pub(crate) use imitation::Imitation;
 pub(crate) use method::{Method, ValueFunction};
 pub(crate) use model::{Model, weights};
+pub(crate) use network::LACKING;
 pub use policy::ActionFeatures;
 pub(crate) use policy::{Policy, draw, softmax};
 pub(crate) use standard::Standard;

@@ -17,15 +17,17 @@ const HOPELESS_LAG: f32 = 10.0;
 pub struct ActionFeatures<M> {
     pub(crate) moves: Vec<M>,
     pub(crate) scores: Vec<f32>,
-    /// Those of the position, and then those of each move.
+    /// Those of the position, those that most moves have, and then each move's own.
     pub(crate) features: Vec<u16>,
+    /// How many most moves have. A move that lacks one lists it as [`LACKING`](super::LACKING).
+    usual: usize,
     /// Where each move's features start.
     starts: Vec<usize>,
 }
 
 impl<M> Default for ActionFeatures<M> {
     fn default() -> Self {
-        Self { moves: Vec::new(), scores: Vec::new(), features: Vec::new(), starts: Vec::new() }
+        Self { moves: vec![], scores: vec![], features: vec![], usual: 0, starts: vec![] }
     }
 }
 
@@ -35,6 +37,7 @@ impl<M: Copy> ActionFeatures<M> {
         self.moves.clear();
         self.scores.clear();
         self.features.clear();
+        self.usual = 0;
         self.starts.clear();
     }
 
@@ -51,22 +54,26 @@ impl<M: Copy> ActionFeatures<M> {
         self.starts.push(self.features.len());
     }
 
-    /// Describes moves that were all offered first, unless there is only one.
+    /// Describes a position and its moves, which were all offered first.
     #[inline(always)]
-    pub(crate) fn describe_each(&mut self, mut describe: impl FnMut(M, &mut Vec<u16>)) {
-        if self.moves.len() > 1 {
-            for (&mv, start) in self.moves.iter().zip(&mut self.starts) {
-                *start = self.features.len();
-                describe(mv, &mut self.features);
-            }
+    pub(crate) fn describe_offered(
+        &mut self,
+        position: &[u16],
+        usual: &[u16],
+        mut describe: impl FnMut(M, &mut Vec<u16>),
+    ) {
+        self.features.extend_from_slice(position);
+        self.features.extend_from_slice(usual);
+        self.usual = usual.len();
+        for (&mv, start) in self.moves.iter().zip(&mut self.starts) {
+            *start = self.features.len();
+            describe(mv, &mut self.features);
         }
     }
 
-    /// The place of the first move with the highest score.
     #[inline(always)]
     pub(crate) fn best(&self) -> usize {
-        (1..self.scores.len())
-            .fold(0, |best, next| if self.scores[next] > self.scores[best] { next } else { best })
+        highest(&self.scores)
     }
 
     /// The places of the moves, by falling score.
@@ -77,6 +84,12 @@ impl<M: Copy> ActionFeatures<M> {
     }
 
     /// Where the position's features are.
+    #[inline(always)]
+    pub(crate) fn position(&self) -> Range<usize> {
+        0..self.shared().end - self.usual
+    }
+
+    /// Where the features are that every move starts from.
     #[inline(always)]
     pub(crate) fn shared(&self) -> Range<usize> {
         0..self.starts.first().copied().unwrap_or(self.features.len())
@@ -118,9 +131,15 @@ fn score<M: Copy, const FIRST: usize, const SECOND: usize>(
 ) {
     let shared = network.sum(Row::ZERO, &action_features.features[action_features.shared()]);
     for index in 0..action_features.moves.len() {
-        let sum = network.sum(shared, &action_features.features[action_features.own(index)]);
+        let sum = network.signed_sum(shared, &action_features.features[action_features.own(index)]);
         action_features.scores.push(network.output(&network.forward(sum), 0));
     }
+}
+
+/// The place of the first of the highest values.
+#[inline(always)]
+pub(super) fn highest(values: &[f32]) -> usize {
+    (1..values.len()).fold(0, |best, next| if values[next] > values[best] { next } else { best })
 }
 
 /// Turns scores into chances, which are the more even the higher the temperature.

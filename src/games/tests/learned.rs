@@ -5,7 +5,7 @@ use crate::{
         pishti::{Pishti, TeamsMethod},
         pits::Pits,
     },
-    learn::{ActionFeatures, Learn, Method, Model, Standard, weights},
+    learn::{ActionFeatures, LACKING, Learn, Method, Model, Standard, weights},
     rng::Rng,
     testing::{player, random_game, short_hash},
 };
@@ -19,16 +19,15 @@ fn fingerprint<G: Learn>() -> String {
             let Some(position) = world.position() else { return };
             action_features.clear();
             G::features(&position, &mut action_features);
-            assert!(
-                action_features.features.iter().all(|&feature| usize::from(feature) < G::INPUTS)
-            );
+            let mut inputs = action_features.features.iter().map(|feature| feature & !LACKING);
+            assert!(inputs.all(|input| usize::from(input) < G::INPUTS));
             assert!(action_features.moves.iter().all(|&mv| G::check(position.view, mv).is_ok()));
             assert!(G::forced(&position).is_none_or(|mv| action_features.moves == [mv]));
             seen += &format!("{:?}", action_features.features);
             G::hidden_features(&world.state, position.seat, |feature| {
                 assert!(
                     feature < G::CRITIC_INPUTS
-                        && !action_features.features[action_features.shared()]
+                        && !action_features.features[action_features.position()]
                             .contains(&(feature as u16))
                 );
                 seen += &feature.to_string();

@@ -13,16 +13,26 @@ mod tests;
 
 pub(crate) use adam::Learner;
 pub(crate) use file::{Contents, Metadata, Tensor, Weights, read_bytes};
-use wide::f32x8;
+use wide::u8x16;
 
 use crate::rng::Rng;
 
 /// The floats in a vector register.
 const LANES: usize = 8;
+/// Marks an input that is switched off again, so that a move can list just how it differs from the
+/// others. Every input's number is below it.
+pub(crate) const LACKING: u16 = 1 << 15;
 
-/// A value for each unit of a layer.
+/// The number of an input, and 1 or, if it is [`LACKING`], −1.
+#[inline(always)]
+fn signed(input: u16) -> (usize, f32) {
+    let sign = u32::from(input & LACKING) << 16;
+    (usize::from(input & !LACKING), f32::from_bits(sign | 1f32.to_bits()))
+}
+
+/// A value for each unit of a layer. It takes no more cache lines than it must.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(crate) struct Row<const N: usize>(pub(crate) [f32; N]);
 
 impl<const N: usize> Row<N> {
@@ -68,14 +78,12 @@ impl<const N: usize> Row<N> {
     /// skipped.
     #[inline(always)]
     fn active(&self, start: usize) -> u64 {
-        let mut bits = 0;
-        for (index, &units) in
-            self.0[start..N.min(start + 64)].as_chunks::<LANES>().0.iter().enumerate()
-        {
-            bits |=
-                u64::from(f32x8::from(units).simd_gt(f32x8::ZERO).to_bitmask()) << (LANES * index);
+        let mut masks = [0; 64];
+        for unit in 0..64.min(N - start) {
+            masks[unit] = 0u8.wrapping_sub((self.0[start + unit] > 0.0).into());
         }
-        bits
+        let of_sixteen = |part: usize| u8x16::from(masks.as_chunks().0[part]).to_bitmask();
+        (0..4).fold(0, |bits, part| bits | u64::from(of_sixteen(part)) << (16 * part))
     }
 }
 
@@ -160,6 +168,16 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
     pub(crate) fn sum(&self, mut sum: Row<FIRST>, on: &[u16]) -> Row<FIRST> {
         for &input in on {
             sum.add(&self.inputs[usize::from(input)]);
+        }
+        sum
+    }
+
+    /// As [`Self::sum`], where inputs may be [`LACKING`].
+    #[inline(always)]
+    pub(crate) fn signed_sum(&self, mut sum: Row<FIRST>, inputs: &[u16]) -> Row<FIRST> {
+        for &input in inputs {
+            let (input, sign) = signed(input);
+            sum.add_scaled(&self.inputs[input], sign);
         }
         sum
     }
@@ -249,7 +267,8 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
     #[inline(always)]
     pub(crate) fn add_to_inputs(&mut self, on: &[u16], delta: &Row<FIRST>) {
         for &input in on {
-            self.inputs[usize::from(input)].add(delta);
+            let (input, sign) = signed(input);
+            self.inputs[input].add_scaled(delta, sign);
         }
     }
 

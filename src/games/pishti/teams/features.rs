@@ -61,6 +61,7 @@ impl Learn for PishtiTeams {
             learning_rate: 0.005,
             entropy: [0.05, 0.012],
             lambda: 0.85,
+            exploration: 0.0,
             is_squared: false,
         }
     }

@@ -1,7 +1,9 @@
 //! Splitting the plain cards of a hand into the fewest melds.
 
+use std::cell::Cell;
+
 use crate::{
-    cards::{CardSet, EACH_RANK, rank},
+    cards::{Card, CardSet, EACH_RANK, rank},
     games::pits::rules::WILD,
 };
 
@@ -22,7 +24,14 @@ pub(crate) struct Split(u64);
 impl Split {
     #[inline(always)]
     pub(crate) fn fewest(hand: CardSet) -> Self {
-        best((hand - WILD).rank_counts(), EACH_RANK)
+        let counts = (hand - WILD).rank_counts();
+        let bottoms = run_bottoms(at_least(counts, 1));
+        let sets = Self::of_sets(counts);
+        if bottoms == 0 {
+            return sets;
+        }
+        // Only the ranks that could be in a run matter, and the same few patterns of them recur.
+        Self(sets.0 - saved_by_runs(counts & (0xf * (bottoms | bottoms << 4 | bottoms << 8))))
     }
 
     #[inline(always)]
@@ -57,13 +66,27 @@ impl Split {
         !self.0 & COUNTS
     }
 
+    /// The lowest card of each rank whose set has `width` cards or more.
+    #[inline(always)]
+    pub(crate) fn ranks_from_width(self, width: usize) -> CardSet {
+        CardSet(at_least(self.set_counts(), width.min(8) as u64))
+    }
+
+    #[inline(always)]
+    pub(crate) fn ranks_of_width(self, width: usize) -> CardSet {
+        self.ranks_from_width(width) - self.ranks_from_width(width + 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn width_at(self, rank: u8) -> usize {
+        (self.set_counts() >> (4 * rank) & 0xf) as usize
+    }
+
     /// The rank and width of each single or set, in rising order.
     #[inline(always)]
     pub(crate) fn sets(self) -> impl Iterator<Item = (u8, usize)> {
-        let counts = self.set_counts();
-        CardSet(at_least(counts, 1))
-            .into_iter()
-            .map(move |card| (card.rank_index(), (counts >> card.index() & 0xf) as usize))
+        let ranks = self.ranks_from_width(1).into_iter().map(Card::rank_index);
+        ranks.map(move |rank| (rank, self.width_at(rank)))
     }
 }
 
@@ -82,6 +105,21 @@ fn how_many(ranks: u64) -> u64 {
 #[inline(always)]
 fn run_bottoms(ranks: u64) -> u64 {
     ranks & ranks >> 4 & ranks >> 8
+}
+
+/// How much less the best split is than that with no run. Recent answers are kept.
+fn saved_by_runs(counts: u64) -> u64 {
+    const BITS: u32 = 11;
+    thread_local! {
+        static KNOWN: [Cell<(u64, u64)>; 1 << BITS] = const { [const { Cell::new((0, 0)) }; _] };
+    }
+    KNOWN.with(|known| {
+        let slot = &known[(counts.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - BITS)) as usize];
+        if slot.get().0 != counts {
+            slot.set((counts, Split::of_sets(counts).0 - best(counts, EACH_RANK).0));
+        }
+        slot.get().1
+    })
 }
 
 /// The best split whose runs start at ranks among `bottoms`.

@@ -16,7 +16,7 @@ use self::{
     rollout::PolicyRollouts,
 };
 use super::{
-    learned::history,
+    learned::MoveSummary,
     rules::{Move, Pits},
 };
 use crate::{
@@ -80,7 +80,7 @@ impl Expert {
             rollouts: PolicyRollouts {
                 model,
                 critic,
-                history: history(position),
+                history: MoveSummary::of(position),
                 stakes,
                 goal,
                 action_features: ActionFeatures::default(),

@@ -59,7 +59,7 @@ impl PolicyRollouts<'_> {
                             let value = self.critic.value(
                                 &state,
                                 mover,
-                                &action_features.features[action_features.shared()],
+                                &action_features.features[action_features.position()],
                                 seat,
                             );
                             return par::<Pits>(&self.goal)[seat] + value;

@@ -5,8 +5,11 @@ mod history;
 
 pub(crate) use history::MoveSummary;
 
-use self::features::{every_hand, moves, position};
-use super::rules::{Move, Pits, State, Table};
+use self::features::{List, every_hand, moves, position};
+use super::{
+    counter::Split,
+    rules::{Move, Pits, State},
+};
 use crate::{
     cpu::{apply, multiversioned},
     game::{Position, Stakes, View},
@@ -28,13 +31,14 @@ impl Learn for Pits {
             learning_rate: 0.002,
             entropy: [0.08, 0.02],
             lambda: 0.95,
+            exploration: 0.25,
             is_squared: true,
         }
     }
 
     #[inline(always)]
     fn features(position: &Position<'_, Self>, action_features: &mut ActionFeatures<Move>) {
-        encode(position.view, &history(position), &position.stakes, action_features);
+        encode(position.view, &MoveSummary::of(position), &position.stakes, action_features);
     }
 
     #[inline(always)]
@@ -48,16 +52,6 @@ impl Learn for Pits {
     }
 }
 
-pub(crate) fn history(position: &Position<'_, Pits>) -> MoveSummary {
-    let mut table = Table::new(position.view.table.rules, position.start);
-    let mut history = MoveSummary::default();
-    for &mv in position.moves {
-        history.note(&table, mv);
-        table.play(mv);
-    }
-    history
-}
-
 /// [`Learn::features`], for a caller that keeps up the history itself.
 #[apply(multiversioned)]
 pub(crate) fn encode(
@@ -66,13 +60,6 @@ pub(crate) fn encode(
     stakes: &Stakes,
     action_features: &mut ActionFeatures<Move>,
 ) {
-    position::describe(
-        view,
-        history,
-        stakes,
-        #[inline(always)]
-        |feature| action_features.describe(feature),
-    );
     // Going out is never worse than staying in, so nothing else is offered.
     if let Some(meld) = view.way_out() {
         return action_features.offer(Move::Play(meld));
@@ -86,15 +73,22 @@ pub(crate) fn encode(
             }
         },
     );
-    let mover = moves::Mover::new(view);
-    action_features.describe_each(
+    if action_features.moves.len() == 1 {
+        return;
+    }
+    let mut shared = List::EMPTY;
+    let mut own = List::EMPTY;
+    let mut usual = List::EMPTY;
+    let split = Split::fewest(view.hand);
+    position::describe(view, split, history, stakes, &mut shared);
+    let mover = moves::Mover::new(view, split, &mut usual);
+    action_features.describe_offered(
+        shared.take(),
+        usual.take(),
         #[inline(always)]
         |mv, features| {
-            mover.describe(
-                mv,
-                #[inline(always)]
-                |feature| features.push(feature as u16),
-            );
+            mover.describe(mv, &mut own);
+            features.extend_from_slice(own.take());
         },
     );
 }

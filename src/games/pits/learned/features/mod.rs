@@ -8,6 +8,7 @@ pub(super) mod every_hand;
 mod hand;
 pub(super) mod moves;
 pub(super) mod position;
+mod sets;
 
 use crate::{
     cards::{CardSet, rank},
@@ -22,6 +23,35 @@ const SHAPES: usize = 7;
 const RANKS: usize = rank::JOKER as usize + 1;
 const PLAIN_RANKS: usize = rank::TWO as usize;
 const GRADES: usize = 10;
+
+/// The features of a position or of a move.
+pub(super) struct List {
+    features: [u16; Self::ROOM],
+    len: usize,
+}
+
+impl List {
+    /// More than a hand of twelve cards can fill.
+    const ROOM: usize = 128;
+    pub(super) const EMPTY: Self = Self { features: [0; Self::ROOM], len: 0 };
+
+    #[inline(always)]
+    fn add(&mut self, feature: usize) {
+        self.add_if(true, feature);
+    }
+
+    /// It does not branch, since most conditions on cards are hard to predict.
+    #[inline(always)]
+    fn add_if(&mut self, is_on: bool, feature: usize) {
+        self.features[self.len % Self::ROOM] = feature as u16;
+        self.len += usize::from(is_on);
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self) -> &[u16] {
+        &self.features[..std::mem::take(&mut self.len)]
+    }
+}
 
 /// A count of cards, on a scale that is finest near zero.
 #[inline(always)]
@@ -40,11 +70,8 @@ fn above(rank: u8, cards: CardSet) -> usize {
 /// of sets.
 #[inline(always)]
 fn shape(meld: Meld) -> usize {
-    match (meld.width(), meld.length()) {
-        (width, 1) => usize::from(width.min(4)) - 1,
-        (1, length) => 4 + usize::from(length > 3),
-        _ => 6,
-    }
+    let of_run = if meld.width() == 1 { 4 + u8::from(meld.length() > 3) } else { 6 };
+    usize::from(if meld.length() == 1 { meld.width().min(4) - 1 } else { of_run })
 }
 
 /// Every seat in the order of their turns, from `seat` on.

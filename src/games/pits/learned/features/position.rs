@@ -1,12 +1,12 @@
 //! The features that all the moves of a position share.
 
-use super::{GRADES, RIVALS, SHAPES, above, from, grade, rivals, shape, still_to_answer};
+use super::{GRADES, List, RIVALS, SHAPES, above, from, grade, rivals, shape, still_to_answer};
 use crate::{
     cards::{CardSet, rank},
     game::{Stakes, Unit, View},
     games::pits::{
         counter::{Split, threats},
-        learned::MoveSummary,
+        learned::{MoveSummary, history::NONE},
         rules::{JOKERS, Pits, SEATS, TWOS, WILD},
     },
     learn::Block,
@@ -40,11 +40,13 @@ const RIVAL_CEILING: Block<2> = RIVAL_WILDS_RECEIVED.then([RIVALS, 3]);
 pub(super) const END: usize = RIVAL_CEILING.end();
 
 #[inline(always)]
-fn of_stakes(view: View<'_, Pits>, stakes: &Stakes, add: &mut impl FnMut(usize)) {
+fn of_stakes(view: View<'_, Pits>, stakes: &Stakes, list: &mut List) {
     let table = view.table;
     // Once the points are gone, there is nothing but the places left to play for.
-    add(UNIT_BY_SEATS_OUT
-        .at([usize::from(stakes.unit == Unit::Game || table.out >= 2), table.out.into()]));
+    list.add(
+        UNIT_BY_SEATS_OUT
+            .at([usize::from(stakes.unit == Unit::Game || table.out >= 2), table.out.into()]),
+    );
     let mut scores = stakes.scores;
     let needed = |score: u32| stakes.target.saturating_sub(score) as usize;
     // Further from the end, the best play for the game is the best for points.
@@ -57,35 +59,40 @@ fn of_stakes(view: View<'_, Pits>, stakes: &Stakes, add: &mut impl FnMut(usize))
     let lead = |seat: usize| (scores[seat] + 3).saturating_sub(scores[table.mover()]) as usize;
     for (step, seat) in from(table.mover()).into_iter().enumerate() {
         if table.holding >> seat & 1 == 1 {
-            add(SEAT_BY_POINTS_NEEDED.at([step, needed(scores[seat])]));
+            list.add(SEAT_BY_POINTS_NEEDED.at([step, needed(scores[seat])]));
             if step > 0 {
-                add(RIVAL_BY_LEAD.at([step - 1, lead(seat)]));
+                list.add(RIVAL_BY_LEAD.at([step - 1, lead(seat)]));
             }
         }
     }
     if let Some(&seat) =
         table.places[..table.out.into()].iter().max_by_key(|&&seat| scores[usize::from(seat)])
     {
-        add(FIRST_OUT_BY_NEED_BY_LEAD.at([needed(scores[usize::from(seat)]), lead(seat.into())]));
+        list.add(
+            FIRST_OUT_BY_NEED_BY_LEAD.at([needed(scores[usize::from(seat)]), lead(seat.into())]),
+        );
     }
 }
 
 #[inline(always)]
-pub(crate) fn describe(
+pub(in super::super) fn describe(
     view: View<'_, Pits>,
+    split: Split,
     history: &MoveSummary,
     stakes: &Stakes,
-    mut add: impl FnMut(usize),
+    list: &mut List,
 ) {
     let table = view.table;
     let unseen = view.unseen();
-    of_stakes(view, stakes, &mut add);
-    add(SHAPE_TO_BEAT
-        .at([table.beat.map_or(SHAPES + usize::from(table.exchange.step().is_some()), shape)]));
+    of_stakes(view, stakes, list);
+    list.add(
+        SHAPE_TO_BEAT
+            .at([table.beat.map_or(SHAPES + usize::from(table.exchange.step().is_some()), shape)]),
+    );
     if let Some(beat) = table.beat {
-        add(THREATS_TO_BEAT.at([grade(threats(beat, unseen, table.rules))]));
-        add(OWNER_BY_CARDS.at([table.counts[usize::from(table.owner)].into()]));
-        add(STILL_TO_ANSWER.at([still_to_answer(table)]));
+        list.add(THREATS_TO_BEAT.at([grade(threats(beat, unseen, table.rules))]));
+        list.add(OWNER_BY_CARDS.at([table.counts[usize::from(table.owner)].into()]));
+        list.add(STILL_TO_ANSWER.at([still_to_answer(table)]));
     }
     let mut shortest = [usize::MAX; 2];
     for (rival, seat) in rivals(table.mover()).into_iter().enumerate() {
@@ -95,7 +102,7 @@ pub(crate) fn describe(
         } else {
             usize::from(table.passed >> seat & 1)
         };
-        add(RIVAL_BY_ROLE_BY_CARDS.at([rival, role, cards.min(cards / 2 + 3)]));
+        list.add(RIVAL_BY_ROLE_BY_CARDS.at([rival, role, cards.min(cards / 2 + 3)]));
         if cards == 0 {
             continue;
         }
@@ -103,36 +110,35 @@ pub(crate) fn describe(
         let tells = &history.0[seat];
         let short = usize::from(cards <= 3);
         let height = |rank: u8| grade(above(rank, unseen)) / 2;
-        for (kind, passed_on) in tells.passed_on.into_iter().enumerate() {
-            if let Some(rank) = passed_on {
-                add(RIVAL_PASSED_ON.at([rival, short, kind, height(rank)]));
-            }
+        for (kind, rank) in tells.passed_on.into_iter().enumerate() {
+            list.add_if(rank != NONE, RIVAL_PASSED_ON.at([rival, short, kind, height(rank)]));
         }
-        if let Some(rank) = tells.single {
-            add(RIVAL_SINGLE.at([rival, short, height(rank)]));
-        }
+        list.add_if(tells.single != NONE, RIVAL_SINGLE.at([rival, short, height(tells.single)]));
         if let Some(lead) = tells.lead {
-            add(RIVAL_LEAD.at([rival, shape(lead), usize::from(lead.top()) / 3]));
+            list.add(RIVAL_LEAD.at([rival, shape(lead), usize::from(lead.top()) / 3]));
         }
-        if tells.wilds_spent > 0 {
-            add(RIVAL_WILDS_SPENT.at([rival, short, usize::from(tells.wilds_spent) - 1]));
-        }
+        let spent = usize::from(tells.wilds_spent);
+        list.add_if(spent > 0, RIVAL_WILDS_SPENT.at([rival, short, spent.saturating_sub(1)]));
         if !(table.exchange.received[seat] & WILD & unseen).is_empty() {
-            add(RIVAL_WILDS_RECEIVED.at([rival]));
+            list.add(RIVAL_WILDS_RECEIVED.at([rival]));
         }
         if table.exchange.ceilings[seat] < rank::JOKER {
-            add(RIVAL_CEILING.at([rival, usize::from(rank::TWO - table.exchange.ceilings[seat])]));
+            list.add(
+                RIVAL_CEILING.at([rival, usize::from(rank::TWO - table.exchange.ceilings[seat])]),
+            );
         }
     }
-    add(SHORTEST_BY_NEXT_SHORTEST.at(shortest));
-    add(UNSEEN_TWOS_BY_JOKERS.at([(unseen & TWOS).len(), (unseen & JOKERS).len()]));
+    list.add(SHORTEST_BY_NEXT_SHORTEST.at(shortest));
+    list.add(UNSEEN_TWOS_BY_JOKERS.at([(unseen & TWOS).len(), (unseen & JOKERS).len()]));
     for third in 0..3 {
-        add(UNSEEN_BY_THIRD
-            .at([third, (unseen & CardSet(0xffff << (16 * third))).len().div_ceil(2)]));
+        list.add(
+            UNSEEN_BY_THIRD
+                .at([third, (unseen & CardSet(0xffff << (16 * third))).len().div_ceil(2)]),
+        );
     }
     for (step, rank) in (rank::ACE - 2..=rank::ACE).enumerate() {
-        add(UNSEEN_BY_HIGH_RANK.at([step, unseen.count_of(rank)]));
+        list.add(UNSEEN_BY_HIGH_RANK.at([step, unseen.count_of(rank)]));
     }
-    add(CARDS_HELD.at([view.hand.len()]));
-    add(MELDS_HELD_BY_WILDS.at([Split::fewest(view.hand).melds(), (view.hand & WILD).len()]));
+    list.add(CARDS_HELD.at([view.hand.len()]));
+    list.add(MELDS_HELD_BY_WILDS.at([split.melds(), (view.hand & WILD).len()]));
 }
