@@ -104,9 +104,8 @@ fn a_served_agent_plays_as_it_does_inside() {
             .map(|(out, agent)| {
                 let flags = "--games 6 --rule face_down=taker --log --out";
                 lab.run(&format!("tournament pishti 'it={agent}' greedy {flags} {out}")).ok();
-                let hands =
-                    |line: &str| serde_json::from_str::<Value>(line).unwrap()["hands"].take();
-                lab.read(&format!("{out}/log.jsonl")).lines().map(hands).collect::<Vec<_>>()
+                let games = lab.log(&format!("{out}/log.jsonl"));
+                games.iter().map(|game| game["hands"].clone()).collect::<Vec<_>>()
             });
     assert!(hands[0].len() == 6 && hands[0] == hands[1]);
     lab.run(&format!(

@@ -33,7 +33,7 @@ fn a_file_that_does_not_say_it_is_ours_is_never_replaced() {
             assert!(!ran.err.contains("--force"), "{ran:?}");
         }
         assert_eq!(
-            (fs::read(lab.path(&format!("run/{name}"))).unwrap(), lab.read("run/summary.csv")),
+            (lab.bytes(&format!("run/{name}")), lab.read("run/summary.csv")),
             (content.into(), "mine".into())
         );
     }

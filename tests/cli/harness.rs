@@ -8,6 +8,8 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
+use serde_json::Value;
+
 pub const CARDLAB: &str = env!("CARGO_BIN_EXE_cardlab");
 
 pub type Row = BTreeMap<String, String>;
@@ -67,8 +69,19 @@ impl Lab {
         self.feed(arguments, "")
     }
 
+    /// Runs cardlab from a shell, after `setup`.
+    #[cfg(unix)]
+    pub fn run_after(&self, setup: &str, arguments: &str) -> Ran {
+        let script = format!("{setup}; exec \"$0\" \"$@\"");
+        Ran::of(self.start("sh", &format!("-c '{script}' '{CARDLAB}' {arguments}")))
+    }
+
     pub fn feed(&self, arguments: &str, input: &str) -> Ran {
-        let mut child = self.start(CARDLAB, arguments);
+        self.feed_to(CARDLAB, arguments, input)
+    }
+
+    pub fn feed_to(&self, program: &str, arguments: &str, input: &str) -> Ran {
+        let mut child = self.start(program, arguments);
         let mut stdin = child.stdin.take().unwrap();
         let input = input.to_owned();
         std::thread::spawn(move || stdin.write_all(input.as_bytes()));
@@ -82,6 +95,14 @@ impl Lab {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn log(&self, name: &str) -> Vec<Value> {
+        json_lines(&self.read(name))
     }
 
     #[track_caller]
@@ -136,6 +157,10 @@ impl Lab {
         );
         first.iter().for_each(|(name, bytes)| assert!(*bytes == second[name], "{name} differs"));
     }
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 pub fn number(row: &Row, column: &str) -> f64 {

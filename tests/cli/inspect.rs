@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::Lab;
+use crate::harness::{Lab, json_lines};
 
 #[test]
 fn a_replayed_position_gets_advice_on_every_legal_move() {
@@ -83,10 +83,8 @@ fn a_check_names_the_line_hand_and_move() {
 /// A game of two hands or more, as its line of the log and its positions.
 fn logged_game(lab: &Lab, game: &str, rule: &str) -> (Value, Vec<Value>) {
     lab.run(&format!("tournament {game} random greedy --games 2 {rule} --log --out {game}")).ok();
-    let line = serde_json::from_str(lab.read(&format!("{game}/log.jsonl")).lines().next().unwrap())
-        .unwrap();
     let turns = lab.run(&format!("replay {game}/log.jsonl --game 1 --positions")).ok();
-    (line, turns.lines().map(|turn| serde_json::from_str(turn).unwrap()).collect())
+    (lab.log(&format!("{game}/log.jsonl")).remove(0), json_lines(&turns))
 }
 
 fn words(list: &Value) -> Vec<&str> {

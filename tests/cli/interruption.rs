@@ -87,11 +87,8 @@ fn a_run_goes_on_after_a_write_fails() {
     let lab = Lab::new();
     lab.run(&format!("{SWEEP} --out whole")).ok();
     // A limit on the size of files stands in for a full disk.
-    let limited = lab.start(
-        "sh",
-        &format!("-c 'ulimit -f 400; exec \"$0\" \"$@\"' '{CARDLAB}' {SWEEP} --out broken"),
-    );
-    Ran::of(limited).fails(1, &["cannot write", "log.jsonl", "same command"]);
+    lab.run_after("ulimit -f 400", &format!("{SWEEP} --out broken"))
+        .fails(1, &["cannot write", "log.jsonl", "same command"]);
     assert!(!lab.path("broken/summary.csv").exists());
     lab.run(&format!("{SWEEP} --out broken")).ok();
     lab.assert_same("whole", "broken");

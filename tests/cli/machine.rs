@@ -8,11 +8,6 @@ use crate::{
     interruption::wait_until,
 };
 
-/// Runs cardlab from a shell, after `setup`.
-fn run_after(lab: &Lab, setup: &str, arguments: &str) -> Ran {
-    Ran::of(lab.start("sh", &format!("-c '{setup}; exec \"$0\" \"$@\"' '{CARDLAB}' {arguments}")))
-}
-
 fn write_program(lab: &Lab, name: &str, text: &str) {
     // A file that this process wrote may still be open in a child that another test is starting.
     lab.write("source", text);
@@ -29,9 +24,9 @@ fn a_lack_of_descriptors_is_mended_or_is_the_runs_error() {
         "tournament pishti {bots} --against random --hands 2 --on-fault random --threads 1 --out \
          run"
     );
-    run_after(&lab, "ulimit -n 48", &command)
+    lab.run_after("ulimit -n 48", &command)
         .fails(1, &["file descriptors", "ulimit -n", "--threads"]);
-    run_after(&lab, "ulimit -Sn 48", &format!("{command} --unchanged")).ok();
+    lab.run_after("ulimit -Sn 48", &format!("{command} --unchanged")).ok();
     assert!(lab.rows("run/summary.csv").iter().all(|row| number(row, "faults") == 0.0));
 }
 
@@ -124,8 +119,7 @@ fn a_command_typed_as_in_a_shell_works_or_says_what_to_type() {
     write_program(&lab, "windows", "#!/bin/sh\r\n");
     lab.write("plain.py", "");
     let run = |bot| {
-        run_after(
-            &lab,
+        lab.run_after(
             "export HOME=$PWD",
             &format!("tournament pishti 'exec:{bot}' random --hands 2 --out run"),
         )

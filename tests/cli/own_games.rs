@@ -1,6 +1,6 @@
 //! The whole command line on the games in `examples/`, which `cargo test` builds.
 
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use crate::harness::{CARDLAB, Lab, Ran, number};
 
@@ -12,9 +12,7 @@ pub(crate) fn program(example: &str) -> String {
 }
 
 fn feed(lab: &Lab, example: &str, arguments: &str, input: &str) -> Ran {
-    let mut child = lab.start(&program(example), arguments);
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    Ran::of(child)
+    lab.feed_to(&program(example), arguments, input)
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn a_person_can_play_a_whole_game_of_each_kind() {
         let mut lines = out.lines().filter(|line| !line.contains(CARDLAB));
         assert!(lines.all(|line| line.chars().count() <= 80) && !out.contains('\x1b'), "{out}");
         assert!(!lab.read("game.jsonl").contains("unfinished"));
-        assert_eq!(logged(&lab, "game.jsonl")[0]["hints"][0]["hand"], 0);
+        assert_eq!(lab.log("game.jsonl")[0]["hints"][0]["hand"], 0);
         lab.write("game.jsonl", lab.read("game.jsonl").trim_end());
         for leaving in ["1\nquit\n", "1\n"] {
             assert!(
@@ -48,10 +48,6 @@ fn a_person_can_play_a_whole_game_of_each_kind() {
     }
 }
 
-fn logged(lab: &Lab, name: &str) -> Vec<Value> {
-    lab.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
 #[test]
 fn a_game_that_was_left_or_taken_back_goes_on_as_it_would_have() {
     for (game, target) in [("pishti", 30), ("pits", 3)] {
@@ -59,14 +55,14 @@ fn a_game_that_was_left_or_taken_back_goes_on_as_it_would_have() {
         let start = format!("play {game} me=random --seed 3 --rule target={target}");
         let to_end = "1\n".repeat(900);
         lab.feed(&format!("{start} --log whole.jsonl"), &to_end).ok();
-        let whole = logged(&lab, "whole.jsonl").remove(0);
+        let whole = lab.log("whole.jsonl").remove(0);
 
         let out =
             lab.feed(&format!("{start} --log parts.jsonl"), "undo\n1\n#2\nundo\n1\nquit\n").ok();
         assert!(out.contains("no choice yet") && out.contains("--resume parts.jsonl"), "{out}");
         lab.write("parts.jsonl", lab.read("parts.jsonl") + &lab.read("whole.jsonl"));
         lab.feed("play --resume parts.jsonl", &format!("undo\n{to_end}")).ok();
-        let parts = logged(&lab, "parts.jsonl");
+        let parts = lab.log("parts.jsonl");
         assert!(parts.len() == 2 && parts[1] == whole && parts[0]["hands"] == whole["hands"]);
         assert_eq!(
             (parts[0]["undos"].as_array().unwrap().len(), &whole["undos"]),
@@ -107,7 +103,7 @@ fn an_ambiguous_answer_is_never_guessed() {
     ] {
         awkward_game(&lab, "greedy");
         let out = lab.feed("play --resume game.jsonl", &format!("{answer}\n")).ok();
-        assert_eq!(logged(&lab, "game.jsonl")[0]["hands"][0]["moves"][0].as_str(), played, "{out}");
+        assert_eq!(lab.log("game.jsonl")[0]["hands"][0]["moves"][0].as_str(), played, "{out}");
         assert_eq!(out.contains("ambiguous"), played.is_none(), "{out}");
     }
 }
@@ -154,11 +150,11 @@ fn a_review_is_offered_at_the_end_and_a_save_on_leaving() {
             && !lab.path("cardlab-games.jsonl").exists()
     );
     lab.feed(start, "1\nquit\ny\n").ok();
-    assert_eq!(logged(&lab, "cardlab-games.jsonl")[0]["unfinished"], true);
+    assert_eq!(lab.log("cardlab-games.jsonl")[0]["unfinished"], true);
 
     let out = lab.feed(start, &format!("{}y\n", "1\n".repeat(18))).ok();
     assert!(
-        out.contains("18 choices in 1 game") && logged(&lab, "cardlab-games.jsonl").len() == 2,
+        out.contains("18 choices in 1 game") && lab.log("cardlab-games.jsonl").len() == 2,
         "{out}"
     );
     let worst = out.lines().skip_while(|line| !line.contains("--position")).nth(1).unwrap();
@@ -177,10 +173,10 @@ fn a_game_is_added_only_to_a_log_of_ones_own_games() {
     for name in
         ["run/log.jsonl", "run/manifest.json", "weights", "experiment.toml", "cardlab-games.jsonl"]
     {
-        let before = fs::read(lab.path(name)).unwrap();
+        let before = lab.bytes(name);
         let ran =
             lab.feed(&format!("{START} --log {name}"), "1\n").fails(2, &[name, "left as it is"]);
-        assert!(ran.out.is_empty() && fs::read(lab.path(name)).unwrap() == before);
+        assert!(ran.out.is_empty() && lab.bytes(name) == before);
     }
     lab.feed(&format!("{START} --log run"), "1\n").fails(2, &["not a plain file"]);
     lab.feed(&format!("{START} --log absent/games.jsonl"), "1\n")
@@ -203,7 +199,7 @@ fn a_full_disk_leaves_the_log_as_it_was() {
             lab.read("games.jsonl") == before && ran.out.contains("saved in cardlab-games.jsonl"),
             "{ran:?}"
         );
-        assert_eq!(logged(&lab, "cardlab-games.jsonl").len(), count);
+        assert_eq!(lab.log("cardlab-games.jsonl").len(), count);
     }
     assert_eq!(fs::read_dir(lab.path(".")).unwrap().count(), 2);
 }
@@ -240,5 +236,5 @@ fn an_interrupted_game_is_kept_without_a_log_and_never_saved_twice() {
     let saved = lab.read("cardlab-games.jsonl");
     Ran::of(slower).fails(1, &["was changed"]);
     assert!(lab.read("cardlab-games.jsonl") == saved && saved.lines().count() == 1);
-    assert_eq!(logged(&lab, "cardlab-games-2.jsonl").len(), 1);
+    assert_eq!(lab.log("cardlab-games-2.jsonl").len(), 1);
 }

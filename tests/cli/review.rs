@@ -4,16 +4,12 @@ use std::io::Write;
 
 use serde_json::Value;
 
-use crate::harness::{Lab, number};
+use crate::harness::{Lab, json_lines, number};
 
 const GAMES: [&str; 3] = ["pishti", "pishti-teams", "pits"];
 const ADVISER: &str = "--agent mc:rollouts=40";
 
 const GREEDY: &str = r#""name":"greedy","revision":1,"parameters":{}"#;
-
-fn lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 fn every_choice_of_a_log_of_all_games_gets_a_row_on_any_thread_count() {
@@ -38,7 +34,7 @@ fn every_choice_of_a_log_of_all_games_gets_a_row_on_any_thread_count() {
     }
 
     let rows = lab.rows("one/review.csv");
-    let turns = lines(&lab.run("replay log.jsonl --positions").ok());
+    let turns = json_lines(&lab.run("replay log.jsonl --positions").ok());
     let choices: Vec<&Value> =
         turns.iter().filter(|turn| turn["legal"].as_array().unwrap().len() > 1).collect();
     assert_eq!(rows.len(), choices.len());
@@ -72,7 +68,7 @@ fn every_choice_of_a_log_of_all_games_gets_a_row_on_any_thread_count() {
 fn a_verdict_does_not_depend_on_cards_that_the_seat_has_not_seen() {
     let lab = Lab::new();
     lab.run("tournament pishti random counter --hands 2 --log --out run").ok();
-    let mut line = lines(&lab.read("run/log.jsonl")).remove(0);
+    let mut line = lab.log("run/log.jsonl").remove(0);
     line["unfinished"] = true.into();
     line["hands"][0]["moves"].as_array_mut().unwrap().truncate(8);
     let mut other = line.clone();
@@ -142,7 +138,7 @@ fn drawn_games(lab: &Lab, folder: &str) -> Vec<Value> {
 fn a_game_that_can_go_on_keeps_its_hidden_cards_and_a_finished_one_shows_its_notes() {
     let lab = Lab::new();
     lab.feed("play pishti greedy --seed 3 --log left.jsonl", "#1\n#1\n").ok();
-    let mut line = lines(&lab.read("left.jsonl")).remove(0);
+    let mut line = lab.log("left.jsonl").remove(0);
     let hand = line["hands"][0].clone();
     line["hands"][0]["notes"] = serde_json::json!({ "1": format!("I hold {}", hand["deck"]) });
     lab.write("left.jsonl", line.to_string());
@@ -156,7 +152,7 @@ fn a_game_that_can_go_on_keeps_its_hidden_cards_and_a_finished_one_shows_its_not
     lab.run("review left.jsonl --label greedy --out left").fails(2, &["only your own moves"]);
 
     lab.run("tournament pishti random greedy --hands 2 --log --out run").ok();
-    let mut line = lines(&lab.read("run/log.jsonl")).remove(0);
+    let mut line = lab.log("run/log.jsonl").remove(0);
     line["hands"][0]["notes"] = serde_json::json!({ "1": "<b>one\ntwo" });
     lab.write("noted.jsonl", line.to_string());
     assert!(lab.run("replay noted.jsonl").ok().contains("> <b>one\n       > two\n    3  "));

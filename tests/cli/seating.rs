@@ -6,13 +6,6 @@ use serde_json::{Value, json};
 
 use crate::harness::{Lab, number};
 
-fn log(lab: &Lab, run: &str) -> Vec<Value> {
-    lab.read(&format!("{run}/log.jsonl"))
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
-
 #[test]
 fn a_candidate_has_its_partner_in_each_seat_and_the_sides_share_their_points() {
     let lab = Lab::new();
@@ -23,7 +16,7 @@ fn a_candidate_has_its_partner_in_each_seat_and_the_sides_share_their_points() {
         )
         .ok();
     assert!(out.contains("with the partner p"), "{out}");
-    let games = log(&lab, "run");
+    let games = lab.log("run/log.jsonl");
     let seatings: Value = games.iter().map(|game| game["agents"].clone()).collect();
     assert_eq!(
         seatings,
@@ -67,7 +60,7 @@ fn fresh_deals_are_each_played_once_at_a_table() {
             .contains("50 hands a table on 50 deals")
     );
     let decks = |run| {
-        log(&lab, run)
+        lab.log(&format!("{run}/log.jsonl"))
             .iter()
             .map(|game| game["hands"][0]["deck"].to_string())
             .collect::<BTreeSet<_>>()

@@ -75,10 +75,8 @@ fn agents_and_rules_change_no_deck_and_no_other_table() {
     lab.run("tournament pishti counter mc --hands 20 --rule jack_on_single=true --log --out other")
         .ok();
     let decks = |run: &str| -> Vec<Value> {
-        lab.read(&format!("{run}/log.jsonl"))
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(line).unwrap()["hands"][0]["deck"].take())
-            .collect()
+        let games = lab.log(&format!("{run}/log.jsonl"));
+        games.iter().map(|game| game["hands"][0]["deck"].clone()).collect()
     };
     assert_eq!(decks("two"), decks("other"));
     assert_eq!(lab.rows("two/summary.csv"), lab.rows("three/summary.csv")[..2]);

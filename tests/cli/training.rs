@@ -17,7 +17,7 @@ fn an_imitation_plays_like_its_teacher_and_has_the_same_bytes_on_any_threads() {
     let lab = with_log();
     lab.run(&format!("{IMITATE} --out copy.safetensors --threads 1")).ok();
     let piped = lab.start(CARDLAB, &format!("{IMITATE} --threads 3")).wait_with_output().unwrap();
-    assert!(piped.stdout == fs::read(lab.path("copy.safetensors")).unwrap());
+    assert!(piped.stdout == lab.bytes("copy.safetensors"));
     assert!(!lab.path("copy.safetensors.training").exists());
 
     // The teacher makes 1.6 against `random`, and the other seats of the log would teach 0.6.
@@ -73,10 +73,6 @@ fn names(lab: &Lab, folder: &str) -> Vec<String> {
     names
 }
 
-fn bytes(lab: &Lab, name: &str) -> Vec<u8> {
-    fs::read(lab.path(name)).unwrap()
-}
-
 /// Stops a command once it has made a note, and returns the arguments with which it says to go on.
 #[cfg(unix)]
 fn interrupt(lab: &Lab, arguments: &str, note: &str) -> String {
@@ -100,7 +96,7 @@ fn weights_are_replaced_only_by_force_and_an_interrupted_training_goes_on_to_the
     let lab = with_log();
     let first = format!("{IMITATE} --percent 1 --out w");
     lab.run(&first).ok();
-    let old = bytes(&lab, "w");
+    let old = lab.bytes("w");
     assert!(lab.run(&first).ok().contains("already trained"));
     for other in [IMITATE, "train pishti"] {
         let ran = lab
@@ -110,11 +106,11 @@ fn weights_are_replaced_only_by_force_and_an_interrupted_training_goes_on_to_the
     }
 
     let again = interrupt(&lab, &format!("{IMITATE} --out w --force"), "imitating");
-    assert!(bytes(&lab, "w") == old);
+    assert!(lab.bytes("w") == old);
     lab.run(&format!("{again} --seed 2")).fails(2, &["another unfinished training"]);
     lab.run(&again).fails(0, &["going on from the checkpoint"]);
     lab.run(&format!("{IMITATE} --out whole")).ok();
-    assert!(bytes(&lab, "w") == bytes(&lab, "whole"));
+    assert!(lab.bytes("w") == lab.bytes("whole"));
     assert_eq!(names(&lab, "."), ["run", "w", "whole"]);
 }
 
@@ -186,7 +182,7 @@ fn self_play_and_a_reply_are_trained_to_their_end() {
     .ok();
     let rows = lab.rows("test/summary.csv");
     assert!([0, 2].iter().all(|&row| number(&rows[row], "margin_low") > 3.0), "{rows:?}");
-    assert!(bytes(&lab, "own") != bytes(&lab, "reply"));
+    assert!(lab.bytes("own") != lab.bytes("reply"));
 }
 
 const ATTACK: &str = "exploit pishti-teams --percent 1 --hands 100";

@@ -22,36 +22,18 @@ fn trainer(seed: u64, is_response: bool) -> PishtiTrainer {
     }
 }
 
-/// Trains with a new trainer for each update, as if every one were interrupted.
-fn train_in_pieces(seed: u64, is_response: bool, threads: usize) -> Weights {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let mut last = trainer(seed, is_response);
-    for index in 0..last.updates() {
-        let mut checkpoint = Weights::new(Metadata::default());
-        last.save(&mut checkpoint);
-        last = trainer(seed, is_response);
-        last.restore(&checkpoint).unwrap();
-        pool.install(|| last.update(index));
-    }
-    finished(&last)
-}
-
-fn finished(trainer: &PishtiTrainer) -> Weights {
-    let mut weights = Weights::new(Metadata::default());
-    trainer.finish(&mut weights);
-    weights
-}
-
 #[test]
 fn neither_threads_nor_checkpoints_change_a_weight() {
     for is_response in [false, true] {
-        let mut whole = trainer(1, is_response);
-        (0..whole.updates()).for_each(|index| whole.update(index));
-        let weights = finished(&whole);
-        assert!(
-            weights == train_in_pieces(1, is_response, 3)
-                && weights != train_in_pieces(2, is_response, 1)
-        );
+        let mut last = trainer(1, is_response);
+        let trained =
+            |seed| trained_in_pieces(|| Box::new(trainer(seed, is_response)), last.updates());
+        let [whole, pieces] = trained(1);
+        assert!(whole == pieces && whole != trained(2)[0]);
+
+        let mut weights = Weights::new(Metadata::default());
+        last.restore(&whole).unwrap();
+        last.finish(&mut weights);
 
         // Only a best response knows its opponent, and may tell ranks by their names.
         let networks = Networks::read(&weights).unwrap();
