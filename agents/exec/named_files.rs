@@ -173,7 +173,8 @@ mod tests {
                 "bot.py m.pt",
             ),
         ] {
-            let found = named_files(&shlex::split(command).unwrap(), folder.path());
+            let words = shlex::split(&format!("PATH=absent {command}")).unwrap();
+            let found = named_files(&words, folder.path());
             assert_eq!(found.into_keys().collect::<Vec<_>>().join(" "), expected, "{command}");
         }
     }

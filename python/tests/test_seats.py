@@ -188,8 +188,8 @@ for line in sys.stdin:
     print(json.dumps({"move": json.loads(line)["legal"][0]}), flush=True)
 """
 PARENT = """
-import os, sys, cardlab
-bot, position = cardlab.agent(f"exec:{sys.executable} bot.py"), cardlab.Match("pishti").position()
+import os, shlex, sys, cardlab
+bot, position = cardlab.agent(f"exec:{shlex.quote(sys.executable)} bot.py"), cardlab.Match("pishti").position()
 bot.choose(position)
 if os.fork() == 0:
     bot.choose(position)

@@ -106,7 +106,8 @@ def test_an_exception_comes_back_whole_and_the_run_goes_on(tmp_path: Path) -> No
         return by_seed(position)
 
     def play(out: Path | None) -> cardlab.Results:
-        return cardlab.tournament("pishti", {"a": fragile, "b": "random"}, hands=200, out=out, unchanged=True)
+        agents: dict[str, cardlab.AgentLike] = {"a": fragile, "b": "random"}
+        return cardlab.tournament("pishti", agents, hands=200, out=out, unchanged=True, threads=1)
 
     with pytest.raises(ZeroDivisionError, match="out of luck") as caught:
         play(tmp_path)

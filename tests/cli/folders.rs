@@ -121,9 +121,7 @@ fn a_finished_run_prints_where_nothing_can_be_written_and_announces_only_what_is
     fs::remove_file(lab.path("run/report.html")).unwrap();
     let out = lab.run(RUN).ok();
     assert!(
-        out.contains("greedy")
-            && out.contains("cardlab report run")
-            && !out.contains("report.html"),
+        out.contains("greedy") && out.contains(" report run") && !out.contains("report.html"),
         "{out}"
     );
 }

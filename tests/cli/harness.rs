@@ -93,6 +93,14 @@ impl Lab {
         fs::write(self.path(name), content).unwrap();
     }
 
+    #[cfg(unix)]
+    pub fn write_program(&self, name: &str, text: &str) {
+        // A file that this process wrote may still be open in a child that another test starts.
+        let copy = format!("-c 'mkdir -p $(dirname $0) && cp source $0 && chmod +x $0' {name}");
+        self.write("source", text);
+        Ran::of(self.start("sh", &copy)).ok();
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

@@ -1,19 +1,12 @@
 //! No bot is blamed for the machine, or rated for moves that it never made.
 
-use std::{fs, os::unix::fs::PermissionsExt, thread::sleep, time::Duration};
+use std::{thread::sleep, time::Duration};
 
 use crate::{
     bots::FIRST_MOVE,
     harness::{CARDLAB, Lab, Ran, number},
     interruption::wait_until,
 };
-
-fn write_program(lab: &Lab, name: &str, text: &str) {
-    // A file that this process wrote may still be open in a child that another test is starting.
-    lab.write("source", text);
-    Ran::of(lab.start("cp", &format!("source {name}"))).ok();
-    fs::set_permissions(lab.path(name), fs::Permissions::from_mode(0o755)).unwrap();
-}
 
 #[test]
 fn a_lack_of_descriptors_is_mended_or_is_the_runs_error() {
@@ -115,12 +108,12 @@ fn every_bot_is_told_to_end_before_any_is_waited_for() {
 #[test]
 fn a_command_typed_as_in_a_shell_works_or_says_what_to_type() {
     let lab = Lab::new();
-    write_program(&lab, "mybot", &format!("#!/bin/sh\n[ \"$DEPTH\" = 2 ] || exit 9\n{FIRST_MOVE}"));
-    write_program(&lab, "windows", "#!/bin/sh\r\n");
+    lab.write_program("mybot", &format!("#!/bin/sh\n[ \"$DEPTH\" = 2 ] || exit 9\n{FIRST_MOVE}"));
+    lab.write_program("windows", "#!/bin/sh\r\n");
     lab.write("plain.py", "");
     let run = |bot| {
         lab.run_after(
-            "export HOME=$PWD",
+            "export HOME=\"$PWD\"",
             &format!("tournament pishti 'exec:{bot}' random --hands 2 --out run"),
         )
     };

@@ -1,7 +1,7 @@
 //! The `cardlab` command, run as a user would.
 
-#[cfg(unix)]
 mod aivat;
+#[cfg(unix)]
 mod bots;
 mod compare;
 mod extend;

@@ -33,7 +33,7 @@ fn a_game_with_only_rules_has_every_command_that_needs_only_rules() {
     for game in ["kuhn", "hearts"] {
         let lab = Lab::new();
         let run = |arguments: &str, input: &str| feed(&lab, game, arguments, input).ok();
-        let bot = format!("'bot=exec:{} bot random'", program(game));
+        let bot = format!("'bot=exec:\"{}\" bot random'", program(game));
         let search =
             "mc:rollouts=20 pimc:worlds=2,iterations=10 ismcts:iterations=20 cheat:iterations=20";
         run(

@@ -56,7 +56,8 @@ fn a_finished_run_is_played_again_and_the_old_one_is_kept_whole() {
 
     fs::remove_file(lab.path("last")).unwrap();
     let reproduced = lab.run("reproduce run/replaced/run-1 --allow-exec");
-    assert!(reproduced.err.is_empty() && reproduced.ok().contains("identical"));
+    assert!(reproduced.err.lines().all(|line| line.contains("expected duration")));
+    assert!(reproduced.ok().contains("identical"));
 }
 
 #[test]

@@ -114,8 +114,8 @@ fn only_the_servers_own_page_with_its_token_is_answered() {
 #[test]
 fn neither_a_request_nor_a_saved_game_starts_a_program_or_names_a_file() {
     let lab = Lab::new();
-    let bot = format!("--agent 'mine=exec:{CARDLAB} bot greedy'");
-    let server = Server::start(&lab, &bot);
+    lab.write("bot.sh", format!("exec '{CARDLAB}' bot greedy"));
+    let server = Server::start(&lab, "--agent 'mine=exec:sh bot.sh'");
     for agent in ["exec:touch ran", "learned:weights=secret", "nobody"] {
         assert_refused(&server.deal(agent, &json!({})), "not on offer");
     }
@@ -127,7 +127,7 @@ fn neither_a_request_nor_a_saved_game_starts_a_program_or_names_a_file() {
 
     lab.write("outside.jsonl", lab.read("games/game-0001.jsonl"));
     assert_refused(&server.table(&json!("../outside.jsonl:1")), "no saved game");
-    lab.edit("games/game-0001.jsonl", &format!("mine=exec:{CARDLAB} bot"), "mine=exec:touch ran");
+    lab.edit("games/game-0001.jsonl", "mine=exec:sh bot.sh", "mine=exec:touch ran");
     assert_refused(&server.advance(id, &table), "a log may not start");
     assert!(!lab.path("ran").exists());
 }

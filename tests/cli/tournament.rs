@@ -272,9 +272,12 @@ fn a_sequential_test_stops_at_the_same_deal_on_any_number_of_threads() {
 fn a_closed_pipe_is_no_failure() {
     let lab = Lab::new();
     lab.run("tournament pits random greedy --games 10 --log --out run").ok();
-    for arguments in
-        ["tournament pishti random greedy", "replay run/log.jsonl", "agents", "completions bash"]
-    {
+    for arguments in [
+        "tournament pishti random greedy --quiet",
+        "replay run/log.jsonl",
+        "agents",
+        "completions bash",
+    ] {
         let mut child = lab.start(CARDLAB, arguments);
         drop(child.stdout.take());
         assert_eq!(Ran::of(child).fails(0, &[]).err, "");

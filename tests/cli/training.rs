@@ -87,7 +87,8 @@ fn interrupt(lab: &Lab, arguments: &str, note: &str) -> String {
     assert!(notes.any(|line| line.contains("To resume")));
     let command = notes.next().unwrap();
     assert_eq!(Ran::of(child).status, Some(130));
-    command.trim().split_once(' ').unwrap().1.to_owned()
+    let verb = arguments.split_once(' ').unwrap().0;
+    command[command.rfind(&format!(" {verb} ")).unwrap()..].trim().to_owned()
 }
 
 #[cfg(unix)]
