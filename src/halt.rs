@@ -5,6 +5,8 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
+use crate::error::{Error, Result};
+
 /// A flag that long work polls. Whatever is computed after it is raised is thrown away.
 ///
 /// Its clones are the same flag, so one thread can cancel the work of another:
@@ -45,6 +47,10 @@ impl Halt {
     #[inline(always)]
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::SeqCst)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_raised() { Err(Error::interrupted("Interrupted.")) } else { Ok(()) }
     }
 
     /// A flag that Ctrl-C and SIGTERM raise, in place of ending the process. It is for the command

@@ -1,11 +1,9 @@
 """What the commands `compare`, `review`, `exploit` and `solve` find, as DataFrames."""
 
-import contextlib
 import io
 import os
 import tempfile
-import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,9 +12,8 @@ from ._agents import AgentLike
 from ._bridge import Guest
 from ._lineup import Lineup
 from ._native import Position
-from ._progress import Listener, Progress
+from ._progress import Progress, listening
 from ._results import Results, read_sheet
-from ._threads import stop_abandoned
 
 if TYPE_CHECKING:
     import pandas
@@ -64,7 +61,7 @@ def review(
         if log._record is None:
             raise ValueError("this run has no log: play it with `out` and log=True")
         log = log._record.find()
-    with tempfile.TemporaryDirectory() as scratch, _listening(progress) as listener:
+    with tempfile.TemporaryDirectory() as scratch, listening(progress) as listener:
         folder = Path(scratch if out is None else out)
         _native.review(Path(log), folder, label, agent, ([], threads, listener))
         return read_sheet(folder / "review.csv")
@@ -93,7 +90,7 @@ def exploit(
     # Chances are those of a position alone, so there is nothing for a copy to remember.
     for _, guest in guests:
         guest.is_copied &= guest.chances is None
-    with _listening(progress) as listener:
+    with listening(progress) as listener:
         flags = (hands, percent, seed, rules or {})
         sheet, is_exact = _native.exploit(game, name, flags, (guests, threads, listener))
     return read_sheet(io.StringIO(sheet)).assign(exact=is_exact)
@@ -110,15 +107,3 @@ def solve(position: Position | dict[str, Any], *, iterations: int | None = None)
     value, exploitability, moves = _native.solve(known, iterations)
     frame = pandas.DataFrame(moves, columns=["move", "probability", "value"])
     return frame.assign(round_value=value, exploitability=exploitability)
-
-
-@contextlib.contextmanager
-def _listening(progress: Progress) -> Iterator[Listener]:
-    listener = Listener(progress)
-    try:
-        yield listener
-    finally:
-        listener.clear()
-        stop_abandoned()
-    for text in listener.warnings:
-        warnings.warn(text, stacklevel=4)

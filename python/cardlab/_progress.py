@@ -1,9 +1,13 @@
 """What a run has to say on its way."""
 
+import contextlib
 import sys
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
+
+from ._threads import stop_abandoned
 
 Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
@@ -46,3 +50,15 @@ class Listener:
         if self._width:
             print("\r" + " " * self._width + "\r", end="", file=sys.stderr, flush=True)
         self._width = 0
+
+
+@contextlib.contextmanager
+def listening(progress: Progress) -> Iterator[Listener]:
+    listener = Listener(progress)
+    try:
+        yield listener
+    finally:
+        listener.clear()
+        stop_abandoned()
+    for text in listener.warnings:
+        warnings.warn(text, stacklevel=4)

@@ -11,9 +11,8 @@ from ._bridge import Guest
 from ._identity import of_object
 from ._language import MOVE_TIMEOUT, LanguageModel
 from ._lineup import Agents, Lineup
-from ._progress import Listener, Progress
+from ._progress import Progress, listening
 from ._results import Results
-from ._threads import stop_abandoned
 
 
 def tournament(
@@ -85,7 +84,9 @@ def tournament(
         guest.identity = of_object(guest.agent)
         for file in guest.identity.edited:
             warnings.warn(f"{file} was edited after it was imported, so its old code plays", stacklevel=2)
-    return _play(plan, guests, progress)
+    with listening(progress) as listener:
+        fields = plan.play(guests, listener)
+    return Results(**fields)
 
 
 def run(
@@ -107,7 +108,9 @@ def run(
     plan = _native.Tournament.from_file(path)
     _set(plan, out=out, shard=shard, threads=threads, concurrency=concurrency)
     _switch(plan, allow_exec=allow_exec, per_game=per_game, log=log, force=force, extend=extend, unchanged=unchanged)
-    return _play(plan, [], progress)
+    with listening(progress) as listener:
+        fields = plan.play([], listener)
+    return Results(**fields)
 
 
 def _values(name: str, values: Iterable[object]) -> list[str]:
@@ -134,15 +137,3 @@ def _switch(plan: _native.Tournament, **switches: bool) -> None:
             raise TypeError(f"`{name}` must be True or False, not {is_on!r}")
         if is_on:
             plan.set(name, True)
-
-
-def _play(plan: _native.Tournament, guests: list[tuple[str, Guest]], progress: Progress) -> Results:
-    listener = Listener(progress)
-    try:
-        fields = plan.play(guests, listener)
-    finally:
-        listener.clear()
-        stop_abandoned()
-    for text in listener.warnings:
-        warnings.warn(text, stacklevel=3)
-    return Results(**fields)

@@ -3,7 +3,7 @@
 use std::{
     any::Any,
     collections::{HashMap, hash_map::Entry},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use cardlab::{Error, Game, Halt, Player, Registry, Rng};
@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 
 use crate::{
     convert::Whole,
+    desk::lock,
     game::{self, GAMES},
     host::{AgentFacts, Caller, Host},
     matches::Match,
@@ -100,7 +101,7 @@ impl Agent {
         py: Python<'_>,
         work: impl FnOnce(&mut PlayerCache) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lock(&self.idle);
         let (mut players, mut watch) = idle().pop().unwrap_or_else(|| {
             let watch = Watch::default();
             let registry = Arc::clone(&self.registry);
@@ -151,7 +152,7 @@ impl Agent {
     }
 
     fn begin_game(&self) {
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = lock(&self.idle);
         idle.iter_mut().for_each(|(players, _)| players.has_new_game = true);
     }
 

@@ -1,6 +1,6 @@
 //! The games behind `cardlab.VectorEnv`.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use cardlab::{Error, Game, Halt, NextGame, Registry, Reward, StepBuffers, VectorEnv};
 use numpy::{Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 
 use crate::{
     convert::{Rules, Whole, bad_value, exception},
+    desk::lock,
     game::{self, Terms},
     host::{AgentFacts, Caller, Host},
     position::Position,
@@ -180,7 +181,7 @@ impl SeatedGames {
 impl Games {
     /// The lock is waited for without the GIL, so its holder may take that.
     fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut SeatedGames) -> T + Send) -> T {
-        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+        py.detach(|| work(&mut lock(&self.0)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{
     collections::{BTreeMap, HashMap},
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     thread::{self, ThreadId},
     time::Duration,
 };
@@ -12,7 +12,7 @@ use cardlab::{Definition, Error, Game, Halt, Identity, Setup};
 use pyo3::{exceptions::PyTimeoutError, prelude::*};
 
 use crate::{
-    desk::{Desk, Question},
+    desk::{Desk, Question, lock},
     guest::{BRIDGE, Guest},
     raised::Raised,
 };
@@ -101,7 +101,7 @@ impl Host {
         let identify = move |setup: &Setup<G>| {
             let source = host.load(setup)?;
             let identity = source.facts.identity.clone();
-            host.spare.lock().unwrap_or_else(PoisonError::into_inner).insert(place(setup), source);
+            lock(&host.spare).insert(place(setup), source);
             Ok(identity)
         };
         let summary = "what a Python function returns: MODULE.FACTORY[:KEY=VALUE,...]";
@@ -111,7 +111,7 @@ impl Host {
     }
 
     fn load<G: Game>(&self, setup: &Setup<G>) -> Result<Arc<LoadedAgent>, Error> {
-        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).remove(&place(setup));
+        let spare = lock(&self.spare).remove(&place(setup));
         if let Some(source) = spare {
             return Ok(source);
         }

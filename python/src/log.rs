@@ -1,9 +1,6 @@
 //! The reader behind `cardlab.read_log`, which is the command line's.
 
-use std::{
-    path::PathBuf,
-    sync::{Mutex, PoisonError},
-};
+use std::{path::PathBuf, sync::Mutex};
 
 use cardlab::LogReader;
 use numpy::PyArray1;
@@ -11,6 +8,7 @@ use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
     convert::{bad_value, indices, matrix},
+    desk::lock,
     game,
     matches::Match,
 };
@@ -29,7 +27,7 @@ impl Log {
     }
 
     fn next_game<'py>(&self, py: Python<'py>) -> PyResult<Option<LoggedGame<'py>>> {
-        let line = py.detach(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next());
+        let line = py.detach(|| lock(&self.0).next());
         let Some(line) = line.transpose().map_err(bad_value)? else { return Ok(None) };
         let played = game::find(line.game())?.replay(&line).map_err(bad_value)?;
         let rows = played.examples(&line).map_err(bad_value)?;

@@ -1,15 +1,13 @@
 //! Carrying the exceptions of agents through a run.
 
-use std::{
-    collections::VecDeque,
-    sync::{Mutex, PoisonError},
-};
+use std::{collections::VecDeque, sync::Mutex};
 
 use cardlab::Error;
 use pyo3::{exceptions::PyException, prelude::*};
 
 use crate::{
     convert::{bad_value, exception},
+    desk::lock,
     guest::BRIDGE,
 };
 
@@ -42,7 +40,7 @@ impl Raised {
     }
 
     pub fn add(&self, text: String, raised: PyErr) {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.0);
         kept.push_front((text, raised));
         // Dropping an exception can run Python code, which must not meet the lock.
         let oldest = (kept.len() > Self::KEPT).then(|| kept.pop_back());
@@ -53,7 +51,7 @@ impl Raised {
     /// The exception behind `error`, with a note of where it came up, or else a new one.
     pub fn exception(&self, py: Python<'_>, error: Error) -> PyErr {
         let message = error.to_string();
-        let kept = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let kept = std::mem::take(&mut *lock(&self.0));
         let Some((text, raised)) = kept.into_iter().find(|(text, _)| message.contains(text)) else {
             return exception(error);
         };

@@ -1,8 +1,10 @@
 //! What a Python agent says beside one move.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use pyo3::{prelude::*, types::PyString};
+
+use crate::desk::lock;
 
 /// It is filled in as the call goes on, so that a call which fails or hangs still counts.
 #[pyclass(frozen, module = "cardlab._native")]
@@ -18,12 +20,8 @@ struct Written {
 }
 
 impl Notepad {
-    fn lock(&self) -> MutexGuard<'_, Written> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn remarks(&self) -> cardlab::Remarks {
-        let mut written = self.lock();
+        let mut written = lock(&self.0);
         let mut remarks = cardlab::Remarks::default();
         remarks.note = written.note.take();
         remarks.calls = written.calls.unwrap_or(1);
@@ -36,11 +34,11 @@ impl Notepad {
 impl Notepad {
     fn note(&self, text: &Bound<'_, PyString>) {
         let text = text.to_string_lossy().into_owned();
-        self.lock().note = Some(text);
+        lock(&self.0).note = Some(text);
     }
 
     fn count(&self, calls: u32, retries: u32) {
-        let mut written = self.lock();
+        let mut written = lock(&self.0);
         written.calls = Some(written.calls.unwrap_or(0).saturating_add(calls));
         written.retries = written.retries.saturating_add(retries);
     }

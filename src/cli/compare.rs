@@ -7,14 +7,8 @@ use crate::{
     agent::Registry, error::Result, output::COMPARISONS, results::Comparison, run::write_derived,
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab compare runs/before runs/after
-  cardlab compare runs/mine";
-
 /// Say whether each agent did better in later runs than in the first
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Finished runs, the earliest first. One alone is compared with the run that it replaced
     #[arg(value_name = "RUN", required = true)]

@@ -8,14 +8,8 @@ use super::{
 };
 use crate::{agent::Registry, error::Result, run::merge};
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab merge runs/big
-  cardlab merge a/shard-0-of-2 b/shard-1-of-2 --out runs/big";
-
 /// Join the shards of a run into the files that one whole run would write
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Each is a shard's folder, or holds some
     #[arg(value_name = "DIR", required = true)]

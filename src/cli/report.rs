@@ -11,14 +11,8 @@ use crate::{
     run::{report_log, rewrite_report},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab report runs/mine
-  cardlab report my-games.jsonl --out runs/my-games";
-
 /// Write a finished run's report again, or the statistics and report of any log
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// A run's folder; or with --out a log, which may be gzipped, or - for standard input
     #[arg(value_name = "DIR|LOG")]

@@ -14,14 +14,9 @@ use crate::{
     review::{PAGE, Review, SHEET, Summary},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab review runs/mine/log.jsonl --out runs/mine/review --label mine
-  cardlab review my-games.jsonl --game 3 --out review";
-
 /// Show what each choice in a log cost, by an adviser's values
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 pub(super) struct Args {
     /// A log, which may be gzipped; a run's folder; or - for standard input
     log: PathBuf,

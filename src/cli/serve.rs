@@ -23,14 +23,9 @@ use crate::{
     text::{parse_count, printable},
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  cardlab serve
-  cardlab serve --games study --agent 'mine=exec:python3 bot.py'";
-
 /// Play, follow a real table, and review your games, in a browser
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(allow_negative_numbers = true)]
 pub(super) struct Args {
     /// The port; 0 takes a free one
     #[arg(long, value_name = "P", default_value = "5152")]

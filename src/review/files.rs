@@ -9,7 +9,7 @@ use crate::{
     disk::{Draft, Folder},
     error::{Result, refuse},
     halt::Halt,
-    run::{Context, Hasher, scan},
+    run::{Context, Hasher, scan, sha256},
 };
 
 pub(crate) const SHEET: &str = "review.csv";
@@ -19,9 +19,7 @@ const SEAL: &str = "\n<!-- cardlab review, format 1: ";
 const PAGE_LIMIT: u64 = 1 << 28;
 
 fn seal(sheet_hash: &str, page: &str) -> String {
-    let mut hasher = Hasher::default();
-    hasher.add(page.as_bytes());
-    format!("{SEAL}{sheet_hash} {} -->\n", hasher.digest().sha256)
+    format!("{SEAL}{sheet_hash} {} -->\n", sha256(page.as_bytes()))
 }
 
 /// The names in the folder that a review would take, and that are not as one left them.

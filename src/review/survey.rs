@@ -40,9 +40,7 @@ impl Survey {
         let mut games = 0;
         let mut choices = 0;
         while let Some((number, line)) = log.next_game()? {
-            if halt.is_raised() {
-                return Err(Error::interrupted("Interrupted."));
-            }
+            halt.check()?;
             let game =
                 Logged::new(number, &line, label, registry).map_err(|why| why.at(line.place()))?;
             if labels.len() <= MOST_LABELS {

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// SHA-256, as `sha256sum` prints it.
-pub(super) fn sha256(bytes: &[u8]) -> String {
+pub(crate) fn sha256(bytes: &[u8]) -> String {
     Digest::of(bytes).sha256
 }
 

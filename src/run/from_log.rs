@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, derived::write_derived};
 use crate::{
     arena::{LoggedGames, Scoring},
-    error::{Error, Result, refuse},
+    error::{Result, refuse},
     output::{label_warning, report_files},
     protocol::LogReader,
     results::Results,
@@ -50,9 +50,7 @@ fn read(mut log: LogReader, context: &Context) -> Result<Vec<LoggedGames>> {
     let mut kinds: Vec<LoggedGames> = Vec::new();
     let mut left_out = 0u64;
     while let Some((_, line)) = log.next_game()? {
-        if context.halt.is_raised() {
-            return Err(Error::interrupted("Interrupted."));
-        }
+        context.halt.check()?;
         let mut add = || {
             let Scoring(score) = context.registry.part(context.registry.find_game(line.game())?);
             let Some(result) = score(&line)?.filter(|_| !line.aids().any()) else {

@@ -29,7 +29,7 @@ use std::path::PathBuf;
 pub(crate) use claim::{holds_a_run, holds_unfinished_run, keep_aside};
 pub(crate) use decide::{Destination, Existing};
 pub(crate) use derived::write_derived;
-pub(crate) use digest::{Hasher, scan};
+pub(crate) use digest::{Hasher, scan, sha256};
 pub(crate) use execute::{check, execute, in_memory};
 pub(crate) use finish::rewrite_report;
 pub(crate) use from_log::report_log;

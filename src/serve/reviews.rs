@@ -20,7 +20,7 @@ use crate::{
     game::{Game, Match},
     protocol::LogLine,
     review::{Logged, Margins, Summary, Verdict, before_move},
-    run::Hasher,
+    run::sha256,
     sitting::SavedGame,
     words::meanings,
 };
@@ -59,9 +59,8 @@ impl<'a, G: Game> Case<'a, G> {
         let game = saved.game::<G>()?;
         let adviser = club.adviser::<G>(&game.position_of(0).options())?;
         let pinned = adviser.clone().pinned(saved.kind, &club.registry, ".".as_ref())?;
-        let mut hasher = Hasher::default();
-        hasher.add(json!([env!("CARGO_PKG_VERSION"), pinned, saved.text]).to_string().as_bytes());
-        let name = format!("{}.json", &hasher.digest().sha256[..32]);
+        let reviewed = json!([env!("CARGO_PKG_VERSION"), pinned, saved.text]).to_string();
+        let name = format!("{}.json", &sha256(reviewed.as_bytes())[..32]);
         let path = club.shelf.folder.join(".reviews").join(name);
         let logged = logged(number, &saved.line, saved.seat, &club.registry)?;
         let kept = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     agent::Player,
     cards::Card,
-    error::{Error, Result, refuse},
+    error::{Result, refuse},
     learn::{ActionFeatures, Examples, Learn},
     protocol::{LogReader, Replayed},
     run::Context,
@@ -61,9 +61,7 @@ pub(super) fn read_examples<G: Learn>(
     let mut split = HoldOut::default();
     for line in LogReader::open(log)? {
         let line = line?;
-        if context.halt.is_raised() {
-            return Err(Error::interrupted("Interrupted."));
-        }
+        context.halt.check()?;
         if examples.training.len() >= MOST_EXAMPLES {
             let most = grouped(MOST_EXAMPLES as u64);
             context.note(&format!("only the first {most} decisions of the log are used"));

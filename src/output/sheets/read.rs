@@ -34,7 +34,7 @@ impl Results {
         let agents = source.labels.len();
         let sides = experiment.game.sides();
         let meetings: usize = schedule.tables.iter().map(|table| table.reported).sum();
-        let details = schedule.measures.iter().filter(|measure| measure.detail.is_some()).count();
+        let details = schedule.details().count();
         let candidates = experiment.agents.len();
         let comparisons = candidates * (candidates - 1) / 2 * experiment.against.len().max(1);
         Ok(Self {
