@@ -14,12 +14,17 @@ use crate::{
 pub(crate) const NAME: &str = "learned";
 
 pub(crate) fn definition<M: Method>() -> Definition<M::Game> {
-    Definition::new(NAME, M::REVISION, "a network made by self-play, with no search", |setup| {
-        Ok(Learned::<M> {
-            model: Model::load(setup.file("weights").as_deref())?,
-            action_features: ActionFeatures::default(),
-        })
-    })
+    Definition::new(
+        NAME,
+        <M::Game as Learn>::REVISION,
+        "a network made by self-play, with no search",
+        |setup| {
+            Ok(Learned::<M> {
+                model: Model::load(setup.file("weights").as_deref())?,
+                action_features: ActionFeatures::default(),
+            })
+        },
+    )
     .parameters([Setting::file(
         "weights",
         "a file from `train` or `exploit`, in place of the built-in weights",

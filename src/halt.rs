@@ -49,6 +49,7 @@ impl Halt {
         self.0.load(Ordering::SeqCst)
     }
 
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_raised() { Err(Error::interrupted("Interrupted.")) } else { Ok(()) }
     }

@@ -342,9 +342,7 @@ impl<'a, G: Game> Worker<'a, G> {
     #[inline(always)]
     fn step(&mut self, game: &mut GameInPlay<G>, mv: G::Move) -> Result<()> {
         // A search that was halted may have returned any move.
-        if self.halt.is_raised() {
-            return Err(Error::interrupted("halted"));
-        }
+        self.halt.check()?;
         game.play.world_mut().step(mv);
         self.timing.moves += 1;
         if game.play.world().is_over() {

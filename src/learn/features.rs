@@ -44,6 +44,8 @@ pub trait Learn: Encode {
     const CRITIC_INPUTS: usize = Self::INPUTS + Self::SEATS * CARDS;
     /// A file that `train` made, for `learned` to play by when it is given none.
     const WEIGHTS: &'static [u8] = &[];
+    /// That of `learned`. Raise it with each change of [`Self::WEIGHTS`], so that no run blends two.
+    const REVISION: u32 = 1;
 
     /// How much to train, and how.
     fn recipe() -> Recipe {

@@ -12,8 +12,6 @@ pub(crate) trait Method: 'static {
     /// The policy, with the widths of its layers.
     type Network: Policy;
     type Value: ValueFunction<Self::Game>;
-    /// That of `learned`.
-    const REVISION: u32 = 1;
     /// The hands for which an agent is watched, at 100 percent, to make a model of it.
     const WATCHED_HANDS: u64 = 10_000;
     /// Whether [`Self::trainer`] can respond to a quick policy itself, which then needs no model.

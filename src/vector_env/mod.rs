@@ -376,7 +376,7 @@ impl<G: Game> VectorEnv<G> {
         self.workers.for_each(&mut self.crews, &mut chunks, |crew, (rows, number)| {
             rows.chunks_mut(actions).zip(*number * size..).try_for_each(|(row, game)| {
                 let taught = stepping::teach(&self.slots[game], &mut crew.teacher[0], row);
-                stepping::heed(&self.conduct.halt).and(taught.map_err(stepping::in_game(game)))
+                self.conduct.halt.check().and(taught.map_err(stepping::in_game(game)))
             })
         })?;
         Ok(chances)

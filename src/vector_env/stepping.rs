@@ -196,14 +196,9 @@ fn ask<G: Game>(
         }
         let moves = crew.player(role).choose_batch(&mut turns)?;
         batch.iter_mut().zip(moves).for_each(|((_, task), mv)| **task = Task::Play(mv));
-        heed(halt)
+        // A search that was halted may have returned any move.
+        halt.check()
     })
-}
-
-/// A search that was halted may have returned any move.
-#[inline(always)]
-pub(super) fn heed(halt: &Halt) -> Result<()> {
-    if halt.is_raised() { Err(Error::interrupted("halted")) } else { Ok(()) }
 }
 
 #[apply(multiversioned)]
@@ -277,7 +272,7 @@ fn play_others<G: Game>(
             None => None,
         };
         let Some(mv) = mv else { return Ok(role) };
-        heed(&conduct.halt)?;
+        conduct.halt.check()?;
         slot.play(mv);
     }
     Ok(None)

@@ -21,6 +21,11 @@ fn fingerprint<G: Learn>() -> String {
             G::features(&position, &mut action_features);
             let mut inputs = action_features.features.iter().map(|feature| feature & !LACKING);
             assert!(inputs.all(|input| usize::from(input) < G::INPUTS));
+            for index in 0..action_features.moves.len() {
+                let shared = &action_features.features[action_features.shared()];
+                let mut own = action_features.features[action_features.own(index)].iter();
+                assert!(own.all(|&it| it < LACKING || shared.contains(&(it - LACKING))));
+            }
             assert!(action_features.moves.iter().all(|&mv| G::check(position.view, mv).is_ok()));
             assert!(G::forced(&position).is_none_or(|mv| action_features.moves == [mv]));
             seen += &format!("{:?}", action_features.features);

@@ -34,6 +34,7 @@ impl Learn for Pishti {
     const VERSION: u32 = VERSION;
     const INPUTS: usize = INPUTS;
     const WEIGHTS: &'static [u8] = include_bytes!("weights.safetensors");
+    const REVISION: u32 = 2;
 
     /// Q-learning has no critic.
     fn hidden_features(_: &Self::State, _: usize, _: impl FnMut(usize)) {}

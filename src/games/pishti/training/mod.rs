@@ -103,7 +103,6 @@ impl Method for Pishti {
     type Game = Self;
     type Network = PlayedPolicy;
     type Value = Networks;
-    const REVISION: u32 = 2;
     const WATCHED_HANDS: u64 = 20_000;
     const MEETS_POLICIES: bool = false;
 

@@ -11,7 +11,7 @@ use crate::{
 
 /// The steps before the first world, and between two.
 const FIRST_STEPS: usize = 120;
-const STEPS: usize = 5;
+const STEPS: usize = 10;
 const MOST_SWAPS: usize = 3;
 
 /// What is read from the others' play.

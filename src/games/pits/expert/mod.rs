@@ -43,7 +43,7 @@ pub(crate) fn definition() -> Definition<Pits> {
     ];
     Definition::new(
         "expert",
-        2,
+        3,
         "`learned`, with search that reads the others' cards and styles",
         |given| {
             Ok(Expert {

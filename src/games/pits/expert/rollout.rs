@@ -46,7 +46,9 @@ impl PolicyRollouts<'_> {
             }
             let view = Pits::mover_view(&state);
             let mover = state.table.mover();
-            mv = match guess.styles[mover] {
+            // In a single hand, nothing that follows its going out changes a seat's reward.
+            let is_decided = state.table.counts[seat] == 0 && !self.goal.is_whole_game();
+            mv = match if is_decided { Style::Greedy } else { guess.styles[mover] } {
                 Style::Greedy => Pits::follow(PitsPolicy::Greedy, view, &mut rng),
                 Style::Random => Pits::follow(PitsPolicy::Random, view, &mut rng),
                 Style::Sound if view.is_plainly_stuck() => Move::Pass,

@@ -21,6 +21,7 @@ impl Learn for Pits {
     const INPUTS: usize = moves::END;
     const CRITIC_INPUTS: usize = every_hand::END;
     const WEIGHTS: &'static [u8] = include_bytes!("weights.safetensors");
+    const REVISION: u32 = 2;
 
     fn recipe() -> Recipe {
         Recipe {
