@@ -68,7 +68,7 @@ fn the_weights_for_partnerships_are_not_stale() {
 
 #[test]
 fn the_pits_weights_are_not_stale() {
-    assert_fresh::<_, Standard<Pits>>("a3609d615b95695d", "--percent 100 --seed 1");
+    assert_fresh::<_, Standard<Pits>>("3d7ff8569ac63880", "--percent 400 --seed 1");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The features of the hand that a move leaves, by its split into the fewest melds.
 
-use super::{GRADES, List, PLAIN_RANKS, above, grade, in_runs, position, sets::Tally, sets_above};
+use super::{GRADES, List, PLAIN_RANKS, above, grade, in_runs, position, sets_above, tally::Tally};
 use crate::{
     cards::{CardSet, rank},
     games::pits::{

@@ -9,6 +9,7 @@ mod hand;
 pub(super) mod moves;
 pub(super) mod position;
 mod sets;
+mod tally;
 
 use crate::{
     cards::{CardSet, rank},

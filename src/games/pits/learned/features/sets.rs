@@ -4,41 +4,13 @@ use super::{
     GRADES, List, PLAIN_RANKS, above, grade,
     hand::{SET_BY_HIGHER_SETS, SET_BY_HIGHER_UNSEEN, SET_BY_RANK, SET_BY_TENTHS_HIGHER},
     sets_above,
+    tally::Tally,
 };
 use crate::{
     cards::CardSet,
     games::pits::{counter::Split, rules::WILD},
     learn::LACKING,
 };
-
-/// Sums over some sets, a byte for each.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally(u32);
-
-impl Tally {
-    #[inline(always)]
-    pub(super) fn cards(self) -> u8 {
-        self.0.to_le_bytes()[0]
-    }
-
-    /// The sets that will probably take their trick.
-    #[inline(always)]
-    pub(super) fn winners(self) -> u8 {
-        self.0.to_le_bytes()[1]
-    }
-
-    /// Those that must.
-    #[inline(always)]
-    pub(super) fn sure(self) -> u8 {
-        self.0.to_le_bytes()[2]
-    }
-
-    /// How hard they are to get rid of.
-    #[inline(always)]
-    pub(super) fn burden(self) -> u8 {
-        self.0.to_le_bytes()[3]
-    }
-}
 
 /// A single or a set.
 #[derive(Clone, Copy, Default)]
@@ -64,8 +36,7 @@ impl Set {
         let is_sure = (naturals_needed > 0) & (sets_above(rank, naturals_needed, unseen) == 0);
         let wins = higher_sets <= usize::from(width > 1);
         let burden = 2 * tenths as u32 / (width as u32 + 1);
-        let tally =
-            Tally(u32::from_le_bytes([width as u8, wins.into(), is_sure.into(), burden as u8]));
+        let tally = Tally::of_set(width as u8, wins, is_sure, burden as u8);
         Self { features: features.map(|it| it.1 as u16), are_on: features.map(|it| it.0), tally }
     }
 
