@@ -236,17 +236,25 @@ impl Rng {
 /// The [`Rng::small`] draws of `N` streams at once, for vector code. The streams are out of date
 /// until [`Self::put_back`].
 pub(crate) struct SmallDraws<const N: usize> {
-    spare: [u64; N],
+    /// The spare words in three parts, the lowest first, so that each product fits in 32 bits.
+    parts: [[u32; N]; 3],
     spare_draws: [u8; N],
 }
 
 impl<const N: usize> SmallDraws<N> {
     #[inline(always)]
+    fn set(&mut self, lane: usize, spare: u64, spare_draws: u8) {
+        self.parts[0][lane] = u32::from(spare as u16);
+        self.parts[1][lane] = (spare >> 16) as u32 & 0xff_ffff;
+        self.parts[2][lane] = (spare >> 40) as u32;
+        self.spare_draws[lane] = spare_draws;
+    }
+
+    #[inline(always)]
     pub(crate) fn of<'a>(streams: impl Iterator<Item = &'a mut Rng>) -> Self {
-        let mut draws = Self { spare: [0; N], spare_draws: [u8::MAX; N] };
+        let mut draws = Self { parts: [[0; N]; 3], spare_draws: [u8::MAX; N] };
         for (lane, rng) in (0..N).zip(streams) {
-            draws.spare[lane] = rng.spare;
-            draws.spare_draws[lane] = rng.spare_draws;
+            draws.set(lane, rng.spare, rng.spare_draws);
         }
         draws
     }
@@ -257,22 +265,22 @@ impl<const N: usize> SmallDraws<N> {
         bounds: &[u8; N],
         streams: impl Iterator<Item = &'a mut Rng>,
     ) -> [u8; N] {
-        const LOW: u64 = u32::MAX as u64;
         if self.spare_draws.iter().fold(false, |any, &draws| any | (draws == 0)) {
             for (lane, rng) in (0..N).zip(streams) {
                 if self.spare_draws[lane] == 0 {
-                    self.spare[lane] = rng.word();
-                    self.spare_draws[lane] = SMALL_DRAWS;
+                    self.set(lane, rng.word(), SMALL_DRAWS);
                 }
             }
         }
         let mut draws = [0; N];
         for lane in 0..N {
-            // Vector instructions multiply only half a word.
-            let low = (self.spare[lane] & LOW) * u64::from(bounds[lane]);
-            let high = (self.spare[lane] >> 32) * u64::from(bounds[lane]) + (low >> 32);
-            self.spare[lane] = high << 32 | low & LOW;
-            draws[lane] = (high >> 32) as u8;
+            let mut carry = 0;
+            for (part, bits) in [(0, 16), (1, 24), (2, 24)] {
+                let product = self.parts[part][lane] * u32::from(bounds[lane]) + carry;
+                self.parts[part][lane] = product & ((1 << bits) - 1);
+                carry = product >> bits;
+            }
+            draws[lane] = carry as u8;
         }
         self.spare_draws.iter_mut().for_each(|draws| *draws = draws.wrapping_sub(1));
         draws
@@ -281,7 +289,8 @@ impl<const N: usize> SmallDraws<N> {
     #[inline(always)]
     pub(crate) fn put_back<'a>(&self, streams: impl Iterator<Item = &'a mut Rng>) {
         for (lane, rng) in (0..N).zip(streams) {
-            rng.spare = self.spare[lane];
+            let part = |part: usize| u64::from(self.parts[part][lane]);
+            rng.spare = part(2) << 40 | part(1) << 16 | part(0);
             rng.spare_draws = self.spare_draws[lane];
         }
     }

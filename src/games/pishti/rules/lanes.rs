@@ -330,11 +330,16 @@ impl Hands {
         let mut seen = [0; LANES];
         if remembers {
             let (fours, _) = self.ranks.as_chunks::<4>();
-            add_count(&mut seen, &fours[0], ranks, |seen, rank| seen == rank);
-            let peeks = self.peeks();
             for lane in 0..LANES {
-                let face_up = u8::from(fours[0][3][lane] == ranks[lane]);
-                seen[lane] = (seen[lane] & peeks[lane]) | (face_up & !peeks[lane]);
+                seen[lane] = (fours[0][3][lane] == ranks[lane]).into();
+            }
+            if self.clock.rules.face_down != FaceDown::Hidden {
+                let mut opening = [0; LANES];
+                add_count(&mut opening, &fours[0], ranks, |seen, rank| seen == rank);
+                let peeks = self.peeks();
+                for lane in 0..LANES {
+                    seen[lane] = seen[lane].max(opening[lane] & peeks[lane]);
+                }
             }
             for turns in &fours[1..][..usize::from(self.clock.turn).div_ceil(4)] {
                 add_count(&mut seen, turns, ranks, |seen, rank| seen == rank);
