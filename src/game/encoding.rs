@@ -273,9 +273,7 @@ pub(crate) fn count_ranks(entries: &mut [i8], cards: CardSet) {
     };
     let counts = cards.rank_counts();
     let bytes = (widen(counts >> 32) << 64 | widen(counts & 0xffff_ffff)).to_le_bytes();
-    for (entry, byte) in entries.iter_mut().zip(bytes) {
-        *entry = byte as i8;
-    }
+    entries.copy_from_slice(&wide::bytemuck::cast_slice(&bytes)[..entries.len()]);
 }
 
 /// Writes the lowest bits of a word, one to an entry.

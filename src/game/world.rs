@@ -93,6 +93,7 @@ impl<G: Game> World<G> {
     ///
     /// If the game has no such seat.
     #[track_caller]
+    #[inline(always)]
     pub fn position_of(&self, seat: usize) -> Position<'_, G> {
         assert!(seat < G::SEATS, "{} has no seat {seat}", G::NAME);
         self.position_with(G::view(&self.state, seat), seat)

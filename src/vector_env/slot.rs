@@ -164,7 +164,7 @@ impl<G: Game> Slot<G> {
     #[inline(always)]
     pub(super) fn show(&mut self, out: &mut StepBuffers<'_>, row: usize) {
         let world = self.game.world();
-        let position = world.position().unwrap_or_else(|| world.position_of(self.seat));
+        let position = world.position_of(world.to_move().unwrap_or(self.seat));
         let [size, actions] = Encoding::sizes::<G>();
         let state_size = out.state_size::<G>();
         let observation = &mut out.observations[row * size..][..size];
