@@ -79,6 +79,7 @@ impl<const N: usize> Row<N> {
     #[inline(always)]
     fn active(&self, start: usize) -> u64 {
         let mut masks = [0; 64];
+        #[expect(clippy::needless_range_loop, reason = "see the head of this file")]
         for unit in 0..64.min(N - start) {
             masks[unit] = 0u8.wrapping_sub((self.0[start + unit] > 0.0).into());
         }

@@ -29,6 +29,9 @@ const LOOSENESS: f32 = 0.5;
 /// out.
 const LEAST_ODDS: f32 = 0.15;
 
+/// Cards with their chances. Spare places have none.
+type Mix = ([Card; 4], [f32; 4]);
+
 /// A hand as it went, or might have gone.
 #[derive(Clone, Copy)]
 pub(super) struct Playthrough {
@@ -70,7 +73,7 @@ pub(super) struct Baseline<'a> {
     face_down: CardSet,
     /// What the model made of each hand after each line of this round. The subject's own hand meets
     /// the same few replies again and again.
-    modelled: FxHashMap<(CardSet, [u8; ROUND as usize]), ([Card; 4], [f32; 4])>,
+    modelled: FxHashMap<(CardSet, [u8; ROUND as usize]), Mix>,
 }
 
 impl<'a> Baseline<'a> {
@@ -113,9 +116,8 @@ impl<'a> Baseline<'a> {
         Ok(chances.iter().filter(|&&(mv, _)| mv == card).map(|&(_, chance)| chance).sum())
     }
 
-    /// The cards that the model of the subject would play, with their chances. Spare places have
-    /// none.
-    pub(super) fn model(&mut self, line: &Playthrough) -> ([Card; 4], [f32; 4]) {
+    /// The cards that the model of the subject would play.
+    pub(super) fn model(&mut self, line: &Playthrough) -> Mix {
         let mut so_far = [u8::MAX; ROUND as usize];
         let round = line.turn() / so_far.len();
         for (place, card) in so_far.iter_mut().zip(&line.moves[round * ROUND as usize..line.turn()])
@@ -133,7 +135,7 @@ impl<'a> Baseline<'a> {
         found
     }
 
-    fn consult(&self, line: &Playthrough) -> ([Card; 4], [f32; 4]) {
+    fn consult(&self, line: &Playthrough) -> Mix {
         let view = line.scene.table.view(line.hands[0], self.face_down);
         let knowledge =
             Knowledge { scene: &line.scene, hand: view.hand, peeked: view.peeked, needs: None };
